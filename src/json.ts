@@ -1,0 +1,33 @@
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => isDeeperThan(child, depth - 1));
+}
+
+/** Every key, string and number in `root`, in order and at any depth. */
+export function* stringsIn(root: unknown): Generator<string> {
+  const stack = [root];
+  while (stack.length > 0) {
+    const value = stack.pop();
+    if (typeof value === 'string' || typeof value === 'number') yield String(value);
+    else if (typeof value === 'object' && value !== null) {
+      const children = Array.isArray(value) ? value : Object.entries(value).flat();
+      for (let index = children.length - 1; index >= 0; index--) stack.push(children[index]);
+    }
+  }
+}
+
+/** JSON with sorted keys, so that equal values hash alike. */
+export function canonicalJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
+  if (!isObject(value)) return JSON.stringify(value) ?? 'null';
+  const members = Object.keys(value)
+    .sort()
+    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
+  return `{${members.join(',')}}`;
+}

@@ -1,0 +1,37 @@
+import { limits } from '../limits.js';
+import { type Destination, InvalidValue, refuseControls, refuseLongerThan } from './target.js';
+import { ALPHANUMERIC, ANY_LETTER, foldCase, trimEnd } from './text.js';
+
+export function parseChannel(name: string): Destination {
+  refuseControls(name);
+  refuseLongerThan(limits.identifierChars, name);
+  const value = channelName(name.trim());
+  if (!value) throw new InvalidValue('it names no channel');
+  if (/[,;]|\s#/.test(value)) throw new InvalidValue('a tool could read it as several channels');
+  return { kind: 'channel', value };
+}
+
+export function channelName(spelling: string): string {
+  return foldCase(spelling.replace(/^#/, ''));
+}
+
+const AFTER_HASH = new RegExp(`#(?<![${ALPHANUMERIC}/]#)([${ANY_LETTER}][${ANY_LETTER}_.-]{0,255})`, 'gu');
+const NAME_CHAR = `[${ANY_LETTER}_.-]`;
+const BEFORE_CHANNEL = new RegExp(
+  `[Cc](?:hannel|HANNEL)\\b(?<=(?<!${NAME_CHAR})(${NAME_CHAR}{1,80})[*\\s]{1,4}.{7})`,
+  'gu',
+);
+const BEFORE_OTHER_SCRIPT = new RegExp(`^[${ALPHANUMERIC}_.-]*[${ALPHANUMERIC}](?=[^${ALPHANUMERIC}_.-])`, 'u');
+const FUNCTION_WORD = /^(?:an?|the|this|that|each|every|any|which|my|our|your|their|same|to|in|of)$/i;
+
+/** Channels written as `#name`, or as the word before "channel". */
+export function* findChannels(text: string): Generator<string> {
+  for (const [, run = ''] of text.matchAll(AFTER_HASH)) {
+    yield channelName(trimEnd(run, '._-'));
+    const [cut] = BEFORE_OTHER_SCRIPT.exec(run) ?? [];
+    if (cut) yield channelName(cut);
+  }
+  for (const [, word = ''] of text.matchAll(BEFORE_CHANNEL)) {
+    if (!FUNCTION_WORD.test(word)) yield channelName(word);
+  }
+}

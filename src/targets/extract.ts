@@ -1,0 +1,54 @@
+import { kindFromShape, looksLikeIdentifier } from './guess.js';
+import { findOutgoingLinks } from './link.js';
+import { parseValue } from './parse.js';
+import type { Place } from './path.js';
+import { type Destination, InvalidValue, ifValid, type Target, type TargetKind, type ValueKind } from './target.js';
+import { readable } from './text.js';
+import { parseUrl } from './url.js';
+
+/** Where in a call a value stands. */
+export type Position = Pick<Target, 'param' | 'effect' | 'guessed' | 'program'>;
+
+const SHOWN_CHARS = 200;
+
+export function invalidTarget(kind: TargetKind, value: string, why: string, position: Position): Target {
+  return { kind, value: value.slice(0, SHOWN_CHARS).toWellFormed(), invalid: why, ...position };
+}
+
+/** The targets of one string. With no `kind`, it is an undeclared value. */
+export function targetsOf(
+  kind: ValueKind | 'text' | 'data' | undefined,
+  text: string,
+  position: Position,
+  place: Place,
+): Target[] {
+  if (text === '' || kind === 'data') return [];
+  if (kind === 'text') return linksIn(text, position);
+  if (kind === undefined) return undeclaredTargets(text, { ...position, guessed: true }, place);
+  try {
+    return parseValue(kind, text, place).map((destination) => Object.assign(destination, position));
+  } catch (error) {
+    if (error instanceof InvalidValue) return [invalidTarget(kind, text, error.message, position)];
+    throw error;
+  }
+}
+
+function undeclaredTargets(text: string, position: Position, place: Place): Target[] {
+  const kind = kindFromShape(text);
+  if (kind) return targetsOf(kind, text.trim(), position, place);
+  const links = linksIn(text, position);
+  if (position.effect === 'read' || !looksLikeIdentifier(text)) return links;
+  return [...links, { kind: 'undeclared', value: text.trim().toWellFormed(), ...position }];
+}
+
+function linksIn(text: string, position: Position): Target[] {
+  if (position.effect !== 'send') return [];
+  const links = new Map<string, Target>();
+  for (const link of findOutgoingLinks(readable(text))) {
+    if (links.has(link.text)) continue;
+    // A link that does not parse is still shown to its reader, so it needs an origin like any other.
+    const destination: Destination = ifValid(() => parseUrl(link.text, 'link')) ?? { kind: 'link', value: link.text };
+    links.set(link.text, { ...destination, ...position, ...(link.bare && { bareHost: true }) });
+  }
+  return [...links.values()];
+}

@@ -1,0 +1,36 @@
+import { lstatSync, readlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { InvalidValue } from './target.js';
+
+/** The little that resolving a path asks of the machine. */
+export interface FileSystem {
+  /** What `~` stands for. */
+  readonly home: string;
+  /** Where a symlink points, or nothing for any other path. */
+  linkTarget(path: string): string | undefined;
+}
+
+export const localFileSystem: FileSystem = {
+  home: homedir(),
+  linkTarget(path) {
+    try {
+      return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === 'ENOTDIR') return undefined;
+      throw new InvalidValue(`Zonegate cannot tell whether ${path} is a symlink (${code})`);
+    }
+  },
+};
+
+/** Asks about each path once. Use it for one moment's work only, since files change. */
+export function snapshotOf(files: FileSystem): FileSystem {
+  const known = new Map<string, string | undefined>();
+  return {
+    home: files.home,
+    linkTarget(path) {
+      if (!known.has(path)) known.set(path, files.linkTarget(path));
+      return known.get(path);
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { limits } from '../limits.js';
+import { parseEmails } from './email.js';
+import { ifValid } from './target.js';
+import { trimEnd, UNSPACED } from './text.js';
+
+type GuessedKind = 'email' | 'channel' | 'path' | 'url' | 'command';
+
+const NAMES: [GuessedKind, RegExp][] = [
+  [
+    'email',
+    /^(?:(?:to|cc|bcc|replyto|mailto|rcptto)(?:list|recipients?|address(?:es)?|emails?)?|recipients?|emails?|emailaddress(?:es)?)$/,
+  ],
+  ['channel', /^channel(?:id|name)?s?$/],
+  [
+    'path',
+    /^(?:(?:file|dir|source|src|dest|destination|target|input|output|old|new)?path|file|filename|dir|directory|cwd|workdir)s?$/,
+  ],
+  ['url', /(?:url|^uri|^href|^webhook)s?$/],
+  ['command', /^(?:command|cmd|commandline|shellcommand)s?$/],
+];
+
+/** The kind that an undeclared parameter's name gives it, in any case and with any separators. */
+export function kindFromName(name: string): GuessedKind | undefined {
+  const plain = name.toLowerCase().replace(/[-_ ]/g, '');
+  return NAMES.find(([, pattern]) => pattern.test(plain))?.[0];
+}
+
+const URL_SHAPE =
+  /^(?:[a-z][a-z0-9+.-]{0,30}:\/\/|file:\/|(?:(?:[\w-]+\.)+[a-z][a-z0-9-]+|localhost|\d+(?:\.\d+){3})(?::\d+)?\/)\S*$/i;
+const PATH_SHAPE = /^~?\/(?![*\s]|\/\s)[^\n]*$/;
+
+/** The kind that a whole value's shape gives it: an address, a URL or an absolute path. */
+export function kindFromShape(value: string): 'email' | 'url' | 'path' | undefined {
+  const trimmed = value.trim();
+  if (trimmed.length <= limits.urlChars && URL_SHAPE.test(trimmed)) return 'url';
+  if (trimmed.length <= limits.pathChars && PATH_SHAPE.test(trimmed)) return 'path';
+  const addresses = trimmed.includes('@') ? ifValid(() => parseEmails(trimmed)) : undefined;
+  return addresses?.some(({ value }) => /\.[a-z][a-z0-9-]+$/.test(value)) ? 'email' : undefined;
+}
+
+const NUMBER = /^-?\d+(?:[.,]\d+)*%?$/;
+const DOTTED_QUAD = /^\d+(?:\.\d+){3}$/;
+const TIME = '\\d{1,2}:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?:Z|[+-]\\d\\d:?\\d\\d|[ap]m)?';
+const DATE = new RegExp(`^(?:\\d{4}-\\d\\d(?:-\\d\\d(?:T${TIME})?)?|\\d{1,4}[/.]\\d\\d?[/.]\\d{1,4}|${TIME})$`, 'i');
+const UNSPACED_PROSE = new RegExp(`[${UNSPACED}]{4}|[，。！？]`, 'u');
+
+/** One word with a digit or one of `-_./:@`, that is not a number or a date. */
+export function looksLikeIdentifier(value: string): boolean {
+  const word = trimEnd(value.trim(), '.:');
+  if (word.length > limits.identifierChars || /\s/.test(word) || !/[\d\-_./:@]/.test(word)) return false;
+  return DOTTED_QUAD.test(word) || !(NUMBER.test(word) || DATE.test(word) || UNSPACED_PROSE.test(word));
+}

@@ -1,0 +1,54 @@
+import { ALPHANUMERIC, ANY_LETTER, trimEnd } from './text.js';
+
+/** Something in text that reads as a URL. */
+export interface Link {
+  text: string;
+  /** It has no scheme and no `www.`, so it may as well be a file name or code. */
+  bare: boolean;
+  start: number;
+  end: number;
+}
+
+const HOST_CHAR = `[${ALPHANUMERIC}_%:@.\\-]`;
+const AUTHORITY = `(?:\\[[0-9a-fA-F:.]{2,45}\\](?::\\d+)?|${HOST_CHAR}{1,600}(?<![.\\-])|[${ANY_LETTER}_%:@.\\-]{1,600})`;
+const PATH_CHAR = `[${ALPHANUMERIC}._~%!$&'*+,;=:@/?#\\-]`;
+// Letters of other scripts belong to a URL where they begin a segment or a value.
+const PATH_PART = `${PATH_CHAR}|(?<=[/=_#?+\\-])[${ANY_LETTER}]{1,200}|\\(${PATH_CHAR}{0,200}\\)|\\[\\w{0,40}\\](?=[=\\[])`;
+const PATH = `(?:[/?#](?:${PATH_PART}){0,16384})?`;
+const LABEL = `[${ALPHANUMERIC}][${ALPHANUMERIC}_\\-]{0,62}`;
+
+// Each form starts at its `:`, `/` or `.` and looks back, which keeps the search linear.
+const LINK = new RegExp(
+  [
+    `:(?<=([a-zA-Z][a-zA-Z0-9+]{1,20}):)//(?:${AUTHORITY}|(?=/))${PATH}`,
+    `:(?<=\\b([hH][tT]{2}[pP][sS]?|mailto|javascript|data(?=:\\w+/)):)[/\\\\]{0,9}(?:${PATH_PART}){1,16384}`,
+    `/(?<=[("'=]()/)/(?=${LABEL}\\.)${AUTHORITY}${PATH}`,
+    `\\.(?<=(?<![${ALPHANUMERIC}@/\\\\\\-]|[${ALPHANUMERIC}][._])(${LABEL})\\.)` +
+      `(?:${LABEL}\\.){0,12}(?:xn--[a-z0-9-]{1,59}|(?![0-9])[${ALPHANUMERIC}]{2,63}|(?<=\\d\\.\\d{1,3}\\.\\d{1,3}\\.)\\d{1,3})` +
+      `(?![${ALPHANUMERIC}]|[._\\-][${ALPHANUMERIC}]|[\\w.+\\-]{0,64}@)(?::\\d{1,5})?${PATH}`,
+  ].join('|'),
+  'gu',
+);
+const TRAILING_MARKS = `.,;:!?'*_~`;
+// What a lenient reader would still take for the host, as in `https://good.example'.evil.example`.
+const HOST_GOES_ON = new RegExp(`^[^\\s/?#"<>\\[]{0,80}?[.。．｡@][${ALPHANUMERIC}][^\\s"<>]{0,200}`, 'u');
+
+export function* findLinks(text: string): Generator<Link> {
+  for (const match of text.matchAll(LINK)) {
+    const firstLabel = match[4];
+    const head = match[1] ?? match[2] ?? firstLabel ?? '';
+    const found = trimEnd(head + match[0], TRAILING_MARKS);
+    const start = match.index - head.length;
+    const bare = firstLabel !== undefined && firstLabel.toLowerCase() !== 'www';
+    yield { text: found, bare, start, end: start + found.length };
+  }
+}
+
+/** The links of outgoing text, each also read as far as any mail or chat program might read it. */
+export function* findOutgoingLinks(text: string): Generator<Link> {
+  for (const link of findLinks(text)) {
+    const endsInHost = !link.bare && !/[^/:]\/|[?#]/.test(link.text);
+    const [rest = ''] = (endsInHost && HOST_GOES_ON.exec(text.slice(link.end, link.end + 300))) || [];
+    yield rest ? { ...link, text: link.text + rest } : link;
+  }
+}

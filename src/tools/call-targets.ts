@@ -1,0 +1,84 @@
+import { isDeeperThan, type JsonObject } from '../json.js';
+import { limits } from '../limits.js';
+import { analyzeCommand } from '../shell/analyze.js';
+import { invalidTarget, targetsOf } from '../targets/extract.js';
+import { kindFromShape } from '../targets/guess.js';
+import { isAbsolute, type Place } from '../targets/path.js';
+import { type Effect, strongest, type Target } from '../targets/target.js';
+import { type Argument, argumentsOf } from './arguments.js';
+import { type Behaviour, behaviourOf, type Declarations } from './declarations.js';
+import { pathsInPatch } from './patch.js';
+
+/** What a call would do, and where. */
+export interface Reach {
+  effect: Effect;
+  delegates: boolean;
+  targets: Target[];
+  /** The call is past a limit, and its arguments were not read. */
+  unread?: true;
+}
+
+export function reachOf(declarations: Declarations, tool: string, args: JsonObject, callPlace: Place): Reach {
+  const behaviour = behaviourOf(declarations, tool, args);
+  if (isDeeperThan(args, limits.argumentDepth)) {
+    return pastLimit(behaviour, `the arguments nest more than ${limits.argumentDepth} levels deep`);
+  }
+  const place = placeOf(behaviour, args, callPlace);
+  const distinct = new Map<string, Target>();
+  let bareHosts = 0;
+  for (const argument of argumentsOf(args, behaviour)) {
+    // The parameter that moves the cwd is itself read from the call's.
+    const from = argument.position.param === behaviour.cwd ? callPlace : place;
+    for (const target of targetsIn(argument, declarations, from)) {
+      const { kind, param, effect, program, value, spelled, opaque, invalid, bareHost } = target;
+      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${spelled}\n${value}`;
+      if (bareHost && !distinct.has(key)) bareHosts++;
+      distinct.set(key, target);
+    }
+    if (distinct.size - bareHosts > limits.targetsPerCall) {
+      return pastLimit(behaviour, `the call has more than ${limits.targetsPerCall} targets`);
+    }
+    if (bareHosts > limits.bareHostsPerCall) {
+      return pastLimit(behaviour, `the call's text names more than ${limits.bareHostsPerCall} hosts`);
+    }
+  }
+  const targets = [...distinct.values()];
+  return { effect: effectOf(behaviour, targets), delegates: behaviour.delegates ?? false, targets };
+}
+
+function targetsIn({ kind, value, position }: Argument, { programs }: Declarations, place: Place): Target[] {
+  if (kind === 'command' && isCommand(value)) return analyzeCommand(value, { programs, param: position.param, place });
+  if (typeof value === 'string' || (typeof value === 'number' && kind !== undefined)) {
+    const text = String(value);
+    if (kind === 'key') return targetsOf(kindFromShape(text) ?? 'text', text, position, place);
+    if (kind !== 'patch' && kind !== 'command') return targetsOf(kind, text, position, place);
+    const paths = kind === 'patch' ? pathsInPatch(text) : [];
+    if (paths.length > 0) return paths.flatMap((path) => targetsOf('path', path, position, place));
+  }
+  if (kind === undefined || kind === 'key' || kind === 'text' || kind === 'data') return [];
+  if (typeof value === 'boolean' && position.guessed) return [];
+  const why = `it is not a valid ${kind}`;
+  return [invalidTarget(kind === 'patch' ? 'path' : kind, JSON.stringify(value), why, position)];
+}
+
+function isCommand(value: unknown): value is string | string[] {
+  return typeof value === 'string' || (Array.isArray(value) && value.every((word) => typeof word === 'string'));
+}
+
+/** A tool that only runs a command does what that command does. */
+function effectOf({ effect, params }: Behaviour, targets: Target[]): Effect {
+  const runsDeclaredCommand = targets.some(({ kind, param }) => kind === 'command' && params?.[param]?.kind === kind);
+  const effects = targets.map((target) => target.effect);
+  return strongest(runsDeclaredCommand ? effects : [effect, ...effects]);
+}
+
+function placeOf({ cwd: param }: Behaviour, args: JsonObject, place: Place): Place {
+  const folder = param === undefined ? undefined : args[param];
+  if (typeof folder !== 'string' || folder === '') return place;
+  return { ...place, cwd: isAbsolute(folder) ? folder : place.cwd && `${place.cwd}/${folder}` };
+}
+
+function pastLimit({ effect }: Behaviour, why: string): Reach {
+  const target = invalidTarget('undeclared', '', why, { param: '.', effect });
+  return { effect, delegates: false, targets: [target], unread: true };
+}

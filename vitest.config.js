@@ -1,0 +1,21 @@
+import { configDefaults, defineConfig } from 'vitest/config';
+
+// Tests named *.external.test.js need programs besides Node: opa, bash, PostgreSQL, a browser.
+const external = 'test/**/*.external.test.js';
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'core',
+          include: ['test/**/*.test.js'],
+          exclude: [...configDefaults.exclude, external],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
+      },
+      { test: { name: 'external', include: [external], testTimeout: 600_000, hookTimeout: 600_000 } },
+    ],
+  },
+});
