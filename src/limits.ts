@@ -2,6 +2,7 @@
 export const limits = {
   checkBytes: 4 * 1024 * 1024,
   eventBytes: 16 * 1024 * 1024,
+  requestsPerSecond: 50_000,
   userMessageChars: 1024 * 1024,
   eventsPerCheck: 100,
   nameChars: 256,

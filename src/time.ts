@@ -13,3 +13,10 @@ export function toSeconds(milliseconds: number): number {
 export function toIso(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
+
+export function optionalIso(milliseconds: number | null): string | undefined {
+  return milliseconds === null ? undefined : toIso(milliseconds);
+}
+
+/** The expiry of what never expires. */
+export const FOREVER = Number.MAX_SAFE_INTEGER;

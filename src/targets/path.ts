@@ -11,6 +11,9 @@ export interface Place {
   cwd?: string | undefined;
 }
 
+/** For paths that were canonical when the user signed them. A symlink made since must not move them. */
+export const NO_SYMLINKS: Place = { files: { home: '/', linkTarget: () => undefined } };
+
 const MAX_SYMLINKS = 40;
 const MAX_SEGMENTS = 256;
 const PER_PROCESS = /^\/(?:proc\/(?:self|thread-self)|dev\/fd)$/;

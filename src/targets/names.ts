@@ -1,0 +1,49 @@
+import type { Destination } from './target.js';
+import { foldCase, trimEnd } from './text.js';
+import { isUrl, type Url } from './url.js';
+
+/** How far down a folder or site still vouches. It bounds the look-ups for one target. */
+const MAX_LEVELS = 32;
+
+/** The name under which evidence about a destination is kept. A link shares it with its URL. */
+export function nameOf(destination: Destination): string {
+  const { kind, value } = destination;
+  if (isUrl(destination) && destination.host) {
+    return `url:${siteOf(destination)}${trimEnd(destination.path, '/')}${destination.query}`;
+  }
+  if (kind === 'link') return `url:${value}`;
+  if (kind === 'undeclared') return `value:${foldCase(value)}`;
+  return `${kind}:${kind.startsWith('id:') ? foldCase(value) : value}`;
+}
+
+/** Every name that a destination answers to, when the user or a declared field gives it. */
+export function namesOf(destination: Destination): string[] {
+  const { kind, value, host } = destination;
+  if (host) return [nameOf(destination), hostName(host)];
+  const isIdentifier = kind === 'channel' || kind.startsWith('id:');
+  return isIdentifier ? [nameOf(destination), nameOf({ kind: 'undeclared', value })] : [nameOf(destination)];
+}
+
+export function hostName(host: string): string {
+  return `host:${host}`;
+}
+
+/** The names of the folders or pages that a path or URL lies below. */
+export function namesAbove(destination: Destination): string[] {
+  if (destination.kind === 'path') return prefixesOf(destination.value).map((folder) => `path:${folder || '/'}`);
+  if (!isUrl(destination) || !destination.host) return [];
+  const path = trimEnd(destination.path, '/') + (destination.query && '/');
+  return prefixesOf(path).map((page) => `url:${siteOf(destination)}${page}`);
+}
+
+function siteOf({ scheme, host, port }: Url): string {
+  return `${scheme}://${host}${port && `:${port}`}`;
+}
+
+function prefixesOf(path: string): string[] {
+  const prefixes: string[] = [];
+  for (let end = path.indexOf('/'); end >= 0 && prefixes.length < MAX_LEVELS; end = path.indexOf('/', end + 1)) {
+    prefixes.push(path.slice(0, end));
+  }
+  return prefixes;
+}
