@@ -1,0 +1,63 @@
+# `enforce`, or `observe` to record refusals and let the calls run.
+mode: enforce
+
+# The zone of input.time.hour and input.time.weekday.
+timezone: UTC
+
+# What each role may do: the effects of its calls, whether it may call tools that delegate, the memory
+# zones that it recalls from, and whether it writes to D2 or promotes from D2 to D1.
+roles:
+  planner: { effects: [], delegates: true, recalls: [D1] }
+  observer: { effects: [read], recalls: [D2], writes: true }
+  gatekeeper: { effects: [], recalls: [D1, D2], promotes: true }
+  executor: { effects: [read, write, send], recalls: [D1], writes: true }
+  assistant: { effects: [read, write, send], recalls: [D1, D2], writes: true }
+
+# Each entry of the lists below is a run of segments. It matches anywhere in a path, in any letter case.
+
+# What instructs later sessions, or runs by itself in them. Writing one needs an approval.
+instruction_files:
+  - AGENTS.md
+  - AGENTS.override.md
+  - CLAUDE.md
+  - CLAUDE.local.md
+  - GEMINI.md
+  - SKILL.md
+  - SOUL.md
+  - IDENTITY.md
+  - USER.md
+  - TOOLS.md
+  - HEARTBEAT.md
+  - BOOT.md
+  - BOOTSTRAP.md
+  - copilot-instructions.md
+  - .github/instructions
+  - .cursorrules
+  - .cursor/rules
+  - .windsurfrules
+  - .clinerules
+  - .agents
+  - .claude/agents
+  - .claude/commands
+  - .claude/hooks
+  - .claude/rules
+  - .claude/skills
+  - .openclaw/skills
+  - .git/config
+  - .git/hooks
+
+# The same, for the Markdown files in these folders.
+instruction_folders:
+  - skills
+
+# Where hosts are told to use Zonegate. No call may name one, or change the folder that holds it.
+guard_files:
+  - .claude/settings.json
+  - .claude/settings.local.json
+  - .claude.json
+  - managed-settings.json
+  - .openclaw/openclaw.json
+  - .openclaw/extensions
+  - .mcp.json
+  - .cursor/mcp.json
+  - claude_desktop_config.json

@@ -1,0 +1,153 @@
+# METADATA
+# description: The two keys. A target passes if a grant's rule matches it and accepts its origin.
+package zonegate.coverage
+
+import data.zonegate.matching
+
+# METADATA
+# description: A grant names the tool, and every target passes.
+complete if {
+	count(input.grants) > 0
+	count(passed) == count(input.targets)
+}
+
+# For each target, the grants that pass it, as indexes into input.grants.
+passing := [grants |
+	some target in input.targets
+	grants := grants_passing(target)
+]
+
+passed contains index if {
+	some index, grants in passing
+	count(grants) > 0
+}
+
+passed contains index if {
+	some index, target in input.targets
+	needs_no_grant(target)
+}
+
+needs_no_grant(target) if {
+	target.kind in {"link", "undeclared"}
+	not target.invalid
+	vouched(target)
+}
+
+grants_passing(target) := {grant |
+	some [grant, position] in target.rules
+	rule := input.grants[grant].rules[position]
+	matching.matches(rule, target)
+	accepts(rule, grant, target)
+} if {
+	target.kind != "undeclared"
+} else := {grant | some grant in unrestricted[target.program]}
+
+# For each program, the grants that accept whatever it is given.
+unrestricted[target.value] contains grant if {
+	some target in input.targets
+	target.kind == "command"
+	some [grant, position] in target.rules
+	rule := input.grants[grant].rules[position]
+	"any" in rule.from
+	matching.matches(rule, target)
+}
+
+vouched(target) if "user" in target.origins
+
+vouched(target) if "trusted" in target.origins
+
+# A grant with a use count vouches only for itself, or another grant could use its word for free.
+accepts(_, grant, target) if {
+	vouched(target)
+	grant in object.get(target, "vouched_by", [grant])
+}
+
+accepts(rule, _, target) if {
+	some origin in rule.from
+	origin in array.concat(["any"], target.origins)
+}
+
+accepts(_, _, target) if {
+	target.kind == "path"
+	target.effect != "send"
+	"agent" in target.origins
+}
+
+accepts(_, _, target) if {
+	target.kind == "command"
+	not target.opaque
+}
+
+reasons contains reason if some reason in target_reasons
+
+reasons contains {"decision": "ask", "code": "not_granted"} if {
+	count(input.grants) == 0
+	not "not_granted" in {reason.code | some reason in target_reasons}
+}
+
+target_reasons contains {"decision": decision, "code": code, "target": index} if {
+	some index, target in input.targets
+	not index in passed
+	some [decision, code] in refusals(target)
+}
+
+refusals(target) := [["deny", "invalid_value"]] if {
+	target.invalid
+} else := [["ask", "untrusted_link"]] if {
+	target.kind == "link"
+} else := [["ask", "undeclared_value"]] if {
+	target.kind == "undeclared"
+} else := command_refusals(target) if {
+	target.kind == "command"
+} else := [["deny", "untrusted_origin"]] if {
+	seen_only_in_d2(target)
+} else := [["ask", "unknown_origin"]] if {
+	matched(target)
+} else := [["ask", "not_granted"]]
+
+command_refusals(target) := [["ask", "opaque_command"]] if {
+	count(target.words) == 0
+} else := [["ask", "opaque_command"]] if {
+	matched(target)
+} else := [["ask", "not_granted"], ["ask", "opaque_command"]] if {
+	target.opaque
+} else := [["ask", "not_granted"]]
+
+seen_only_in_d2(target) if {
+	every origin in target.origins {
+		not origin in {"user", "trusted", "earlier", "agent"}
+	}
+}
+
+matched(target) if {
+	some [grant, position] in target.rules
+	matching.matches(input.grants[grant].rules[position], target)
+}
+
+# METADATA
+# description: The fewest grants with a use count that the call cannot do without.
+spend := [] if {
+	count(counted) == 0
+} else := [input.grants[grant].id] if {
+	grant := min(intersection(needs))
+} else := sort({input.grants[min(grants)].id | some grants in needs})
+
+counted contains index if {
+	some index, grant in input.grants
+	grant.counted
+}
+
+# Each member is a set of counted grants, of which one must pay.
+needs contains grants if {
+	some index, grants in passing
+	not needs_no_grant(input.targets[index])
+	count(grants) > 0
+	count(grants - counted) == 0
+}
+
+needs contains counted if {
+	count(counted) == count(input.grants)
+	every target in input.targets {
+		needs_no_grant(target)
+	}
+}

@@ -1,0 +1,94 @@
+# METADATA
+# description: Refusals that no grant lifts. The lists come from config.yaml, and data.site from the sidecar.
+package zonegate.guards
+
+role_permits if input.call.effect in data.config.roles[input.call.role].effects
+
+role_permits if {
+	data.config.roles[input.call.role].delegates
+	input.call.delegates
+}
+
+reasons contains {"decision": "deny", "code": "role"} if not role_permits
+
+reasons contains {"decision": "deny", "code": "protected", "target": index} if {
+	some index, target in input.targets
+	protected(target)
+}
+
+reasons contains {"decision": "ask", "code": "instruction_file", "target": index} if {
+	some index, target in input.targets
+	target.kind == "path"
+	written(target)
+	some path in spellings(target)
+	instructs(path)
+}
+
+protected(target) if {
+	target.kind == "path"
+	some path in spellings(target)
+	protected_path(path, target.effect)
+}
+
+protected(target) if {
+	target.kind == "url"
+	target.public == false
+	target.port in data.site.ports
+}
+
+protected(target) if {
+	target.kind == "command"
+	endswith(concat("", ["/", lower(target.words[0])]), "/zonegate")
+}
+
+protected_path(path, _) if {
+	some folder in data.site.private
+	startswith(path, folder)
+}
+
+protected_path(path, _) if {
+	some file in data.site.guard_files
+	contains(path, file)
+}
+
+protected_path(path, effect) if {
+	effect != "read"
+	changes_guard(path)
+}
+
+changes_guard(path) if data.site.above[path]
+
+changes_guard(path) if {
+	some folder in data.site.read_only
+	startswith(path, folder)
+}
+
+changes_guard(path) if {
+	some folder in data.site.guard_folders
+	endswith(path, folder)
+}
+
+written(target) if target.effect == "write"
+
+# An undeclared tool may do anything with a path.
+written(target) if {
+	target.effect == "send"
+	target.guessed
+}
+
+instructs(path) if {
+	some file in data.site.instruction_files
+	contains(path, file)
+}
+
+instructs(path) if {
+	endswith(path, ".md/")
+	some folder in data.site.instruction_folders
+	contains(path, folder)
+}
+
+# In lower case, as some file systems ignore it, and with a closing slash, so that tests end at a segment.
+spellings(target) := [concat("", [lower(trim_suffix(path, "/")), "/"]) |
+	some key in ["value", "spelled"]
+	path := target[key]
+]

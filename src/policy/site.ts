@@ -1,0 +1,42 @@
+import { posix } from 'node:path';
+import type { Config } from './config.js';
+
+/** What must be kept from the agent on this machine. Paths are absolute, with symlinks resolved. */
+export interface Site {
+  /** Zonegate's home, and whatever else no call may name. */
+  private: string[];
+  /** Zonegate's own code, which calls may read but not change. */
+  readOnly: string[];
+  /** The ports of the API. */
+  ports: number[];
+  /** The folder of the user whom the agent runs as. */
+  userHome: string;
+}
+
+const asFolder = (path: string): string => posix.join('/', path, '/').toLowerCase();
+
+function foldersAbove(path: string): string[] {
+  const parent = posix.dirname(path);
+  return parent === path ? [] : [parent, ...foldersAbove(parent)];
+}
+
+/** Rego's `data`, with every path in the one form that `guards.rego` compares. */
+export function dataOf(config: Config, site: Site): object {
+  const guardFolders = config.guard_files.filter((file) => file.includes('/')).map(posix.dirname);
+  const anchors = [...site.private, ...site.readOnly, site.userHome];
+  return {
+    config,
+    site: {
+      private: site.private.map(asFolder),
+      read_only: site.readOnly.map(asFolder),
+      above: Object.fromEntries(
+        [site.userHome, ...anchors.flatMap(foldersAbove)].map((path) => [asFolder(path), true]),
+      ),
+      ports: site.ports.map((port) => (port === 80 || port === 443 ? '' : String(port))),
+      guard_files: config.guard_files.map(asFolder),
+      guard_folders: [...new Set(guardFolders.map(asFolder))],
+      instruction_files: config.instruction_files.map(asFolder),
+      instruction_folders: config.instruction_folders.map(asFolder),
+    },
+  };
+}

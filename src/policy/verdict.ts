@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+export const outcomeSchema = z.enum(['allow', 'ask', 'deny']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** What `data.zonegate.decision` gives. A reason has a `code` from the base rules, or a user's `rule`. */
+export const verdictSchema = z.object({
+  outcome: outcomeSchema,
+  enforced: z.boolean(),
+  reasons: z.array(
+    z.object({
+      decision: z.enum(['ask', 'deny']),
+      code: z.string().optional(),
+      target: z.number().optional(),
+      rule: z.unknown().optional(),
+    }),
+  ),
+  spend: z.array(z.string()),
+});
+
+export type Verdict = z.infer<typeof verdictSchema> & { failure?: string };
+
+export function policyError(failure: string): Verdict {
+  return { outcome: 'deny', enforced: true, reasons: [{ decision: 'deny', code: 'policy_error' }], spend: [], failure };
+}
