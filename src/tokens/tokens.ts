@@ -1,0 +1,142 @@
+import { randomBytes } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { DEPLOYMENT } from '../audit/chain.js';
+import type { AuditLog } from '../audit/log.js';
+import { sha256 } from '../digest.js';
+import { ZonegateError } from '../errors.js';
+import { newId } from '../ids.js';
+import { DEFAULT_AGENT, nameSchema } from '../name.js';
+import { query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
+import { type Clock, optionalIso, toIso } from '../time.js';
+
+export const scopeSchema = z.enum(['host', 'role', 'auditor', 'admin']);
+export type Scope = z.infer<typeof scopeSchema>;
+
+const tokenFields = z.strictObject({
+  scope: scopeSchema,
+  agent: nameSchema.optional().describe('An auditor without one sees every agent'),
+  role: nameSchema.optional(),
+  session: nameSchema.optional(),
+  name: nameSchema.optional(),
+  expiresAt: z.iso.datetime().optional(),
+});
+
+export const tokenRequestSchema = tokenFields
+  .refine(
+    ({ scope, role, session }) => (scope === 'role' ? role && session : !role && !session),
+    'a role and a session go with the scope "role", which needs both',
+  )
+  .refine(({ scope, agent }) => scope !== 'admin' || !agent, 'an admin token is not bound to an agent');
+
+export const tokenInfoSchema = tokenFields.extend({
+  id: z.string(),
+  createdAt: z.iso.datetime(),
+  revokedAt: z.iso.datetime().optional(),
+});
+
+/** Who is calling. */
+export type Caller = z.infer<typeof tokenInfoSchema>;
+
+export const revokedAmong = statement((db, p: { ids: string[] }, { each }) =>
+  db
+    .selectFrom(each(p.ids, 'text').as('wanted'))
+    .innerJoin('tokens', 'tokens.id', 'wanted.value')
+    .select('tokens.id')
+    .where('revoked_at', 'is not', null),
+);
+
+const byDigest = statement((db, p: { digest: string }) =>
+  db.selectFrom('tokens').selectAll().where('digest', '=', p.digest),
+);
+
+export function newSecret(): string {
+  return `zg_${randomBytes(32).toString('base64url')}`;
+}
+
+export function badToken(why: string): ZonegateError {
+  return new ZonegateError('unauthenticated', `The bearer token ${why}`);
+}
+
+/** Bearer tokens. Only their digests are stored. */
+export class Tokens {
+  readonly #recent = new LRUCache<string, Caller>({ max: 10_000 });
+
+  constructor(
+    private readonly store: Store,
+    private readonly audit: AuditLog,
+    private readonly clock: Clock,
+  ) {}
+
+  async create(request: z.infer<typeof tokenRequestSchema>): Promise<Caller & { token: string }> {
+    const { scope, role, session, name, expiresAt } = request;
+    const token = newSecret();
+    const now = this.clock();
+    const row: Tables['tokens'] = {
+      id: newId(now),
+      digest: sha256(token),
+      scope,
+      agent: request.agent ?? (scope === 'host' || scope === 'role' ? DEFAULT_AGENT : null),
+      role: role ?? null,
+      session: session ?? null,
+      name: name ?? null,
+      created_at: now,
+      expires_at: expiresAt ? Date.parse(expiresAt) : null,
+      revoked_at: null,
+    };
+    const writes = [query((db) => db.insertInto('tokens').values(row))];
+    await this.audit.record(DEPLOYMENT, () => ({ type: 'token_created', fields: { token: toCaller(row) }, writes }));
+    return { ...toCaller(row), token };
+  }
+
+  async list(): Promise<Caller[]> {
+    return (await this.store.all(query((db) => db.selectFrom('tokens').selectAll().orderBy('id')))).map(toCaller);
+  }
+
+  revoke(id: string): Promise<void> {
+    return this.audit.record(DEPLOYMENT, async ({ now }) => {
+      const [row] = await this.store.all(query((db) => db.selectFrom('tokens').selectAll().where('id', '=', id)));
+      if (!row) throw new ZonegateError('not_found', `There is no token ${id}`);
+      if (row.revoked_at !== null) return undefined;
+      const writes = [query((db) => db.updateTable('tokens').set({ revoked_at: now }).where('id', '=', id))];
+      return { type: 'token_revoked', fields: { token: toCaller(row) }, writes };
+    });
+  }
+
+  /**
+   * Who holds the token with this digest.
+   *
+   * @param mayBeStale Answer from memory. The caller must then look for the id with `revokedAmong`.
+   */
+  async authenticate(digest: string, mayBeStale = false): Promise<Caller> {
+    const remembered = mayBeStale ? this.#recent.get(digest) : undefined;
+    if (remembered) return this.#ifLive(remembered);
+    const [row] = await this.store.all(byDigest({ digest }));
+    if (!row) throw badToken('is not known here. Make one with: zonegate token create --scope host');
+    const caller = toCaller(row);
+    this.#recent.set(digest, caller);
+    return this.#ifLive(caller);
+  }
+
+  #ifLive(caller: Caller): Caller {
+    if (caller.revokedAt) throw badToken('was revoked');
+    if (caller.expiresAt && Date.parse(caller.expiresAt) <= this.clock()) throw badToken('has expired');
+    return caller;
+  }
+}
+
+function toCaller(row: Tables['tokens']): Caller {
+  return {
+    id: row.id,
+    scope: row.scope as Scope,
+    agent: row.agent ?? undefined,
+    role: row.role ?? undefined,
+    session: row.session ?? undefined,
+    name: row.name ?? undefined,
+    createdAt: toIso(row.created_at),
+    expiresAt: optionalIso(row.expires_at),
+    revokedAt: optionalIso(row.revoked_at),
+  };
+}
