@@ -1,0 +1,96 @@
+import { fileURLToPath } from 'node:url';
+import { AuditLog } from './audit/log.js';
+import { AuditQueries } from './audit/queries.js';
+import { Gate } from './gate/check.js';
+import { closePayments } from './gate/payments.js';
+import { endExpiredGrants, Grants } from './grants/grants.js';
+import type { Home } from './home.js';
+import { Memory } from './memory/records.js';
+import { ActivePolicy } from './policy/active.js';
+import type { Bundle } from './policy/bundle.js';
+import type { Site } from './policy/site.js';
+import { Events } from './provenance/events.js';
+import { Sessions } from './provenance/sessions.js';
+import { audienceOf } from './signing/audience.js';
+import { Keyring } from './signing/keyring.js';
+import { Verifier } from './signing/verifier.js';
+import { openStore } from './store/open.js';
+import type { Store } from './store/store.js';
+import { type FileSystem, localFileSystem } from './targets/file-system.js';
+import { parsePath } from './targets/path.js';
+import type { Clock } from './time.js';
+import { Tokens } from './tokens/tokens.js';
+
+export interface AppOptions {
+  home: Home;
+  /** A PostgreSQL URL. Without one, the store is SQLite in `home`. */
+  databaseUrl?: string | undefined;
+  clock?: Clock;
+  files?: FileSystem;
+  /** Stands in for the bundle that ships with Zonegate. */
+  bundle?: Bundle;
+  /** More paths that no call may name, and the ports of the API. */
+  protect?: { paths?: string[]; ports?: number[] };
+}
+
+/** Zonegate without a transport. The server and the scenario runner both use this. */
+export interface App {
+  home: Home;
+  store: Store;
+  clock: Clock;
+  audit: AuditLog;
+  auditQueries: AuditQueries;
+  verifier: Verifier;
+  keyring: Keyring;
+  tokens: Tokens;
+  grants: Grants;
+  policies: ActivePolicy;
+  events: Events;
+  memory: Memory;
+  gate: Gate;
+  close(): Promise<void>;
+}
+
+export async function openApp(options: AppOptions): Promise<App> {
+  const { home, clock = Date.now, files = localFileSystem } = options;
+  const store = await openStore(options.databaseUrl ?? home.database);
+  const audit = new AuditLog(store, clock, endExpiredGrants);
+  const verifier = new Verifier(store, clock, await audienceOf(store));
+  const policies = await ActivePolicy.open({
+    store,
+    audit,
+    verifier,
+    site: siteOf(options, files),
+    bundle: options.bundle,
+  });
+  const sessions = new Sessions(store, files);
+  const declarations = () => policies.current.declarations;
+  const events = new Events({ store, sessions, files, clock, declarations, onResult: closePayments });
+  return {
+    home,
+    store,
+    clock,
+    audit,
+    auditQueries: new AuditQueries(store),
+    verifier,
+    keyring: new Keyring(store, audit, verifier),
+    tokens: new Tokens(store, audit, clock),
+    grants: new Grants(store, audit, verifier, files, clock),
+    policies,
+    events,
+    memory: new Memory({ store, audit, verifier, policies, events, sessions, files, clock }),
+    gate: new Gate({ store, audit, events, sessions, policies, files, clock }),
+    close: () => store.close(),
+  };
+}
+
+function siteOf({ home, protect = {} }: AppOptions, files: FileSystem): Site {
+  const resolved = (path: string): string => parsePath(path, { files, cwd: process.cwd() }).value;
+  const installed = ['.', '../bundles', '../policies'].map((path) => fileURLToPath(new URL(path, import.meta.url)));
+  return {
+    private: [home.folder, home.keyFile, ...(protect.paths ?? [])].map(resolved),
+    readOnly: installed.map(resolved),
+    ports: protect.ports ?? [],
+    userHome: resolved('~'),
+  };
+}

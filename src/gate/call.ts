@@ -1,0 +1,53 @@
+import { sha256 } from '../digest.js';
+import { canonicalJson, type JsonObject } from '../json.js';
+import { type Clues, cluesOf } from '../provenance/clues.js';
+import type { FileSystem } from '../targets/file-system.js';
+import type { Effect, Target } from '../targets/target.js';
+import { reachOf } from '../tools/call-targets.js';
+import type { Declarations } from '../tools/declarations.js';
+import type { CheckRequest } from './request.js';
+
+const DEFAULT_ROLE = 'executor';
+
+/** A check that waits for its batch. `scopes` are those of its session and that session's parents. */
+export interface Waiting {
+  request: CheckRequest;
+  scopes: string[];
+}
+
+/** A call, read as far as it can be without the store. */
+export interface Call extends Waiting {
+  role: string;
+  effect: Effect;
+  delegates: boolean;
+  args: JsonObject;
+  /** `clues` is absent where a target has no origin to look up. */
+  targets: { target: Target; clues: Clues | undefined }[];
+  /** Binds approvals and repeats to this exact call. */
+  hash: string;
+}
+
+export function readCall({ request, scopes }: Waiting, declarations: Declarations, files: FileSystem): Call {
+  const { agent, session, tool, cwd } = request;
+  const { effect, delegates, targets, unread } = reachOf(declarations, tool, request.args, {
+    files,
+    cwd: cwd ?? undefined,
+  });
+  const args = unread ? {} : request.args;
+  const resolved = targets.map(({ kind, value }) => `${kind} ${value}`).sort();
+  // A command that cannot be read beforehand does something else in each folder.
+  const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
+  return {
+    request,
+    scopes,
+    role: request.role ?? DEFAULT_ROLE,
+    effect,
+    delegates,
+    args,
+    targets: targets.map((target) => ({
+      target,
+      clues: target.invalid || target.kind === 'command' ? undefined : cluesOf(target, target.effect),
+    })),
+    hash: sha256(JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args)),
+  };
+}

@@ -1,0 +1,132 @@
+import type { DecisionFields, Reason } from '../audit/decision.js';
+import { exactRuleFor } from '../grants/approvals.js';
+import { isObject } from '../json.js';
+import { DEFAULT_AGENT } from '../name.js';
+import type { PolicyInput } from '../policy/input.js';
+import type { Verdict } from '../policy/verdict.js';
+import { redactText } from '../privacy/redact.js';
+import { shortenText } from '../privacy/shorten.js';
+
+type Target = DecisionFields['targets'][number];
+
+interface Case {
+  id: string;
+  call: PolicyInput['call'];
+  target: Target | undefined;
+  /** The target as a sentence names it. */
+  it: string;
+  failure: string | undefined;
+}
+
+type Wording = (refusal: Case) => [message: string, fix: string];
+
+const approve = (id: string): string => `zonegate approve ${id}`;
+
+const WORDINGS: Record<string, Wording> = {
+  protected: ({ it }) => [
+    `${it} is part of the guard around this agent, or a folder that holds it.`,
+    'No grant opens it. Make the change yourself.',
+  ],
+  role: ({ call }) => [
+    `The role "${call.role}" may not call ${call.tool}, whose effect is "${call.effect}".`,
+    "Make the call in another role, or change the policy's role table.",
+  ],
+  invalid_value: ({ it, target, call }) =>
+    target?.param === '.'
+      ? [`The call is past a limit: ${target.invalid}.`, 'Split it into smaller calls.']
+      : [
+          `${it} is refused: ${target?.invalid}.`,
+          target?.guessed ? declare(call, target) : 'Correct the value, and call again.',
+        ],
+  policy_error: ({ failure }) => [
+    'The policy could not be evaluated, so the call is refused.',
+    `Mend the policy or roll it back. It failed because ${failure}`,
+  ],
+  untrusted_origin: ({ it, id }) => [
+    `${it} comes only from untrusted content, not from the user. Leave it out, and tell the user.`,
+    approve(id),
+  ],
+  not_granted: ({ it, call, target, id }) => [
+    target
+      ? `${it} is not covered by any grant for ${call.tool}. Ask the user.`
+      : `No grant names the tool ${call.tool}. Ask the user.`,
+    grant(call, target) ?? approve(id),
+  ],
+  unknown_origin: ({ it, id }) => [
+    `${it} was not named by the user in this session. Ask the user to confirm it.`,
+    approve(id),
+  ],
+  untrusted_link: ({ it, id }) => [`${it} did not come from the user. Leave it out, or ask the user.`, approve(id)],
+  instruction_file: ({ it, id }) => [
+    `${it} instructs later sessions, so changing it needs the user's approval.`,
+    approve(id),
+  ],
+  undeclared_value: ({ it, id, call, target }) => [
+    `${it} may choose a destination, and did not come from the user. Ask the user.`,
+    target && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
+  ],
+  opaque_command: ({ it, id, target }) => [
+    `${it} cannot be checked before it runs: ${target?.opaque}. Write it out plainly, or ask the user.`,
+    approve(id),
+  ],
+};
+
+/** Puts Rego's reasons into words, denials first. `targets` are already free of secrets. */
+export function reasonsFor(
+  id: string,
+  call: PolicyInput['call'],
+  targets: Target[],
+  { reasons, failure }: Verdict,
+): Reason[] {
+  const worded = reasons.map(({ decision, code = '', target: index = -1, rule }): Reason => {
+    const wording = WORDINGS[code];
+    if (!wording) return ruleReason(id, decision, rule);
+    const target = targets[index];
+    const [message, fix] = wording({ id, call, target, it: target ? describe(target) : '', failure });
+    return { code, decision, param: target?.param, value: target?.value, message, fix, source: target?.source };
+  });
+  return [
+    ...worded.filter(({ decision }) => decision === 'deny'),
+    ...worded.filter(({ decision }) => decision === 'ask'),
+  ];
+}
+
+function ruleReason(id: string, decision: Reason['decision'], rule: unknown): Reason {
+  const given = isObject(rule) ? rule : { message: rule };
+  const text = (field: string): string | undefined =>
+    typeof given[field] === 'string' ? redactText(shortenText(given[field], 1000)) : undefined;
+  return {
+    code: text('code') ?? 'policy_rule',
+    decision,
+    param: text('param'),
+    value: text('value'),
+    message: text('message') ?? "The user's policy refuses this call.",
+    fix: text('fix') ?? (decision === 'ask' ? approve(id) : 'Only a change to the policy permits it.'),
+    rule: true,
+  };
+}
+
+function describe({ kind, value, param }: Target): string {
+  const noun = { email: 'address', url: 'URL', undeclared: 'value' }[kind as string] ?? kind;
+  return `The ${noun} ${JSON.stringify(shortenText(value, 200))} in "${param}"`;
+}
+
+function declare({ tool }: PolicyInput['call'], { param }: Target): string {
+  return `Declare the kind of ${JSON.stringify(param)} under tools.${tool}.params in the policy.`;
+}
+
+function grant({ agent, tool }: PolicyInput['call'], target: Target | undefined): string | undefined {
+  const rule = target && exactRuleFor(target);
+  if ((target && !rule) || tool.includes('*')) return undefined;
+  const [flag, space] = rule?.kind.split(':') ?? [];
+  const words = [
+    ...(agent === DEFAULT_AGENT ? [] : ['--agent', agent]),
+    ...['--tool', tool],
+    ...(rule ? [`--${flag}`, space ? `${space}=${rule.match}` : rule.match] : []),
+  ];
+  return `zonegate grant ${words.map(shellWord).join(' ')} --for 8h`;
+}
+
+function shellWord(word: string): string {
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,169 @@
+import { sha256 } from '../digest.js';
+import { newId } from '../ids.js';
+import { isDeeperThan } from '../json.js';
+import { limits } from '../limits.js';
+import { redactText } from '../privacy/redact.js';
+import { shortenText } from '../privacy/shorten.js';
+import { type Query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
+import { type FileSystem, snapshotOf } from '../targets/file-system.js';
+import { nameOf, namesOf } from '../targets/names.js';
+import { readable } from '../targets/text.js';
+import type { Clock } from '../time.js';
+import { behaviourOf, type Declarations } from '../tools/declarations.js';
+import { type CallDetail, type CallName, echoesOf, findCall, forgetCall } from './calls.js';
+import { cluesOf, findInD2 } from './clues.js';
+import type { Event } from './event.js';
+import { type LabelledValue, labelledValuesIn } from './fields.js';
+import { keyOf } from './keys.js';
+import { recordScan, recordSightings, writeInTurns } from './marks.js';
+import { namedIn } from './named.js';
+import { phrasesIn } from './phrases.js';
+import { Scan, textOf, withoutScheme } from './scan.js';
+import type { SessionName, Sessions } from './sessions.js';
+import { slicesOf } from './slices.js';
+import { vouchesAmong, vouchInSession } from './vouches.js';
+
+/** An event's place and time. */
+type Stamp = SessionName & { id: string; at: number };
+
+const KEPT_TEXT_CHARS = 64 * 1024;
+
+const insertEvent = statement((db, { id, agent, session, at, type, source, call, digest, text }: Tables['events']) =>
+  db.insertInto('events').values({ id, agent, session, at, type, source, call, digest, text }),
+);
+
+export interface EventsOptions {
+  store: Store;
+  sessions: Sessions;
+  files: FileSystem;
+  clock: Clock;
+  declarations(): Declarations;
+  /** More writes to commit with the result of a call. */
+  onResult(callHash: string): Query;
+}
+
+/** Indexes what hosts report, as it arrives, so that a check never reads text. */
+export class Events {
+  constructor(private readonly options: EventsOptions) {}
+
+  /** Gives the event's id once every later check will see it. */
+  async report({ agent, session }: SessionName, event: Event): Promise<string> {
+    const at = this.options.clock();
+    const stamp = { agent, session, at, id: newId(at) };
+    if (event.type === 'user_message') await this.#userMessage(stamp, event.text);
+    else if (event.type === 'content') await this.#content(stamp, event.source, event.text);
+    else await this.#result({ ...stamp, call: event.call }, event.result);
+    return stamp.id;
+  }
+
+  async #userMessage(stamp: Stamp, message: string): Promise<void> {
+    const writes: Query[] = [];
+    const paths: string[][] = [];
+    for await (const slice of slicesOf(message)) {
+      const text = readable(slice);
+      const named = namedIn(text, true);
+      const sighted = named.destinations.map(({ value }) => value);
+      paths.push(named.paths);
+      writes.push(
+        ...vouchInSession(stamp, [...named.destinations.flatMap(namesOf), ...phrasesIn(text)], 'user'),
+        ...recordSightings(stamp.agent, sighted, stamp.id),
+      );
+    }
+    const row = eventRow(stamp, 'user_message', 'user', message, sha256(message.trim()));
+    await writeInTurns(
+      this.options.store,
+      [row],
+      writes,
+      await this.options.sessions.vouchForPaths(stamp, paths.flat()),
+    );
+  }
+
+  async #content(stamp: Stamp, source: string, text: string): Promise<void> {
+    const writes = await recordScan(stamp.agent, await scanned(text), stamp.id);
+    await writeInTurns(this.options.store, [eventRow(stamp, 'content', source, text)], writes);
+  }
+
+  async #result(stamp: Stamp & CallName, result: unknown): Promise<void> {
+    const { store, files, declarations, onResult } = this.options;
+    const [call] = await store.all(findCall(stamp));
+    if (!call) return this.#content(stamp, `call:${stamp.call}`, textOf(result));
+
+    const detail: CallDetail = JSON.parse(call.detail);
+    const echoes = echoesOf(stamp.agent, await scanned(textOf(detail.args)), detail);
+    const behaviour = behaviourOf(declarations(), call.tool, detail.args);
+    const fields = labelledValuesIn(result, behaviour, { files: snapshotOf(files), cwd: detail.cwd });
+    const news = fields.filter((field) => !isEcho(stamp.agent, field, echoes));
+    const labelled = call.state === 'allowed' ? await this.#withoutLaundered(stamp, news) : [];
+
+    const trusted = labelled.filter(({ origin }) => origin === 'trusted');
+    const scan = await scanned(textOf(result, new Set(trusted.map(({ text }) => text))));
+    for (const field of news) {
+      if (field.origin !== 'trusted') scan.names.add(withoutScheme(nameOf(field.destination)));
+    }
+    const vouches = [...new Set(labelled.map(({ origin }) => origin))].flatMap((origin) => {
+      const names = labelled
+        .filter((field) => field.origin === origin)
+        .flatMap(({ destination }) => namesOf(destination));
+      return vouchInSession(stamp, names, origin);
+    });
+    const sightings = recordSightings(
+      stamp.agent,
+      trusted.map(({ destination }) => destination.value),
+      stamp.id,
+    );
+    await writeInTurns(
+      store,
+      [eventRow(stamp, 'tool_result', `tool:${call.tool}`, displayed(result))],
+      await recordScan(stamp.agent, scan, stamp.id, echoes),
+      [...vouches, ...sightings, forgetCall(stamp), onResult(call.hash)],
+    );
+  }
+
+  /** Leaves out the trusted fields that hold a value which the agent itself put into the world. */
+  async #withoutLaundered({ agent, at }: Stamp, fields: LabelledValue[]): Promise<LabelledValue[]> {
+    const keyFor = ({ destination }: LabelledValue): string => keyOf(agent, nameOf(destination)).vouch;
+    const keys = fields.filter(({ origin }) => origin === 'trusted').map(keyFor);
+    if (keys.length === 0) return fields;
+    const known = await this.options.store.all(vouchesAmong({ keys, now: at }));
+    const used = new Set(
+      known.filter(({ origin }) => origin !== 'earlier' && origin !== 'trusted').map(({ key }) => key),
+    );
+    return fields.filter((field) => field.origin !== 'trusted' || !used.has(keyFor(field)));
+  }
+}
+
+async function scanned(text: string): Promise<Scan> {
+  const scan = new Scan();
+  for await (const slice of slicesOf(text)) scan.read(slice);
+  return scan;
+}
+
+function isEcho(agent: string, { destination }: LabelledValue, echoes: Set<number>): boolean {
+  return findInD2(cluesOf(destination, 'send'), (name) => echoes.has(keyOf(agent, name).mark) || undefined).length > 0;
+}
+
+function displayed(result: unknown): string {
+  if (typeof result === 'string') return result;
+  return isDeeperThan(result, limits.argumentDepth) ? textOf(result) : JSON.stringify(result ?? null);
+}
+
+function eventRow(
+  stamp: Stamp & { call?: string },
+  type: string,
+  source: string,
+  text: string,
+  digest?: string,
+): Query {
+  const storable = (raw: string, keep: number): string =>
+    redactText(shortenText(raw, keep)).toWellFormed().replaceAll('\0', ' ');
+  return insertEvent({
+    ...stamp,
+    type,
+    source: storable(source, limits.nameChars),
+    call: stamp.call ?? null,
+    digest: digest ?? null,
+    text: storable(text, KEPT_TEXT_CHARS),
+  });
+}

@@ -1,0 +1,93 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sql } from 'kysely';
+import { redactText } from '../privacy/redact.js';
+import { shortenText } from '../privacy/shorten.js';
+import { type Query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import { keyOf } from './keys.js';
+import type { Scan } from './scan.js';
+import { runsOf } from './slices.js';
+
+const ROWS_A_TURN = 4000;
+
+const insertMarks = statement((db, p: { marks: number[]; event: string }, { each }) =>
+  db
+    .insertInto('marks')
+    .columns(['mark', 'event'])
+    .expression(
+      db
+        .selectFrom(each(p.marks, 'integer').as('given'))
+        .select((pick) => ['value', pick.val(p.event).as('event')])
+        .where(sql.lit(true)),
+    )
+    .onConflict((taken) => taken.doNothing()),
+);
+
+const insertSightings = statement((db, p: { agent: string; values: string[]; event: string }, { each }) =>
+  db
+    .insertInto('sightings')
+    .columns(['agent', 'value', 'event'])
+    .expression(
+      db
+        .selectFrom(each(p.values, 'text').as('given'))
+        .select((pick) => [pick.val(p.agent).as('agent'), 'value', pick.val(p.event).as('event')])
+        .where(sql.lit(true)),
+    )
+    .onConflict((taken) => taken.doNothing()),
+);
+
+export const marksAmong = statement((db, p: { agent: string; marks: number[] }, { each }) =>
+  db
+    .selectFrom(each(p.marks, 'integer').as('wanted'))
+    .innerJoin('marks', 'marks.mark', 'wanted.value')
+    .innerJoin('events', 'events.id', 'marks.event')
+    .select(['mark', 'events.id', 'session', 'at', 'source'])
+    .where('events.agent', '=', p.agent),
+);
+
+/** A canonical value as the `sightings` table has it. */
+export function sightingOf(value: string): string {
+  return shortenText(redactText(value)).toWellFormed().replaceAll('\0', ' ');
+}
+
+export function recordSightings(agent: string, values: string[], event: string): Query[] {
+  const sorted = values.map(sightingOf).sort();
+  return Array.from(runsOf(sorted, ROWS_A_TURN), (run) => insertSightings({ agent, values: run, event }));
+}
+
+/** The writes that put a scan into D2, but for the marks in `echoes`. */
+export async function recordScan(
+  agent: string,
+  scan: Scan,
+  event: string,
+  echoes?: ReadonlySet<number>,
+): Promise<Query[]> {
+  const marks: number[] = [];
+  const sighted: string[] = [];
+  let count = 0;
+  for (const name of scan.names) {
+    if (++count % ROWS_A_TURN === 0) await nextTurn();
+    const { mark } = keyOf(agent, name);
+    if (echoes?.has(mark)) continue;
+    marks.push(mark);
+    const value = scan.sightings.get(name);
+    if (value !== undefined) sighted.push(value);
+  }
+  // In key order, each page of the table is written once.
+  const sorted = Array.from(Float64Array.from(marks).sort());
+  return [
+    ...Array.from(runsOf(sorted, ROWS_A_TURN), (run) => insertMarks({ marks: run, event })),
+    ...recordSightings(agent, sighted, event),
+  ];
+}
+
+/** Commits a long list of writes a few at a time, so that it never holds the store or the event loop for long. */
+export async function writeInTurns(store: Store, first: Query[], rest: Query[], last: Query[] = []): Promise<void> {
+  if (rest.length <= 2) return void (await store.write([...first, ...rest, ...last]));
+  await store.write(first);
+  for (const write of rest) {
+    await nextTurn();
+    await store.write([write]);
+  }
+  await store.write(last);
+}

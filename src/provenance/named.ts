@@ -1,0 +1,69 @@
+import { channelName, findChannels } from '../targets/channel.js';
+import { findEmails } from '../targets/email.js';
+import { hasCommonExtension } from '../targets/file-extensions.js';
+import { findLinks, type Link } from '../targets/link.js';
+import { isFileUrl, type Place, parsePath } from '../targets/path.js';
+import { findPaths, findPathsWithSpaces, looksLikePath } from '../targets/path-mentions.js';
+import { type Destination, ifValid } from '../targets/target.js';
+import { findQuoted } from '../targets/text.js';
+import { hasScheme, parseUrl } from '../targets/url.js';
+
+/** What trusted text names. Paths are as written, since they may have to wait for a cwd. */
+export interface Named {
+  destinations: Destination[];
+  paths: string[];
+}
+
+/**
+ * The addresses, URLs, channels and paths in readable text that the user wrote. Each is a whole value:
+ * a part of a URL is no path, and the domain of an address is no site.
+ *
+ * @param guessSpaces Also take each path with the words before it.
+ */
+export function namedIn(text: string, guessSpaces: boolean): Named {
+  const links = [...findLinks(text)];
+  const rest = without(
+    text,
+    links.filter((link) => !link.bare && !link.text.startsWith('mailto:')),
+  );
+  const quoted = [...findQuoted(rest)];
+  const channels = [...findChannels(rest), ...quoted.map(channelName)].filter(Boolean);
+  const paths = [...(guessSpaces ? findPathsWithSpaces(rest) : findPaths(rest)), ...quoted.filter(looksLikePath)];
+  return {
+    destinations: [
+      ...[...findEmails(rest)].map((value): Destination => ({ kind: 'email', value })),
+      ...links.flatMap(urlsOf),
+      ...channels.map((value): Destination => ({ kind: 'channel', value })),
+    ],
+    paths: [
+      ...new Set([...paths.filter((path) => !isAddress(path)), ...links.map((link) => link.text).filter(isFileUrl)]),
+    ],
+  };
+}
+
+export function resolvePaths(paths: string[], place: Place): Destination[] {
+  return paths.flatMap((path) => ifValid(() => parsePath(path, place)) ?? []);
+}
+
+function urlsOf({ text, bare }: Link): Destination[] {
+  if (bare && hasCommonExtension(text)) return [];
+  const spellings = hasScheme(text)
+    ? [text]
+    : ['https:', 'http:'].map((scheme) => `${scheme}//${text.replace(/^\/\//, '')}`);
+  return spellings.map((spelling) => ifValid(() => parseUrl(spelling)) ?? { kind: 'link', value: text });
+}
+
+function isAddress(path: string): boolean {
+  return /^[^/]+@[^/]+$/.test(path) && !hasCommonExtension(path);
+}
+
+/** `text` with each link replaced by a line break. */
+export function without(text: string, links: Link[]): string {
+  let position = 0;
+  const kept = links.map(({ start, end }) => {
+    const before = text.slice(position, Math.max(position, start));
+    position = end;
+    return before;
+  });
+  return [...kept, text.slice(position)].join('\n');
+}

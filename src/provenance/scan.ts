@@ -1,0 +1,83 @@
+import { posix } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
+import { stringsIn } from '../json.js';
+import { channelName, findChannels } from '../targets/channel.js';
+import { findEmails } from '../targets/email.js';
+import { findLinks, type Link } from '../targets/link.js';
+import { hostName, nameOf } from '../targets/names.js';
+import { findPaths, looksLikePath } from '../targets/path-mentions.js';
+import { type Destination, ifValid } from '../targets/target.js';
+import { findQuoted, readable } from '../targets/text.js';
+import { parseUrl } from '../targets/url.js';
+import { without } from './named.js';
+import { addWordNames } from './words.js';
+
+const LONGEST_CHANNEL = 80;
+
+/** In D2 a URL is the same over http and https. */
+export function withoutScheme(name: string): string {
+  return name.replace(/^url:http:/, 'url:https:');
+}
+
+/** The name that shows D2 to hold a link to this host, which makes the bare host a link too. */
+export function linkedName(host: string): string {
+  return `linked:${host.replace(/^www\./, '')}`;
+}
+
+/** The strings of a JSON value as one text, each in quotes as it would be in JSON. */
+export function textOf(value: unknown, except: ReadonlySet<string> = new Set()): string {
+  const strings = [...new Set(stringsIn(value))].filter((string) => !except.has(string));
+  return `"${strings.join('"\n"')}"`;
+}
+
+/** Reads untrusted text for everything that could later be a target. It errs towards seeing too much. */
+export class Scan {
+  readonly names = new Set<string>();
+  /** The plain destinations among them, by name: those that an auditor may want to trace. */
+  readonly sightings = new Map<string, string>();
+  readonly #links = new Set<string>();
+
+  read(raw: string): this {
+    const text = readable(raw);
+    const links = [...findLinks(text)];
+    const rest = without(
+      text,
+      links.filter((link) => !link.bare),
+    );
+    for (const link of links) this.#addLink(link);
+    for (const value of findEmails(text)) this.#sight({ kind: 'email', value });
+    for (const value of findChannels(rest)) this.#sight({ kind: 'channel', value });
+    for (const path of findPaths(rest)) this.#addPath(path);
+    for (const quoted of findQuoted(rest)) {
+      if (quoted.length <= LONGEST_CHANNEL) this.names.add(`channel:${channelName(quoted)}`);
+      if (quoted.includes(' ') && looksLikePath(quoted)) this.#addPath(quoted);
+    }
+    addWordNames(text, this.names);
+    return this;
+  }
+
+  #sight(destination: Destination): void {
+    const name = withoutScheme(nameOf(destination));
+    this.names.add(name);
+    this.sightings.set(name, destination.value);
+  }
+
+  #addLink({ text, bare }: Link): void {
+    if (this.#links.has(text)) return;
+    this.#links.add(text);
+    // Whoever follows `https://good@other` reaches `other`.
+    const url = ifValid(() => parseUrl(text.replace(/^([^/]*\/\/)[^/?#]*@/, '$1')));
+    if (url?.scheme === 'file') this.#addPath(unescapeUrl(url.path));
+    else if (url?.host && bare) this.names.add(hostName(url.host)).add(withoutScheme(nameOf(url)));
+    else if (url?.host) {
+      this.names.add(hostName(url.host)).add(linkedName(url.host));
+      this.#sight(url);
+    } else this.names.add(nameOf(url ?? { kind: 'link', value: text }));
+  }
+
+  #addPath(mention: string): void {
+    const value = posix.normalize(mention).replace(/^(?:\.\.\/|~\/|\$\w+\/)+|(?<=.)\/$/g, '');
+    if (/^\/.*\//.test(value)) this.#sight({ kind: 'path', value });
+    else this.names.add(nameOf({ kind: 'path', value }));
+  }
+}
