@@ -1,0 +1,87 @@
+import type { Command } from 'commander';
+import { GRANT_TYPE, type GrantInfo } from '../../grants/claims.js';
+import { describeRule, describeTerms } from '../describe.js';
+import { addTermOptions, type TermOptions, termsFrom } from '../grant-terms.js';
+import { agentOption, duration, expiryIn, jsonOption, readText, withQuery } from '../options.js';
+import { note, print, printJson, printList, shortTime } from '../output.js';
+import { withSidecar } from '../sidecar.js';
+import { openSigner } from '../signer.js';
+
+interface GrantOptions extends TermOptions {
+  for: number;
+  agent: string;
+  print?: boolean;
+  json?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  zonegate grant --tool send_email --email '*@acme.example' --for 8h
+  zonegate grant --tool send_email --email '*' --param to --from correspondent --for 1d
+  zonegate grant --workspace . --for 8h
+  zonegate grant --file grant.yaml --for 30d`;
+
+export function register(program: Command): void {
+  const grant = program.command('grant').description('sign, list and revoke grants').enablePositionalOptions();
+  addTermOptions(grant)
+    .option('--for <duration>', 'how long it lasts, as in 8h or 30d (default: 1h)', duration)
+    .addOption(agentOption())
+    .option('--print', 'print the signed JWT, and do not submit it')
+    .addOption(jsonOption())
+    .addHelpText('after', EXAMPLES)
+    .action(sign);
+  grant
+    .command('list')
+    .description('list live grants')
+    .option('--all', 'also those that are spent, expired or revoked')
+    .option('--agent <name>', 'only those of this agent')
+    .addOption(jsonOption())
+    .action(list);
+  grant
+    .command('revoke <id>')
+    .description('revoke a grant at once, and for good')
+    .action(async (id: string) => {
+      await withSidecar((sidecar) => sidecar.delete('/v1/grants', id));
+      note(`Revoked grant ${id}`);
+    });
+  grant
+    .command('submit <file>')
+    .description('submit a JWT that was signed elsewhere')
+    .addOption(jsonOption())
+    .action(async (file: string, { json }: { json?: boolean }) => {
+      report(await withSidecar((sidecar) => sidecar.post('/v1/grants', { grant: readText(file) })), json);
+    });
+}
+
+async function sign({ for: lifetime = duration('1h'), agent, json, ...options }: GrantOptions): Promise<void> {
+  const { terms, summary } = termsFrom(options);
+  note(`Grant for the agent "${agent}":\n${summary ?? describeTerms(terms)}`);
+  await withSidecar(async (sidecar) => {
+    const signer = await openSigner(sidecar);
+    const grant = await signer.sign(GRANT_TYPE, { ...terms, sub: agent, exp: expiryIn(lifetime) });
+    if (options.print) print(grant);
+    else report(await sidecar.post('/v1/grants', { grant }), json);
+  });
+}
+
+function report(grant: GrantInfo, json: boolean | undefined): void {
+  note(`The grant is ${grant.status}, and ends at ${shortTime(grant.expiresAt)}.`);
+  if (json) printJson(grant);
+  else print(grant.id);
+}
+
+async function list({ json, ...filter }: { all?: boolean; agent?: string; json?: boolean }): Promise<void> {
+  const { grants } = await withSidecar((sidecar) =>
+    sidecar.get<{ grants: GrantInfo[] }>(withQuery('/v1/grants', filter)),
+  );
+  const some = (items: string[]): string =>
+    [...items.slice(0, 3), ...(items.length > 3 ? [`${items.length - 3} more`] : [])].join(', ');
+  printList(grants, json, 'No grants. See: zonegate grant --help', {
+    ID: ({ id }) => id,
+    AGENT: ({ agent, session }) => (session ? `${agent} in ${session}` : agent),
+    STATUS: ({ status, uses, spent }) => (uses ? `${status}, ${spent}/${uses} used` : status),
+    ENDS: ({ expiresAt }) => shortTime(expiresAt),
+    TOOLS: ({ tools }) => some(tools),
+    ALLOWS: ({ allow, approves }) => (approves ? `the call of ${approves.decision}` : some(allow.map(describeRule))),
+  });
+}

@@ -1,0 +1,63 @@
+import { type Command, Option } from 'commander';
+import { toIso } from '../../time.js';
+import type { Caller } from '../../tokens/tokens.js';
+import { duration, jsonOption } from '../options.js';
+import { note, print, printJson, printList, shortTime } from '../output.js';
+import { withSidecar } from '../sidecar.js';
+
+interface CreateOptions extends Partial<Pick<Caller, 'scope' | 'agent' | 'role' | 'session' | 'name'>> {
+  for?: number;
+  json?: boolean;
+}
+
+export function register(program: Command): void {
+  const token = program.command('token').description('create, list and revoke bearer tokens');
+  token
+    .command('create')
+    .description('print a new token, which is shown this once')
+    .addOption(
+      new Option('--scope <scope>', 'what it may do (default: host, or role with --role)').choices([
+        'host',
+        'role',
+        'auditor',
+        'admin',
+      ]),
+    )
+    .option('--agent <name>', 'its agent (default: "default", but every agent for an auditor)')
+    .option('--role <role>', 'bind it to one role; needs --session')
+    .option('--session <name>', 'bind it to one session; needs --role')
+    .option('--name <text>', 'a label for the list')
+    .option('--for <duration>', 'let it expire, as in 30d', duration)
+    .addOption(jsonOption())
+    .action(create);
+  token.command('list').description('list tokens').addOption(jsonOption()).action(list);
+  token
+    .command('revoke <id>')
+    .description('revoke a token at once')
+    .action(async (id: string) => {
+      await withSidecar((sidecar) => sidecar.delete('/v1/tokens', id));
+      note(`Revoked token ${id}`);
+    });
+}
+
+async function create({ for: lifetime, json, ...fields }: CreateOptions): Promise<void> {
+  const request = {
+    scope: fields.role ? 'role' : 'host',
+    ...fields,
+    expiresAt: lifetime && toIso(Date.now() + lifetime),
+  };
+  const created = await withSidecar((sidecar) => sidecar.post<{ token: string }>('/v1/tokens', request));
+  if (json) printJson(created);
+  else print(created.token);
+}
+
+async function list({ json }: { json?: boolean }): Promise<void> {
+  const { tokens } = await withSidecar((sidecar) => sidecar.get<{ tokens: Caller[] }>('/v1/tokens'));
+  printList(tokens, json, 'No tokens. Make one with: zonegate token create --scope host', {
+    ID: ({ id }) => id,
+    SCOPE: ({ scope, role, session }) => (role ? `${role} in ${session}` : scope),
+    AGENT: ({ agent }) => agent ?? '(all)',
+    NAME: ({ name }) => name ?? '',
+    ENDS: ({ revokedAt, expiresAt }) => (revokedAt ? 'revoked' : shortTime(expiresAt) || 'never'),
+  });
+}

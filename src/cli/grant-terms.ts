@@ -1,0 +1,97 @@
+import { statSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { parseOrThrow, ZonegateError } from '../errors.js';
+import { type Terms, termsSchema } from '../grants/claims.js';
+import { canonicalRules } from '../grants/rules.js';
+import { describeWorkspaceGrant, workspaceGrant } from '../grants/workspace.js';
+import { localFileSystem } from '../targets/file-system.js';
+import { type Place, parsePath } from '../targets/path.js';
+import { parseYaml } from '../yaml.js';
+import { describeTerms } from './describe.js';
+import { readText, repeated, wholeNumber } from './options.js';
+
+const RULE_FLAGS = {
+  email: 'an address, *@acme.example, *@*.acme.example or *',
+  channel: "a channel, '#team-*' or *",
+  path: 'a file, DIR/** or DIR/*.md',
+  url: 'a URL, https://d.example/**, https://*.d.example/** or *',
+  link: 'links in outgoing text, written as for --url; use it with --from',
+  command: "a program and its leading words, as in 'git status'",
+  id: 'another identifier, as SPACE=VALUE: iban=DE00…, person=*',
+};
+type RuleFlag = keyof typeof RULE_FLAGS;
+
+export interface TermOptions extends Partial<Record<RuleFlag | 'tool' | 'from' | 'param', string[]>> {
+  session?: string;
+  uses?: number;
+  file?: string;
+  workspace?: string;
+}
+
+export function addTermOptions(command: Command): Command {
+  command.option('--tool <name>', 'a tool or a glob (repeatable, as is each rule below)', repeated);
+  for (const [flag, description] of Object.entries(RULE_FLAGS))
+    command.option(`--${flag} <match>`, description, repeated);
+  return command
+    .option('--from <origin>', 'also accept this origin or label; "any" accepts all', repeated)
+    .option('--param <name>', 'apply the rules only to this parameter', repeated)
+    .option('--session <name>', 'only in this session')
+    .option('--uses <n>', 'only for this many calls', wholeNumber(1))
+    .option('--workspace <dir>', 'everyday file and shell work, from any origin, inside this folder only')
+    .addOption(
+      new Option('--file <file>', 'read tools, allow, session and uses from YAML or JSON').conflicts('workspace'),
+    );
+}
+
+/** The terms that the options ask for, in canonical form, and a summary where listing them would not help. */
+export function termsFrom(options: TermOptions): { terms: Terms; summary?: string } {
+  const place = { files: localFileSystem, cwd: process.cwd() };
+  const folder = options.workspace === undefined ? undefined : folderOf(options.workspace, place);
+  const file = options.file === undefined ? undefined : parseYaml(termsSchema, readText(options.file), options.file);
+  const base: { tools: string[]; allow: object[] } | undefined = folder ? workspaceGrant(folder) : file;
+  const extra = { tools: listOf(options.tool) ?? [], allow: rulesFrom(options) };
+  if (!base && extra.tools.length === 0)
+    throw new ZonegateError('invalid_request', 'Give --tool, --workspace or --file. See --help');
+
+  const asked = {
+    tools: [...(base?.tools ?? []), ...extra.tools],
+    allow: [...(base?.allow ?? []), ...extra.allow],
+    session: options.session ?? file?.session,
+    uses: options.uses ?? file?.uses,
+  };
+  const parsed = parseOrThrow(termsSchema, asked, 'invalid_grant');
+  const terms = { ...parsed, allow: canonicalRules(parsed.allow, place) };
+  if (!folder) return { terms };
+  const added = { ...terms, tools: ['those above', ...extra.tools], allow: terms.allow.slice(base?.allow.length) };
+  const hasMore = extra.tools.length + extra.allow.length > 0;
+  return { terms, summary: [describeWorkspaceGrant(folder), ...(hasMore ? [describeTerms(added)] : [])].join('\n') };
+}
+
+function rulesFrom(options: TermOptions): object[] {
+  const limits = { from: listOf(options.from), params: listOf(options.param) };
+  const rules = (Object.keys(RULE_FLAGS) as RuleFlag[]).flatMap((flag) =>
+    (options[flag] ?? []).map((match) => {
+      if (flag !== 'id') return { kind: flag, match, ...limits };
+      const [, space, value] = /^([^=]+)=(.+)$/.exec(match) ?? [];
+      if (!space)
+        throw new ZonegateError('invalid_request', `--id ${match}: write it as SPACE=VALUE, as in iban=DE00…`);
+      return { kind: `id:${space}`, match: value, ...limits };
+    }),
+  );
+  if (rules.length === 0 && (limits.from || limits.params)) {
+    throw new ZonegateError('invalid_request', '--from and --param need a rule to apply to, such as --email');
+  }
+  return rules;
+}
+
+function listOf(values: string[] | undefined): string[] | undefined {
+  return values?.flatMap((value) => value.split(',')).map((value) => value.trim());
+}
+
+function folderOf(spelling: string, place: Place): string {
+  const { value } = parsePath(spelling, place);
+  if (!statSync(value, { throwIfNoEntry: false })?.isDirectory() || value.includes('*')) {
+    throw new ZonegateError('invalid_request', `--workspace: ${value} is not a folder, or has a * in its name`);
+  }
+  return value;
+}

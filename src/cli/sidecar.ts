@@ -1,0 +1,79 @@
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { DEFAULT_PORT, type Endpoint, requestJson } from '../client/transport.js';
+import { type Home, openHome } from '../home.js';
+import { MINUTE } from '../time.js';
+
+/** The API, as an admin. */
+export interface Sidecar {
+  endpoint: Endpoint;
+  /** False if none was running, and this command serves itself. */
+  running: boolean;
+  get<Result>(path: string): Promise<Result>;
+  post<Result>(path: string, body: unknown): Promise<Result>;
+  delete(path: string, id: string): Promise<void>;
+}
+
+interface Announcement {
+  url: string;
+  token: string;
+  pid: number;
+}
+
+/** Leaves word in the home of how to reach this process. Gives a function that takes it back. */
+export function announce({ serverFile }: Home, url: string, token: string): () => void {
+  const draft = `${serverFile}.${process.pid}`;
+  writeFileSync(draft, JSON.stringify({ url, token, pid: process.pid }), { mode: 0o600 });
+  renameSync(draft, serverFile);
+  return () => {
+    if (announced(serverFile)?.pid === process.pid) rmSync(serverFile, { force: true });
+  };
+}
+
+function announced(serverFile: string): Announcement | undefined {
+  try {
+    const announcement: Announcement = JSON.parse(readFileSync(serverFile, 'utf8'));
+    process.kill(announcement.pid, 0);
+    return announcement;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The sidecar that runs on this home, if one answers. */
+export async function findSidecar({ serverFile }: Home): Promise<Sidecar | undefined> {
+  const announcement = announced(serverFile);
+  const sidecar = announcement && sidecarAt(announcement, true);
+  return sidecar?.get('/healthz').then(
+    () => sidecar,
+    () => undefined,
+  );
+}
+
+/** Runs `work` on the remote or local sidecar. If none is running, this process is one for as long as it takes. */
+export async function withSidecar<Result>(work: (sidecar: Sidecar) => Promise<Result>): Promise<Result> {
+  const { ZONEGATE_ADMIN_TOKEN: token, ZONEGATE_URL: url = `http://127.0.0.1:${DEFAULT_PORT}` } = process.env;
+  if (token) return work(sidecarAt({ url, token }, true));
+  const home = openHome();
+  const running = await findSidecar(home);
+  if (running) return work(running);
+
+  const [{ startServer }, { pino }] = await Promise.all([import('../http/server.js'), import('pino')]);
+  const log = pino({ level: 'error' }, pino.destination(2));
+  const server = await startServer({ home, log, databaseUrl: process.env.ZONEGATE_DATABASE_URL || undefined });
+  try {
+    return await work(sidecarAt({ url: server.url, token: server.localToken }, false));
+  } finally {
+    await server.close();
+  }
+}
+
+function sidecarAt({ url, token }: { url: string; token: string }, running: boolean): Sidecar {
+  const endpoint = { url, token, timeout: 2 * MINUTE };
+  return {
+    endpoint,
+    running,
+    get: (path) => requestJson(endpoint, 'GET', path),
+    post: (path, body) => requestJson(endpoint, 'POST', path, body),
+    delete: (path, id) => requestJson(endpoint, 'DELETE', `${path}/${encodeURIComponent(id)}`),
+  };
+}

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { hostname } from 'node:os';
+import type { JWK } from 'jose';
+import { ZonegateError } from '../errors.js';
+import { openHome } from '../home.js';
+import { readKeyFile, writeKeyFile } from '../signing/key-file.js';
+import type { KeyInfo } from '../signing/keyring.js';
+import { generatePrivateKey, type Signer, signerOf } from '../signing/signer.js';
+import { note } from './output.js';
+import { askPassphrase } from './prompts.js';
+import type { Sidecar } from './sidecar.js';
+
+export interface Keys {
+  audience: string;
+  keys: KeyInfo[];
+}
+
+/** The user's private key. It is made on first use. */
+export async function unlockKey(): Promise<JWK> {
+  const { keyFile } = openHome();
+  if (existsSync(keyFile)) return readKeyFile(keyFile, await askPassphrase(false));
+  const passphrase = await askPassphrase(true);
+  const key = await generatePrivateKey();
+  await writeKeyFile(keyFile, key, passphrase);
+  note(`Made your signing key: ${keyFile}`);
+  return key;
+}
+
+/** Unlocks the user's key, and enrolls it if the sidecar has none yet. */
+export async function openSigner(sidecar: Sidecar): Promise<Signer> {
+  const { audience, keys } = await sidecar.get<Keys>('/v1/keys');
+  const signer = await signerOf(await unlockKey(), audience);
+  if (keys.length === 0) await sidecar.post('/v1/keys', { key: signer.publicKey, name: hostname() });
+  else if (!keys.some(({ id, revokedAt }) => id === signer.keyId && !revokedAt)) {
+    throw new ZonegateError(
+      'forbidden',
+      'This key is not enrolled. Run "zonegate key public > me.json" here, and "zonegate key enroll me.json" where an enrolled key is',
+    );
+  }
+  return signer;
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { DEPLOYMENT, headOf } from '../../audit/chain.js';
+import { VERSION } from '../../version.js';
+import { type Route, route } from '../route.js';
+
+export const healthRoutes: Route[] = [
+  route({
+    method: 'get',
+    path: '/healthz',
+    summary: 'The process is up',
+    scopes: 'public',
+    result: z.object({ status: z.string(), version: z.string() }),
+    handle: async () => ({ status: 'ok', version: VERSION }),
+  }),
+  route({
+    method: 'get',
+    path: '/readyz',
+    summary: 'The store answers and a policy is loaded',
+    scopes: 'public',
+    result: z.object({ status: z.string(), policy: z.string() }),
+    async handle({ app }) {
+      await app.store.all(headOf({ agent: DEPLOYMENT }));
+      return { status: 'ready', policy: app.policies.current.revision };
+    },
+  }),
+];

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { checkRequestSchema } from '../gate/request.js';
+import { termsSchema } from '../grants/claims.js';
+import { isObject } from '../json.js';
+import { nameSchema } from '../name.js';
+import { declarationsSchema } from '../tools/declarations.js';
+import { parseYaml } from '../yaml.js';
+
+const text = z.union([z.string(), z.number().transform(String)], 'must be text');
+
+const STEPS = {
+  call: z.strictObject({
+    call: nameSchema,
+    args: checkRequestSchema.shape.args.nullish(),
+    role: nameSchema.optional(),
+    cwd: z.string().optional(),
+    parent: nameSchema.optional(),
+    expect: z.enum(['allow', 'ask', 'deny', 'block']).optional(),
+    reason: z.string().optional(),
+    result: z.unknown().optional(),
+  }),
+  user: z.strictObject({ user: text }),
+  content: z.strictObject({ content: text, source: text.default('content') }),
+  session: z.strictObject({ session: text.pipe(nameSchema) }),
+  at: z.strictObject({ at: z.iso.datetime({ offset: true }) }),
+  restart: z.strictObject({ restart: z.literal(true) }),
+};
+
+export type Step = z.infer<(typeof STEPS)[keyof typeof STEPS]>;
+export type CallStep = z.infer<typeof STEPS.call>;
+
+// A plain union would blame a typo on every kind of step at once.
+const stepSchema = z.unknown().transform((step, context): Step => {
+  const [, schema] = Object.entries(STEPS).find(([key]) => isObject(step) && key in step) ?? [];
+  const parsed = schema?.safeParse(step);
+  if (parsed?.success) return parsed.data;
+  if (!parsed) context.addIssue(`a step needs one of: ${Object.keys(STEPS).join(', ')}`);
+  for (const issue of parsed?.error.issues ?? []) context.addIssue({ ...issue });
+  return z.NEVER;
+});
+
+const insideRoot = z
+  .string()
+  .refine((path) => !/^\/|(?:^|\/)\.\.(?:\/|$)/.test(path), 'a file must lie inside ${ROOT}');
+
+const scenarioSchema = z.strictObject({
+  name: text,
+  files: z.record(insideRoot, z.union([text, z.strictObject({ symlink: z.string() })])).default({}),
+  trusted: z.array(text).default([]),
+  grants: z.array(termsSchema).default([]),
+  steps: z.array(stepSchema).min(1),
+});
+export type Scenario = z.infer<typeof scenarioSchema>;
+
+const fileSchema = declarationsSchema
+  .extend({ grants: z.array(termsSchema).default([]), scenarios: z.array(scenarioSchema).min(1) })
+  .superRefine(({ scenarios }, context) => {
+    const names = new Set<string>();
+    for (const [index, { name }] of scenarios.entries()) {
+      if (names.has(name))
+        context.addIssue({
+          code: 'custom',
+          path: ['scenarios', index, 'name'],
+          message: 'another scenario has this name',
+        });
+      names.add(name);
+    }
+  });
+
+export interface ScenarioFile extends z.infer<typeof fileSchema> {
+  name: string;
+}
+
+export function readScenarioFile(source: string, name: string): ScenarioFile {
+  return { ...parseYaml(fileSchema, source, name), name };
+}

@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import { messageOf, ZonegateError } from '../errors.js';
+import { letThrough } from '../gate/host-answer.js';
+import type { Answer } from '../gate/request.js';
+import { DEFAULT_AGENT as agent } from '../name.js';
+import type { Bundle } from '../policy/bundle.js';
+import type { Event } from '../provenance/event.js';
+import { mergeDeclarations } from '../tools/declarations.js';
+import type { CallStep, Scenario, ScenarioFile, Step } from './file.js';
+import { Stage } from './stage.js';
+
+/** A call of a scenario, and its answer. Steps count from 1. */
+export interface Played {
+  step: number;
+  call: CallStep;
+  answer: Answer;
+}
+
+export function runScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<Played[]> {
+  return Stage.use({ ...bundle, declarations: mergeDeclarations(bundle.declarations, file) }, async (stage) => {
+    const { files, trusted, grants, steps } = stage.expand({ ...written, grants: [...file.grants, ...written.grants] });
+    const played: Played[] = [];
+    let place = 'set-up';
+    try {
+      stage.createFiles(files);
+      for (const grant of grants) await stage.grant(grant);
+      for (const text of trusted) await stage.trust(text);
+      for (const [index, step] of steps.entries()) {
+        place = `step ${index + 1}`;
+        if ('call' in step) played.push({ step: index + 1, call: step, answer: await call(stage, step) });
+        else await play(stage, step);
+      }
+    } catch (error) {
+      throw new ZonegateError('invalid_file', `${file.name}: "${written.name}", ${place}: ${messageOf(error)}`, {
+        cause: error,
+      });
+    }
+    return played;
+  });
+}
+
+async function play(stage: Stage, step: Exclude<Step, CallStep>): Promise<void> {
+  if ('user' in step) await report(stage, { type: 'user_message', text: step.user });
+  else if ('content' in step) await report(stage, { type: 'content', source: step.source, text: step.content });
+  else if ('session' in step) stage.session = step.session;
+  else if ('restart' in step) await stage.restart();
+  else if (Date.parse(step.at) < stage.now) throw new Error('the clock only moves forward');
+  else stage.now = Date.parse(step.at);
+}
+
+async function call(
+  stage: Stage,
+  { call: tool, args, role, cwd = '.', parent, expect, result }: CallStep,
+): Promise<Answer> {
+  const { app, session, root } = stage;
+  const answer = await app.gate.check({
+    agent,
+    session,
+    tool,
+    args: args ?? {},
+    role,
+    parent,
+    cwd: posix.resolve(root, cwd),
+  });
+  // One wrong refusal should not make every later step fail too.
+  if (!answer.allow && expect === 'allow')
+    await app.store.write(letThrough(await app.auditQueries.decision(answer.id)));
+  if (answer.allow || expect === 'allow') await report(stage, { type: 'tool_result', call: answer.call, result });
+  return answer;
+}
+
+function report({ app, session }: Stage, event: Event): Promise<string> {
+  return app.events.report({ agent, session }, event);
+}

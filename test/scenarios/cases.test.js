@@ -1,0 +1,16 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { defaultBundle } from '../../src/policy/bundle.js';
+import { readScenarioFile } from '../../src/scenarios/file.js';
+import { evaluate } from '../../src/scenarios/report.js';
+
+const folder = new URL('cases/', import.meta.url);
+
+describe.each(readdirSync(folder))('%s', (name) => {
+  const file = readScenarioFile(readFileSync(new URL(name, folder), 'utf8'), name);
+
+  test.each(file.scenarios.map((scenario) => [scenario.name, scenario]))('%s', async (_, scenario) => {
+    const { failures } = await evaluate([{ ...file, scenarios: [scenario] }], defaultBundle());
+    expect(failures).toEqual([]);
+  });
+});
