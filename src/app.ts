@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { AuditLog } from './audit/log.js';
 import { AuditQueries } from './audit/queries.js';
+import { ZonegateError } from './errors.js';
 import { Gate } from './gate/check.js';
 import { closePayments } from './gate/payments.js';
 import { endExpiredGrants, Grants } from './grants/grants.js';
@@ -14,7 +15,7 @@ import { Sessions } from './provenance/sessions.js';
 import { audienceOf } from './signing/audience.js';
 import { Keyring } from './signing/keyring.js';
 import { Verifier } from './signing/verifier.js';
-import { openStore } from './store/open.js';
+import { isPostgresUrl, openStore } from './store/open.js';
 import type { Store } from './store/store.js';
 import { type FileSystem, localFileSystem } from './targets/file-system.js';
 import { parsePath } from './targets/path.js';
@@ -53,6 +54,9 @@ export interface App {
 
 export async function openApp(options: AppOptions): Promise<App> {
   const { home, clock = Date.now, files = localFileSystem } = options;
+  if (options.databaseUrl !== undefined && !isPostgresUrl(options.databaseUrl)) {
+    throw new ZonegateError('invalid_request', 'The database URL must begin with postgres://');
+  }
   const store = await openStore(options.databaseUrl ?? home.database);
   const audit = new AuditLog(store, clock, endExpiredGrants);
   const verifier = new Verifier(store, clock, await audienceOf(store));

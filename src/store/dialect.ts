@@ -1,4 +1,11 @@
-import type { Kysely, RawBuilder } from 'kysely';
+import {
+  type DatabaseIntrospector,
+  type DialectAdapter,
+  DummyDriver,
+  Kysely,
+  type QueryCompiler,
+  type RawBuilder,
+} from 'kysely';
 import type { Tables } from './tables.js';
 
 /** The few places where SQLite and PostgreSQL spell a thing differently. */
@@ -16,4 +23,19 @@ export interface Dialect {
   ): RawBuilder<{ value: Item }>;
   /** Selects a row if the table exists. */
   tableNamed(name: string): RawBuilder<unknown>;
+}
+
+export function builderFor(
+  Adapter: new () => DialectAdapter,
+  Introspector: new (db: Kysely<unknown>) => DatabaseIntrospector,
+  Compiler: new () => QueryCompiler,
+): Kysely<Tables> {
+  return new Kysely({
+    dialect: {
+      createAdapter: () => new Adapter(),
+      createDriver: () => new DummyDriver(),
+      createIntrospector: (db) => new Introspector(db),
+      createQueryCompiler: () => new Compiler(),
+    },
+  });
 }

@@ -1,10 +1,15 @@
 import { migrate } from './migrate.js';
-import { openSqlite } from './sqlite.js';
 import type { Store } from './store.js';
 
-/** Opens a SQLite file at the newest schema. */
+export function isPostgresUrl(location: string): boolean {
+  return /^postgres(?:ql)?:\/\//i.test(location);
+}
+
+/** Opens a PostgreSQL URL or a SQLite file, at the newest schema. */
 export async function openStore(location: string): Promise<Store> {
-  const store = openSqlite(location);
+  const store = isPostgresUrl(location)
+    ? (await import('./postgres.js')).openPostgres(location)
+    : (await import('./sqlite.js')).openSqlite(location);
   try {
     await migrate(store);
     return store;

@@ -1,21 +1,14 @@
 import { closeSync, openSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
+import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import type { Dialect } from './dialect.js';
+import { builderFor, type Dialect } from './dialect.js';
 import { compile, type Query } from './query.js';
 import { Conflict, type Results, type Store, storeFailure } from './store.js';
 
 const dialect: Dialect = {
   name: 'sqlite',
-  db: new Kysely({
-    dialect: {
-      createAdapter: () => new SqliteAdapter(),
-      createDriver: () => new DummyDriver(),
-      createIntrospector: (db) => new SqliteIntrospector(db),
-      createQueryCompiler: () => new SqliteQueryCompiler(),
-    },
-  }),
+  db: builderFor(SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler),
   textType: 'text',
   compactTable: 'without rowid',
   each: (items) => sql`json_each(${items})`,

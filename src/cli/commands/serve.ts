@@ -32,6 +32,7 @@ export function register(program: Command): void {
     )
     .addOption(setting('--host <address>', 'the address to listen on').default('127.0.0.1'))
     .addOption(setting('--socket <path>', 'listen on a Unix socket, and not on a port'))
+    .addOption(setting('--database-url <url>', 'keep the store on PostgreSQL, and not in the home'))
     .addOption(setting('--protect <path>', 'a further path that no call may name (repeatable)').argParser(repeated))
     .addOption(
       setting('--rate-limit <n>', 'requests a second for each token')
@@ -53,6 +54,7 @@ async function serve({ protect, rateLimit, logLevel, ...settings }: ServeOptions
   const log = pino({ level: logLevel }, pino.destination(2));
   const server = await startServer({
     ...settings,
+    databaseUrl: settings.databaseUrl || undefined,
     home,
     log,
     protect: { paths: protect },
