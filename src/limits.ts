@@ -12,6 +12,8 @@ export const limits = {
   urlChars: 16_384,
   pathChars: 4096,
   identifierChars: 1024,
+  commandChars: 2 * 1024 * 1024,
+  commandDepth: 32,
   rulesPerGrant: 1000,
   sessionDepth: 32,
 } as const;

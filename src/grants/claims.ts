@@ -11,6 +11,7 @@ export const ruleSchema = z.strictObject({
   match: z.union([z.string().min(1), z.int().transform(String)], 'give the value or pattern as a string'),
   params: z.array(z.string().min(1)).min(1, 'an empty list could never match: leave it out').optional(),
   from: z.array(z.string().regex(/^[a-z][\w-]*$/, 'an origin is a lower-case word')).optional(),
+  within: z.string().min(1).optional().describe('For a command: the folder that it must run in'),
 });
 export type Rule = z.infer<typeof ruleSchema>;
 

@@ -1,5 +1,5 @@
 import { ZonegateError } from '../errors.js';
-import { NO_SYMLINKS, type Place } from '../targets/path.js';
+import { NO_SYMLINKS, type Place, parsePath } from '../targets/path.js';
 import { InvalidValue } from '../targets/target.js';
 import type { Rule } from './claims.js';
 import { type Pattern, patternOf } from './patterns.js';
@@ -11,7 +11,8 @@ export function canonicalRules(rules: Rule[], place: Place): Rule[] {
       const { kind, match } = patternOf(rule, place).rule;
       if (match.includes('*') && !rule.match.includes('*'))
         throw new InvalidValue(`it leads to ${match}, which has a *`);
-      return { ...rule, kind: kind as Rule['kind'], match };
+      if (rule.within !== undefined && kind !== 'command') throw new InvalidValue('only a command rule takes "within"');
+      return { ...rule, kind: kind as Rule['kind'], match, within: rule.within && parsePath(rule.within, place).value };
     } catch (error) {
       if (!(error instanceof InvalidValue)) throw error;
       const which = `allow[${index}]: the ${rule.kind} rule ${JSON.stringify(rule.match)}`;
@@ -23,6 +24,9 @@ export function canonicalRules(rules: Rule[], place: Place): Rule[] {
 /** The pattern of a rule that is already canonical. */
 export function compileRule(rule: Rule): Pattern {
   const pattern = patternOf(rule, NO_SYMLINKS);
-  const { from, params } = rule;
-  return { ...pattern, rule: { ...pattern.rule, ...(from && { from }), ...(params && { params }) } };
+  const { from, params, within } = rule;
+  return {
+    ...pattern,
+    rule: { ...pattern.rule, ...(from && { from }), ...(params && { params }), ...(within && { within }) },
+  };
 }

@@ -6,6 +6,7 @@ const ruleSchema = z.strictObject({
   match: z.string().describe('As the grant gives it, in canonical form'),
   from: z.array(z.string()).optional().describe('The origins it accepts besides user and trusted'),
   params: z.array(z.string()).optional().describe('The parameters it is limited to'),
+  within: z.string().optional().describe('For a command: the folder that it must run in'),
   equals: z.string().optional(),
   prefix: z.string().optional(),
   suffix: z.string().optional(),

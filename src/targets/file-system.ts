@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { InvalidValue } from './target.js';
 
@@ -8,6 +8,8 @@ export interface FileSystem {
   readonly home: string;
   /** Where a symlink points, or nothing for any other path. */
   linkTarget(path: string): string | undefined;
+  /** The names in a folder, or nothing for any other path. */
+  entries(path: string): string[] | undefined;
 }
 
 export const localFileSystem: FileSystem = {
@@ -21,16 +23,30 @@ export const localFileSystem: FileSystem = {
       throw new InvalidValue(`Zonegate cannot tell whether ${path} is a symlink (${code})`);
     }
   },
+  entries(path) {
+    try {
+      return readdirSync(path);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === 'ENOTDIR' || code === 'ENOENT') return undefined;
+      throw new InvalidValue(`Zonegate cannot list ${path} (${code})`);
+    }
+  },
 };
 
 /** Asks about each path once. Use it for one moment's work only, since files change. */
 export function snapshotOf(files: FileSystem): FileSystem {
-  const known = new Map<string, string | undefined>();
   return {
     home: files.home,
-    linkTarget(path) {
-      if (!known.has(path)) known.set(path, files.linkTarget(path));
-      return known.get(path);
-    },
+    linkTarget: once((path) => files.linkTarget(path)),
+    entries: once((path) => files.entries(path)),
+  };
+}
+
+function once<Answer>(ask: (path: string) => Answer): (path: string) => Answer {
+  const known = new Map<string, Answer>();
+  return (path) => {
+    if (!known.has(path)) known.set(path, ask(path));
+    return known.get(path) as Answer;
   };
 }

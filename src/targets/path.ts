@@ -12,7 +12,7 @@ export interface Place {
 }
 
 /** For paths that were canonical when the user signed them. A symlink made since must not move them. */
-export const NO_SYMLINKS: Place = { files: { home: '/', linkTarget: () => undefined } };
+export const NO_SYMLINKS: Place = { files: { home: '/', linkTarget: () => undefined, entries: () => undefined } };
 
 const MAX_SYMLINKS = 40;
 const MAX_SEGMENTS = 256;

@@ -34,6 +34,11 @@ export const destinationSchema = z.strictObject({
   spelled: z.string().optional().describe('path: before symlinks were followed, where that differs'),
   words: z.array(z.string()).optional().describe('command: the program and its known leading words'),
   opaque: z.string().optional().describe('command: what cannot be known before it runs'),
+  expanded: z
+    .literal(true)
+    .optional()
+    .describe('command: it is opaque only for globs and variables whose present values are all among the targets'),
+  cwd: z.string().optional().describe('command: the folder that it works on without naming it, or empty if unknown'),
 });
 
 /** A canonical value and its parsed parts. */

@@ -31,7 +31,7 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
     const from = argument.position.param === behaviour.cwd ? callPlace : place;
     for (const target of targetsIn(argument, declarations, from)) {
       const { kind, param, effect, program, value, spelled, opaque, invalid, bareHost } = target;
-      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${spelled}\n${value}`;
+      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${spelled ?? target.cwd}\n${value}`;
       if (bareHost && !distinct.has(key)) bareHosts++;
       distinct.set(key, target);
     }
