@@ -1,0 +1,6 @@
+export type { Reason } from '../audit/decision.js';
+export type { Answer } from '../gate/request.js';
+export { Refusal } from './refusal.js';
+export { type CallOptions, type Permit, type Question, Session, type SessionOptions } from './session.js';
+export { RequestError } from './transport.js';
+export { type ClientOptions, Zonegate } from './zonegate.js';

@@ -1,0 +1,164 @@
+import type { Answer } from '../gate/request.js';
+import type { Connection } from './connection.js';
+import { explain, Refusal } from './refusal.js';
+import { RequestError } from './transport.js';
+import { contentEvents, resultEvents, snapshot, userEvents } from './values.js';
+
+/** What a host puts before the user when only their consent is missing. */
+export interface Question {
+  tool: string;
+  args: object;
+  /** The reasons, as sentences. */
+  text: string;
+  answer: Answer;
+}
+
+export interface SessionOptions {
+  /** The folder from which the tools resolve relative paths. The default is this process's. */
+  cwd?: string | undefined;
+  role?: string | undefined;
+  /** The session that started this one. */
+  parent?: string | undefined;
+  /** The host's own prompt. It is called for `ask`, and never for `deny`. Give nothing if nobody could be asked. */
+  ask?: ((question: Question) => Promise<boolean | undefined> | boolean | undefined) | undefined;
+  /** How long a call may wait for a signed approval, in milliseconds. The default is not to wait. */
+  wait?: number | undefined;
+  /** Called when a call starts to wait, so that the host can tell the user. */
+  onWait?: ((question: Question) => void) | undefined;
+}
+
+export interface CallOptions extends SessionOptions {
+  /** The host's id for this tool call. */
+  call?: string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** Leave to run one call. Run it with these `args`, and report its result under this `call`. */
+export interface Permit<Args> {
+  call: string;
+  args: Args;
+}
+
+const POLL_SECONDS = 20;
+
+/** One conversation between a user and an agent. */
+export class Session {
+  constructor(
+    readonly connection: Connection,
+    readonly name: string,
+    readonly options: SessionOptions,
+  ) {}
+
+  /**
+   * Reports what the owner provably wrote. Like every report, it gives false if the sidecar is away: the event is
+   * then kept, and no call is allowed until it has arrived.
+   */
+  userMessage(text: string): Promise<boolean> {
+    return this.connection.outbox.post(this.name, userEvents(text));
+  }
+
+  /** Reports anything else that reaches the model: a stranger's message, a schedule's prompt, a retrieved page. */
+  content(source: string, text: string): Promise<boolean> {
+    return this.connection.outbox.post(this.name, contentEvents(source, text));
+  }
+
+  /** Reports what a call returned or threw. */
+  result(call: string, result: unknown): Promise<boolean> {
+    return this.connection.outbox.post(this.name, resultEvents(call, result));
+  }
+
+  /** The bare decision. Throws `RequestError` if there is none. */
+  async check(tool: string, args: object, options: CallOptions = {}): Promise<Answer> {
+    const { cwd = this.options.cwd ?? process.cwd(), role = this.options.role, parent = this.options.parent } = options;
+    const body = { session: this.name, tool, args, call: options.call, cwd, role, parent };
+    const answer = await this.connection.request<Answer | undefined>('POST', '/v1/check', body);
+    if (typeof answer?.allow === 'boolean' && Array.isArray(answer.reasons)) return answer;
+    throw new RequestError('unreachable', 'What answers at the address of Zonegate gave no decision');
+  }
+
+  /** Records what the user answered to the host's own prompt. */
+  async answer({ id }: Pick<Answer, 'id'>, approved: boolean): Promise<void> {
+    await this.connection.request('POST', `/v1/decisions/${encodeURIComponent(id)}/answer`, { approved });
+  }
+
+  /** Checks a call, and asks or waits where the options say so. Throws `Refusal` unless it may run. */
+  async authorize<Args extends object>(tool: string, given: Args, options: CallOptions = {}): Promise<Permit<Args>> {
+    try {
+      const args = snapshot(given);
+      const answer = await this.check(tool, args, options);
+      if (answer.decision === 'ask' && !answer.allow) {
+        await this.#consent({ tool, args: snapshot(args), text: explain(answer), answer }, args, options);
+      } else if (!answer.allow) throw Refusal.of(tool, answer);
+      options.signal?.throwIfAborted();
+      return { call: answer.call, args };
+    } catch (error) {
+      throw Refusal.unchecked(tool, error);
+    }
+  }
+
+  /** Checks a call, runs it with exactly the arguments that were checked, and reports its result or its error. */
+  async run<Args extends object, Result>(
+    tool: string,
+    given: Args,
+    execute: (args: Args) => Result,
+    options: CallOptions = {},
+  ): Promise<Awaited<Result>> {
+    const { call, args } = await this.authorize(tool, given, options);
+    return this.watch(call, () => execute(args));
+  }
+
+  /** Runs a call that was allowed, and reports how it ended. `view` picks what the model will see of a result. */
+  async watch<Result>(
+    call: string,
+    execute: () => Result,
+    view: (result: Awaited<Result>) => unknown = (result) => result,
+  ): Promise<Awaited<Result>> {
+    let result: Awaited<Result>;
+    try {
+      result = await execute();
+    } catch (error) {
+      await this.result(call, error instanceof Error ? error : { error });
+      throw error;
+    }
+    await this.result(call, view(result));
+    return result;
+  }
+
+  /** The same function, behind the gate. Its first parameter is the tool's arguments. */
+  guard<Args extends object, Rest extends unknown[], Result>(
+    tool: string,
+    execute: (args: Args, ...rest: Rest) => Result,
+    options: SessionOptions = {},
+  ): (args: Args, ...rest: Rest) => Promise<Awaited<Result>> {
+    return (given, ...rest) => this.run(tool, given ?? ({} as Args), (args) => execute(args, ...rest), options);
+  }
+
+  async #consent(question: Question, args: object, options: CallOptions): Promise<void> {
+    const { tool, answer } = question;
+    const { ask = this.options.ask, wait = this.options.wait ?? 0, onWait = this.options.onWait } = options;
+    const reply = await ask?.(question);
+    if (reply !== undefined) {
+      await this.answer(answer, reply === true);
+      if (reply === true) return;
+      throw Refusal.declined(tool, answer);
+    }
+    if (wait > 0) onWait?.(question);
+    const status = await this.#approvalOf(answer, Date.now() + wait, options.signal);
+    if (status === 'rejected') throw Refusal.declined(tool, answer);
+    const last = status === 'approved' ? await this.check(tool, args, { ...options, call: answer.call }) : answer;
+    if (!last.allow) throw Refusal.of(tool, last);
+  }
+
+  /** Long-polls, since checking again and again would fill the audit log. */
+  async #approvalOf({ id }: Answer, deadline: number, signal?: AbortSignal): Promise<string> {
+    let status = 'pending';
+    while (status === 'pending' && Date.now() < deadline) {
+      signal?.throwIfAborted();
+      const seconds = Math.min(Math.ceil((deadline - Date.now()) / 1000), signal ? 1 : POLL_SECONDS);
+      const path = `/v1/approvals/${encodeURIComponent(id)}?wait=${seconds}`;
+      ({ status } = await this.connection.send<{ status: string }>('GET', path, undefined, seconds * 1000));
+    }
+    signal?.throwIfAborted();
+    return status;
+  }
+}

@@ -1,0 +1,65 @@
+import type { Event } from '../provenance/event.js';
+
+// Well inside the sidecar's limits, however the text is escaped.
+const PIECE_CHARS = 1_000_000;
+// Longer than the longest URL, so that each value is whole in some piece.
+const OVERLAP_CHARS = 20_000;
+const WHOLE_RESULT_BYTES = 15_000_000;
+
+/** A copy that nobody else holds, and whose JSON shows all of it. Throws if there can be none. */
+export function snapshot<Value>(value: Value, place = 'args'): Value {
+  if (value === null || !['object', 'function', 'symbol', 'bigint'].includes(typeof value)) return value;
+  if (Array.isArray(value)) return Array.from(value, (item, index) => snapshot(item, `${place}[${index}]`)) as Value;
+  if (value instanceof Date) return new Date(value) as Value;
+  if (value instanceof URL) return new URL(value.href) as Value;
+  const prototype = Object.getPrototypeOf(value);
+  // A plain object from another realm has that realm's prototype.
+  if (typeof value !== 'object' || (prototype !== null && Object.getPrototypeOf(prototype) !== null)) {
+    throw new TypeError(`${place} is a ${prototype?.constructor?.name}. Pass JSON values, dates or URLs.`);
+  }
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, snapshot(item, `${place}.${key}`)]),
+  ) as Value;
+}
+
+export function contentEvents(source: string, text: string): Event[] {
+  const events: Event[] = [];
+  for (let start = 0; start === 0 || start + OVERLAP_CHARS < text.length; start += PIECE_CHARS - OVERLAP_CHARS) {
+    events.push({ type: 'content', source, text: text.slice(start, start + PIECE_CHARS) });
+  }
+  return events;
+}
+
+/** A long message is cut only at white space: half of a value must not pass for the user's word. */
+export function userEvents(text: string): Event[] {
+  if (text.length <= PIECE_CHARS) return [{ type: 'user_message', text }];
+  const cut = Math.max(text.lastIndexOf('\n', PIECE_CHARS), text.lastIndexOf(' ', PIECE_CHARS));
+  if (cut <= 0) return contentEvents('user:unbroken text', text);
+  return [...userEvents(text.slice(0, cut)), ...userEvents(text.slice(cut + 1))];
+}
+
+/** A result that is too large for one event is reported as content, in pieces. */
+export function resultEvents(call: string, result: unknown): Event[] {
+  const json = jsonOf(result);
+  if (Buffer.byteLength(json) <= WHOLE_RESULT_BYTES) return [{ type: 'tool_result', call, result: JSON.parse(json) }];
+  const strings: string[] = [];
+  JSON.parse(json, (key, value) => strings.push(key, typeof value === 'object' ? '' : String(value)));
+  return [...contentEvents(`call:${call}`, strings.filter(Boolean).join('\n')), { type: 'tool_result', call }];
+}
+
+/** JSON for whatever a tool may return. An object that occurs twice is written once, which also ends cycles. */
+function jsonOf(result: unknown): string {
+  const seen = new WeakSet<object>();
+  return (
+    JSON.stringify(result ?? null, function (this: Record<string, unknown>, key, value: unknown) {
+      const original = this[key];
+      if (original instanceof Uint8Array) return new TextDecoder().decode(original);
+      if (typeof value === 'bigint') return String(value);
+      if (typeof value !== 'object' || value === null) return value;
+      if (seen.has(value)) return null;
+      seen.add(value);
+      if (value instanceof Error) return { error: value.message };
+      return value instanceof Map || value instanceof Set ? [...value] : value;
+    }) ?? 'null'
+  );
+}
