@@ -41,7 +41,8 @@ const RUNNERS = [
   ...names(`${NODE_RUNNERS} ${PYTHON_RUNNERS} gofmt`),
   ...under('npx', NODE_RUNNERS),
   ...under('npm', '--version test ls run'),
-  ...['pnpm', 'yarn'].flatMap((manager) => under(manager, `run ${SCRIPTS}`)),
+  ...under('pnpm', `run ${SCRIPTS}`),
+  ...under('yarn', SCRIPTS),
   ...under('node', '--version -v --test --check'),
   ...['python', 'python3'].flatMap((python) => [
     `${python} --version`,

@@ -1,16 +1,55 @@
-import type { Place } from '../targets/path.js';
+import { limits } from '../limits.js';
+import { invalidTarget } from '../targets/extract.js';
 import type { Target } from '../targets/target.js';
-import type { Program } from './program.js';
+import { Analysis, type CommandContext, PastLimit } from './analysis.js';
+import { invoke } from './invoke.js';
+import { runScript } from './script.js';
+import { literal, NO_VARIABLES, type State } from './state.js';
 
-export interface CommandContext {
-  programs: Record<string, Program>;
-  param: string;
-  place: Place;
+export type { CommandContext } from './analysis.js';
+
+const MAX_OPEN_SUBSTITUTIONS = 256;
+
+/**
+ * The targets of a command line, or of an argument vector that runs without a shell.
+ *
+ * @example analyzeCommand('cat a.txt > b.txt', context) // the command `cat`, a path read and a path written
+ */
+export function analyzeCommand(command: string | string[], context: CommandContext): Target[] {
+  const line = [command].flat().join(' ');
+  const refuse = (why: string): Target[] => [
+    invalidTarget('command', line, why, { param: context.param, effect: 'send' }),
+  ];
+  if (line.length > limits.commandChars) return refuse(`it is longer than ${limits.commandChars} characters`);
+  if (line.includes('\0')) return refuse('it holds a NUL character');
+  if (opensTooMany(line)) return refuse(`it leaves more than ${MAX_OPEN_SUBSTITUTIONS} substitutions open`);
+
+  const analysis = new Analysis(context, runScript);
+  const state: State = { cwds: [context.place.cwd], lost: false, variables: NO_VARIABLES };
+  try {
+    if (typeof command === 'string') analysis.run(command, state, '');
+    else invoke(analysis, { args: command.map(literal), state, input: '', doubts: [] });
+  } catch (error) {
+    if (error instanceof PastLimit) return refuse(error.message);
+    if (error instanceof RangeError) return refuse('it nests too deeply to be parsed');
+    throw error;
+  }
+  if (analysis.matches > 0 && analysis.targets.some(writesFlagLikeName)) {
+    analysis.opaque(line, 'a glob could match a new file whose name reads as a flag');
+  }
+  return analysis.targets;
 }
 
-/** The targets of a command line, or of an argument vector that runs without a shell. */
-export function analyzeCommand(command: string | string[], { param }: CommandContext): Target[] {
-  const value = [command].flat().join(' ').slice(0, 200).toWellFormed();
-  if (value.trim() === '') return [];
-  return [{ kind: 'command', value, words: [], opaque: 'command lines are not analyzed', param, effect: 'send' }];
+/** The parser reads the rest of the line again for each substitution that is never closed. */
+function opensTooMany(line: string): boolean {
+  let open = 0;
+  for (const [mark] of line.matchAll(/[$<>]\(|\)/g)) {
+    open = mark === ')' ? Math.max(0, open - 1) : open + 1;
+    if (open > MAX_OPEN_SUBSTITUTIONS) return true;
+  }
+  return false;
+}
+
+function writesFlagLikeName({ kind, effect, value }: Target): boolean {
+  return kind === 'path' && effect !== 'read' && /\/-[^/]*$/.test(value);
 }

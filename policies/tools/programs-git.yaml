@@ -1,0 +1,124 @@
+# git. Operands are mostly `local`: a revision, or a path in the repository.
+programs:
+  git:
+    effect: send
+    project: true
+    switches: --no-pager -P --no-optional-locks --literal-pathspecs
+    flags:
+      -C: directory
+      -c --config-env: { kind: data, opaque: a setting can run another program }
+      --git-dir --work-tree --exec-path: { kind: path, opaque: it takes settings or programs from another folder }
+    subcommands:
+      --version version: { effect: read, project: false, operands: data }
+      status rev-parse merge-base ls-tree show-ref describe cat-file check-ignore name-rev count-objects for-each-ref:
+        effect: read
+        flags: { --format: data }
+        operands: local
+      ls-files:
+        effect: read
+        flags: { -x --exclude: data, -X --exclude-from: input }
+        operands: local
+      diff log show shortlog rev-list reflog whatchanged diff-tree range-diff: &history
+        effect: read
+        flags:
+          -S -G -L -I --grep --author --committer --since --until --after --before --date: data
+          --format --pretty -U -M -C -B: { kind: data, attached: true }
+          -O: input
+          --output: output
+          --no-index: { kind: switch, implies: { operands: input } }
+        operands: local
+      blame annotate:
+        effect: read
+        flags: { -L: data, -S --contents --ignore-revs-file: input, --ignore-rev: data, --output: output }
+        operands: local
+      grep:
+        effect: read
+        flags:
+          -e: { kind: data, implies: { operands: local } }
+          -f: { kind: input, implies: { operands: local } }
+          -A -B -C -m: data
+          -O --open-files-in-pager: { kind: command, attached: true, opaque: it runs another program }
+        operands: [data, local]
+
+      add:
+        effect: write
+        flags:
+          --pathspec-from-file: &listed { kind: input, opaque: it takes the names of files from a file }
+        operands: { kind: local, effect: read }
+      commit:
+        effect: write
+        flags:
+          -m --message --trailer: text
+          -C -c --author --date --fixup --squash: data
+          -S -u: { kind: data, attached: true }
+          -F --file -t --template: input
+          --pathspec-from-file: *listed
+        operands: { kind: local, effect: read }
+      rm: { effect: write, flags: { --pathspec-from-file: *listed }, operands: path }
+      mv: { effect: write, operands: path, last: path }
+      restore: { effect: write, flags: { -s --source: data, --pathspec-from-file: *listed }, operands: path }
+      checkout switch reset clean:
+        effect: write
+        flags: { -b -B -c -C -e --orphan: data, --pathspec-from-file: *listed }
+        operands: local
+      branch: { effect: write, flags: { --format --sort: data }, operands: local }
+      tag: { effect: write, flags: { -m --message: text, -u --format --sort: data, -F --file: input }, operands: local }
+      stash:
+        effect: write
+        flags: &stash-flags
+          -m --message: text
+          -u -a -k -q --include-untracked --keep-index: switch
+          --pathspec-from-file: *listed
+        operands: local
+        subcommands:
+          list show: *history
+          push save pop apply drop clear branch: { effect: write, flags: *stash-flags, operands: local }
+      merge:
+        effect: write
+        flags:
+          -m: text
+          -F --file: input
+          -X --strategy-option: data
+          -s --strategy: &strategy { kind: data, only: '^(?:ort|recursive|resolve|ours|subtree|octopus)$' }
+        operands: local
+      revert cherry-pick: { effect: write, flags: { -m -X: data, --strategy: *strategy }, operands: local }
+      rebase:
+        effect: write
+        flags:
+          --onto -X -C: data
+          -s --strategy: *strategy
+          -x --exec: &runs { kind: command, opaque: it runs another program }
+        operands: local
+      init: { effect: write, switches: -q --quiet, flags: { -b --initial-branch: data }, operands: path, default: . }
+      apply am: { effect: write, opaque: the patch decides which files are written, operands: input }
+      config:
+        effect: write
+        opaque: a setting can run another program
+        subcommands:
+          --get --get-all --list -l get list: { effect: read, switches: --global --local --show-origin, operands: data }
+
+      # A remote is a name, a URL or a path, so it is judged by its shape.
+      push:
+        effect: send
+        flags: { -o --push-option: text, --repo: any, --receive-pack --exec: *runs }
+        operands: [any, data]
+      fetch pull ls-remote:
+        effect: send
+        flags: { --depth -j: data, -s --strategy: *strategy, --upload-pack --exec: *runs }
+        operands: [any, data]
+      clone:
+        effect: send
+        project: false
+        switches: -q --quiet --bare --single-branch --no-tags --no-checkout
+        flags: { -b --branch --depth --filter -o --origin: data, -u --upload-pack: *runs }
+        operands: [any, output]
+      remote:
+        effect: read
+        switches: -v --verbose
+        operands: { kind: any, opaque: it changes or contacts a remote }
+        subcommands:
+          get-url: { effect: read, operands: data }
+          add set-url: { effect: send, operands: [data, any] }
+      bisect submodule filter-branch difftool mergetool send-email archive instaweb daemon credential hook for-each-repo:
+        effect: send
+        opaque: it can run another program

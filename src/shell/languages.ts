@@ -1,0 +1,30 @@
+// Scripts in sed and awk mostly just filter text. These tell such a script from one that may do more.
+
+const BRACKETS = String.raw`\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\[:\w+:\]|\[(?![:.=])|[^\[\]\n])*\]`;
+const pattern = (end: string): string => String.raw`(?:\\.|${BRACKETS}|(?!${end})[^\\\[\n])*${end}`;
+const replacement = (end: string): string => String.raw`(?:\\[^]|(?!${end})[^\\\n])*${end}`;
+
+const SED_TOKEN = new RegExp(
+  [
+    String.raw`[\s;{}!,$~+\d=dDgGhHlnNpPqQxz]`,
+    `/${pattern('/')}[IM]*`,
+    `s([/|#,:@!%~_;=+])${pattern('\\1')}${replacement('\\1')}[gpiImM\\d]*`,
+    `y/${replacement('/')}${replacement('/')}`,
+    String.raw`[aic](?:\\[^]|[^\\\n])*`,
+    String.raw`[:btT] *\w*(?= *(?:[;}\n]|$))`,
+    String.raw`#[^\n]*`,
+  ].join('|'),
+  'gy',
+);
+
+/** False for the commands `e`, `r` and `w`, the flags `e` and `w`, and whatever is not understood. */
+export function sedOnlyFilters(script: string): boolean {
+  return script.replace(SED_TOKEN, '') === '';
+}
+
+/** Strings are not told from code, so that no difference between awks can hide a pipe or a redirection. */
+export function awkOnlyFilters(script: string): boolean {
+  if (/system|getline|ARG[VC]|SYMTAB|extension|@\s*[A-Za-z_]|\\\r?\n/.test(script)) return false;
+  const printing = script.indexOf('print');
+  return printing < 0 || !/[>|]/.test(script.slice(printing).replaceAll('||', ''));
+}
