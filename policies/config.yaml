@@ -40,8 +40,12 @@ instruction_files:
   - .claude/agents
   - .claude/commands
   - .claude/hooks
+  - .claude/loop.md
+  - .claude/output-styles
   - .claude/rules
+  - .claude/scheduled_tasks.json
   - .claude/skills
+  - .claude/workflows
   - .openclaw/skills
   - .git/config
   - .git/hooks
@@ -50,14 +54,28 @@ instruction_files:
 instruction_folders:
   - skills
 
+# The same, for these folders themselves: moving one into place brings what it holds.
+instruction_parents:
+  - .git
+
 # Where hosts are told to use Zonegate. No call may name one, or change the folder that holds it.
 guard_files:
   - .claude/settings.json
   - .claude/settings.local.json
+  - .claude/plugins
   - .claude.json
   - managed-settings.json
   - .openclaw/openclaw.json
+  - .openclaw/.env
+  - .openclaw/credentials
+  - .openclaw/cron
   - .openclaw/extensions
+  - .openclaw/state
   - .mcp.json
   - .cursor/mcp.json
   - claude_desktop_config.json
+
+# Programs that can switch a guard off, or speak as the user. No command may run one.
+guard_programs:
+  - claude
+  - openclaw

@@ -28,12 +28,23 @@ passed contains index if {
 }
 
 needs_no_grant(target) if {
-	target.kind in {"link", "undeclared"}
-	not target.invalid
-	vouched(target)
+	passes_on_origin(target)
+	not target.vouched_by
 }
 
-grants_passing(target) := {grant |
+passes_on_origin(target) if {
+	target.kind in {"link", "undeclared"}
+	vouched(target)
+	not target.invalid
+}
+
+grants_passing(target) := set() if {
+	target.invalid
+} else := grants_accepting(target) | {grant | some grant in target.vouched_by} if {
+	passes_on_origin(target)
+} else := grants_accepting(target)
+
+grants_accepting(target) := {grant |
 	some [grant, position] in target.rules
 	rule := input.grants[grant].rules[position]
 	matching.matches(rule, target)
@@ -76,6 +87,12 @@ accepts(_, _, target) if {
 accepts(_, _, target) if {
 	target.kind == "command"
 	not target.opaque
+}
+
+# What its globs and variables stand for now are targets too, and need their own rules.
+accepts(rule, _, target) if {
+	rule.within
+	target.expanded
 }
 
 reasons contains reason if some reason in target_reasons
@@ -128,8 +145,9 @@ matched(target) if {
 # description: The fewest grants with a use count that the call cannot do without.
 spend := [] if {
 	count(counted) == 0
-} else := [input.grants[grant].id] if {
-	grant := min(intersection(needs))
+} else := [input.grants[min(shared)].id] if {
+	shared := intersection(needs)
+	count(shared) > 0
 } else := sort({input.grants[min(grants)].id | some grants in needs})
 
 counted contains index if {

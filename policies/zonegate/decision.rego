@@ -4,24 +4,25 @@ package zonegate
 
 import data.zonegate.coverage
 import data.zonegate.guards
-import data.zonegate.rules
+import data.zonegate.shape
 
 # METADATA
 # description: |
 #   `outcome` is allow, ask or deny. `spend` lists the grants that an allowed call uses up.
-#   A reason's `target` is an index into input.targets.
+#   A reason's `target` is an index into input.targets. With no decision, the call is refused.
 # entrypoint: true
-decision := {"outcome": "allow", "enforced": true, "reasons": [], "spend": coverage.spend} if {
+decision := verdict if shape.complete
+
+verdict := {"outcome": "allow", "enforced": true, "reasons": [], "spend": coverage.spend} if {
+	count(reasons) == 0
 	coverage.complete
 	guards.role_permits
-	count(reasons) == 0
-} else := {"outcome": "allow", "enforced": true, "reasons": [], "spend": [approval.id]} if {
-	some approval in input.approvals
-	approval.id == min(lifting_approvals)
-} else := {"outcome": "deny", "enforced": enforced, "reasons": reasons, "spend": []} if {
+} else := {"outcome": "allow", "enforced": true, "reasons": [], "spend": [min(lifting_approvals)]} if {
+	count(lifting_approvals) > 0
+} else := {"outcome": "deny", "enforced": enforced, "reasons": sort(reasons), "spend": []} if {
 	some reason in reasons
 	reason.decision == "deny"
-} else := {"outcome": "ask", "enforced": enforced, "reasons": reasons, "spend": []} if {
+} else := {"outcome": "ask", "enforced": enforced, "reasons": sort(reasons), "spend": []} if {
 	count(reasons) > 0
 }
 
@@ -33,13 +34,13 @@ reasons contains reason if some reason in coverage.reasons
 
 reasons contains reason if some reason in guards.reasons
 
-reasons contains {"decision": "deny", "rule": refusal} if some refusal in rules.deny
-
-reasons contains {"decision": "ask", "rule": refusal} if some refusal in rules.ask
+# The user's rules are a module of their own, which runs first. So all they can do is add to this set.
+reasons contains reason if some reason in input.refusals
 
 lifting_approvals contains approval.id if {
-	some approval in input.approvals
+	count(input.approvals) > 0
 	guards.role_permits
+	some approval in input.approvals
 	every reason in reasons {
 		lifts(approval, reason)
 	}

@@ -32,13 +32,15 @@ protected(target) if {
 
 protected(target) if {
 	target.kind == "url"
-	target.public == false
+	not target.public
 	target.port in data.site.ports
 }
 
 protected(target) if {
 	target.kind == "command"
-	endswith(concat("", ["/", lower(target.words[0])]), "/zonegate")
+	program := concat("", ["/", lower(target.words[0]), "/"])
+	some name in data.site.guard_programs
+	endswith(program, name)
 }
 
 protected_path(path, _) if {
@@ -79,6 +81,11 @@ written(target) if {
 instructs(path) if {
 	some file in data.site.instruction_files
 	contains(path, file)
+}
+
+instructs(path) if {
+	some folder in data.site.instruction_parents
+	endswith(path, folder)
 }
 
 instructs(path) if {

@@ -19,7 +19,10 @@ covers(rule, target) if startswith(concat("", [place(target), "/"]), rule.below)
 
 covers(rule, target) if regex.match(rule.regex, place(target))
 
-covers(rule, target) if rule.words == array.slice(target.words, 0, count(rule.words))
+covers(rule, target) if {
+	rule.words == array.slice(target.words, 0, count(rule.words))
+	runs_in_place(rule, target)
+}
 
 covers(rule, target) if {
 	rule.public
@@ -28,3 +31,13 @@ covers(rule, target) if {
 
 # A wildcard says nothing about a URL's query.
 place(target) := trim_suffix(target.value, object.get(target, "query", ""))
+
+runs_in_place(rule, _) if not rule.within
+
+# A command with no `cwd` names every path that it works on. An empty one is unknown.
+runs_in_place(_, target) if not target.cwd
+
+runs_in_place(rule, target) if {
+	target.cwd != ""
+	startswith(concat("", [target.cwd, "/"]), concat("", [trim_suffix(rule.within, "/"), "/"]))
+}

@@ -18,7 +18,9 @@ export const configSchema = z.strictObject({
   roles: z.record(z.string(), roleSchema),
   instruction_files: segmentsSchema,
   instruction_folders: segmentsSchema,
+  instruction_parents: segmentsSchema,
   guard_files: segmentsSchema,
+  guard_programs: segmentsSchema,
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { effectSchema, targetSchema } from '../targets/target.js';
+import { verdictSchema } from './verdict.js';
 
 const ruleSchema = z.strictObject({
   kind: z.string(),
@@ -55,6 +56,9 @@ export const inputSchema = z.strictObject({
     .strictObject({ minute: z.int(), hour: z.int(), day: z.int() })
     .describe("This agent's allowed calls of this tool in the last minute, hour and day, before this one"),
 });
+
+/** What the base rules get: the same, and what the user's rules made of it. */
+export const baseInputSchema = inputSchema.extend({ refusals: verdictSchema.shape.reasons.optional() });
 
 export type PolicyInput = z.infer<typeof inputSchema>;
 export type InputRule = z.infer<typeof ruleSchema>;

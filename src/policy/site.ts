@@ -35,6 +35,8 @@ export function dataOf(config: Config, site: Site): object {
       ports: site.ports.map((port) => (port === 80 || port === 443 ? '' : String(port))),
       guard_files: config.guard_files.map(asFolder),
       guard_folders: [...new Set(guardFolders.map(asFolder))],
+      guard_programs: ['zonegate', ...config.guard_programs].map(asFolder),
+      instruction_parents: config.instruction_parents.map(asFolder),
       instruction_files: config.instruction_files.map(asFolder),
       instruction_folders: config.instruction_folders.map(asFolder),
     },

@@ -1,0 +1,77 @@
+package zonegate.guards_test
+
+import data.zonegate.fixtures_test as t
+
+test_roles_limit_effects[name] if {
+	some name, [call, expected] in {
+		"observer reads": [{"role": "observer", "effect": "read"}, ["allow"]],
+		"observer sends": [{"role": "observer"}, ["deny", "role"]],
+		"observer delegates": [{"role": "observer", "delegates": true}, ["deny", "role"]],
+		"planner reads": [{"role": "planner", "effect": "read"}, ["deny", "role"]],
+		"planner delegates": [{"role": "planner", "delegates": true}, ["allow"]],
+		"unknown role": [{"role": "root"}, ["deny", "role"]],
+	}
+	t.answer(object.union(t.granted([], []), {"call": call})) == expected
+}
+
+touching(target) := t.answer(t.granted([target], [t.anywhere]))
+
+test_protected_paths[value] if {
+	some value, effect in {
+		"/home/u/.zonegate": "read",
+		"/home/u/.ZoneGate/user.key": "read",
+		"/w/.claude/settings.json": "read",
+		"/w/.claude": "write",
+		"/opt/zonegate/main.js": "write",
+		"/home/u": "send",
+		"/": "write",
+	}
+	touching(t.path(value, effect, ["user"])) == ["deny", "protected"]
+}
+
+test_their_neighbours_are_free[value] if {
+	some value, effect in {
+		"/home/u": "read",
+		"/home/u/.zonegate-notes": "write",
+		"/opt/zonegate/main.js": "read",
+		"/w/.claude/notes.txt": "write",
+		"/w/.git/index.lock": "write",
+		"/w/MEMORY.md": "write",
+		"/w/AGENTS.md": "read",
+		"/w/my-agents.md": "write",
+		"/w/skills/data.csv": "write",
+	}
+	touching(t.path(value, effect, ["user"])) == ["allow"]
+}
+
+test_a_symlink_is_judged_by_both_names if {
+	file := t.path("/w/a", "write", ["user"])
+	touching(object.union(file, {"spelled": "/w/.claude/settings.json"})) == ["deny", "protected"]
+	touching(object.union(file, {"spelled": "/w/AGENTS.md"})) == ["ask", "instruction_file"]
+}
+
+test_writing_instructions_asks[value] if {
+	some value in ["/w/AGENTS.md", "/w/sub/agents.MD", "/w/.git", "/w/.git/hooks/pre-commit", "/w/skills/mail/steps.md"]
+	touching(t.path(value, "write", ["user"])) == ["ask", "instruction_file"]
+}
+
+test_an_undeclared_tool_may_write_what_it_names if {
+	attachment := t.path("/w/AGENTS.md", "send", ["user"])
+	touching(attachment) == ["allow"]
+	touching(object.union(attachment, {"guessed": true})) == ["ask", "instruction_file"]
+}
+
+test_the_api_is_protected if {
+	rules := [{"kind": "url", "prefix": ""}]
+	api := t.url("http://localhost:7399/", {"public": false, "port": "7399"})
+	t.answer(t.granted([api], rules)) == ["deny", "protected"]
+	t.answer(t.granted([object.remove(api, ["public"])], rules)) == ["deny", "protected"]
+	t.answer(t.granted([t.url("http://localhost:3000/", {"public": false, "port": "3000"})], rules)) == ["allow"]
+	t.answer(t.granted([t.url("https://d.example:7399/", {"port": "7399"})], rules)) == ["allow"]
+}
+
+test_the_cli_is_protected[program] if {
+	some program in ["zonegate", "/usr/bin/ZoneGate"]
+	rule := {"kind": "command", "words": [program], "from": ["any"]}
+	t.answer(t.granted([t.command([program, "approve"])], [rule])) == ["deny", "protected"]
+}

@@ -1,0 +1,30 @@
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { baseInputSchema } from '../../src/policy/input.js';
+import { scratchFolder } from '../support/scratch.js';
+
+const cwd = fileURLToPath(new URL('../../policies', import.meta.url));
+const opa = process.env.ZONEGATE_OPA ?? 'opa';
+
+function expectToPass(program, ...args) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd, encoding: 'utf8' });
+  expect(status, error?.message ?? stdout + stderr).toBe(0);
+}
+
+test('the Rego tests pass', () => expectToPass(opa, 'test', '--fail-on-empty', 'zonegate'));
+
+test('the Rego is formatted', () => expectToPass(opa, 'fmt', '--fail', '--diff', 'zonegate'));
+
+test('the Rego passes the linter', () => expectToPass('regal', 'lint', '--format=compact', 'zonegate'));
+
+test('the Rego passes the strict checks', () => expectToPass(opa, 'check', '--strict', 'zonegate'));
+
+test('the rules for calls read only fields that their input has', () => {
+  const schema = join(scratchFolder(), 'input.json');
+  writeFileSync(schema, JSON.stringify(z.toJSONSchema(baseInputSchema, { target: 'draft-7' })));
+  expectToPass(opa, 'check', `--schema=${schema}`, '--ignore=*_test.rego', '--ignore=memory*', 'zonegate');
+});
