@@ -1,0 +1,24 @@
+import { cpus } from 'node:os';
+import { againstOpa } from './against-opa.js';
+import { onPostgres } from './postgres.js';
+import { fullStore, millionChecks } from './scale.js';
+import { callSizes, resultSizes } from './sizes.js';
+
+const PARTS = {
+  opa: againstOpa,
+  results: resultSizes,
+  calls: callSizes,
+  scale: fullStore,
+  soak: millionChecks,
+  postgres: onPostgres,
+};
+
+const asked = process.argv.slice(2);
+const names = asked.includes('all') ? Object.keys(PARTS) : asked.length > 0 ? asked : ['opa', 'results', 'calls'];
+if (names.some((name) => !(name in PARTS))) {
+  console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]...`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}`);
+for (const name of names) await PARTS[name]();
