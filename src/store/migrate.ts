@@ -4,6 +4,7 @@ import { type Query, query } from './query.js';
 import { createAudit } from './schema/audit.js';
 import { createDeployment } from './schema/deployment.js';
 import { createGate } from './schema/gate.js';
+import { createHosts } from './schema/hosts.js';
 import { createMemory } from './schema/memory.js';
 import { createPolicy } from './schema/policy.js';
 import { createProvenance } from './schema/provenance.js';
@@ -12,7 +13,7 @@ import type { SchemaStep } from './table.js';
 
 /** Entry `n` takes a store from version `n` to `n + 1`. Never change one that has been released. */
 export const MIGRATIONS: SchemaStep[][] = [
-  [createDeployment, createGate, createProvenance, createAudit, createMemory, createPolicy],
+  [createDeployment, createGate, createProvenance, createAudit, createMemory, createPolicy, createHosts],
 ];
 
 /** Brings the store to the newest version. Several processes may try at once. */
