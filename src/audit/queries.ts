@@ -1,69 +1,64 @@
-import { z } from 'zod';
 import { ZonegateError } from '../errors.js';
-import { outcomeSchema } from '../policy/verdict.js';
-import { query } from '../store/query.js';
+import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
-import type { Tables } from '../store/tables.js';
 import type { Decision } from './decision.js';
+import { facetOf, foldValue } from './facets.js';
+import { type Filter, idSchema, rangeOf } from './filter.js';
+import { Indexer } from './indexer.js';
+import { type AuditRecord, isDecision, toRecord } from './record.js';
+import { search } from './search.js';
 
-export const decisionFilterSchema = z.strictObject({
-  agent: z.string().optional(),
-  session: z.string().optional(),
-  tool: z.string().optional(),
-  decision: z
-    .preprocess((list) => (typeof list === 'string' ? list.split(',') : list), z.array(outcomeSchema))
-    .optional(),
-  before: z.string().optional().describe('The `next` of the page before'),
-  limit: z.coerce.number().int().min(1).max(1000).default(50),
-});
-export type DecisionFilter = z.infer<typeof decisionFilterSchema>;
+export interface Paging {
+  before?: string | undefined;
+  limit: number;
+}
 
-const SCAN_ROWS = 500;
+const rowsAmong = statement((db, p: { ids: string[] }, { each }) =>
+  db
+    .selectFrom(each(p.ids, 'text').as('wanted'))
+    .innerJoin('audit', 'audit.id', 'wanted.value')
+    .select(['audit.id', 'agent', 'record', 'body', 'hash']),
+);
 
-/** Reads the audit log. */
+export function facetFor({ session, value }: Filter): number {
+  return facetOf({ session, value: value && foldValue(value) });
+}
+
+/** Reads the audit log. Where an `agent` is given, no other's records are found. */
 export class AuditQueries {
-  constructor(private readonly store: Store) {}
+  readonly index: Indexer;
 
-  /** A page of decisions, newest first. */
-  async decisions(filter: DecisionFilter): Promise<{ decisions: Decision[]; next?: string }> {
-    const found: Decision[] = [];
-    let before = filter.before ?? '~';
-    while (found.length <= filter.limit) {
-      const rows = await this.store.all(
-        query((db) =>
-          db
-            .selectFrom('audit')
-            .selectAll()
-            .where('type', '=', 'decision')
-            .where('id', '<', before)
-            .orderBy('id', 'desc')
-            .limit(SCAN_ROWS),
-        ),
-      );
-      found.push(...rows.map(toDecision).filter((decision) => matches(filter, decision)));
-      if (rows.length < SCAN_ROWS) break;
-      before = rows.at(-1)?.id ?? '';
-    }
-    const decisions = found.slice(0, filter.limit);
-    return { decisions, next: found.length > filter.limit ? decisions.at(-1)?.id : undefined };
+  constructor(private readonly store: Store) {
+    this.index = new Indexer(store);
   }
 
-  /** @param agent Only this agent's decisions are found. */
+  /** A page of records, newest first. */
+  async records(filter: Filter, { before, limit }: Paging): Promise<{ records: AuditRecord[]; next?: string }> {
+    await this.index.catchUp(filter.agent);
+    const range = rangeOf(filter, { below: before });
+    const ids = await search(this.store, {
+      facets: [facetFor(filter)],
+      filter,
+      range,
+      order: 'desc',
+      limit: limit + 1,
+    });
+    return { records: await this.byIds(ids.slice(0, limit)), next: ids.length > limit ? ids[limit - 1] : undefined };
+  }
+
+  async decisions(filter: Filter, paging: Paging): Promise<{ decisions: Decision[]; next?: string }> {
+    const { records, next } = await this.records({ ...filter, type: ['decision'] }, paging);
+    return { decisions: records.filter(isDecision), next };
+  }
+
   async decision(id: string, agent?: string): Promise<Decision> {
-    const [row] = await this.store.all(query((db) => db.selectFrom('audit').selectAll().where('id', '=', id)));
-    if (row?.type === 'decision' && (agent === undefined || agent === row.agent)) return toDecision(row);
+    const [record] = idSchema.safeParse(id).success ? await this.byIds([id]) : [];
+    if (record && isDecision(record) && (agent === undefined || agent === record.agent)) return record;
     throw new ZonegateError('not_found', `There is no decision ${id}`);
   }
-}
 
-function toDecision({ record, body, hash }: Tables['audit']): Decision {
-  return { ...JSON.parse(record), args: body === null ? undefined : JSON.parse(body), hash };
-}
-
-function matches(filter: DecisionFilter, decision: Decision): boolean {
-  const fields = ['agent', 'session', 'tool'] as const;
-  return (
-    fields.every((field) => filter[field] === undefined || filter[field] === decision[field]) &&
-    (filter.decision?.includes(decision.decision) ?? true)
-  );
+  async byIds(ids: string[]): Promise<AuditRecord[]> {
+    const rows = new Map((await this.store.all(rowsAmong({ ids }))).map((row) => [row.id, row]));
+    return ids.flatMap((id) => rows.get(id) ?? []).map(toRecord);
+  }
 }

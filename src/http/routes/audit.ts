@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { decisionSchema } from '../../audit/decision.js';
-import { decisionFilterSchema } from '../../audit/queries.js';
+import { filterSchema, pagingFields } from '../../audit/filter.js';
 import { type Route, route, visibleAgent } from '../route.js';
+import { approvalRoutes } from './approvals.js';
 
 export const auditRoutes: Route[] = [
   route({
@@ -9,10 +10,10 @@ export const auditRoutes: Route[] = [
     path: '/v1/decisions',
     summary: 'List decisions, newest first',
     scopes: ['host', 'auditor', 'admin'],
-    query: decisionFilterSchema,
+    query: filterSchema.extend(pagingFields),
     result: z.object({ decisions: z.array(decisionSchema), next: z.string().optional() }),
     handle: ({ app, caller, query }) =>
-      app.auditQueries.decisions({ ...query, agent: visibleAgent(caller, query.agent) }),
+      app.auditQueries.decisions({ ...query, agent: visibleAgent(caller, query.agent) }, query),
   }),
   route({
     method: 'get',
@@ -22,4 +23,5 @@ export const auditRoutes: Route[] = [
     result: decisionSchema,
     handle: ({ app, caller, id }) => app.auditQueries.decision(id, caller.agent),
   }),
+  ...approvalRoutes,
 ];

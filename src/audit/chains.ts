@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Kysely, sql } from 'kysely';
+import { type Query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
+import type { Row } from './record.js';
+
+/** The records of one chain that come after `from`, up to and including `to`. */
+export interface Span {
+  agent: string;
+  from: number;
+  to: number;
+}
+
+/** The agents that have rows in `table`, at one index look-up each. `distinct` would read every row. */
+export function withAgentsIn(db: Kysely<Tables>, table: 'audit' | 'events') {
+  const rows = sql.table(table);
+  return db
+    .withRecursive(
+      'agents(name)',
+      () => sql<{ name: string }>`(
+        select min(agent) from ${rows}
+        union all
+        select (select min(agent) from ${rows} where agent > name) from agents where name is not null
+      )`,
+    )
+    .selectFrom('agents')
+    .where('name', 'is not', null);
+}
+
+const spanColumns = (agent: ReturnType<typeof sql>, reader: string) => [
+  sql<string>`${agent}`.as('agent'),
+  sql<number>`coalesce((select seq from cursors where reader = ${reader} and agent = ${agent}), 0)`.as('from'),
+  sql<number>`coalesce((select max(seq) from audit where agent = ${agent}), 0)`.as('to'),
+];
+
+const allSpans = statement((db, p: { reader: string }) =>
+  withAgentsIn(db, 'audit').select(spanColumns(sql`name`, p.reader)),
+);
+
+const oneSpan = statement((db, p: { reader: string; agent: string }) =>
+  db.selectNoFrom(spanColumns(sql`cast(${p.agent} as text)`, p.reader)),
+);
+
+/** What `reader` has yet to read of each chain, or of one agent's. */
+export function unreadSpans(store: Store, reader: string, agent?: string): Promise<Span[]> {
+  return store.all(agent === undefined ? allSpans({ reader }) : oneSpan({ reader, agent })) as Promise<Span[]>;
+}
+
+export function wholeChains(store: Store, agent?: string): Promise<Span[]> {
+  return unreadSpans(store, '', agent);
+}
+
+export function lengthOf(spans: Span[]): number {
+  return spans.reduce((sum, { from, to }) => sum + Math.max(0, to - from), 0);
+}
+
+const rowsIn = statement((db, p: Span & { limit: number }) =>
+  db
+    .selectFrom('audit')
+    .selectAll()
+    .where('agent', '=', p.agent)
+    .where('seq', '>', p.from)
+    .where('seq', '<=', p.to)
+    .orderBy('seq')
+    .limit(p.limit),
+);
+
+const ROWS_A_TURN = 250;
+
+/** The rows of `spans` in order, a few at a time, so that checks are answered in between. */
+export async function* readSpans(store: Store, spans: Span[]): AsyncGenerator<Row[]> {
+  for (const span of spans) {
+    for (let { from } = span; from < span.to; ) {
+      const rows = await store.all(rowsIn({ ...span, from, limit: ROWS_A_TURN }));
+      from = rows.at(-1)?.seq ?? span.to;
+      yield rows;
+      await nextTurn();
+    }
+  }
+}
+
+type Move = Span & { reader: string; mover: string };
+
+const move = statement((db, { reader, agent, from, to, mover }: Move) =>
+  db
+    .insertInto('cursors')
+    .values({ reader, agent, seq: to, mover })
+    .onConflict((taken) =>
+      taken.columns(['reader', 'agent']).doUpdateSet({ seq: to, mover }).where('cursors.seq', '=', from),
+    ),
+);
+
+const collideUnlessMoved = statement((db, { reader, agent, mover }: Move) =>
+  db
+    .insertInto('cursors')
+    .columns(['reader', 'agent', 'seq', 'mover'])
+    .expression(
+      db
+        .selectFrom('cursors')
+        .select(['reader', 'agent', 'seq', 'mover'])
+        .where('reader', '=', reader)
+        .where('agent', '=', agent)
+        .where('mover', '!=', mover),
+    ),
+);
+
+/** Writes that mark `span` as read. They end in a `Conflict` if another sidecar has moved the cursor since. */
+export function claimSpan(reader: string, span: Span): Query[] {
+  const claim = { ...span, reader, mover: randomUUID() };
+  return [move(claim), collideUnlessMoved(claim)];
+}
