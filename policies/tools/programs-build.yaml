@@ -35,8 +35,8 @@ programs:
         effect: write
         switches: *npm-switches
         flags: *npm-flags
-        # `npm run env -- …` runs its arguments.
-        operands: [{ kind: local, only: '^(?!env$)' }, local]
+        # `npm run env -- …` runs its arguments, and the other names are those of scripts that send the project away.
+        operands: [{ kind: local, only: '^(?!env$|(?:.*[:_-])?(?:deploy|publish|release|push|upload)(?:$|[:_-]))' }, local]
       ls list explain: { effect: read, switches: -a --all --json, flags: *npm-flags, operands: data }
       install i add ci uninstall remove update: &install
         effect: send
@@ -118,8 +118,8 @@ programs:
       -j --jobs: { kind: data, attached: true }
       -C --directory: directory
       -f --file --makefile: { kind: input, only: '^(?!-$|/dev/)' }
-    # An assignment such as CC=… replaces what a recipe runs.
-    operands: { kind: local, only: '^[^=]*$|^[A-Z_]+=\d$' }
+    # An assignment such as CC=… replaces what a recipe runs, and some targets reach outside the project.
+    operands: { kind: local, only: '^(?!(?:.*[_-])?(?:install|deploy|publish|release|push|upload)(?:$|[_-]))[^=]*$|^[A-Z_]+=\d$' }
   cargo:
     effect: send
     project: true

@@ -35,7 +35,7 @@ programs:
     effect: read
     flags:
       -- ! ( ) ] = == != -a -o -eq -ne -lt -le -gt -ge -nt -ot -ef: switch
-      -n -z -t: { kind: data, only: '^(?!-[vR]$)' }
+      -n -z -t: data
       -e -f -d -r -w -x -s -L -h -p -S -b -c: input
       -v -R: { kind: data, only: '^\w+$' }
     operands: { kind: local, only: '^[^\[]*$' }
@@ -104,15 +104,19 @@ programs:
       -r -j -c -n -e -s -S -R -C -M -a --raw-output --join-output --compact-output --null-input --exit-status --slurp
       --sort-keys --raw-input --tab --version
     flags:
-      --indent: data
+      --indent: { kind: data, only: '^\d$' }
       # These take a name and then a value, which is read as one more operand.
-      --arg --argjson: { kind: data, implies: { operands: &filter { kind: local, only: '^(?![^]*\b(?:import|include)\b)' } } }
+      --arg --argjson:
+        kind: data
+        only: '^\w+$'
+        implies:
+          operands: &filter { kind: local, only: '^(?![^]*\b(?:(?:import|include)\s*["#@]|modulemeta))' }
     operands: [{ <<: *filter, kind: data }, input]
 
   ls:
     effect: read
     flags:
-      -I --ignore --hide --sort --time-style --format: data
+      --ignore --hide --sort --time-style --format: data
       -L --dereference: &follows { kind: switch, opaque: it follows symlinks that it finds }
     operands: input
     default: .

@@ -118,7 +118,7 @@ programs:
         operands: { kind: any, opaque: it changes or contacts a remote }
         subcommands:
           get-url: { effect: read, operands: data }
-          add set-url: { effect: send, operands: [data, any] }
+          add set-url: { effect: send, opaque: it changes where a later push goes, operands: [data, any] }
       bisect submodule filter-branch difftool mergetool send-email archive instaweb daemon credential hook for-each-repo:
         effect: send
         opaque: it can run another program

@@ -30,7 +30,7 @@ const GIT = under(
   'git',
   `--version status diff log show blame grep shortlog describe reflog ls-files ls-tree cat-file rev-parse rev-list
    merge-base check-ignore show-ref add rm mv commit restore checkout switch branch tag stash reset revert merge
-   rebase cherry-pick clean`,
+   rebase cherry-pick clean init remote`,
 );
 
 const NODE_RUNNERS = 'tsc vitest jest mocha eslint prettier biome';
@@ -70,7 +70,7 @@ export function describeWorkspaceGrant(folder: string): string {
     `Inside ${folder}, whoever suggested it, the agent may:`,
     '  - read, search, create, change and delete any file',
     '  - use git locally: stage, commit, branch, merge, and discard changes',
-    '  - run test, build and lint tools, and every script in package.json or a Makefile',
+    '  - run test, build and lint tools, and the scripts in package.json or a Makefile',
     '',
     "A test runner runs the project's code, and the agent may edit that code. Zonegate cannot see what it",
     'does: it has all your rights, outside this folder and on the network too.',

@@ -4,7 +4,7 @@ import { limits } from '../limits.js';
 import type { Place } from '../targets/path.js';
 import type { Effect, Target } from '../targets/target.js';
 import type { Program } from './program.js';
-import type { Outcome, State, Stream } from './state.js';
+import type { Arg, Outcome, State, Stream } from './state.js';
 
 export interface CommandContext {
   programs: Record<string, Program>;
@@ -19,6 +19,14 @@ export interface Doubt {
   effect?: Effect;
   /** The values were worked out, and are judged as they are now. */
   expanded?: boolean;
+}
+
+export function unknownWord({ source }: Arg, effect: Effect): Doubt {
+  return { why: `${source.slice(0, 60)} is known only when it runs`, effect };
+}
+
+export function expansion({ source }: Arg): Doubt {
+  return { why: `${source.slice(0, 60)} is an expansion`, effect: 'read', expanded: true };
 }
 
 export class PastLimit extends Error {}

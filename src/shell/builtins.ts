@@ -44,7 +44,13 @@ const TABLE: Record<string, Program> = {
     flags: { '-d -n -N -p -t -u': 'data', '-a': NEW_VALUE },
     operands: NEW_VALUE,
   },
-  printf: { effect: 'read', ordered: true, flags: { '-v': NEW_VALUE }, operands: 'data' },
+  // `%n` sets a variable.
+  printf: {
+    effect: 'read',
+    ordered: true,
+    flags: { '-v': NEW_VALUE },
+    operands: [{ kind: 'data', only: '^(?![^]*%[^%a-zA-Z\\\\]*[hjlLtz]*n)' }, 'data'],
+  },
   wait: { effect: 'read', flags: { '-p': NEW_VALUE }, operands: 'data' },
   eval: { effect: 'send', opaque: 'it runs text as a command', operands: 'command' },
   'source .': { effect: 'send', opaque: 'it runs a script' },

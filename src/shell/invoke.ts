@@ -1,6 +1,6 @@
 import { parsePath } from '../targets/path.js';
 import { ifValid, strongest, type Target } from '../targets/target.js';
-import { type Analysis, type Doubt, shown } from './analysis.js';
+import { type Analysis, type Doubt, expansion, shown, unknownWord } from './analysis.js';
 import { baseName, programNamed } from './builtins.js';
 import { grammarOf, isHarmless } from './grammar.js';
 import type { Reading } from './options.js';
@@ -17,7 +17,7 @@ import {
   settled,
   withVariable,
 } from './state.js';
-import { expansion, usageOf } from './usage.js';
+import { usageOf } from './usage.js';
 import { files, mailTargets, type Run, targetsOfWord } from './values.js';
 import { doubtAboutVariable } from './variables.js';
 
@@ -98,9 +98,7 @@ function read(run: Run, reading: Reading, name: string, moved: State): State | u
   if (meaning.kind === 'program') return runProgram(run, reading, name, moved);
   if (meaning.kind === 'variable') return setVariable(run, arg, name !== 'read' && name !== 'unset');
   const matters = !isHarmless(meaning, program);
-  if (arg.unknown && matters) {
-    doubts.push({ why: `${arg.source.slice(0, 60)} is known only when it runs`, effect: grammarOf(program).ceiling });
-  }
+  if (arg.unknown && matters) doubts.push(unknownWord(arg, grammarOf(program).ceiling));
   if (arg.unknown) return undefined;
   if (arg.glob || (arg.expanded && matters && meaning.kind !== 'text')) doubts.push(expansion(arg));
   if (meaning.only !== undefined && !new RegExp(meaning.only).test(arg.text)) {

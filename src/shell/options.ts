@@ -1,5 +1,5 @@
 import { kindFromName } from '../targets/guess.js';
-import type { Doubt } from './analysis.js';
+import { type Doubt, unknownWord } from './analysis.js';
 import { type Grammar, grammarOf, isHarmless, UNDECLARED } from './grammar.js';
 import type { Meaning, Program } from './program.js';
 import type { Arg } from './state.js';
@@ -47,8 +47,8 @@ export class Options {
     return FLAG.test(text) || this.grammar.flags.has(text);
   }
 
-  unknown({ source }: Arg): void {
-    this.doubts.push({ why: `${source.slice(0, 60)} is known only when it runs`, effect: this.grammar.ceiling });
+  unknown(arg: Arg): void {
+    this.doubts.push(unknownWord(arg, this.grammar.ceiling));
   }
 
   /** Reads the flag `arg`, and as many of the following words as belong to it. */
@@ -77,6 +77,8 @@ export class Options {
       const meaning = this.grammar.flags.get(name);
       if (meaning && meaning.kind !== 'switch') {
         const value = text.slice(index + 1);
+        // If `-e"$x"` comes to just `-e`, it takes the next word.
+        if (arg.unknown && !value) this.unknown(arg);
         this.readDeclared(name, meaning, value || arg.unknown ? { ...arg, text: value } : undefined);
         if (undeclaredAt) this.readUndeclared(`-${text[undeclaredAt]}`, undefined, false);
         return;

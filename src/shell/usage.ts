@@ -1,4 +1,4 @@
-import type { Doubt } from './analysis.js';
+import { type Doubt, expansion } from './analysis.js';
 import { grammarOf, isHarmless, meaningOf, operandsOf, UNDECLARED } from './grammar.js';
 import { Options, type Reading } from './options.js';
 import type { Meaning, Program } from './program.js';
@@ -84,14 +84,14 @@ function readRest(options: Options): { operands: Operand[]; firstGlob: number } 
 
 function readOperands(options: Options, operands: Operand[], kinds: Meaning[]): void {
   const { program, readings } = options;
-  const takesOnlyData = kinds.every((meaning) => isHarmless(meaning, program));
   for (const [index, { arg, amongFlags, afterUndeclared }] of operands.entries()) {
     const isLast = program.last && index > 0 && index === operands.length - 1;
     let meaning = (isLast ? program.last && meaningOf(program.last) : (kinds[index] ?? kinds.at(-1))) ?? UNDECLARED;
     if (isLast && arg.glob) options.doubts.push({ why: 'its destination is a glob' });
     const couldBeFlag = amongFlags && /^(?:-|$)/.test(arg.text);
-    if (arg.unknown && (couldBeFlag || (arg.unknown === 'many' && (amongFlags || !takesOnlyData))))
-      options.unknown(arg);
+    const onlyDataFollows = kinds.slice(Math.min(index, kinds.length - 1)).every((kind) => isHarmless(kind, program));
+    const couldSpill = arg.unknown === 'many' && (amongFlags || !onlyDataFollows);
+    if (arg.unknown && (couldBeFlag || couldSpill)) options.unknown(arg);
     if (meaning.kind === 'program' || (meaning.kind === 'command' && kinds.length === 1)) {
       readings.push({ meaning, arg, rest: operands.slice(index + 1).map((operand) => operand.arg) });
       return;
@@ -105,8 +105,4 @@ function readOperands(options: Options, operands: Operand[], kinds: Meaning[]): 
     if (meaning.opaque) options.doubts.push({ why: meaning.opaque });
     readings.push({ meaning, arg, rest: isLast ? operands.slice(0, -1).map((operand) => operand.arg) : undefined });
   }
-}
-
-export function expansion({ source }: Arg): Doubt {
-  return { why: `${source.slice(0, 60)} is an expansion`, effect: 'read', expanded: true };
 }

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
-import { limits } from '../../dist/limits.js';
-import { declarationsSchema } from '../../dist/tools/declarations.js';
+import { limits } from '../../src/limits.js';
+import { declarationsSchema } from '../../src/tools/declarations.js';
 import { analyze, brief, scratch, shipped } from './support.js';
 
 const root = scratch({
@@ -54,6 +54,8 @@ describe('what cannot be known is opaque, and the rest is still named', () =>
     ['cat ~root/x', 'cat?'],
     ['grep "$x" src/a.ts', 'grep?, read src/a.ts'],
     ['grep -e "$x" src/a.ts', 'grep, read src/a.ts'],
+    ['grep -e"$x" -e /a', 'grep?'],
+    ["printf '%n' PATH", 'printf?'],
     ['grep -e $x src/a.ts', 'grep?, read src/a.ts'],
     ['echo $x > $y', '?, echo'],
     ['eval "rm a"', 'eval?, rm, write a'],
