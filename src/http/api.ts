@@ -18,6 +18,7 @@ export function createApi(app: App, log: Logger, options: AccessOptions): Reques
 
   async function serve(route: Route, request: Request, response: ServerResponse): Promise<void> {
     const caller = route.scopes === 'public' ? undefined : await access.admit(request, route);
+    if (request.url.includes('%00')) throw new ZonegateError('invalid_request', 'The URL must not hold NUL');
     const json = route.body && (await readJson(request, route.maxBytes ?? limits.checkBytes));
     const body = route.body && parseOrThrow(route.body, json, 'invalid_request');
     const query = route.query && parseOrThrow(route.query, queryOf(request), 'invalid_request');

@@ -42,7 +42,7 @@ const NUMBER = /^-?\d+(?:[.,]\d+)*%?$/;
 const DOTTED_QUAD = /^\d+(?:\.\d+){3}$/;
 const TIME = '\\d{1,2}:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?:Z|[+-]\\d\\d:?\\d\\d|[ap]m)?';
 const DATE = new RegExp(`^(?:\\d{4}-\\d\\d(?:-\\d\\d(?:T${TIME})?)?|\\d{1,4}[/.]\\d\\d?[/.]\\d{1,4}|${TIME})$`, 'i');
-const UNSPACED_PROSE = new RegExp(`[${UNSPACED}]{4}|[，。！？]`, 'u');
+const UNSPACED_PROSE = new RegExp(`(?:[${UNSPACED}]\\d*){4}|[，。！？]`, 'u');
 
 /** One word with a digit or one of `-_./:@`, that is not a number or a date. */
 export function looksLikeIdentifier(value: string): boolean {
