@@ -7,6 +7,7 @@ import { closePayments } from './gate/payments.js';
 import { endExpiredGrants, Grants } from './grants/grants.js';
 import type { Home } from './home.js';
 import { Memory } from './memory/records.js';
+import { Metrics } from './metrics/metrics.js';
 import { ActivePolicy } from './policy/active.js';
 import type { Bundle } from './policy/bundle.js';
 import type { Site } from './policy/site.js';
@@ -49,6 +50,7 @@ export interface App {
   events: Events;
   memory: Memory;
   gate: Gate;
+  metrics: Metrics;
   close(): Promise<void>;
 }
 
@@ -84,6 +86,7 @@ export async function openApp(options: AppOptions): Promise<App> {
     events,
     memory: new Memory({ store, audit, verifier, policies, events, sessions, files, clock }),
     gate: new Gate({ store, audit, events, sessions, policies, files, clock }),
+    metrics: new Metrics(policies),
     close: () => store.close(),
   };
 }

@@ -14,8 +14,9 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['key'], () => import('./commands/key.js')],
   [['grant'], () => import('./commands/grant.js')],
   [['trust'], () => import('./commands/trust.js')],
-  [['audit', 'explain'], () => import('./commands/audit.js')],
-  [['approve'], () => import('./commands/approve.js')],
+  [['audit', 'explain', 'trace'], () => import('./commands/audit.js')],
+  [['approvals', 'approve', 'reject'], () => import('./commands/approve.js')],
+  [['console'], () => import('./commands/console.js')],
   [['eval'], () => import('./commands/eval.js')],
 ];
 

@@ -12,10 +12,14 @@ export function letThrough({ agent, session, call, callHash, targets }: Decision
 
 /** Records what came of a host's own prompt. It is the host's word, not a signature, and grants nothing. */
 export function recordHostAnswer(audit: AuditLog, decision: Decision, approved: boolean): Promise<void> {
-  const { id, agent, session, tool } = decision;
+  const { id, agent, session, tool, callHash } = decision;
   if (decision.decision !== 'ask') {
     throw new ZonegateError('conflict', `A host may prompt only for "ask", and ${id} is "${decision.decision}"`);
   }
   const writes = approved ? letThrough(decision) : [];
-  return audit.record(agent, () => ({ type: 'host_answer', fields: { answers: id, session, tool, approved }, writes }));
+  return audit.record(agent, () => ({
+    type: 'host_answer',
+    fields: { answers: id, session, tool, callHash, approved },
+    writes,
+  }));
 }

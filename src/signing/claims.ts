@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { nameSchema } from '../name.js';
 
 /** The `typ` header of each thing that a user signs. One can never pass for another. */
-export type SignedType = `zonegate-${'grant' | 'record' | 'bundle' | 'key' | 'action'}+jwt`;
+export type SignedType = `zonegate-${'grant' | 'record' | 'bundle' | 'key' | 'action' | 'checkpoint'}+jwt`;
 
 export const ALGORITHMS = ['EdDSA', 'ES256'];
 

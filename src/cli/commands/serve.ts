@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { DEFAULT_PORT } from '../../client/transport.js';
 import { openHome } from '../../home.js';
 import { limits } from '../../limits.js';
-import { repeated, wholeNumber } from '../options.js';
+import { duration, repeated, wholeNumber } from '../options.js';
 import { print } from '../output.js';
 import { announce } from '../sidecar.js';
 
@@ -15,6 +15,8 @@ interface ServeOptions {
   protect?: string[];
   rateLimit: number;
   logLevel: string;
+  retention?: number;
+  webhookUrl?: string;
 }
 
 /** An option that the environment may give too: `--log-level` as `ZONEGATE_LOG_LEVEL`. */
@@ -44,11 +46,28 @@ export function register(program: Command): void {
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
         .default('info'),
     )
+    .addOption(
+      setting('--retention <duration>', 'how long arguments and texts are kept (default: 30d)').argParser(duration),
+    )
+    .addOption(setting('--webhook-url <url>', 'announce refusals there, signed with $ZONEGATE_WEBHOOK_SECRET'))
     .action(serve);
 }
 
-async function serve({ protect, rateLimit, logLevel, ...settings }: ServeOptions): Promise<void> {
-  const [{ startServer }, { pino }] = await Promise.all([import('../../http/server.js'), import('pino')]);
+async function serve({
+  protect,
+  rateLimit,
+  logLevel,
+  retention,
+  webhookUrl,
+  ...settings
+}: ServeOptions): Promise<void> {
+  const [{ startServer }, { pino }, { startBackground }, { webhookOf }] = await Promise.all([
+    import('../../http/server.js'),
+    import('pino'),
+    import('../../audit/background.js'),
+    import('../../audit/webhook.js'),
+  ]);
+  const webhook = webhookOf(webhookUrl, process.env.ZONEGATE_WEBHOOK_SECRET);
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   const home = openHome();
   const log = pino({ level: logLevel }, pino.destination(2));
@@ -60,12 +79,14 @@ async function serve({ protect, rateLimit, logLevel, ...settings }: ServeOptions
     protect: { paths: protect },
     requestsPerSecond: rateLimit,
   });
+  const stopBackground = startBackground(server.app, log, { retention, webhook });
   const withdraw = announce(home, server.url, server.localToken);
   log.info({ url: server.url, home: home.folder, policy: server.app.policies.current.revision }, 'listening');
   print(`Zonegate is listening on ${server.url}`);
 
   await stopped;
   withdraw();
+  await stopBackground();
   await server.close();
   log.info('stopped');
 }

@@ -23,13 +23,14 @@ export const gateRoutes: Route[] = [
       if (fromModel) refuseOverreach(caller, body);
       // Events are applied before the check's own read could find the token revoked.
       if (body.events?.length) await app.tokens.authenticate(sha256(bearerOf(request)));
-      return app.gate.check({
+      const check = app.gate.check({
         ...body,
         role: caller.role ?? body.role,
         agent: actingAgent(caller),
         token: caller.id,
         fromModel,
       });
+      return app.metrics.watch(check);
     },
   }),
   route({

@@ -7,6 +7,7 @@ import { gateRoutes } from './gate.js';
 import { grantRoutes } from './grants.js';
 import { healthRoutes } from './health.js';
 import { memoryRoutes } from './memory.js';
+import { metricsRoutes } from './metrics.js';
 import { policyRoutes } from './policy.js';
 
 const describeApi = route({
@@ -27,5 +28,6 @@ export const routes: Route[] = [
   ...policyRoutes,
   ...accessRoutes,
   ...healthRoutes,
+  ...metricsRoutes,
   describeApi,
 ];
