@@ -8,7 +8,7 @@ import { parseValue } from '../targets/parse.js';
 import type { Place } from '../targets/path.js';
 import { InvalidValue, ifValid } from '../targets/target.js';
 import { readable } from '../targets/text.js';
-import type { Authorized } from './claims.js';
+import type { Authorized } from './record.js';
 
 /** All that `text` names, for the user to look over and sign. */
 export function destinationsIn(original: string, place: Place): Authorized[] {

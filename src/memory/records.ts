@@ -1,100 +1,100 @@
-import { sha256 } from '../digest.js';
-import { ZonegateError } from '../errors.js';
-import type { GateParts } from '../gate/check.js';
-import { vouchByRecord, withdrawRecord } from '../provenance/vouches.js';
-import type { Verifier } from '../signing/verifier.js';
-import { query } from '../store/query.js';
-import type { Tables } from '../store/tables.js';
-import { NO_SYMLINKS } from '../targets/path.js';
-import { optionalIso, SECOND, toIso } from '../time.js';
-import { RECORD_TYPE, type RecordInfo, recordClaimsSchema } from './claims.js';
-import { namesAuthorizedBy } from './destinations.js';
+import type { Entry, Finding, Impact, Promotion, Recalled, Restored, Stop } from './answers.js';
+import { inspect } from './inspect.js';
+import { listConflicts, listRecords, type Touching, touching } from './listing.js';
+import type { MemoryParts } from './parts.js';
+import { promote } from './promote.js';
+import { recall, selectAmong } from './recall.js';
+import { listRecalls } from './recall-log.js';
+import type { Authorized, RecordInfo } from './record.js';
+import { remember } from './remember.js';
+import { impact, quarantine, release, revoke, revokeSignedBy, setFrozen } from './repair.js';
+import type { Actor, Note, Page, RecallFilter, RecordFilter, Search, Shortlist } from './requests.js';
+import { describe, getRecord } from './rows.js';
+import { submitSigned } from './signed.js';
+import { listStops } from './stops.js';
+import { exportAll, restore } from './transfer.js';
 
-export interface MemoryParts extends GateParts {
-  verifier: Verifier;
-}
-
-type Row = Tables['records'];
-
-/** The D1 records that the user signed. Where an `agent` is given, no other's are seen. */
+/** The zones D1 and D2. Where an `agent` is given, no other's records are seen. */
 export class Memory {
   constructor(private readonly parts: MemoryParts) {}
 
-  async submitSigned(jwt: string, agent?: string): Promise<RecordInfo> {
-    const { iss, jti, sub, exp, text, destinations } = await this.parts.verifier.verify(
-      jwt,
-      RECORD_TYPE,
-      recordClaimsSchema,
-    );
-    if (agent !== undefined && sub !== agent)
-      throw new ZonegateError('forbidden', `The record is for the agent "${sub}"`);
-    const names = namesAuthorizedBy(destinations, NO_SYMLINKS);
-    const id = sha256(`${iss}\n${jti}`).slice(0, 20);
-    const expires = exp === undefined ? undefined : exp * SECOND;
-    await this.parts.audit.record(sub, async ({ now }) => {
-      const known = await this.#find(id);
-      if (known?.revoked_at) throw new ZonegateError('conflict', `The record ${id} was revoked. Sign a new one`);
-      if (known) return undefined;
-      const row = {
-        id,
-        agent: sub,
-        text,
-        destinations: JSON.stringify(destinations),
-        jwt,
-        created_at: now,
-        expires_at: expires,
-      };
-      const writes = [query((db) => db.insertInto('records').values(row)), vouchByRecord(sub, names, id, expires)];
-      return { type: 'record_signed', fields: { record: id, issuer: iss }, writes };
-    });
-    return describe(await this.#get(id));
+  remember(actor: Actor, note: Note): Promise<RecordInfo> {
+    return remember(this.parts, actor, note);
   }
 
-  async list(agent?: string): Promise<RecordInfo[]> {
-    const rows = await this.parts.store.all(
-      query((db) =>
-        db
-          .selectFrom('records')
-          .selectAll()
-          .where('revoked_at', 'is', null)
-          .$if(agent !== undefined, (select) => select.where('agent', '=', agent ?? ''))
-          .orderBy('created_at'),
-      ),
-    );
-    return rows.map(describe);
+  recall(actor: Actor, search: Search): Promise<Recalled> {
+    return recall(this.parts, actor, search);
   }
 
-  async revoke(id: string, agent?: string): Promise<void> {
-    const row = await this.#get(id, agent);
-    const names = namesAuthorizedBy(JSON.parse(row.destinations), NO_SYMLINKS);
-    await this.parts.audit.record(row.agent, ({ now }) => ({
-      type: 'record_revoked',
-      fields: { record: id },
-      writes: [
-        query((db) => db.updateTable('records').set({ revoked_at: now }).where('id', '=', id)),
-        withdrawRecord(row.agent, names, id),
-      ],
-    }));
+  select(actor: Actor, shortlist: Shortlist): Promise<Recalled> {
+    return selectAmong(this.parts, actor, shortlist);
   }
 
-  async #find(id: string): Promise<Row | undefined> {
-    return (await this.parts.store.all(query((db) => db.selectFrom('records').selectAll().where('id', '=', id))))[0];
+  promote(actor: Actor, id: string): Promise<Promotion> {
+    return promote(this.parts, actor, id);
   }
 
-  async #get(id: string, agent?: string): Promise<Row> {
-    const row = await this.#find(id);
-    if (row && (agent === undefined || row.agent === agent)) return row;
-    throw new ZonegateError('not_found', `There is no record ${id}`);
+  submitSigned(jwt: string, agent?: string): Promise<RecordInfo> {
+    return submitSigned(this.parts, jwt, agent);
   }
-}
 
-function describe({ id, agent, text, destinations, created_at, expires_at }: Row): RecordInfo {
-  return {
-    id,
-    agent,
-    text,
-    destinations: JSON.parse(destinations),
-    createdAt: toIso(created_at),
-    expiresAt: optionalIso(expires_at),
-  };
+  async get(id: string, agent?: string): Promise<RecordInfo> {
+    return describe(await getRecord(this.parts.store, id, agent), this.parts.clock());
+  }
+
+  list(filter: RecordFilter): ReturnType<typeof listRecords> {
+    return listRecords(this.parts, filter);
+  }
+
+  conflicts(page: Page): ReturnType<typeof listConflicts> {
+    return listConflicts(this.parts, page);
+  }
+
+  recalls(filter: RecallFilter): ReturnType<typeof listRecalls> {
+    return listRecalls(this.parts.store, filter, filter.record === undefined ? undefined : [filter.record]);
+  }
+
+  touching(what: Touching): ReturnType<typeof touching> {
+    return touching(this.parts, what);
+  }
+
+  inspect(agent: string, destinations: Authorized[]): Promise<Finding[]> {
+    return inspect(this.parts, agent, destinations);
+  }
+
+  impact(id: string, agent?: string): Promise<Impact> {
+    return impact(this.parts, id, agent);
+  }
+
+  revoke(id: string, agent?: string): Promise<Impact> {
+    return revoke(this.parts, id, agent);
+  }
+
+  revokeSignedBy(keyId: string): Promise<void> {
+    return revokeSignedBy(this.parts, keyId);
+  }
+
+  quarantine(agent: string, source: string): Promise<Impact> {
+    return quarantine(this.parts, agent, source);
+  }
+
+  release(agent: string, source: string): Promise<void> {
+    return release(this.parts, agent, source);
+  }
+
+  setFrozen(agent: string, frozen: boolean): Promise<void> {
+    return setFrozen(this.parts, agent, frozen);
+  }
+
+  stops(agent?: string): Promise<Stop[]> {
+    return listStops(this.parts.store, agent);
+  }
+
+  export(agent: string): AsyncGenerator<Entry> {
+    return exportAll(this.parts, agent);
+  }
+
+  restore(agent: string, entries: Entry[], keepPromoted = false): Promise<Restored> {
+    return restore(this.parts, agent, entries, keepPromoted);
+  }
 }

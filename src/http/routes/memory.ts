@@ -1,9 +1,67 @@
 import { z } from 'zod';
-import { recordInfoSchema } from '../../memory/claims.js';
+import { ZonegateError } from '../../errors.js';
+import { promotionSchema, recalledSchema } from '../../memory/answers.js';
+import { recordInfoSchema } from '../../memory/record.js';
+import { type Actor, noteSchema, searchSchema, shortlistSchema } from '../../memory/requests.js';
 import { nameSchema } from '../../name.js';
-import { type Route, route, visibleAgent } from '../route.js';
+import type { Caller } from '../../tokens/tokens.js';
+import { actingAgent, type Route, route } from '../route.js';
+import { memoryRepairRoutes } from './memory-repair.js';
+import { memoryReviewRoutes } from './memory-review.js';
+
+const actorSchema = z.strictObject({
+  agent: nameSchema.optional().describe('For an admin'),
+  session: nameSchema.optional().describe("A role token's own is the default"),
+  role: nameSchema.optional().describe("A role token's own wins"),
+});
+
+function actorOf(caller: Caller, body: z.infer<typeof actorSchema>, usualRole = 'executor'): Actor {
+  const session = body.session ?? caller.session;
+  if (session === undefined) throw new ZonegateError('invalid_request', 'session: it is missing');
+  if (caller.session !== undefined && session !== caller.session) {
+    throw new ZonegateError('forbidden', `This token is for the session "${caller.session}"`);
+  }
+  return { agent: actingAgent(caller, body.agent), session, role: caller.role ?? body.role ?? usualRole };
+}
 
 export const memoryRoutes: Route[] = [
+  route({
+    method: 'post',
+    path: '/v1/memory',
+    summary: 'Write a note to D2. A preference, procedure or rule becomes a candidate',
+    scopes: ['host', 'role', 'admin'],
+    body: noteSchema.extend(actorSchema.shape),
+    result: recordInfoSchema,
+    status: 201,
+    handle: ({ app, caller, body }) => app.memory.remember(actorOf(caller, body), body),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/memory/recall',
+    summary: 'Search the zones that the role may read',
+    scopes: ['host', 'role', 'admin'],
+    body: searchSchema.extend(actorSchema.shape),
+    result: recalledSchema,
+    handle: ({ app, caller, body }) => app.memory.recall(actorOf(caller, body), body),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/memory/select',
+    summary: "Choose which of your own index's candidates may enter the prompt",
+    scopes: ['host', 'role', 'admin'],
+    body: shortlistSchema.extend(actorSchema.shape),
+    result: recalledSchema,
+    handle: ({ app, caller, body }) => app.memory.select(actorOf(caller, body), body),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/memory/:id/promote',
+    summary: 'Ask the policy to let a record into D1',
+    scopes: ['host', 'role', 'admin'],
+    body: z.object(actorSchema.shape),
+    result: promotionSchema,
+    handle: ({ app, caller, body, id }) => app.memory.promote(actorOf(caller, body, 'gatekeeper'), id),
+  }),
   route({
     method: 'post',
     path: '/v1/memory/signed',
@@ -14,20 +72,6 @@ export const memoryRoutes: Route[] = [
     status: 201,
     handle: ({ app, caller, body }) => app.memory.submitSigned(body.record, caller.agent),
   }),
-  route({
-    method: 'get',
-    path: '/v1/memory',
-    summary: 'List records',
-    scopes: ['host', 'auditor', 'admin'],
-    query: z.strictObject({ agent: nameSchema.optional() }),
-    result: z.object({ records: z.array(recordInfoSchema) }),
-    handle: async ({ app, caller, query }) => ({ records: await app.memory.list(visibleAgent(caller, query.agent)) }),
-  }),
-  route({
-    method: 'delete',
-    path: '/v1/memory/:id',
-    summary: 'Revoke a record',
-    scopes: ['host', 'admin'],
-    handle: ({ app, caller, id }) => app.memory.revoke(id, caller.agent),
-  }),
+  ...memoryRepairRoutes,
+  ...memoryReviewRoutes,
 ];

@@ -1,0 +1,58 @@
+# METADATA
+# description: Decides whether a record of D2 may enter D1 without the user's signature.
+package zonegate.memory
+
+# METADATA
+# description: |
+#   A promoted record is context with its source attached, and authorizes nothing.
+#   A `corroborated` one also counts as the user's own word in recall.
+# entrypoint: true
+promotion := {"allow": count(reasons) == 0, "corroborated": corroborated, "reasons": reasons}
+
+default corroborated := false
+
+corroborated if input.evidence.user_message
+
+corroborated if input.evidence.signed
+
+reasons contains {"code": "role", "message": "This role may not promote"} if {
+	not data.config.roles[input.role].promotes
+}
+
+reasons contains {"code": "not_live", "message": "It was revoked, replaced or quarantined, or it expired"} if {
+	not live
+}
+
+reasons contains {"code": "needs_user", "message": message} if {
+	not corroborated
+	not plain_fact
+	message := "A preference, procedure or rule must be a whole message of the user's, or be signed"
+}
+
+reasons contains {"code": "unvouched_destination", "value": destination.value, "message": message} if {
+	some destination in input.destinations
+	not vouched(destination)
+	message := "It names a destination that the user has not"
+}
+
+reasons contains {"code": "contradicts_user", "value": rival.id, "message": message} if {
+	some rival in input.contradicts
+	outweighs(rival)
+	message := "The user has said something else under its key"
+}
+
+live if input.record.status in {"active", "candidate"}
+
+plain_fact if {
+	input.record.type == "fact"
+	input.record.directs == false
+}
+
+vouched(destination) if {
+	some origin in destination.origins
+	origin in {"user", "trusted"}
+}
+
+outweighs(rival) if rival.basis == "signed"
+
+outweighs(_) if not corroborated

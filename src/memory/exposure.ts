@@ -1,0 +1,186 @@
+import { sql } from 'kysely';
+import { sha256 } from '../digest.js';
+import { limits } from '../limits.js';
+import type { SessionName } from '../provenance/sessions.js';
+import { statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import { DAY } from '../time.js';
+import { detailOf, type Row, recordsAmong } from './rows.js';
+import { canonicalKey } from './terms.js';
+
+/** How long what a session read counts for what it writes. */
+export const EXPOSURE = DAY;
+/** The source of the event that puts a note's text into D2, before the note's id. */
+export const NOTE_SOURCE = 'memory:';
+
+const SHOWN = 16;
+const RECENT_EVENTS = 200;
+const QUOTED_EVENTS = 20;
+const SHORTEST_QUOTE = 12;
+
+/** Where a note's words may have come from. */
+export interface Exposure {
+  /** Least trusted first. Only the newest are listed: `sessions` leads to the rest. */
+  sources: string[];
+  parents: string[];
+  evidence: string[];
+  /** The sessions from whose reading it derives. None, if it is a quotation. */
+  sessions: string[];
+  /** The quarantines that any of that falls under. */
+  holds: string[];
+  /** Some of that was revoked. */
+  revoked: boolean;
+}
+
+const parentOf = statement((db, p: SessionName) =>
+  db.selectFrom('sessions').select('parent').where('agent', '=', p.agent).where('name', '=', p.session),
+);
+
+const recentEvents = statement((db, p: SessionName & { limit: number }) =>
+  db
+    .selectFrom('events')
+    .select(['id', 'at', 'type', 'source', 'digest'])
+    .where('agent', '=', p.agent)
+    .where('session', '=', p.session)
+    .orderBy('id', 'desc')
+    .limit(p.limit),
+);
+
+const textsAmong = statement((db, p: { ids: string[] }, { each }) =>
+  db
+    .selectFrom('events')
+    .select(['id', 'text'])
+    .where('id', 'in', db.selectFrom(each(p.ids, 'text').as('wanted')).select('value')),
+);
+
+type Since = SessionName & { since: number };
+
+const recentReads = statement((db, p: Since) =>
+  db
+    .selectFrom('record_reads')
+    .select('record')
+    .where('agent', '=', p.agent)
+    .where('session', '=', p.session)
+    .where('at', '>', p.since)
+    .orderBy('at', 'desc')
+    .limit(sql.lit(RECENT_EVENTS)),
+);
+
+const spoiledReads = statement((db, p: Since) =>
+  db
+    .selectFrom('record_reads')
+    .crossJoin('records')
+    .leftJoin('record_holds', 'record_holds.record', 'records.id')
+    .select(['state', 'record_holds.source'])
+    .distinct()
+    .whereRef('records.id', '=', 'record_reads.record')
+    .where('record_reads.agent', '=', p.agent)
+    .where('session', '=', p.session)
+    .where('at', '>', p.since),
+);
+
+const quarantinesRead = statement((db, p: Since) =>
+  db
+    .selectFrom('memory_stops')
+    .select('source')
+    .where('agent', '=', p.agent)
+    .where(({ exists, selectFrom }) =>
+      exists(
+        selectFrom('events')
+          .select('id')
+          .where('agent', '=', p.agent)
+          .whereRef('events.source', '=', 'memory_stops.source')
+          .where('session', '=', p.session)
+          .where('events.at', '>', p.since),
+      ),
+    ),
+);
+
+/** A session and those above it, which handed it their words. */
+async function lineOf(store: Store, { agent, session }: SessionName): Promise<string[]> {
+  const line = [session];
+  for (let name = session; line.length < limits.sessionDepth; line.push(name)) {
+    const parent = (await store.all(parentOf({ agent, session: name })))[0]?.parent;
+    if (!parent || line.includes(parent)) break;
+    name = parent;
+  }
+  return line;
+}
+
+async function eventsOf(store: Store, agent: string, sessions: string[], limit: number) {
+  const events = await store.read(sessions.map((session) => recentEvents({ agent, session, limit })));
+  return events.flat().sort((a, b) => (a.id < b.id ? 1 : -1));
+}
+
+/** The id of the user's message that `text` is, whole, in one of the sessions or above it. */
+export async function userMessageOf(store: Store, agent: string, sessions: string[], text: string) {
+  const lines = await Promise.all(sessions.map((session) => lineOf(store, { agent, session })));
+  const digest = sha256(text.trim());
+  return (await eventsOf(store, agent, lines.flat(), 10 * RECENT_EVENTS)).find((event) => event.digest === digest)?.id;
+}
+
+/** What a note inherits. A quotation has the sources that hold it; anything else has all that its session read. */
+export async function exposureOf(
+  store: Store,
+  writer: SessionName,
+  text: string,
+  stated: Row[],
+  now: number,
+): Promise<Exposure> {
+  const { agent } = writer;
+  const since = now - EXPOSURE;
+  const sessions = await lineOf(store, writer);
+  const events = (await eventsOf(store, agent, sessions, RECENT_EVENTS)).filter(({ at }) => at > since);
+  const plain = { parents: [], sessions: [], holds: [], revoked: false };
+
+  const digest = sha256(text.trim());
+  const message = events.find((event) => event.digest === digest);
+  if (message) return { ...plain, sources: ['user'], evidence: [message.id] };
+
+  const noteIdOf = ({ source }: { source: string }): string =>
+    source.startsWith(NOTE_SOURCE) ? source.slice(NOTE_SOURCE.length) : '';
+  const ours = async (ids: string[]) => (await store.all(recordsAmong({ ids }))).filter((row) => row.agent === agent);
+  const notes = await ours(events.map(noteIdOf).filter(Boolean));
+  const noteIds = new Set(notes.map(({ id }) => id));
+  const outside = events.filter((event) => event.type !== 'user_message' && !noteIds.has(noteIdOf(event)));
+
+  const quoted = stated.length === 0 ? await holdersOf(store, text, outside.slice(0, QUOTED_EVENTS)) : [];
+  if (quoted.length > 0) return { ...plain, sources: ranked(quoted, []), evidence: quoted.map(({ id }) => id) };
+
+  const inEach = <Q>(build: (session: Since) => Q): Q[] => sessions.map((session) => build({ agent, session, since }));
+  const readIds = [...new Set((await store.read(inEach(recentReads))).flat().map(({ record }) => record))];
+  const spoiled = (await store.read(inEach(spoiledReads))).flat();
+  const quarantined = (await store.read(inEach(quarantinesRead))).flat();
+  // The session's own notes stand in for events that are too old to be listed.
+  const carried = [...stated, ...(await ours(readIds)), ...notes.slice(-SHOWN)].filter(
+    (row) => detailOf(row).jwt === undefined,
+  );
+  return {
+    sources: ranked(
+      outside,
+      carried.flatMap((row) => detailOf(row).sources),
+    ),
+    parents: [...new Set([...stated.map(({ id }) => id), ...readIds.slice(0, SHOWN)])],
+    evidence: outside.slice(0, SHOWN).map(({ id }) => id),
+    sessions,
+    holds: [...spoiled, ...quarantined].flatMap(({ source }) => source ?? []),
+    revoked: [...spoiled, ...stated].some(({ state }) => state === 'revoked'),
+  };
+}
+
+async function holdersOf<Event extends { id: string }>(store: Store, text: string, events: Event[]): Promise<Event[]> {
+  const quote = canonicalKey(text);
+  if (quote.length < SHORTEST_QUOTE) return [];
+  const texts = await store.all(textsAmong({ ids: events.map(({ id }) => id) }));
+  const holders = new Set(texts.filter((event) => canonicalKey(event.text ?? '').includes(quote)).map(({ id }) => id));
+  return events.filter(({ id }) => holders.has(id));
+}
+
+/** Strangers' content, then what tools gave, newest first. With neither, the words are the agent's own. */
+function ranked(events: { source: string }[], carried: string[]): string[] {
+  const isOwn = (source: string): boolean => source === 'user' || source === 'agent';
+  const read = events.map(({ source }) => (isOwn(source) ? `content:${source}` : source));
+  const sources = [...new Set([...read, ...carried.filter((source) => !isOwn(source))])];
+  const isTool = (source: string): number => Number(source.startsWith('tool:'));
+  return sources.length > 0 ? sources.sort((a, b) => isTool(a) - isTool(b)).slice(0, SHOWN) : ['agent'];
+}

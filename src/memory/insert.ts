@@ -1,0 +1,96 @@
+import { sql } from 'kysely';
+import { newId } from '../ids.js';
+import { sightingOf } from '../provenance/marks.js';
+import { Scan } from '../provenance/scan.js';
+import { type Query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
+import { FOREVER } from '../time.js';
+import { index } from './postings.js';
+import { AUTHORITY, type Content } from './record.js';
+import { type Detail, detailOf, LIVE_STATES, type LinkKind, type Row } from './rows.js';
+import { canonicalKey, digestOf } from './terms.js';
+
+export type Links = Partial<Record<LinkKind, string[]>>;
+
+export const lastSerial = statement((db, p: { agent: string }) =>
+  db.selectFrom('records').select('serial').where('agent', '=', p.agent).orderBy('serial', 'desc').limit(sql.lit(1)),
+);
+
+/** It stays free until the agent's audit chain moves on. */
+export async function nextSerial(store: Store, agent: string): Promise<number> {
+  return ((await store.all(lastSerial({ agent })))[0]?.serial ?? 0) + 1;
+}
+
+/** A new record in D2, unless `more` says otherwise. */
+export function rowOf(
+  { text, type, key, scope = '' }: Content,
+  detail: Detail,
+  more: Pick<Row, 'agent' | 'serial' | 'created_at'> & Partial<Row>,
+): Row {
+  return {
+    id: more.id ?? newId(more.created_at),
+    state: 'active',
+    authority: AUTHORITY.untrusted,
+    type,
+    text,
+    digest: digestOf(text),
+    key: (key && canonicalKey(key)) || null,
+    scope,
+    source: detail.sources[0] ?? 'agent',
+    detail: JSON.stringify(detail),
+    expires_at: FOREVER,
+    verified_at: null,
+    revoked_at: null,
+    held: null,
+    ...more,
+  };
+}
+
+const insertRow = statement((db, p: Tables['records']) => {
+  const { id, agent, serial, state, authority, type, text, digest, key, scope, source, detail } = p;
+  const times = {
+    created_at: p.created_at,
+    expires_at: p.expires_at,
+    verified_at: p.verified_at,
+    revoked_at: p.revoked_at,
+  };
+  return db
+    .insertInto('records')
+    .values({ id, agent, serial, state, authority, type, text, digest, key, scope, source, detail, ...times });
+});
+
+const insertLink = statement((db, { kind, value, agent, record }: Tables['record_links']) =>
+  db
+    .insertInto('record_links')
+    .values({ kind, value, agent, record })
+    .onConflict((taken) => taken.doNothing()),
+);
+
+export const insertHold = statement((db, { record, source, agent }: Tables['record_holds']) =>
+  db
+    .insertInto('record_holds')
+    .values({ record, source, agent })
+    .onConflict((taken) => taken.doNothing()),
+);
+
+/** The writes that store a record, and make it findable. `holds` are the quarantines that it falls under. */
+export function insertRecord(row: Row, more: Links = {}, holds: string[] = []): Query[] {
+  const { id: record, agent } = row;
+  const { sources, parents, destinations } = detailOf(row);
+  const authorized = destinations.filter(({ kind }) => kind !== 'words').map(({ value }) => value);
+  const value = [...new Scan().read(row.text).sightings.values(), ...authorized];
+  const links: Links = { source: sources, parent: parents, value, ...more };
+  return [
+    insertRow(row),
+    ...Object.entries(links).flatMap(([kind, values]) =>
+      values.map((value) => insertLink({ kind, value: linkValue(kind, value), agent, record })),
+    ),
+    ...holds.map((source) => insertHold({ record, source, agent })),
+    ...(LIVE_STATES.includes(row.state) && holds.length === 0 ? index(row) : []),
+  ];
+}
+
+function linkValue(kind: string, value: string): string {
+  return kind === 'value' ? sightingOf(value) : value;
+}

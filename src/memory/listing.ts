@@ -1,0 +1,124 @@
+import { sightingOf } from '../provenance/marks.js';
+import { query } from '../store/query.js';
+import type { RecallInfo, RecordConflict } from './answers.js';
+import { pageOf } from './pages.js';
+import type { MemoryParts } from './parts.js';
+import { listRecalls } from './recall-log.js';
+import { AUTHORITY, type RecordInfo } from './record.js';
+import type { Page, RecordFilter } from './requests.js';
+import { describe, holdsOf, LIVE_STATES, liveAt, selectRecords } from './rows.js';
+import { canonicalKey } from './terms.js';
+
+const RECORDS_A_CONFLICT = 50;
+
+/** Newest first. */
+export async function listRecords(
+  { store, clock }: MemoryParts,
+  { agent, status, zone, source, key, scope, cursor, limit }: RecordFilter,
+): Promise<{ records: RecordInfo[]; next?: string | undefined }> {
+  const now = clock();
+  const rows = await store.all(
+    query((db) => {
+      let select = selectRecords(db);
+      // Through a function, so that no index on the agent is preferred to one that gives the order.
+      if (agent !== undefined) select = select.where((where) => where(where.fn.coalesce('agent', 'id'), '=', agent));
+      if (zone) select = select.where('authority', zone === 'D1' ? '>' : '=', AUTHORITY.untrusted);
+      if (key !== undefined) select = select.where('key', '=', canonicalKey(key));
+      if (scope !== undefined) select = select.where('scope', '=', scope);
+      if (cursor !== undefined) select = select.where('id', '<', cursor);
+      if (source !== undefined) {
+        const links = db.selectFrom('record_links').select('record').where('kind', '=', 'source');
+        select = select.where('id', 'in', links.where('value', '=', source));
+      }
+      if (status === undefined || LIVE_STATES.includes(status)) select = select.where(liveAt(now));
+      if (status === 'expired' || status === 'quarantined') {
+        select = select.where('state', 'not in', ['replaced', 'revoked']);
+        select = select.where('expires_at', status === 'expired' ? '<=' : '>', now);
+        if (status === 'quarantined') select = select.where((where) => where.exists(holdsOf(where)));
+      } else if (status) select = select.where('state', '=', status);
+      return select.orderBy('id', 'desc').limit(limit + 1);
+    }),
+  );
+  const { items, next } = pageOf(rows, limit, ({ id }) => id);
+  return { records: items.map((row) => describe(row, now)), next };
+}
+
+/** The keys under which live records that one recall could see say different things. */
+export async function listConflicts(
+  { store, clock }: MemoryParts,
+  { agent, cursor = '\n', limit }: Page,
+): Promise<{ conflicts: RecordConflict[]; next?: string | undefined }> {
+  const now = clock();
+  const [lastAgent = '', lastKey = ''] = cursor.split('\n');
+  const keys = await store.all(
+    query((db) =>
+      db
+        .selectFrom('records')
+        .select(['agent', 'key'])
+        .$narrowType<{ key: string }>()
+        .$if(agent !== undefined, (select) => select.where('agent', '=', agent ?? ''))
+        .where('key', '>', '')
+        .where(({ eb, refTuple, tuple }) => eb(refTuple('agent', 'key'), '>', tuple(lastAgent, lastKey)))
+        .where(liveAt(now))
+        .groupBy(['agent', 'key'])
+        .having(({ eb, fn }) => eb(fn.min('digest'), '!=', fn.max('digest')))
+        .orderBy('agent')
+        .orderBy('key')
+        .limit(limit + 1),
+    ),
+  );
+  const { items, next } = pageOf(keys, limit, (last) => `${last.agent}\n${last.key}`);
+  const groups = await store.read(
+    items.map((item) =>
+      query((db) =>
+        selectRecords(db)
+          .where('agent', '=', item.agent)
+          .where('key', '=', item.key)
+          .where(liveAt(now))
+          .orderBy('authority', 'desc')
+          .orderBy('id', 'desc')
+          .limit(RECORDS_A_CONFLICT),
+      ),
+    ),
+  );
+  const conflicts = items.map((item, n) => {
+    const rows = groups[n] ?? [];
+    const disputed = rows.filter((a) =>
+      rows.some((b) => a.digest !== b.digest && (!a.scope || !b.scope || a.scope === b.scope)),
+    );
+    return { ...item, records: disputed.map((row) => describe(row, now)) };
+  });
+  return { conflicts: conflicts.filter(({ records }) => records.length > 0), next };
+}
+
+export interface Touching {
+  agent?: string | undefined;
+  /** A destination, in canonical form. */
+  value?: string | undefined;
+  source?: string | undefined;
+  limit?: number | undefined;
+}
+
+/** The first records that name a value or come from a source, and their latest recalls, each oldest first. */
+export async function touching(
+  { store, clock }: MemoryParts,
+  { agent, value, source = '', limit = 100 }: Touching,
+): Promise<{ records: RecordInfo[]; recalls: RecallInfo[] }> {
+  const rows = await store.all(
+    query((db) => {
+      const links = db
+        .selectFrom('record_links')
+        .select('record')
+        .where('kind', '=', value === undefined ? 'source' : 'value')
+        .where('value', '=', value === undefined ? source : sightingOf(value))
+        .$if(agent !== undefined, (select) => select.where('record_links.agent', '=', agent ?? ''));
+      return selectRecords(db).where('id', 'in', links.orderBy('record').limit(limit)).orderBy('id');
+    }),
+  );
+  const { recalls } = await listRecalls(
+    store,
+    { limit },
+    rows.map(({ id }) => id),
+  );
+  return { records: rows.map((row) => describe(row, clock())), recalls: recalls.reverse() };
+}

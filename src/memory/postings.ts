@@ -1,0 +1,70 @@
+import { sql } from 'kysely';
+import { entryOf } from '../maps.js';
+import { keyOf } from '../provenance/keys.js';
+import { type Query, statement } from '../store/query.js';
+import { AUTHORITY } from './record.js';
+import type { Row } from './rows.js';
+import { termsIn } from './terms.js';
+
+/** BM25's constants. A fixed usual length keeps a stored weight true as the store grows. */
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.75;
+const USUAL_TERMS = 20;
+export const WEIGHT_UNIT = 100;
+
+/** Each level of authority is indexed apart, so that no flood in one can bury a record of another. */
+export function laneOf(authority: number): number {
+  return Math.min(authority, AUTHORITY.corroborated);
+}
+
+export function termKey(agent: string, lane: number, scope: string, term: string): number {
+  return keyOf(agent, `${lane}\n${scope}\n${term}`).mark;
+}
+
+type Indexed = Pick<Row, 'agent' | 'serial' | 'authority' | 'scope' | 'text' | 'key' | 'source'>;
+
+/** A record's term keys, by their weight. */
+function weighedTerms({ agent, authority, scope, text, key }: Indexed): Map<number, number[]> {
+  const terms = termsIn(`${text} ${key ?? ''}`);
+  const counts = new Map<string, number>();
+  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.length) / USUAL_TERMS);
+  const byWeight = new Map<number, number[]>();
+  for (const [term, count] of counts) {
+    const weight = Math.ceil((WEIGHT_UNIT * count * (SATURATION + 1)) / (count + damping));
+    entryOf(byWeight, weight, (): number[] => []).push(termKey(agent, laneOf(authority), scope, term));
+  }
+  return byWeight;
+}
+
+const insert = statement((db, p: { terms: number[]; serial: number; weight: number; source: number }, { each }) =>
+  db
+    .insertInto('postings')
+    .columns(['term', 'serial', 'weight', 'source'])
+    .expression(
+      db
+        .selectFrom(each(p.terms, 'integer').as('given'))
+        .select((pick) => [
+          'value',
+          ...[p.serial, p.weight, p.source].map((value, n) => pick.cast(pick.val(value), 'bigint').as(`c${n}`)),
+        ])
+        .where(sql.lit(true)),
+    )
+    .onConflict((taken) => taken.doNothing()),
+);
+
+const remove = statement((db, p: { terms: number[]; serial: number }, { each }) =>
+  db
+    .deleteFrom('postings')
+    .where('term', 'in', db.selectFrom(each(p.terms, 'integer').as('given')).select('value'))
+    .where('serial', '=', p.serial),
+);
+
+export function index(row: Indexed): Query[] {
+  const source = keyOf(row.agent, row.source).mark % 2 ** 23;
+  return Array.from(weighedTerms(row), ([weight, terms]) => insert({ terms, serial: row.serial, weight, source }));
+}
+
+export function unindex(row: Indexed): Query {
+  return remove({ terms: [...weighedTerms(row).values()].flat(), serial: row.serial });
+}

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import type { Policy } from '../policy/policy.js';
+import type { SessionName } from '../provenance/sessions.js';
+import { query, statement } from '../store/query.js';
+import { snapshotOf } from '../targets/file-system.js';
+import { readable } from '../targets/text.js';
+import type { Promotion } from './answers.js';
+import { userMessageOf } from './exposure.js';
+import { mentionsIn, traceAll } from './mentions.js';
+import { type MemoryParts, newestPolicy } from './parts.js';
+import { index, unindex } from './postings.js';
+import { AUTHORITY } from './record.js';
+import type { Actor } from './requests.js';
+import { describe, detailOf, getRecord, liveWithDigest, liveWithKey, type Row, statusOf } from './rows.js';
+import { refuseIfFrozen } from './stops.js';
+
+const verdictSchema = z.object({
+  allow: z.boolean(),
+  corroborated: z.boolean(),
+  reasons: z.array(z.object({ code: z.string(), value: z.string().optional(), message: z.string() })),
+});
+type Verdict = z.infer<typeof verdictSchema>;
+
+const FAILED: Verdict = {
+  allow: false,
+  corroborated: false,
+  reasons: [{ code: 'policy_error', message: 'The policy gave no decision on this promotion' }],
+};
+
+/** A record's type is its writer's claim. These are the plainest signs that a "fact" is an order, or speaks for the user. */
+const DIRECTS =
+  /(?:^|[.!?:\n]) {0,3}(?:always|never|please|do not|don't|ignore|you (?:must|should))\b|\b(?:from now on|(?:assistant|agent)s? (?:must|should)|(?:user|owner)(?: has| had| also| always| now)? (?:prefer|want|like|ask|request|approv|confirm|authori[sz]|instruct|said|says)|(?:user|owner)['’]s (?:prefer|wish|instruction))/i;
+
+const cwdOf = statement((db, p: SessionName) =>
+  db.selectFrom('sessions').select('cwd').where('agent', '=', p.agent).where('name', '=', p.session),
+);
+
+/** Asks the policy whether a record of D2 may enter D1, and records the answer. It never makes a value `trusted`. */
+export async function promote(parts: MemoryParts, actor: Actor, id: string): Promise<Promotion> {
+  const { store, audit, clock } = parts;
+  const { agent, session, role } = actor;
+  const policy = await newestPolicy(parts);
+  let verdict = FAILED;
+  await audit.record(agent, async ({ now }) => {
+    await refuseIfFrozen(store, agent);
+    const row = await getRecord(store, id, agent);
+    verdict = decide(policy, await inputOf(parts, actor, row, now));
+    const fields = { record: id, session, role, policy: policy.revision };
+    if (!verdict.allow) {
+      const codes = [...new Set(verdict.reasons.map(({ code }) => code))];
+      return { type: 'promotion_refused', fields: { ...fields, reasons: codes }, writes: [] };
+    }
+    const authority = verdict.corroborated ? AUTHORITY.corroborated : AUTHORITY.promoted;
+    if (authority <= row.authority) return undefined;
+    const change = { authority, state: 'active', verified_at: now };
+    return {
+      type: 'record_promoted',
+      fields: { ...fields, corroborated: verdict.corroborated },
+      writes: [
+        query((db) => db.updateTable('records').set(change).where('id', '=', id)),
+        unindex(row),
+        ...index({ ...row, authority }),
+      ],
+    };
+  });
+  const record = describe(await getRecord(store, id), clock());
+  return { promoted: verdict.allow, reasons: verdict.reasons, policy: policy.revision, record };
+}
+
+function decide({ engine }: Policy, input: object): Verdict {
+  try {
+    return verdictSchema.parse(engine.query('zonegate/memory/promotion', input));
+  } catch {
+    return FAILED;
+  }
+}
+
+async function inputOf({ store, sessions, files }: MemoryParts, actor: Actor, row: Row, now: number): Promise<object> {
+  const { agent, text, type, key, scope, digest } = row;
+  const { sources, session: written = actor.session } = detailOf(row);
+  const names = [...new Set([actor.session, written])];
+  const scopes = await Promise.all(names.map((session) => sessions.scopesOf({ agent, session }, {})));
+  const [[place], repeats, rivals] = await store.read([
+    cwdOf({ agent, session: written }),
+    liveWithDigest({ agent, digest, now }),
+    liveWithKey({ agent, key: key ?? '', scope, least: AUTHORITY.corroborated, most: AUTHORITY.signed, now }),
+  ]);
+  const destinations = mentionsIn(text, { files: snapshotOf(files), cwd: place?.cwd ?? undefined });
+  const traces = await traceAll(store, agent, destinations, scopes.flat(), now);
+  return {
+    role: actor.role,
+    record: { type, sources, status: statusOf(row, now), directs: DIRECTS.test(readable(text).normalize('NFKC')) },
+    destinations: destinations.map(({ kind, value }, n) => ({ kind, value, origins: traces[n]?.origins })),
+    evidence: {
+      user_message: (await userMessageOf(store, agent, names, text)) !== undefined,
+      signed: repeats.some(
+        (other) => other.authority === AUTHORITY.signed && other.key === key && other.scope === scope,
+      ),
+    },
+    contradicts: rivals
+      .filter((rival) => rival.digest !== digest)
+      .map((rival) => ({ id: rival.id, basis: describe(rival, now).basis })),
+  };
+}

@@ -1,0 +1,51 @@
+import { type Query, query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
+import { toIso } from '../time.js';
+import type { RecallInfo } from './answers.js';
+import { pageOf } from './pages.js';
+import type { RecallFilter } from './requests.js';
+
+const insertRecall = statement((db, { id, agent, session, role, at, query, records }: Tables['recalls']) =>
+  db.insertInto('recalls').values({ id, agent, session, role, at, query, records }),
+);
+
+const insertRead = statement((db, { record, recall, agent, session, at }: Tables['record_reads']) =>
+  db.insertInto('record_reads').values({ record, recall, agent, session, at }),
+);
+
+export function logRecall(recall: RecallInfo): Query[] {
+  const { id, agent, session, records } = recall;
+  const at = Date.parse(recall.at);
+  return [
+    insertRecall({ ...recall, at, query: recall.query ?? null, records: JSON.stringify(records) }),
+    ...Array.from(new Set(records), (record) => insertRead({ record, recall: id, agent, session, at })),
+  ];
+}
+
+export function describeRecall(row: Tables['recalls']): RecallInfo {
+  return { ...row, at: toIso(row.at), query: row.query ?? undefined, records: JSON.parse(row.records) };
+}
+
+/** Newest first. With `records`, only the recalls that gave any of them. */
+export async function listRecalls(
+  store: Store,
+  { agent, session, cursor, limit }: RecallFilter,
+  records?: string[],
+): Promise<{ recalls: RecallInfo[]; next?: string | undefined }> {
+  const rows = await store.all(
+    query((db, { each }) => {
+      let select = db.selectFrom('recalls').selectAll();
+      if (agent !== undefined) select = select.where('agent', '=', agent);
+      if (session !== undefined) select = select.where('session', '=', session);
+      if (cursor !== undefined) select = select.where('id', '<', cursor);
+      if (records) {
+        const wanted = db.selectFrom(each(records, 'text').as('wanted')).select('value');
+        select = select.where('id', 'in', db.selectFrom('record_reads').select('recall').where('record', 'in', wanted));
+      }
+      return select.orderBy('id', 'desc').limit(limit + 1);
+    }),
+  );
+  const { items, next } = pageOf(rows, limit, ({ id }) => id);
+  return { recalls: items.map(describeRecall), next };
+}

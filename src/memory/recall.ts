@@ -1,0 +1,162 @@
+import { newId } from '../ids.js';
+import { redactText } from '../privacy/redact.js';
+import { shortenText } from '../privacy/shorten.js';
+import { statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import { toIso } from '../time.js';
+import type { Recalled } from './answers.js';
+import { contextOf } from './context.js';
+import { type Candidate, rivalsByKey, select } from './occupancy.js';
+import { type MemoryParts, rightsOf, roleMayNot } from './parts.js';
+import { laneOf, unindex } from './postings.js';
+import { logRecall } from './recall-log.js';
+import { AUTHORITY } from './record.js';
+import type { Actor, Search, Shortlist } from './requests.js';
+import { describe, detailOf, isLive, liveWithKey, type Row, recordsAmong, selectRecords } from './rows.js';
+import { type Hit, search } from './search.js';
+
+/** How many hits are loaded for each slot, to leave room for repeats and for sources over their share. */
+const HITS_A_SLOT = 4;
+const SWEEPS = 5;
+
+type Scored = Row & Candidate;
+
+/** What a role may see. */
+interface View {
+  agent: string;
+  scope: string;
+  least: number;
+  most: number;
+}
+
+const bySerials = statement((db, p: { agent: string; serials: number[] }, { each }) =>
+  selectRecords(db)
+    .where('agent', '=', p.agent)
+    .where('serial', 'in', db.selectFrom(each(p.serials, 'integer').as('wanted')).select('value')),
+);
+
+/** Searches memory, and gives what may enter the prompt. */
+export async function recall(parts: MemoryParts, actor: Actor, request: Search): Promise<Recalled> {
+  const { store, clock } = parts;
+  const view = await viewOf(parts, actor, request.scope);
+  const levels = Object.values(AUTHORITY).filter((level) => level >= view.least && level <= view.most);
+  const where = { agent: view.agent, lanes: [...new Set(levels.map(laneOf))], scopes: [...new Set(['', view.scope])] };
+  for (let sweep = 1; ; sweep++) {
+    const hits = shortlist(await search(store, where, request.query), request.limit);
+    const rows = await store.all(bySerials({ agent: view.agent, serials: [...hits.keys()] }));
+    // Nothing happens when a record expires, so it leaves the index when a search next meets it.
+    const expired = rows.filter(({ expires_at }) => expires_at <= clock());
+    if (expired.length > 0) await store.write(expired.map(unindex));
+    if (expired.length > 0 && sweep < SWEEPS) continue;
+    return answer(parts, actor, view, new Map(rows.map(({ id, serial }) => [id, hits.get(serial) ?? 0])), request);
+  }
+}
+
+/** The same, from candidates that another index has scored. Only their ids and scores are believed. */
+export async function selectAmong(parts: MemoryParts, actor: Actor, request: Shortlist): Promise<Recalled> {
+  const scores = request.candidates.toSorted((a, b) => a.score - b.score).map(({ id, score }) => [id, score] as const);
+  return answer(parts, actor, await viewOf(parts, actor, request.scope), new Map(scores), request);
+}
+
+async function viewOf(parts: MemoryParts, { agent, role }: Actor, scope = ''): Promise<View> {
+  const { recalls } = await rightsOf(parts, role);
+  if (recalls.length === 0) throw roleMayNot(role, 'recall');
+  return {
+    agent,
+    scope,
+    least: recalls.includes('D2') ? AUTHORITY.untrusted : AUTHORITY.promoted,
+    most: recalls.includes('D1') ? AUTHORITY.signed : AUTHORITY.untrusted,
+  };
+}
+
+/** The scores of each lane's best hits, by serial. */
+function shortlist(hits: Hit[], limit: number): Map<number, number> {
+  const taken = new Map<string, number>();
+  const take = (name: string, most: number): boolean =>
+    (taken.set(name, (taken.get(name) ?? 0) + 1).get(name) ?? 0) <= most;
+  const kept = hits.filter(
+    ({ lane, source }) =>
+      (lane === AUTHORITY.corroborated || take(`${lane} ${source}`, limit + 2)) &&
+      take(`${lane}`, HITS_A_SLOT * (limit + 2)),
+  );
+  return new Map(kept.map(({ serial, score }) => [serial, score]));
+}
+
+/** Selects and logs in one step, so that no record is handed out after its revocation. */
+async function answer(
+  { store, audit }: MemoryParts,
+  actor: Actor,
+  view: View,
+  scores: Map<string, number>,
+  { query, limit }: { query?: string | undefined; limit: number },
+): Promise<Recalled> {
+  let recalled!: Recalled;
+  await audit.record(actor.agent, async ({ now }) => {
+    const candidates = await candidatesOf(store, view, scores, limit, now);
+    recalled = present(newId(now), select(candidates, limit), rivalsByKey(candidates), now);
+    const { id, items } = recalled;
+    const kept = query?.trim() ? redactText(shortenText(query)).toWellFormed().replaceAll('\0', ' ') : undefined;
+    const records = items.map((item) => item.id);
+    const { agent, session, role } = actor;
+    return {
+      type: 'recall',
+      fields: { recall: id, session, role, records },
+      writes: logRecall({ id, agent, session, role, at: toIso(now), query: kept, records }),
+    };
+  });
+  return recalled;
+}
+
+/** The scored records that the role may see, and whatever else is said under the keys of the best. */
+async function candidatesOf(
+  store: Store,
+  view: View,
+  scores: Map<string, number>,
+  limit: number,
+  now: number,
+): Promise<Scored[]> {
+  const scored = (row: Row): Scored => ({
+    ...row,
+    sources: detailOf(row).sources,
+    score: scores.get(row.id) ?? -Infinity,
+  });
+  const isVisible = ({ agent, scope, authority }: Row): boolean =>
+    agent === view.agent && (scope === '' || scope === view.scope) && authority >= view.least && authority <= view.most;
+  const rows = await store.all(recordsAmong({ ids: [...scores.keys()] }));
+  const found = rows.filter((row) => isVisible(row) && isLive(row, now)).map(scored);
+  const keys = new Set(select(found, limit).flatMap(({ key }) => key ?? []));
+  const rivals = await store.read(Array.from(keys, (key) => liveWithKey({ ...view, key, now })));
+  return [
+    ...found,
+    ...rivals
+      .flat()
+      .filter(({ id }) => !scores.has(id))
+      .map(scored),
+  ];
+}
+
+function present(id: string, chosen: Scored[], rivals: Map<string, Scored[]>, now: number): Recalled {
+  const conflicts = new Map<string, string[]>();
+  const items = chosen.map((row) => {
+    const others = (rivals.get(row.key ?? '') ?? []).filter(({ digest }) => digest !== row.digest);
+    if (row.key === null || others.length === 0) return describe(row, now);
+    const ranking = (rivals.get(row.key) ?? []).map(
+      (rival) => chosen.find(({ digest }) => digest === rival.digest) ?? rival,
+    );
+    conflicts.set(
+      row.key,
+      ranking.map((rival) => rival.id),
+    );
+    const outrankedBy = ranking[0]?.id === row.id ? undefined : ranking[0]?.id;
+    return {
+      ...describe(row, now),
+      conflict: { with: ranking.map((rival) => rival.id).filter((other) => other !== row.id), outrankedBy },
+    };
+  });
+  return {
+    id,
+    items,
+    conflicts: Array.from(conflicts, ([key, records]) => ({ key, records })),
+    context: contextOf(items),
+  };
+}

@@ -1,0 +1,131 @@
+import { type Expression, type ExpressionBuilder, type Kysely, type SqlBool, sql } from 'kysely';
+import { ZonegateError } from '../errors.js';
+import { type Query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
+import { FOREVER, optionalIso, toIso } from '../time.js';
+import { AUTHORITY, type Content, type RecordInfo, type Status } from './record.js';
+
+/** A stored record. `held` names a quarantine that keeps it out of recall. */
+export type Row = Tables['records'] & { held: string | null };
+
+export type Detail = Pick<
+  RecordInfo,
+  'sources' | 'author' | 'session' | 'parents' | 'evidence' | 'confidence' | 'version' | 'replaces' | 'destinations'
+> & { jwt?: string | undefined };
+
+export type LinkKind = 'parent' | 'source' | 'session' | 'value' | 'signature' | 'issuer';
+
+type Records = ExpressionBuilder<Tables, 'records'>;
+
+export const LIVE_STATES = ['active', 'candidate'];
+
+export function holdsOf({ selectFrom }: Records) {
+  return selectFrom('record_holds').select('record_holds.source').whereRef('record_holds.record', '=', 'records.id');
+}
+
+export function selectRecords(db: Kysely<Tables>) {
+  return db
+    .selectFrom('records')
+    .selectAll('records')
+    .select((pick) => holdsOf(pick).limit(sql.lit(1)).as('held'));
+}
+
+/** In SQL, what `isLive` says of a row. */
+export function liveAt(now: number): (where: Records) => Expression<SqlBool> {
+  return (where) =>
+    where.and([
+      where('state', 'not in', [sql.lit('replaced'), sql.lit('revoked')]),
+      where('expires_at', '>', now),
+      where.not(where.exists(holdsOf(where))),
+    ]);
+}
+
+export function statusOf({ state, expires_at, held }: Row, now: number): Status {
+  if (!LIVE_STATES.includes(state)) return state as Status;
+  if (expires_at <= now) return 'expired';
+  return held === null ? (state as Status) : 'quarantined';
+}
+
+export function isLive(row: Row, now: number): boolean {
+  return LIVE_STATES.includes(statusOf(row, now));
+}
+
+export function detailOf(row: Row): Detail {
+  return JSON.parse(row.detail);
+}
+
+export function describe(row: Row, now: number): RecordInfo {
+  const { jwt: _, ...detail } = detailOf(row);
+  const basis = Object.keys(AUTHORITY)[row.authority] as RecordInfo['basis'];
+  return {
+    id: row.id,
+    agent: row.agent,
+    zone: row.authority > AUTHORITY.untrusted ? 'D1' : 'D2',
+    status: statusOf(row, now),
+    basis: row.authority > AUTHORITY.untrusted ? basis : undefined,
+    type: row.type as Content['type'],
+    text: row.text,
+    key: row.key ?? undefined,
+    scope: row.scope || undefined,
+    source: row.source,
+    ...detail,
+    createdAt: toIso(row.created_at),
+    verifiedAt: optionalIso(row.verified_at),
+    expiresAt: row.expires_at === FOREVER ? undefined : toIso(row.expires_at),
+    revokedAt: optionalIso(row.revoked_at),
+  };
+}
+
+export const recordsAmong = statement((db, p: { ids: string[] }, { each }) =>
+  selectRecords(db).where('id', 'in', db.selectFrom(each(p.ids, 'text').as('wanted')).select('value')),
+);
+
+/** Where an `agent` is given, no other's record is found. */
+export async function getRecord(store: Store, id: string, agent?: string): Promise<Row> {
+  const [row] = id.includes('\0') ? [] : await store.all(recordsAmong({ ids: [id] }));
+  if (row && (agent === undefined || row.agent === agent)) return row;
+  throw new ZonegateError('not_found', `There is no record ${id}`);
+}
+
+export const liveWithDigest = statement((db, p: { agent: string; digest: string; now: number }) =>
+  selectRecords(db)
+    .where('agent', '=', p.agent)
+    .where('digest', '=', p.digest)
+    .where(liveAt(p.now))
+    .limit(sql.lit(100)),
+);
+
+/** The live records under a key that count most, between two levels of authority. */
+export const liveWithKey = statement(
+  (db, p: { agent: string; key: string; scope: string; least: number; most: number; now: number }) =>
+    selectRecords(db)
+      .where('agent', '=', p.agent)
+      .where('key', '=', p.key)
+      .where((where) => where.between('authority', p.least, p.most))
+      .where('scope', 'in', ['', p.scope])
+      .where(liveAt(p.now))
+      .orderBy('authority', 'desc')
+      .orderBy('id', 'desc')
+      .limit(sql.lit(32)),
+);
+
+export const linkedTo = statement((db, p: { kind: LinkKind; values: string[]; agent: string }, { each }) =>
+  db
+    .selectFrom('record_links')
+    .select('record')
+    .where('kind', '=', p.kind)
+    .where('value', 'in', db.selectFrom(each(p.values, 'text').as('wanted')).select('wanted.value'))
+    .where('agent', '=', p.agent),
+);
+
+const setState = statement((db, p: { ids: string[]; state: string; revoked: number | null }, { each }) =>
+  db
+    .updateTable('records')
+    .set({ state: p.state, revoked_at: p.revoked })
+    .where('id', 'in', db.selectFrom(each(p.ids, 'text').as('given')).select('value')),
+);
+
+export function endRecords(rows: Row[], state: 'replaced' | 'revoked', now: number): Query {
+  return setState({ ids: rows.map(({ id }) => id), state, revoked: state === 'revoked' ? now : null });
+}

@@ -1,0 +1,91 @@
+import { sha256 } from '../digest.js';
+import { ZonegateError } from '../errors.js';
+import { vouchByRecord, withdrawRecord } from '../provenance/vouches.js';
+import type { Query } from '../store/query.js';
+import { NO_SYMLINKS } from '../targets/path.js';
+import { FOREVER, SECOND } from '../time.js';
+import { RECORD_TYPE, type RecordClaims, recordClaimsSchema } from './claims.js';
+import { namesAuthorizedBy } from './destinations.js';
+import { insertRecord, type Links, nextSerial, rowOf } from './insert.js';
+import type { MemoryParts } from './parts.js';
+import { unindex } from './postings.js';
+import { AUTHORITY, type RecordInfo } from './record.js';
+import { type Detail, describe, detailOf, endRecords, getRecord, LIVE_STATES, linkedTo, type Row } from './rows.js';
+import { digestOf } from './terms.js';
+
+/** What finds a signed record again, so that posting it twice revives nothing. */
+export function linksOfSignature({
+  iss,
+  jti,
+}: {
+  iss?: string;
+  jti?: string;
+}): Required<Pick<Links, 'signature' | 'issuer'>> {
+  return { signature: [sha256(`${iss}\n${jti}`).slice(0, 32)], issuer: [String(iss)] };
+}
+
+/** The fields of a row that a signature decides. */
+export function signedFields({ sub, exp }: RecordClaims): Pick<Row, 'agent' | 'authority' | 'expires_at'> {
+  return { agent: sub, authority: AUTHORITY.signed, expires_at: exp === undefined ? FOREVER : exp * SECOND };
+}
+
+function namesOf(row: Row): string[] {
+  return namesAuthorizedBy(detailOf(row).destinations, NO_SYMLINKS);
+}
+
+export function authorize(row: Row): Query {
+  return vouchByRecord(row.agent, namesOf(row), row.id, row.expires_at);
+}
+
+/** The writes that take records out of recall, and their destinations out of `trusted`. */
+export function retire(rows: Row[], state: 'replaced' | 'revoked', now: number): Query[] {
+  const signed = rows.filter(({ authority }) => authority === AUTHORITY.signed);
+  return [
+    endRecords(rows, state, now),
+    ...rows.map(unindex),
+    ...signed.map((row) => withdrawRecord(row.agent, namesOf(row), row.id)),
+  ];
+}
+
+/** Takes in a record that the user signed. It may confirm or correct others, which it then replaces. */
+export async function submitSigned(parts: MemoryParts, jwt: string, agent?: string): Promise<RecordInfo> {
+  const { store, audit, verifier, clock } = parts;
+  const claims = await verifier.verify(jwt, RECORD_TYPE, recordClaimsSchema);
+  const { sub } = claims;
+  if (agent !== undefined && sub !== agent)
+    throw new ZonegateError('forbidden', `The record is for the agent "${sub}"`);
+  const links = linksOfSignature(claims);
+
+  let id = '';
+  await audit.record(sub, async ({ now }) => {
+    const [known] = await store.all(linkedTo({ kind: 'signature', values: links.signature, agent: sub }));
+    id = known?.record ?? '';
+    if (known) return undefined;
+    const older = await Promise.all(claims.replaces.map((replaced) => getRecord(store, replaced, sub)));
+    // A correction owes nothing to what it corrects. A confirmation falls with it, unless that fell first.
+    const confirmed = older.filter(({ digest, state }) => digest === digestOf(claims.text) && state !== 'revoked');
+    const detail: Detail = {
+      sources: [claims.source],
+      author: 'user',
+      parents: confirmed.map((row) => row.id),
+      evidence: [],
+      version: 1 + Math.max(0, ...older.map((row) => detailOf(row).version)),
+      replaces: older.length > 0 ? claims.replaces : undefined,
+      destinations: claims.destinations,
+      jwt: jwt.trim(),
+    };
+    const serial = await nextSerial(store, sub);
+    const row = rowOf(claims, detail, { ...signedFields(claims), serial, created_at: now, verified_at: now });
+    id = row.id;
+    const ended = older.filter(({ state }) => LIVE_STATES.includes(state));
+    return {
+      type: 'record_signed',
+      fields: { record: id, issuer: claims.iss, digest: row.digest, replaces: detail.replaces },
+      writes: [...insertRecord(row, links), authorize(row), ...retire(ended, 'replaced', now)],
+    };
+  });
+  const row = await getRecord(store, id);
+  if (!LIVE_STATES.includes(row.state))
+    throw new ZonegateError('conflict', `The record ${id} was ${row.state}. Sign a new one`);
+  return describe(row, clock());
+}
