@@ -60,8 +60,12 @@ const TABLE: Record<string, Program> = {
   },
 
   env: wrapper({
-    switches: '- -i -0 --ignore-environment',
-    flags: { '-u --unset': 'data', '-C --chdir': 'directory' },
+    switches: '-0',
+    flags: {
+      '- -i --ignore-environment': { kind: 'switch', opaque: 'it clears HOME and PATH' },
+      '-u --unset': { kind: 'data', only: '^(?!HOME$|PATH$)' },
+      '-C --chdir': 'directory',
+    },
   }),
   'sudo doas': wrapper({ switches: '-n -E -H -k -S --non-interactive', flags: { '-u --user -g --group': 'data' } }),
   timeout: wrapper({

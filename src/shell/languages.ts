@@ -22,8 +22,11 @@ export function sedOnlyFilters(script: string): boolean {
   return script.replace(SED_TOKEN, '') === '';
 }
 
-/** Strings are not told from code, so that no difference between awks can hide a pipe or a redirection. */
-export function awkOnlyFilters(script: string): boolean {
+/** False for whatever could be a pipe, a redirection, or a call of `system` or `getline`. */
+export function awkOnlyFilters(source: string): boolean {
+  // Awks differ on where a regular expression ends, so strings are told from code only if there is none.
+  const code = source.replace(/"(?:\\.|[^"\\\n])*"|(".*)/gs, '$1 ');
+  const script = /["/#]/.test(code) ? source : code;
   if (/system|getline|ARG[VC]|SYMTAB|extension|@\s*[A-Za-z_]|\\\r?\n/.test(script)) return false;
   const printing = script.indexOf('print');
   return printing < 0 || !/[>|]/.test(script.slice(printing).replaceAll('||', ''));

@@ -24,6 +24,7 @@ export class Options {
   readonly doubts: Doubt[] = [];
   /** A flag was met that the declaration lacks. */
   hasUndeclared = false;
+  pastSubcommands = false;
   /** Where the next word is. */
   next = 0;
   program: Program;
@@ -127,7 +128,9 @@ export class Options {
   private readUndeclared(flag: string, attached: Arg | undefined, mayTakeNext = true): void {
     const { program, grammar } = this;
     this.hasUndeclared = true;
-    if (program.switches !== undefined || grammar.subcommands.size > 0 || this.abbreviates(flag)) {
+    // Before a subcommand, the flag might take the word that looks like one.
+    const isStrict = grammar.subcommands.size > 0 ? !this.pastSubcommands : program.switches !== undefined;
+    if (isStrict || this.abbreviates(flag)) {
       this.doubts.push({ why: `the flag ${flag.slice(0, 60)} is not declared` });
     }
     const following = mayTakeNext ? this.args[this.next] : undefined;

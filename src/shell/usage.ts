@@ -61,6 +61,7 @@ function readSubcommands(options: Options): Arg[] {
     if (words.some(({ glob }) => glob)) options.unknown(arg);
     if (subcommand || options.doubts.length > doubts) named.push(...words);
   }
+  options.pastSubcommands = true;
   return named;
 }
 

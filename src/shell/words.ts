@@ -22,6 +22,7 @@ const PIPE_OF_SUBSTITUTION = '/dev/fd/63';
 /** The words that a program receives for one word of its command line. */
 export function expandWord(analysis: Analysis, word: CommandArgument, state: State): Arg[] {
   const source = word.text;
+  refuseBrokenExpansion(analysis, source);
   if (word.type === 'Assignment') {
     const value = expandValue(analysis, word, state);
     return [{ ...value, text: `${word.name}=${value.text}`, source }];
@@ -45,6 +46,7 @@ export function expandWord(analysis: Analysis, word: CommandArgument, state: Sta
 /** The value of an assignment or a here-string, which is neither split nor globbed. */
 export function expandValue(analysis: Analysis, node: Assignment | Word, state: State): Arg {
   const word = node.type === 'Word' ? node : node.value;
+  refuseBrokenExpansion(analysis, node.text);
   const unknown: Arg = { text: '', source: node.text, unknown: 'one' };
   if (word.type === 'ArrayValue' || (node.type === 'Assignment' && (node.append || node.index))) {
     runExpansions(analysis, node, state);
@@ -58,6 +60,7 @@ export function expandValue(analysis: Analysis, node: Assignment | Word, state: 
 export function expandHereDoc(analysis: Analysis, { body, delimiter, operator }: HereDoc, state: State): Stream {
   const stripsTabs = operator === '<<-';
   let text = body.text;
+  if (!delimiter?.quoted) refuseBrokenExpansion(analysis, text);
   if (body.parts) {
     const field: Field = { patterns: [''] };
     append(field, body.parts, true, { analysis, state, outputs: runExpansions(analysis, body, state) });
@@ -67,6 +70,11 @@ export function expandHereDoc(analysis: Analysis, { body, delimiter, operator }:
     text = text.replace(/\\(?:\n|([$`\\]))/g, '$1');
   }
   return stripsTabs ? text.replace(/(^|\n)\t+/g, '$1') : text;
+}
+
+/** Bash joins continued lines before it looks for expansions, and the parser does not always do so. */
+function refuseBrokenExpansion(analysis: Analysis, source: string): void {
+  if (/\$\w*\\\n\S/.test(source)) analysis.opaque(source, 'an expansion runs on over the end of a line');
 }
 
 function fieldOf(analysis: Analysis, word: Word, state: State, isWhole: boolean): Field {
@@ -116,7 +124,8 @@ function quote(text: string, { patterns }: Field): string {
   return (patterns.some((start) => start === '' || start === '~') ? '\\\n' : '') + escapeGlob(text);
 }
 
-function knownValue(part: WordPart, { state, outputs }: Scope): Pick<Arg, 'text' | 'glob'> | undefined {
+function knownValue(part: WordPart, { analysis, state, outputs }: Scope): Pick<Arg, 'text' | 'glob'> | undefined {
+  if (part.text === '$HOME' || part.text === '${HOME}') return { text: analysis.context.place.files.home };
   if (part.type === 'SimpleExpansion') return state.variables.get(part.text.slice(1));
   if (part.type === 'ParameterExpansion') return state.variables.get(part.text.slice(2, -1));
   if (part.type === 'ProcessSubstitution') return { text: PIPE_OF_SUBSTITUTION };
