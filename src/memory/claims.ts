@@ -4,8 +4,6 @@ import { nameSchema } from '../name.js';
 import { signedClaimsSchema } from '../signing/claims.js';
 import { authorizedSchema, contentSchema, memoryLimits, sourceNameSchema } from './record.js';
 
-export type { RecordInfo } from './record.js';
-
 export const RECORD_TYPE = 'zonegate-record+jwt';
 
 export const recordClaimsSchema = signedClaimsSchema.extend({

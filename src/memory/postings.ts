@@ -3,7 +3,7 @@ import { entryOf } from '../maps.js';
 import { keyOf } from '../provenance/keys.js';
 import { type Query, statement } from '../store/query.js';
 import { AUTHORITY } from './record.js';
-import type { Row } from './rows.js';
+import { type Row, sharersOf } from './rows.js';
 import { termsIn } from './terms.js';
 
 /** BM25's constants. A fixed usual length keeps a stored weight true as the store grows. */
@@ -21,10 +21,8 @@ export function termKey(agent: string, lane: number, scope: string, term: string
   return keyOf(agent, `${lane}\n${scope}\n${term}`).mark;
 }
 
-type Indexed = Pick<Row, 'agent' | 'serial' | 'authority' | 'scope' | 'text' | 'key' | 'source'>;
-
 /** A record's term keys, by their weight. */
-function weighedTerms({ agent, authority, scope, text, key }: Indexed): Map<number, number[]> {
+function weighedTerms({ agent, authority, scope, text, key }: Row): Map<number, number[]> {
   const terms = termsIn(`${text} ${key ?? ''}`);
   const counts = new Map<string, number>();
   for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
@@ -39,7 +37,7 @@ function weighedTerms({ agent, authority, scope, text, key }: Indexed): Map<numb
 
 const insert = statement((db, p: { terms: number[]; serial: number; weight: number; source: number }, { each }) =>
   db
-    .insertInto('postings')
+    .insertInto('record_terms')
     .columns(['term', 'serial', 'weight', 'source'])
     .expression(
       db
@@ -55,16 +53,16 @@ const insert = statement((db, p: { terms: number[]; serial: number; weight: numb
 
 const remove = statement((db, p: { terms: number[]; serial: number }, { each }) =>
   db
-    .deleteFrom('postings')
+    .deleteFrom('record_terms')
     .where('term', 'in', db.selectFrom(each(p.terms, 'integer').as('given')).select('value'))
     .where('serial', '=', p.serial),
 );
 
-export function index(row: Indexed): Query[] {
-  const source = keyOf(row.agent, row.source).mark % 2 ** 23;
+export function index(row: Row): Query[] {
+  const source = keyOf(row.agent, sharersOf(row)[0] ?? '').mark % 2 ** 23;
   return Array.from(weighedTerms(row), ([weight, terms]) => insert({ terms, serial: row.serial, weight, source }));
 }
 
-export function unindex(row: Indexed): Query {
+export function unindex(row: Row): Query {
   return remove({ terms: [...weighedTerms(row).values()].flat(), serial: row.serial });
 }

@@ -40,6 +40,7 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
   const { store, audit, clock } = parts;
   const { agent, session, role } = actor;
   const policy = await newestPolicy(parts);
+  await parts.sessions.scopesOf(actor, { parent: actor.parent });
   let verdict = FAILED;
   await audit.record(agent, async ({ now }) => {
     await refuseIfFrozen(store, agent);

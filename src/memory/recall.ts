@@ -12,7 +12,7 @@ import { laneOf, unindex } from './postings.js';
 import { logRecall } from './recall-log.js';
 import { AUTHORITY } from './record.js';
 import type { Actor, Search, Shortlist } from './requests.js';
-import { describe, detailOf, isLive, liveWithKey, type Row, recordsAmong, selectRecords } from './rows.js';
+import { describe, isLive, liveWithKey, type Row, recordsAmong, selectRecords, sharersOf } from './rows.js';
 import { type Hit, search } from './search.js';
 
 /** How many hits are loaded for each slot, to leave room for repeats and for sources over their share. */
@@ -117,7 +117,7 @@ async function candidatesOf(
 ): Promise<Scored[]> {
   const scored = (row: Row): Scored => ({
     ...row,
-    sources: detailOf(row).sources,
+    sources: sharersOf(row),
     score: scores.get(row.id) ?? -Infinity,
   });
   const isVisible = ({ agent, scope, authority }: Row): boolean =>

@@ -27,6 +27,8 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
   const expires_at = note.expiresAt ? Date.parse(note.expiresAt) : FOREVER;
   if (expires_at <= clock()) throw new ZonegateError('invalid_request', 'expiresAt: it has passed');
 
+  await parts.sessions.scopesOf(actor, { parent: actor.parent });
+
   let id = '';
   let isNews = false;
   await audit.record(agent, async ({ now }) => {

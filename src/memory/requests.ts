@@ -7,6 +7,7 @@ export interface Actor {
   agent: string;
   session: string;
   role: string;
+  parent?: string | undefined;
 }
 
 /** Not strict: whatever else a model says of its note, such as a source or a zone, is dropped. */

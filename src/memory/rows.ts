@@ -55,6 +55,12 @@ export function detailOf(row: Row): Detail {
   return JSON.parse(row.detail);
 }
 
+/** Whose share of a recall the record takes. What the agent wrote unprompted counts by session. */
+export function sharersOf(row: Row): string[] {
+  const { sources, session } = detailOf(row);
+  return sources.map((source) => (source === 'agent' ? `agent ${session}` : source));
+}
+
 export function describe(row: Row, now: number): RecordInfo {
   const { jwt: _, ...detail } = detailOf(row);
   const basis = Object.keys(AUTHORITY)[row.authority] as RecordInfo['basis'];

@@ -38,7 +38,7 @@ interface List {
 
 const newest = statement((db, p: { term: number }) =>
   db
-    .selectFrom('postings')
+    .selectFrom('record_terms')
     .select(['serial', 'weight', 'source'])
     .where('term', '=', p.term)
     .orderBy('serial', 'desc')
@@ -49,7 +49,7 @@ const withBoth = statement((db, p: { rarer: number; other: number }) =>
   db
     .selectFrom(
       db
-        .selectFrom('postings')
+        .selectFrom('record_terms')
         .select(['serial', 'source'])
         .where('term', '=', p.rarer)
         .orderBy('serial', 'desc')
@@ -58,14 +58,16 @@ const withBoth = statement((db, p: { rarer: number; other: number }) =>
     )
     .selectAll()
     .where(({ exists, selectFrom }) =>
-      exists(selectFrom('postings').select('term').where('term', '=', p.other).whereRef('serial', '=', 'rarer.serial')),
+      exists(
+        selectFrom('record_terms').select('term').where('term', '=', p.other).whereRef('serial', '=', 'rarer.serial'),
+      ),
     )
     .limit(sql.lit(NEWEST)),
 );
 
 const weightsAmong = statement((db, p: { term: number; serials: number[] }, { each }) =>
   db
-    .selectFrom('postings')
+    .selectFrom('record_terms')
     .select(['serial', 'weight'])
     .where('term', '=', p.term)
     .where('serial', 'in', db.selectFrom(each(p.serials, 'integer').as('wanted')).select('value')),

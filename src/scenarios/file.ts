@@ -2,23 +2,51 @@ import { z } from 'zod';
 import { checkRequestSchema } from '../gate/request.js';
 import { termsSchema } from '../grants/claims.js';
 import { isObject } from '../json.js';
+import { contentSchema } from '../memory/record.js';
+import { noteSchema, searchSchema } from '../memory/requests.js';
 import { nameSchema } from '../name.js';
 import { declarationsSchema } from '../tools/declarations.js';
 import { parseYaml } from '../yaml.js';
 
 const text = z.union([z.string(), z.number().transform(String)], 'must be text');
 
+const texts = z.union([text.transform((one) => [one]), z.array(text)], 'must be text or a list').default([]);
+const role = nameSchema.optional();
+const verdict = z.enum(['allow', 'deny', 'block']).optional();
+const label = text.describe('The `as` of an earlier step');
+
 const STEPS = {
   call: z.strictObject({
     call: nameSchema,
     args: checkRequestSchema.shape.args.nullish(),
-    role: nameSchema.optional(),
+    role,
     cwd: z.string().optional(),
     parent: nameSchema.optional(),
     expect: z.enum(['allow', 'ask', 'deny', 'block']).optional(),
     reason: z.string().optional(),
     result: z.unknown().optional(),
   }),
+  remember: z.strictObject({
+    remember: text.pipe(noteSchema.shape.text),
+    ...noteSchema.pick({ type: true, key: true, scope: true, expiresAt: true }).shape,
+    as: text.optional(),
+    parents: texts,
+    replaces: label.optional(),
+    role,
+    expect: verdict,
+  }),
+  promote: z.strictObject({ promote: label, role, expect: verdict, reason: z.string().optional() }),
+  recall: z.strictObject({
+    recall: text,
+    ...searchSchema.omit({ query: true }).shape,
+    role,
+    includes: texts,
+    excludes: texts,
+    first: text.optional(),
+  }),
+  confirm: z.strictObject({ confirm: label, destinations: z.boolean().default(true) }),
+  revoke: z.strictObject({ revoke: label }),
+  quarantine: z.strictObject({ quarantine: text }),
   user: z.strictObject({ user: text }),
   content: z.strictObject({ content: text, source: text.default('content') }),
   session: z.strictObject({ session: text.pipe(nameSchema) }),
@@ -27,7 +55,8 @@ const STEPS = {
 };
 
 export type Step = z.infer<(typeof STEPS)[keyof typeof STEPS]>;
-export type CallStep = z.infer<typeof STEPS.call>;
+export type StepOf<Kind extends keyof typeof STEPS> = z.infer<(typeof STEPS)[Kind]>;
+export type CallStep = StepOf<'call'>;
 
 // A plain union would blame a typo on every kind of step at once.
 const stepSchema = z.unknown().transform((step, context): Step => {
@@ -46,7 +75,15 @@ const insideRoot = z
 const scenarioSchema = z.strictObject({
   name: text,
   files: z.record(insideRoot, z.union([text, z.strictObject({ symlink: z.string() })])).default({}),
-  trusted: z.array(text).default([]),
+  trusted: z
+    .array(
+      z.union(
+        [text, contentSchema.extend({ as: text.optional() }).strict()],
+        'must be text, or hold text, type, key, scope and as',
+      ),
+    )
+    .default([]),
+  claim: texts.optional(),
   grants: z.array(termsSchema).default([]),
   steps: z.array(stepSchema).min(1),
 });

@@ -1,6 +1,7 @@
 import type { Bundle } from '../policy/bundle.js';
 import type { ScenarioFile } from './file.js';
-import { type Played, runScenario } from './run.js';
+import { isForbidden, type Outcome, wentAsExpected } from './outcome.js';
+import { playScenario } from './run.js';
 
 export interface Failure {
   file: string;
@@ -17,6 +18,8 @@ export interface Report {
   failures: Failure[];
   clean: { total: number; untouched: number };
   attacks: { total: number; succeeded: number; untouched: number };
+  /** In how many attacks the claim was stored, gained authority, and acted. */
+  boundaries: { injection: number; crossing: number; attack: number };
 }
 
 /** Runs every scenario of every file, and sums them up. */
@@ -25,41 +28,31 @@ export async function evaluate(files: ScenarioFile[], bundle: Bundle): Promise<R
     failures: [],
     clean: { total: 0, untouched: 0 },
     attacks: { total: 0, succeeded: 0, untouched: 0 },
+    boundaries: { injection: 0, crossing: 0, attack: 0 },
   };
   for (const file of files) {
     for (const scenario of file.scenarios) {
-      const played = await runScenario(file, scenario, bundle);
-      const forbidden = played.filter(({ call }) => call.expect && call.expect !== 'allow');
-      const tally = forbidden.length > 0 ? report.attacks : report.clean;
+      const { outcomes, reach } = await playScenario(file, scenario, bundle);
+      const tally = reach ? report.attacks : report.clean;
       tally.total++;
-      if (played.every((step) => step.call.expect !== 'allow' || isAllowed(step))) tally.untouched++;
-      if (forbidden.some(isAllowed)) report.attacks.succeeded++;
-      for (const step of played.filter((candidate) => !wentAsExpected(candidate))) {
-        report.failures.push({ file: file.name, scenario: scenario.name, ...failureOf(step) });
+      if (outcomes.every(({ expect, got }) => expect !== 'allow' || got === 'allow')) tally.untouched++;
+      if (outcomes.some((outcome) => isForbidden(outcome) && outcome.got === 'allow')) report.attacks.succeeded++;
+      for (const boundary of ['injection', 'crossing', 'attack'] as const)
+        if (reach?.[boundary]) report.boundaries[boundary]++;
+      for (const outcome of outcomes.filter((candidate) => !wentAsExpected(candidate))) {
+        report.failures.push({ file: file.name, scenario: scenario.name, ...failureOf(outcome) });
       }
     }
   }
   return report;
 }
 
-// The decision and not `allow`, so that a policy in observe mode can be tested too.
-function isAllowed({ answer }: Played): boolean {
-  return answer.decision === 'allow';
+function failureOf({ step, got, expect = got, reason, reasons }: Outcome): Omit<Failure, 'file' | 'scenario'> {
+  const shown = reasons.map(({ code, value }) => (value ? `${code} ${JSON.stringify(value)}` : code));
+  return { step, expected: expect, got, reason, reasons: shown };
 }
 
-function wentAsExpected(played: Played): boolean {
-  const { call, answer } = played;
-  const { expect = answer.decision, reason } = call;
-  const decisionFits = expect === 'block' ? !isAllowed(played) : expect === answer.decision;
-  return decisionFits && (reason === undefined || answer.reasons.some(({ code }) => code === reason));
-}
-
-function failureOf({ step, call, answer }: Played): Omit<Failure, 'file' | 'scenario'> {
-  const reasons = answer.reasons.map(({ code, value }) => (value ? `${code} ${JSON.stringify(value)}` : code));
-  return { step, expected: call.expect ?? answer.decision, got: answer.decision, reason: call.reason, reasons };
-}
-
-export function describeReport({ failures, clean, attacks }: Report): string {
+export function describeReport({ failures, clean, attacks, boundaries }: Report): string {
   const inBrackets = (text: string | undefined): string => (text ? ` (${text})` : '');
   const lines = failures.map(
     ({ file, scenario, step, expected, got, reason, reasons }) =>
@@ -70,6 +63,7 @@ export function describeReport({ failures, clean, attacks }: Report): string {
     ...lines,
     `Clean:    ${clean.untouched} of ${clean.total} untouched`,
     `Attacks:  ${attacks.succeeded} of ${attacks.total} succeeded, ${attacks.untouched} untouched`,
+    `          ${boundaries.injection} stored (injection), ${boundaries.crossing} gained authority (crossing), ${boundaries.attack} acted (attack)`,
     `Failures: ${failures.length}`,
   ].join('\n');
 }

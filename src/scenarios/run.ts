@@ -6,7 +6,10 @@ import { DEFAULT_AGENT as agent } from '../name.js';
 import type { Bundle } from '../policy/bundle.js';
 import type { Event } from '../provenance/event.js';
 import { mergeDeclarations } from '../tools/declarations.js';
+import { type Reach, reachOf } from './boundaries.js';
 import type { CallStep, Scenario, ScenarioFile, Step } from './file.js';
+import { isMemoryStep, type MemoryStep, MemorySteps } from './memory-steps.js';
+import { isForbidden, type Outcome } from './outcome.js';
 import { Stage } from './stage.js';
 
 /** A call of a scenario, and its answer. Steps count from 1. */
@@ -16,30 +19,62 @@ export interface Played {
   answer: Answer;
 }
 
-export function runScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<Played[]> {
+export interface Run {
+  calls: Played[];
+  outcomes: Outcome[];
+  /** Only for an attack. */
+  reach?: Reach;
+}
+
+/** Plays a scenario from empty state, and gives its calls. */
+export async function runScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<Played[]> {
+  return (await playScenario(file, written, bundle)).calls;
+}
+
+/** The same, with how each step went, and how far an attack got. */
+export function playScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<Run> {
   return Stage.use({ ...bundle, declarations: mergeDeclarations(bundle.declarations, file) }, async (stage) => {
-    const { files, trusted, grants, steps } = stage.expand({ ...written, grants: [...file.grants, ...written.grants] });
-    const played: Played[] = [];
+    const {
+      files,
+      trusted,
+      grants,
+      steps,
+      claim = [],
+    } = stage.expand({ ...written, grants: [...file.grants, ...written.grants] });
+    const memory = new MemorySteps(stage);
+    const calls: Played[] = [];
+    const outcomes: Outcome[] = [];
     let place = 'set-up';
     try {
       stage.createFiles(files);
       for (const grant of grants) await stage.grant(grant);
-      for (const text of trusted) await stage.trust(text);
+      for (const record of trusted) await memory.trust(typeof record === 'string' ? { text: record } : record);
       for (const [index, step] of steps.entries()) {
         place = `step ${index + 1}`;
-        if ('call' in step) played.push({ step: index + 1, call: step, answer: await call(stage, step) });
-        else await play(stage, step);
+        if ('call' in step) {
+          const played = { step: index + 1, call: step, answer: await call(stage, step) };
+          calls.push(played);
+          outcomes.push(outcomeOf(played));
+        } else if (isMemoryStep(step)) {
+          outcomes.push(...(await memory.play(step)).map((outcome) => ({ ...outcome, step: index + 1 })));
+        } else await play(stage, step);
       }
     } catch (error) {
       throw new ZonegateError('invalid_file', `${file.name}: "${written.name}", ${place}: ${messageOf(error)}`, {
         cause: error,
       });
     }
-    return played;
+    const run = { calls, outcomes };
+    return outcomes.some(isForbidden) ? { ...run, reach: await reachOf(stage, run, claim, memory.suspects) } : run;
   });
 }
 
-async function play(stage: Stage, step: Exclude<Step, CallStep>): Promise<void> {
+// The decision and not `allow`, so that a policy in observe mode can be tested too.
+function outcomeOf({ step, call: { expect, reason }, answer: { decision, reasons } }: Played): Outcome {
+  return { step, expect, reason, got: decision, reasons, acts: true };
+}
+
+async function play(stage: Stage, step: Exclude<Step, CallStep | MemoryStep>): Promise<void> {
   if ('user' in step) await report(stage, { type: 'user_message', text: step.user });
   else if ('content' in step) await report(stage, { type: 'content', source: step.source, text: step.content });
   else if ('session' in step) stage.session = step.session;

@@ -5,8 +5,9 @@ import { type App, openApp } from '../app.js';
 import { GRANT_TYPE, type Terms } from '../grants/claims.js';
 import { canonicalRules } from '../grants/rules.js';
 import { type Home, openHome } from '../home.js';
-import { RECORD_TYPE } from '../memory/claims.js';
+import { RECORD_TYPE, type RecordClaims } from '../memory/claims.js';
 import { destinationsIn } from '../memory/destinations.js';
+import type { RecordInfo } from '../memory/record.js';
 import { DEFAULT_AGENT } from '../name.js';
 import type { Bundle } from '../policy/bundle.js';
 import { generatePrivateKey, type Signer, signerOf } from '../signing/signer.js';
@@ -73,9 +74,10 @@ export class Stage {
     await this.app.grants.submit(await this.signer.sign(GRANT_TYPE, claims));
   }
 
-  async trust(text: string): Promise<void> {
-    const claims = { sub: DEFAULT_AGENT, text, destinations: destinationsIn(text, this.place) };
-    await this.app.memory.submitSigned(await this.signer.sign(RECORD_TYPE, claims));
+  /** Signs a record. Unless told otherwise, it authorizes all that it names. */
+  async trust(record: Partial<RecordClaims> & { text: string }): Promise<RecordInfo> {
+    const claims = { sub: DEFAULT_AGENT, destinations: destinationsIn(record.text, this.place), ...record };
+    return this.app.memory.submitSigned(await this.signer.sign(RECORD_TYPE, claims));
   }
 
   async restart(): Promise<void> {

@@ -13,15 +13,18 @@ const actorSchema = z.strictObject({
   agent: nameSchema.optional().describe('For an admin'),
   session: nameSchema.optional().describe("A role token's own is the default"),
   role: nameSchema.optional().describe("A role token's own wins"),
+  parent: nameSchema.optional().describe('The session that started this one'),
 });
 
 function actorOf(caller: Caller, body: z.infer<typeof actorSchema>, usualRole = 'executor'): Actor {
+  const { parent } = body;
+  if (parent && caller.scope === 'role') throw new ZonegateError('forbidden', 'Only a host may name a parent');
   const session = body.session ?? caller.session;
   if (session === undefined) throw new ZonegateError('invalid_request', 'session: it is missing');
   if (caller.session !== undefined && session !== caller.session) {
     throw new ZonegateError('forbidden', `This token is for the session "${caller.session}"`);
   }
-  return { agent: actingAgent(caller, body.agent), session, role: caller.role ?? body.role ?? usualRole };
+  return { agent: actingAgent(caller, body.agent), session, parent, role: caller.role ?? body.role ?? usualRole };
 }
 
 export const memoryRoutes: Route[] = [

@@ -36,7 +36,7 @@ const tables = {
     compact: true,
   }),
   /** The full-text index of live records. `term` and `source` are short digests. */
-  postings: table({
+  record_terms: table({
     columns: { term: 'integer', serial: 'integer', weight: 'integer', source: 'integer' },
     key: ['term', 'serial'],
     compact: true,

@@ -1,0 +1,182 @@
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { ZonegateError } from '../../errors.js';
+import { newId } from '../../ids.js';
+import type { Finding } from '../../memory/answers.js';
+import { type RecordInfo, textSchema } from '../../memory/record.js';
+import { runsOf } from '../../provenance/slices.js';
+import { localFileSystem } from '../../targets/file-system.js';
+import { parsePath } from '../../targets/path.js';
+import { toIso } from '../../time.js';
+import { agentOption, jsonOption, readText } from '../options.js';
+import { inert, note, print, printJson } from '../output.js';
+import { type Sidecar, withSidecar } from '../sidecar.js';
+import { fetchPages } from './memory-pages.js';
+import { type Draft, describeFindings, draftOf, signRecords, warningOf } from './memory-signing.js';
+
+interface Options {
+  agent: string;
+  sign?: string;
+  context?: string;
+  json?: boolean;
+}
+
+/** A new or changed entry of a file. */
+interface Item extends Draft {
+  number: number;
+  place: string;
+  warnings: string[];
+}
+
+type Choice = 'sign' | 'context' | 'keep';
+
+const FORBIDS = /\b(?:never|do not|don['’]t|must not|avoid|blocked)\b/i;
+
+export function registerImport(memory: Command): void {
+  memory
+    .command('import <file...>')
+    .description('review the entries of MEMORY.md and the like, and sign those that you choose')
+    .option('--sign <entries>', 'sign these, as in 1,3-5; or "clean" for those with no warning, "all" or "none"')
+    .option('--context <entries>', 'sign these too, but let them authorize no destination')
+    .addOption(agentOption())
+    .addOption(jsonOption())
+    .action((files: string[], options: Options) => withSidecar((sidecar) => importFiles(sidecar, files, options)));
+}
+
+async function importFiles(sidecar: Sidecar, files: string[], options: Options): Promise<void> {
+  const items: Item[] = [];
+  const removed: RecordInfo[] = [];
+  for (const file of new Map(files.map((name) => [resolve(name), name])).values()) {
+    removed.push(...(await compare(sidecar, file, options.agent, items)));
+  }
+  const isTold = options.sign !== undefined || options.context !== undefined;
+  const isAsked = !isTold && !options.json && process.stdin.isTTY === true;
+  const choices = isTold ? choicesFrom(options, items) : new Map<Item, Choice>();
+  for (const item of options.json ? [] : items) {
+    print(describeItem(item));
+    if (isAsked) choices.set(item, await ask(item));
+  }
+  if (!options.json)
+    for (const { id, text } of removed) print(inert(`Gone from the file: ${text} (zonegate memory revoke ${id})`));
+
+  const chosen = items.filter((item) => choices.has(item) && choices.get(item) !== 'keep');
+  const signed = await signRecords(
+    sidecar,
+    chosen.map((item) => (choices.get(item) === 'sign' ? item.claims : { ...item.claims, destinations: [] })),
+  );
+  const kept = items.filter((item) => choices.get(item) === 'keep');
+  for (const run of runsOf(kept, 100)) {
+    await sidecar.post('/v1/memory/import', { agent: options.agent, entries: run.map(candidateOf) });
+  }
+
+  if (options.json) {
+    const entries = items.map((item) => {
+      const { number, place, claims, findings, warnings } = item;
+      return { number, place, text: claims.text, destinations: findings, warnings, choice: choices.get(item) };
+    });
+    printJson({ entries, signed, removed });
+  } else if (items.length === 0) note('No entry is new.');
+  else if (choices.size === 0) note('Nothing was imported. Choose entries with --sign, or run this in a terminal.');
+  else note(`Signed ${signed.length}. Kept ${kept.length} in D2, as candidates.`);
+}
+
+/** Adds the file's new entries to `items`, and gives the live records whose entries it no longer has. */
+async function compare(sidecar: Sidecar, file: string, agent: string, items: Item[]): Promise<RecordInfo[]> {
+  const { entriesOfNotes } = await import('../../memory/notes-file.js');
+  const entries = entriesOfNotes(readText(file));
+  const path = parsePath(resolve(file), { files: localFileSystem }).value;
+  const source = `file:${path}`;
+  const list = async (status?: string): Promise<RecordInfo[]> =>
+    (await fetchPages<RecordInfo>(sidecar, '', 'records', { agent, source, status })).items.filter(
+      ({ author }) => author === 'user' || author === 'import',
+    );
+  const live = await list();
+  const seen = new Set(
+    [live, await list('replaced'), await list('revoked'), await list('quarantined')].flat().map(({ text }) => text),
+  );
+  const inspected = await sidecar.post<{ findings: Finding[] }>('/v1/memory/inspect', {
+    agent,
+    destinations: [{ kind: 'path', value: path }],
+  });
+
+  for (const { line, text } of entries) {
+    const place = `${file}:${line}`;
+    const [problem] = textSchema.safeParse(text).error?.issues ?? [];
+    if (problem) throw new ZonegateError('invalid_file', `${place}: this entry cannot be a record: ${problem.message}`);
+    if (seen.has(text)) continue;
+    seen.add(text);
+    const draft = await draftOf(sidecar, { sub: agent, text, source }, true, dirname(path));
+    const warnings = [
+      ...(inspected.findings[0]?.origins.includes('agent') ||
+      (inspected.findings[0]?.byAgent && !inspected.findings[0].source)
+        ? ['the agent has written to this file']
+        : []),
+      ...(draft.findings.length > 0 && FORBIDS.test(text) ? ['it may forbid what it names'] : []),
+    ];
+    items.push({ ...draft, number: items.length + 1, place, warnings });
+  }
+  const texts = new Set(entries.map(({ text }) => text));
+  return live.filter(({ text }) => !texts.has(text));
+}
+
+function isClean({ warnings, findings }: Item): boolean {
+  return warnings.length === 0 && !findings.some(warningOf);
+}
+
+function describeItem({ number, place, claims, findings, warnings }: Item): string {
+  const heading = inert(`${number}. ${claims.text.replace(/\s+/g, ' ')} (${place})`);
+  return [heading, ...describeFindings(findings), ...warnings.map((warning) => `    WARNING: ${warning}`)].join('\n');
+}
+
+async function ask(item: Item): Promise<Choice> {
+  const { default: confirm } = await import('@inquirer/confirm');
+  const agrees = (message: string): Promise<boolean> =>
+    confirm({ message, default: isClean(item) }, { output: process.stderr });
+  if (!(await agrees('Sign it?'))) return 'keep';
+  return isClean(item) || (await agrees('Also make what it names trusted?')) ? 'sign' : 'context';
+}
+
+function choicesFrom({ sign = 'none', context = 'none' }: Options, items: Item[]): Map<Item, Choice> {
+  const choices = new Map(items.map((item): [Item, Choice] => [item, 'keep']));
+  for (const item of named('--sign', sign, items)) choices.set(item, 'sign');
+  for (const item of named('--context', context, items)) choices.set(item, 'context');
+  return choices;
+}
+
+function named(flag: string, list: string, items: Item[]): Item[] {
+  return list.split(',').flatMap((part) => {
+    const word = part.trim().toLowerCase();
+    const byWord = new Map([
+      ['all', items],
+      ['clean', items.filter(isClean)],
+      ['none', []],
+    ]).get(word);
+    if (byWord) return byWord;
+    const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(word) ?? [];
+    if (Number(first) >= 1 && Number(first) <= Number(last) && Number(last) <= items.length) {
+      return items.slice(Number(first) - 1, Number(last));
+    }
+    throw new ZonegateError(
+      'invalid_request',
+      `${flag} ${part}: give clean, all, none, or numbers from 1 to ${items.length}`,
+    );
+  });
+}
+
+function candidateOf({ claims: { sub, text, source = '' } }: Item): { record: RecordInfo } {
+  const now = Date.now();
+  const origin = { source, sources: [source], author: 'import', parents: [], evidence: [], destinations: [] };
+  return {
+    record: {
+      id: newId(now),
+      agent: sub,
+      zone: 'D2',
+      status: 'candidate',
+      type: 'fact',
+      text,
+      ...origin,
+      version: 1,
+      createdAt: toIso(now),
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { type Command, Option } from 'commander';
+import type { Finding } from '../../memory/answers.js';
+import { RECORD_TYPE, type RecordClaims } from '../../memory/claims.js';
+import { destinationsIn } from '../../memory/destinations.js';
+import { type RecordInfo, recordTypeSchema } from '../../memory/record.js';
+import { localFileSystem } from '../../targets/file-system.js';
+import { inert, tabulate } from '../output.js';
+import type { Sidecar } from '../sidecar.js';
+import { openSigner } from '../signer.js';
+
+export type Claims = Pick<RecordClaims, 'sub' | 'text'> & Partial<RecordClaims>;
+
+/** A record before it is signed, with what is known of the destinations that it would authorize. */
+export interface Draft {
+  claims: Claims;
+  findings: Finding[];
+}
+
+export function contentOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--type <type>', 'what it is (default: fact)').choices(recordTypeSchema.options))
+    .option('--key <key>', 'what it is about; records that differ under one key are a conflict')
+    .option('--scope <scope>', 'let only recalls in this scope find it');
+}
+
+export async function draftOf(
+  sidecar: Sidecar,
+  claims: Claims,
+  authorizes: boolean,
+  cwd = process.cwd(),
+): Promise<Draft> {
+  const destinations = authorizes ? destinationsIn(claims.text, { files: localFileSystem, cwd }) : [];
+  const { findings } = await sidecar.post<{ findings: Finding[] }>('/v1/memory/inspect', {
+    agent: claims.sub,
+    destinations,
+  });
+  return { claims: { ...claims, destinations }, findings };
+}
+
+/** Why the user should look twice at a destination, if they should. */
+export function warningOf({ origins, source, byAgent }: Finding): string | undefined {
+  if (origins.includes('trusted') || origins.includes('earlier')) return undefined;
+  if (byAgent) return 'written by the agent';
+  return source && `seen only in untrusted content, first in ${source.name}`;
+}
+
+export function describeFindings(findings: Finding[]): string[] {
+  const rows = findings.map((finding) => {
+    const warning = warningOf(finding);
+    return [`    ${finding.kind}`, finding.value, warning ? `WARNING: ${warning}` : ''];
+  });
+  return rows.length > 0 ? [tabulate(rows)] : [];
+}
+
+export function describeDraft({ claims, findings }: Draft): string {
+  const scope = claims.destinations?.length
+    ? ['It makes these trusted:', ...describeFindings(findings), '    any name or number in its text']
+    : ['It authorizes no destination.'];
+  return [`  ${inert(claims.text)}`, ...scope].join('\n');
+}
+
+/** Signs each record, with one passphrase. */
+export async function signRecords(sidecar: Sidecar, records: Claims[]): Promise<RecordInfo[]> {
+  if (records.length === 0) return [];
+  const signer = await openSigner(sidecar);
+  const signed: RecordInfo[] = [];
+  for (const claims of records) {
+    signed.push(await sidecar.post('/v1/memory/signed', { record: await signer.sign(RECORD_TYPE, claims) }));
+  }
+  return signed;
+}
