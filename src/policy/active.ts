@@ -1,15 +1,28 @@
+import { z } from 'zod';
+import { DEPLOYMENT } from '../audit/chain.js';
 import type { AuditLog } from '../audit/log.js';
+import { ZonegateError } from '../errors.js';
+import { signedClaimsSchema } from '../signing/claims.js';
 import type { Verifier } from '../signing/verifier.js';
-import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
+import { toIso } from '../time.js';
 import { type Bundle, defaultBundle } from './bundle.js';
-import { loadPolicy, type Policy } from './policy.js';
+import { loadPolicy, type Policy, refusingPolicy } from './policy.js';
 import type { Site } from './site.js';
+import { BUNDLE_TYPE, badBundle, layOver, revisionOf, type UserBundle } from './user-bundle.js';
+import { newestPolicyVersion, saveVersion, storedBundle, type VersionInfo, versionsBefore } from './versions.js';
 
-/** Part of each check's one read, so that no sidecar decides by a policy that has been replaced. */
-export const newestPolicyVersion = statement((db, _: object) =>
-  db.selectFrom('policy_versions').select('version').orderBy('version', 'desc').limit(1),
-);
+export { newestPolicyVersion };
+
+export const MAX_VERSION = 10 ** 15;
+
+const claimsSchema = signedClaimsSchema.extend({ version: z.int().min(1).max(MAX_VERSION), digest: z.string() });
+
+export const followingSchema = z.object({
+  url: z.string().describe('Without its query'),
+  checkedAt: z.iso.datetime().optional(),
+  error: z.string().optional().describe('Why the last poll failed'),
+});
 
 export interface PolicyParts {
   store: Store;
@@ -20,20 +33,89 @@ export interface PolicyParts {
   bundle?: Bundle | undefined;
 }
 
-/** The policy that decides now. */
+/** The policy that decides now: the newest version in the store, over the base of this release. */
 export class ActivePolicy {
   current: Policy;
+  /** Set while this sidecar follows a bundle URL. */
+  following: z.infer<typeof followingSchema> | undefined;
+  readonly base: Bundle;
+  readonly site: Site;
 
-  private constructor({ site, bundle = defaultBundle() }: PolicyParts) {
-    this.current = loadPolicy(bundle, 0, site);
+  private constructor(private readonly parts: PolicyParts) {
+    this.base = parts.bundle ?? defaultBundle();
+    this.site = parts.site;
+    this.current = loadPolicy(this.base, 0, this.site);
   }
 
   static async open(parts: PolicyParts): Promise<ActivePolicy> {
-    return new ActivePolicy(parts);
+    const policies = new ActivePolicy(parts);
+    await policies.refresh();
+    return policies;
+  }
+
+  /** `current`, once it has caught up with what other sidecars may have stored. */
+  async refresh(): Promise<Policy> {
+    const [newest] = await this.parts.store.all(newestPolicyVersion({}));
+    await this.follow(newest?.version ?? 0);
+    return this.current;
   }
 
   /** Catches up with the store's newest version. True if `current` changed. */
-  async follow(_newest: number): Promise<boolean> {
-    return false;
+  async follow(newest: number): Promise<boolean> {
+    return newest > this.current.version && this.#advanceTo(await this.#load(newest));
+  }
+
+  /** Stores a signed bundle and decides by it from now on. If it is refused, nothing changes. */
+  async activate(bundle: UserBundle, verifier = this.parts.verifier): Promise<void> {
+    const { signature, digest } = bundle;
+    if (signature === undefined) throw badBundle('it is not signed');
+    const { version, iss: signer, ...signed } = await verifier.verify(signature, BUNDLE_TYPE, claimsSchema);
+    if (signed.digest !== digest) throw badBundle('its signature is for another bundle');
+    const policy = loadPolicy(layOver(this.base, bundle), version, this.site);
+
+    await this.parts.audit.record(DEPLOYMENT, async ({ now }) => {
+      const [newest] = await this.versions({ limit: 1 });
+      if (newest?.version === version && newest.digest === digest) return undefined;
+      if (newest && newest.version >= version) {
+        const why = `it is signed as version ${version}, and version ${newest.version} is active`;
+        throw new ZonegateError('conflict', `The bundle is refused: ${why}`);
+      }
+      return {
+        type: 'policy_activated',
+        fields: { version, revision: policy.revision, digest, signer, mode: policy.config.mode },
+        writes: saveVersion({ version, digest, signature, signer, activated_at: now }, bundle),
+      };
+    });
+    this.#advanceTo(policy);
+  }
+
+  /** Newest first. */
+  async versions({ before = MAX_VERSION + 1, limit }: { before?: number; limit: number }): Promise<VersionInfo[]> {
+    const rows = await this.parts.store.all(versionsBefore({ before, limit }));
+    return rows.map(({ version, digest, signer, activated_at }) => ({
+      version,
+      revision: revisionOf(this.base, digest),
+      digest,
+      signer,
+      activatedAt: toIso(activated_at),
+    }));
+  }
+
+  async #load(version: number): Promise<Policy> {
+    try {
+      return loadPolicy(layOver(this.base, await storedBundle(this.parts.store, version)), version, this.site);
+    } catch (error) {
+      if (!(error instanceof ZonegateError && error.code === 'invalid_bundle')) throw error;
+      const [stored] = await this.versions({ before: version + 1, limit: 1 });
+      const fault = `version ${version} cannot be loaded from the store. ${error.message}`;
+      return refusingPolicy({ ...this.base, revision: stored?.revision ?? '' }, version, this.site, fault);
+    }
+  }
+
+  // Loads may finish in any order.
+  #advanceTo(policy: Policy): boolean {
+    if (policy.version <= this.current.version) return false;
+    this.current = policy;
+    return true;
   }
 }

@@ -9,6 +9,19 @@ const roleSchema = z.strictObject({
   promotes: z.boolean().optional(),
 });
 
+const LISTS = [
+  'instruction_files',
+  'instruction_folders',
+  'instruction_parents',
+  'guard_files',
+  'guard_programs',
+] as const;
+type List = (typeof LISTS)[number];
+
+function eachList<Value>(make: (list: List) => Value): Record<List, Value> {
+  return Object.fromEntries(LISTS.map((list) => [list, make(list)])) as Record<List, Value>;
+}
+
 const segmentsSchema = z.array(z.string().regex(/^[^/*]+(?:\/[^/*]+)*$/, 'give whole segments, with no * or outer /'));
 
 /** The settings of D0, as in `policies/config.yaml`. */
@@ -16,14 +29,33 @@ export const configSchema = z.strictObject({
   mode: z.enum(['enforce', 'observe']),
   timezone: z.string().refine(isTimeZone, 'give an IANA time zone, such as Europe/Berlin'),
   roles: z.record(z.string(), roleSchema),
-  instruction_files: segmentsSchema,
-  instruction_folders: segmentsSchema,
-  instruction_parents: segmentsSchema,
-  guard_files: segmentsSchema,
-  guard_programs: segmentsSchema,
+  ...eachList(() => segmentsSchema),
 });
-
 export type Config = z.infer<typeof configSchema>;
+
+const listChangeSchema = z.preprocess(
+  (change) => (Array.isArray(change) ? { add: change } : change),
+  z.strictObject({ add: segmentsSchema.optional(), remove: segmentsSchema.optional() }),
+);
+
+/** A user's `config.yaml`. It holds only changes, so that what a later base adds takes effect too. */
+export const configChangesSchema = configSchema
+  .extend({ roles: z.record(z.string(), roleSchema.partial()), ...eachList(() => listChangeSchema) })
+  .partial();
+export type ConfigChanges = z.infer<typeof configChangesSchema>;
+
+export function changeConfig(base: Config, changes: ConfigChanges): Config {
+  const roles = Object.entries(changes.roles ?? {}).map(([name, role]) => [
+    name,
+    { effects: [], ...base.roles[name], ...role },
+  ]);
+  const lists = eachList((list) => {
+    const { add = [], remove = [] } = changes[list] ?? {};
+    const removed = new Set(remove.map((entry) => entry.toLowerCase()));
+    return [...base[list].filter((entry) => !removed.has(entry.toLowerCase())), ...add];
+  });
+  return { ...base, ...changes, ...lists, roles: { ...base.roles, ...Object.fromEntries(roles) } };
+}
 
 function isTimeZone(timeZone: string): boolean {
   try {

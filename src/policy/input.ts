@@ -23,7 +23,7 @@ const tracedTargetSchema = targetSchema.extend({
   vouched_by: z.array(z.int()).optional().describe('Set when its origin user comes only from these counted grants'),
 });
 
-/** What Rego gets as `input`. */
+/** What the user's rules get as `input`. */
 export const inputSchema = z.strictObject({
   call: z.strictObject({
     agent: z.string(),
@@ -57,9 +57,17 @@ export const inputSchema = z.strictObject({
     .describe("This agent's allowed calls of this tool in the last minute, hour and day, before this one"),
 });
 
-/** What the base rules get: the same, and what the user's rules made of it. */
-export const baseInputSchema = inputSchema.extend({ refusals: verdictSchema.shape.reasons.optional() });
+/** What the base rules get: the part that they read, and what the user's rules made of the whole. */
+export const baseInputSchema = inputSchema.pick({ targets: true, grants: true, approvals: true }).extend({
+  call: inputSchema.shape.call.pick({ role: true, effect: true, delegates: true }),
+  refusals: verdictSchema.shape.reasons,
+});
+
+export function jsonSchemaOf(schema: z.ZodType): string {
+  return `${JSON.stringify(z.toJSONSchema(schema, { target: 'draft-7' }), null, 2)}\n`;
+}
 
 export type PolicyInput = z.infer<typeof inputSchema>;
+export type BaseInput = z.infer<typeof baseInputSchema>;
 export type InputRule = z.infer<typeof ruleSchema>;
 export type InputTarget = z.infer<typeof tracedTargetSchema>;

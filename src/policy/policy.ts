@@ -1,10 +1,13 @@
+import { messageOf } from '../errors.js';
 import type { Declarations } from '../tools/declarations.js';
 import type { Bundle } from './bundle.js';
 import type { Config } from './config.js';
-import { Engine } from './engine.js';
+import { Engine, type Rules } from './engine.js';
 import type { PolicyInput } from './input.js';
 import { localTimeIn } from './local-time.js';
 import { dataOf, type Site } from './site.js';
+import { badBundle } from './user-bundle.js';
+import { failed, UserRules } from './user-rules.js';
 
 /** A bundle, ready to decide. */
 export interface Policy {
@@ -15,13 +18,35 @@ export interface Policy {
   declarations: Declarations;
   engine: Engine;
   timeAt(now: number): PolicyInput['time'];
+  /** Why every call is refused, if this stands in for a stored bundle that does not load. */
+  fault?: string;
 }
 
-let compiled: { wasm: string; module: WebAssembly.Module } | undefined;
-
+/** Throws if the user's rules do not load. */
 export function loadPolicy(bundle: Bundle, version: number, site: Site): Policy {
-  const { revision, config, declarations, rules, wasm } = bundle;
-  if (compiled?.wasm !== wasm) compiled = { wasm, module: new WebAssembly.Module(Buffer.from(wasm, 'base64')) };
-  const engine = new Engine(compiled.module, dataOf(config, site), Object.keys(rules).length > 0);
+  return policyOf(bundle, version, site, bundle.rulesWasm === undefined ? undefined : loadRules(bundle.rulesWasm));
+}
+
+/** Stands in for a stored bundle that does not load. To go on without it would drop the user's rules. */
+export function refusingPolicy(base: Bundle, version: number, site: Site, fault: string): Policy {
+  const config: Config = { ...base.config, mode: 'enforce', roles: {} };
+  return { ...policyOf({ ...base, config }, version, site, { batch: (work) => work(() => failed(fault)) }), fault };
+}
+
+function loadRules(wasm: string): Rules {
+  try {
+    return new UserRules(wasm);
+  } catch (error) {
+    throw badBundle(`its Wasm does not load: ${messageOf(error)}`);
+  }
+}
+
+function policyOf(
+  { revision, config, declarations, wasm }: Bundle,
+  version: number,
+  site: Site,
+  rules?: Rules,
+): Policy {
+  const engine = new Engine(wasm, dataOf(config, site), rules);
   return { version, revision, config, declarations, engine, timeAt: localTimeIn(config.timezone) };
 }

@@ -1,17 +1,15 @@
 import { posix } from 'node:path';
+import { z } from 'zod';
 import type { Config } from './config.js';
 
 /** What must be kept from the agent on this machine. Paths are absolute, with symlinks resolved. */
-export interface Site {
-  /** Zonegate's home, and whatever else no call may name. */
-  private: string[];
-  /** Zonegate's own code, which calls may read but not change. */
-  readOnly: string[];
-  /** The ports of the API. */
-  ports: number[];
-  /** The folder of the user whom the agent runs as. */
-  userHome: string;
-}
+export const siteSchema = z.object({
+  private: z.array(z.string()).describe("Zonegate's home, and whatever else no call may name"),
+  readOnly: z.array(z.string()).describe("Zonegate's own code, which calls may read but not change"),
+  ports: z.array(z.int()).describe('The ports of the API'),
+  userHome: z.string().describe('The folder of the user whom the agent runs as'),
+});
+export type Site = z.infer<typeof siteSchema>;
 
 const asFolder = (path: string): string => posix.join('/', path, '/').toLowerCase();
 

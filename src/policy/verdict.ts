@@ -20,6 +20,8 @@ export const verdictSchema = z.object({
 
 export type Verdict = z.infer<typeof verdictSchema> & { failure?: string };
 
+export const POLICY_ERROR = { decision: 'deny', code: 'policy_error' } as const;
+
 export function policyError(failure: string): Verdict {
-  return { outcome: 'deny', enforced: true, reasons: [{ decision: 'deny', code: 'policy_error' }], spend: [], failure };
+  return { outcome: 'deny', enforced: true, reasons: [POLICY_ERROR], spend: [], failure };
 }

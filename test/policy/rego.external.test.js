@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
-import { baseInputSchema } from '../../src/policy/input.js';
+import { buildBase } from '../../src/policy/build/base.js';
+import { baseInputSchema, jsonSchemaOf } from '../../src/policy/input.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const cwd = fileURLToPath(new URL('../../policies', import.meta.url));
@@ -17,7 +17,7 @@ function expectToPass(program, ...args) {
 
 test('the Rego tests pass', () => expectToPass(opa, 'test', '--fail-on-empty', 'zonegate'));
 
-test('the Rego is formatted', () => expectToPass(opa, 'fmt', '--fail', '--diff', 'zonegate'));
+test('the Rego is formatted', () => expectToPass(opa, 'fmt', '--fail', '--diff', '.'));
 
 test('the Rego passes the linter', () => expectToPass('regal', 'lint', '--format=compact', 'zonegate'));
 
@@ -25,6 +25,16 @@ test('the Rego passes the strict checks', () => expectToPass(opa, 'check', '--st
 
 test('the rules for calls read only fields that their input has', () => {
   const schema = join(scratchFolder(), 'input.json');
-  writeFileSync(schema, JSON.stringify(z.toJSONSchema(baseInputSchema, { target: 'draft-7' })));
+  writeFileSync(schema, jsonSchemaOf(baseInputSchema));
   expectToPass(opa, 'check', `--schema=${schema}`, '--ignore=*_test.rego', '--ignore=memory*', 'zonegate');
+});
+
+test('bundles/ is what policies/ builds', () => {
+  const built = Object.entries(buildBase());
+  const stale = built.filter(([name, text]) => text !== readFileSync(join(cwd, '../bundles', name), 'utf8'));
+  expect(built).toHaveLength(2);
+  expect(
+    stale.map(([name]) => name),
+    'Run "npm run bundle", with OPA 1.17.0',
+  ).toEqual([]);
 });

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { defaultBundle } from '../../policy/bundle.js';
+import { layOver } from '../../policy/user-bundle.js';
 import { readScenarioFile } from '../../scenarios/file.js';
 import { describeReport, evaluate } from '../../scenarios/report.js';
+import { activeBundle, bundleNamed } from '../bundles.js';
 import { jsonOption, readText } from '../options.js';
 import { print, printJson } from '../output.js';
 
@@ -9,10 +11,12 @@ export function register(program: Command): void {
   program
     .command('eval <file...>')
     .description('run scenario files against the policy, each scenario from empty state')
+    .option('--bundle <bundle>', 'a built file, a policy folder or a version (default: the active policy)')
     .addOption(jsonOption())
-    .action(async (names: string[], { json }: { json?: boolean }) => {
+    .action(async (names: string[], { bundle, json }: { bundle?: string; json?: boolean }) => {
       const files = names.map((name) => readScenarioFile(readText(name), name));
-      const report = await evaluate(files, defaultBundle());
+      const own = bundle === undefined ? await activeBundle() : await bundleNamed(bundle);
+      const report = await evaluate(files, layOver(defaultBundle(), own));
       if (json) printJson(report);
       else print(describeReport(report));
       if (report.failures.length > 0) process.exitCode = 1;

@@ -1,0 +1,4 @@
+tools:
+  send_money:
+    effect: send
+    params: { recipient: "id:iban", amount: data, subject: text }

@@ -1,0 +1,7 @@
+# Only your changes to the settings that ship with Zonegate.
+
+# `observe` records refusals and lets the calls run.
+mode: enforce
+
+# The zone of input.time.hour and input.time.weekday, such as Europe/Berlin.
+timezone: UTC

@@ -1,0 +1,71 @@
+import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { messageOf, ZonegateError } from '../errors.js';
+import { openHome } from '../home.js';
+import type { PolicyStatus } from '../http/routes/policy.js';
+import type { BuildOptions } from '../policy/build/build.js';
+import { bundleFromJson, bundleFromText, bundleJson, EMPTY_BUNDLE, type UserBundle } from '../policy/user-bundle.js';
+import { readText } from './options.js';
+import { type Sidecar, withSidecar } from './sidecar.js';
+
+const STORED = /^(?:\d+|active)$/;
+
+/** The bundle that a user means by a file, a policy folder, a version number or "active". */
+export async function bundleNamed(name: string, sidecar?: Sidecar): Promise<UserBundle> {
+  if (STORED.test(name)) return sidecar ? storedBundle(sidecar, name) : withSidecar((own) => storedBundle(own, name));
+  if (statSync(name, { throwIfNoEntry: false })?.isDirectory()) return buildFolder(name, {}, sidecar);
+  const text = readText(name);
+  try {
+    return bundleFromText(text);
+  } catch (error) {
+    throw new ZonegateError('invalid_bundle', `${name}: ${messageOf(error)}`);
+  }
+}
+
+async function storedBundle(sidecar: Sidecar, name: string): Promise<UserBundle> {
+  const version = name === 'active' ? (await sidecar.get<PolicyStatus>('/v1/policy')).version : name;
+  return bundleFromJson(await sidecar.get(`/v1/policy/versions/${version}`));
+}
+
+/** The active bundle. Where there is no store yet, it starts none. */
+export async function activeBundle(sidecar?: Sidecar): Promise<UserBundle> {
+  const { ZONEGATE_ADMIN_TOKEN, ZONEGATE_DATABASE_URL } = process.env;
+  if (sidecar || ZONEGATE_ADMIN_TOKEN || ZONEGATE_DATABASE_URL) return bundleNamed('active', sidecar);
+  const { database, serverFile } = openHome();
+  return existsSync(database) || existsSync(serverFile) ? bundleNamed('active') : EMPTY_BUNDLE;
+}
+
+/** The bundle in `file`, if there is one. */
+export function bundleIfAny(file: string | undefined): UserBundle | undefined {
+  try {
+    return file && statSync(file).isFile() ? bundleFromText(readText(file)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Without `opa`, unchanged Rego keeps the Wasm that it has in the file `out` or in the active bundle. */
+export async function buildFolder(
+  folder: string,
+  { out, inspect }: { out?: string; inspect?: BuildOptions['inspect'] },
+  sidecar?: Sidecar,
+): Promise<UserBundle> {
+  const { buildBundle } = await import('../policy/build/build.js');
+  const earlier = async () => [bundleIfAny(out) ?? [], await activeBundle(sidecar).catch(() => [])].flat();
+  return buildBundle(folder, { earlier, inspect });
+}
+
+/** A web server may be reading the file, so it is replaced in one step. */
+export function writeBundle(file: string, bundle: UserBundle): void {
+  const text = `${JSON.stringify(bundleJson(bundle), null, 1)}\n`;
+  const draft = `${file}.${process.pid}.tmp`;
+  try {
+    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);
+    else {
+      writeFileSync(draft, text);
+      renameSync(draft, file);
+    }
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw new ZonegateError('invalid_file', `Cannot write ${file}: ${messageOf(error).replace(draft, file)}`);
+  }
+}
