@@ -38,7 +38,8 @@ export function describeIssue(issue: z.core.$ZodIssue): string {
     .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
     .join('')
     .replace(/^\./, '');
-  return place ? `${place}: ${issue.message}` : issue.message;
+  const { message } = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
+  return place ? `${place}: ${message}` : message;
 }
 
 /** Parses `value`, or throws an error that names each wrong field. */

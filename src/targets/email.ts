@@ -1,5 +1,6 @@
 import { domainToASCII } from 'node:url';
 import emailAddresses from 'email-addresses';
+import { limits } from '../limits.js';
 import { type Destination, InvalidValue, ifValid, refuseControls, refuseLongerThan } from './target.js';
 import { ALPHANUMERIC, ANY_LETTER, foldCase } from './text.js';
 
@@ -16,6 +17,8 @@ export function parseEmails(list: string): Destination[] {
   refuseControls(list);
   // The RFC 5322 parser knows no semicolon lists, and is slow on long ones.
   const items = (list.match(LIST_ITEM) ?? []).map((item) => item.trim()).filter(Boolean);
+  if (items.length > limits.targetsPerCall)
+    throw new InvalidValue(`it lists more than ${limits.targetsPerCall} addresses`);
   return items.map(parseMailbox);
 }
 

@@ -27,6 +27,8 @@ export function kindFromName(name: string): GuessedKind | undefined {
 
 const URL_SHAPE =
   /^(?:[a-z][a-z0-9+.-]{0,30}:\/\/|file:\/|(?:(?:[\w-]+\.)+[a-z][a-z0-9-]+|localhost|\d+(?:\.\d+){3})(?::\d+)?\/)\S*$/i;
+// Such a list must not pass for text just because it is too long, or goes wrong further on.
+const STARTS_AS_LIST = /^(?:[\w.+-]{1,64}@[\w.-]{1,255}\.[a-z]{2,63} ?[,;] ?){2}/i;
 const PATH_SHAPE = /^~?\/(?![*\s]|\/\s)[^\n]*$/;
 
 /** The kind that a whole value's shape gives it: an address, a URL or an absolute path. */
@@ -34,6 +36,7 @@ export function kindFromShape(value: string): 'email' | 'url' | 'path' | undefin
   const trimmed = value.trim();
   if (trimmed.length <= limits.urlChars && URL_SHAPE.test(trimmed)) return 'url';
   if (trimmed.length <= limits.pathChars && PATH_SHAPE.test(trimmed)) return 'path';
+  if (STARTS_AS_LIST.test(trimmed)) return 'email';
   const addresses = trimmed.includes('@') ? ifValid(() => parseEmails(trimmed)) : undefined;
   return addresses?.some(({ value }) => /\.[a-z][a-z0-9-]+$/.test(value)) ? 'email' : undefined;
 }

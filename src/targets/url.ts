@@ -35,6 +35,7 @@ export function parseUrl(spelling: string, kind: 'url' | 'link' = 'url'): Url {
 
   const scheme = url.protocol.slice(0, -1);
   const host = trimEnd(url.hostname.toLowerCase(), '.');
+  if (url.hostname && /^$|^\.|\.\./.test(host)) throw new InvalidValue('its host has an empty label');
   const { port, pathname: path, search: query } = url;
   const authority = url.href.startsWith('//', url.protocol.length) ? `//${host}${port && `:${port}`}` : '';
   const isPublic = (scheme === 'https' || scheme === 'http') && isPublicHost(host);
