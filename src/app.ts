@@ -18,6 +18,7 @@ import { Keyring } from './signing/keyring.js';
 import { Verifier } from './signing/verifier.js';
 import { isPostgresUrl, openStore } from './store/open.js';
 import type { Store } from './store/store.js';
+import { copyUnderWay } from './store/unfinished.js';
 import { type FileSystem, localFileSystem } from './targets/file-system.js';
 import { parsePath } from './targets/path.js';
 import type { Clock } from './time.js';
@@ -55,11 +56,25 @@ export interface App {
 }
 
 export async function openApp(options: AppOptions): Promise<App> {
-  const { home, clock = Date.now, files = localFileSystem } = options;
   if (options.databaseUrl !== undefined && !isPostgresUrl(options.databaseUrl)) {
     throw new ZonegateError('invalid_request', 'The database URL must begin with postgres://');
   }
-  const store = await openStore(options.databaseUrl ?? home.database);
+  const store = await openStore(options.databaseUrl ?? options.home.database);
+  try {
+    if (await copyUnderWay(store))
+      throw new ZonegateError(
+        'unavailable',
+        'A copy into this store has not finished. Run "zonegate store copy" again',
+      );
+    return await assemble(store, options);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+async function assemble(store: Store, options: AppOptions): Promise<App> {
+  const { home, clock = Date.now, files = localFileSystem } = options;
   const audit = new AuditLog(store, clock, endExpiredGrants);
   const verifier = new Verifier(store, clock, await audienceOf(store));
   const policies = await ActivePolicy.open({

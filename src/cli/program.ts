@@ -17,6 +17,7 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['audit', 'explain', 'trace'], () => import('./commands/audit.js')],
   [['approvals', 'approve', 'reject'], () => import('./commands/approve.js')],
   [['console'], () => import('./commands/console.js')],
+  [['backup', 'restore', 'store'], () => import('./commands/store.js')],
   [['eval'], () => import('./commands/eval.js')],
 ];
 

@@ -43,10 +43,18 @@ function announced(serverFile: string): Announcement | undefined {
 export async function findSidecar({ serverFile }: Home): Promise<Sidecar | undefined> {
   const announcement = announced(serverFile);
   const sidecar = announcement && sidecarAt(announcement, true);
-  return sidecar?.get('/healthz').then(
+  return sidecar?.get('/v1/keys').then(
     () => sidecar,
     () => undefined,
   );
+}
+
+/** What makes `serve` close its store and open it again. */
+export const RESTART_SIGNAL = 'SIGUSR2';
+
+export function restartSidecar({ serverFile }: Home): void {
+  const announcement = announced(serverFile);
+  if (announcement) process.kill(announcement.pid, RESTART_SIGNAL);
 }
 
 /** Runs `work` on the remote or local sidecar. If none is running, this process is one for as long as it takes. */

@@ -95,6 +95,10 @@ export class Grants {
     });
   }
 
+  async revokeSignedBy(keyId: string): Promise<void> {
+    for (const { id, issuer } of await this.list({ all: true })) if (issuer === keyId) await this.revoke(id);
+  }
+
   async #find(id: string, agent?: string): Promise<Row> {
     const rows = (await this.store.all(byId({ id }))).filter((row) => agent === undefined || row.agent === agent);
     const row = rows.find((candidate) => candidate.id === id) ?? (rows.length === 1 ? rows[0] : undefined);

@@ -45,6 +45,34 @@ export class Keyring {
    * @param endorsement For any later key: a `zonegate-key+jwt` by an enrolled key, whose `enroll` is the new id.
    */
   async enroll(key: PublicKey, name: string, endorsement?: string): Promise<string> {
+    return this.#admit(key, name, async (id, isFirst) => (isFirst ? undefined : this.#endorserOf(id, endorsement)));
+  }
+
+  /** Enrolls a key on nobody's signature, for a user who has lost theirs. The API must never offer this. */
+  recover(key: PublicKey, name: string): Promise<string> {
+    return this.#admit(key, name, async () => 'recovery');
+  }
+
+  /** Refuses from now on whatever the key signs. What it has signed so far stays in force. */
+  retire(id: string, { evenTheLast = false } = {}): Promise<void> {
+    return this.audit.record(DEPLOYMENT, async ({ now }) => {
+      const keys = await this.list();
+      const key = keys.find((other) => other.id === id);
+      if (!key) throw new ZonegateError('not_found', `There is no key ${id}`);
+      if (key.revokedAt) return undefined;
+      if (!evenTheLast && keys.every((other) => other === key || other.revokedAt)) {
+        throw new ZonegateError('conflict', 'That is the last key. Run "zonegate key rotate" first');
+      }
+      const writes = [query((db) => db.updateTable('keys').set({ revoked_at: now }).where('id', '=', id))];
+      return { type: 'key_revoked', fields: { key: id }, writes };
+    });
+  }
+
+  async #admit(
+    key: PublicKey,
+    name: string,
+    endorse: (id: string, isFirst: boolean) => Promise<string | undefined>,
+  ): Promise<string> {
     await importJWK(key, algorithmOf(key)).catch(() => {
       throw new ZonegateError('invalid_request', 'key: it is not a point on its curve');
     });
@@ -54,7 +82,7 @@ export class Keyring {
       const known = keys.find((other) => other.id === id);
       if (known?.revokedAt) throw new ZonegateError('conflict', `The key ${id} was revoked, and cannot return`);
       if (known) return undefined;
-      const endorser = keys.length > 0 ? await this.#endorserOf(id, endorsement) : undefined;
+      const endorser = await endorse(id, keys.length === 0);
       const row = { id, ordinal: keys.length, jwk: JSON.stringify(key), name, enrolled_at: now };
       const writes = [query((db) => db.insertInto('keys').values(row))];
       return { type: 'key_enrolled', fields: { key: id, name, endorser }, writes };

@@ -9,7 +9,7 @@ export function isPostgresUrl(location: string): boolean {
 export async function openStore(location: string): Promise<Store> {
   const store = isPostgresUrl(location)
     ? (await import('./postgres.js')).openPostgres(location)
-    : (await import('./sqlite.js')).openSqlite(location);
+    : await (await import('./sqlite.js')).openSqlite(location);
   try {
     await migrate(store);
     return store;

@@ -1,7 +1,10 @@
-import { closeSync, openSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { messageOf } from '../errors.js';
+import { SECOND } from '../time.js';
 import { builderFor, type Dialect } from './dialect.js';
 import { compile, type Query } from './query.js';
 import { Conflict, type Results, type Store, storeFailure } from './store.js';
@@ -15,11 +18,13 @@ const dialect: Dialect = {
   tableNamed: (name) => sql`select 1 from sqlite_master where type = 'table' and name = ${name}`,
 };
 
-const LOCK_WAIT_MS = 2000;
+const LOCK_WAIT = 2 * SECOND;
 const TAKEN_KEY = new Set(['SQLITE_CONSTRAINT_PRIMARYKEY', 'SQLITE_CONSTRAINT_UNIQUE']);
 
-export function openSqlite(file: string): Store {
-  const database = translatingErrors(() => connect(file));
+export async function openSqlite(file: string): Promise<Store> {
+  const database = await attempt(() => connect(file)).catch((error: Error) => {
+    throw storeFailure(new Error(`${file}: ${messageOf(error.cause)}`));
+  });
   const prepared = new LRUCache<string, Database.Statement>({ max: 500, memoMethod: (text) => database.prepare(text) });
 
   function run(query: Query): unknown[] {
@@ -33,27 +38,38 @@ export function openSqlite(file: string): Store {
 
   return {
     dialect,
-    all: async <Row>(query: Query<Row>) => translatingErrors(() => run(query) as Row[]),
-    read: async (queries) => translatingErrors(() => transaction.deferred(queries) as Results<typeof queries>),
-    write: async (queries) => translatingErrors(() => transaction.immediate(queries) as Results<typeof queries>),
+    all: <Row>(query: Query<Row>) => attempt(() => run(query) as Row[]),
+    read: (queries) => attempt(() => transaction.deferred(queries) as Results<typeof queries>),
+    write: (queries) => attempt(() => transaction.immediate(queries) as Results<typeof queries>),
     close: async () => void database.close(),
   };
 }
 
 function connect(file: string): Database.Database {
   // SQLite gives its journal the mode of the database, but would create that readable by all.
-  closeSync(openSync(file, 'a', 0o600));
-  const database = new Database(file, { timeout: LOCK_WAIT_MS });
-  database.pragma('journal_mode = WAL');
-  database.pragma('synchronous = NORMAL');
-  return database;
+  if (!existsSync(file)) writeFileSync(file, '', { mode: 0o600, flag: 'a' });
+  const database = new Database(file, { timeout: 0 });
+  try {
+    database.pragma('journal_mode = WAL');
+    database.pragma('synchronous = NORMAL');
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
 }
 
-function translatingErrors<T>(work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    const isTaken = error instanceof Database.SqliteError && TAKEN_KEY.has(error.code);
-    throw isTaken ? new Conflict(error.message) : storeFailure(error);
+/** Waits for a lock between tries. SQLite's own wait would stop every other request meanwhile. */
+async function attempt<T>(work: () => T): Promise<T> {
+  for (let deadline: number | undefined, pause = 1; ; pause = Math.min(2 * pause, 16)) {
+    try {
+      return work();
+    } catch (error) {
+      const code = error instanceof Database.SqliteError ? error.code : '';
+      if (TAKEN_KEY.has(code)) throw new Conflict(messageOf(error));
+      deadline ??= performance.now() + LOCK_WAIT;
+      if (!code.startsWith('SQLITE_BUSY') || performance.now() > deadline) throw storeFailure(error);
+    }
+    await sleep(pause);
   }
 }

@@ -1,11 +1,19 @@
+import { existsSync, renameSync } from 'node:fs';
+import { hostname } from 'node:os';
 import type { Command } from 'commander';
 import { calculateJwkThumbprint } from 'jose';
-import { publicKeySchema } from '../../signing/claims.js';
+import { requestJson } from '../../client/transport.js';
+import { ZonegateError } from '../../errors.js';
+import { openHome } from '../../home.js';
+import { type PublicKey, publicKeySchema } from '../../signing/claims.js';
+import { writeKeyFile } from '../../signing/key-file.js';
+import { generatePrivateKey, type Signer } from '../../signing/signer.js';
 import { MINUTE } from '../../time.js';
 import { parseYaml } from '../../yaml.js';
 import { expiryIn, jsonOption, readText } from '../options.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
-import { withSidecar } from '../sidecar.js';
+import { askPassphrase, confirmAtTerminal } from '../prompts.js';
+import { type Sidecar, withSidecar } from '../sidecar.js';
 import { type Keys, openSigner, unlockKey } from '../signer.js';
 
 export function register(program: Command): void {
@@ -20,6 +28,23 @@ export function register(program: Command): void {
     .description("enroll another public key, on your key's signature")
     .option('--name <text>', 'a label for the list')
     .action(enroll);
+  key
+    .command('rotate')
+    .description('replace your key with a new one; what the old one signed stays in force')
+    .action(rotate);
+  key
+    .command('revoke <id>')
+    .description('revoke a key, and every grant and record that it signed')
+    // An id may begin with a dash.
+    .allowUnknownOption()
+    .action(async (id: string) => {
+      await withSidecar((sidecar) => sidecar.delete('/v1/keys', id));
+      note(`Revoked key ${id}. A policy that it signed stays active until you push another.`);
+    });
+  key
+    .command('recover')
+    .description('enroll a new key straight in the store, when yours or its passphrase is lost')
+    .action(recover);
 }
 
 async function list({ json }: { json?: boolean }): Promise<void> {
@@ -34,12 +59,42 @@ async function list({ json }: { json?: boolean }): Promise<void> {
 
 async function enroll(file: string, { name = file }: { name?: string }): Promise<void> {
   const key = parseYaml(publicKeySchema, readText(file), file);
-  const id = await calculateJwkThumbprint(key);
   note('This key will be able to sign whatever yours can.');
+  print(await withSidecar(async (sidecar) => endorse(sidecar, await openSigner(sidecar), key, name)));
+}
+
+async function endorse(sidecar: Sidecar, signer: Signer, key: PublicKey, name: string): Promise<string> {
+  const id = await calculateJwkThumbprint(key);
+  const endorsement = await signer.sign('zonegate-key+jwt', { enroll: id, exp: expiryIn(5 * MINUTE) });
+  await sidecar.post('/v1/keys', { key, name, endorsement });
+  return id;
+}
+
+async function rotate(): Promise<void> {
   await withSidecar(async (sidecar) => {
-    const signer = await openSigner(sidecar);
-    const endorsement = await signer.sign('zonegate-key+jwt', { enroll: id, exp: expiryIn(5 * MINUTE) });
-    await sidecar.post('/v1/keys', { key, name, endorsement });
+    const old = await openSigner(sidecar);
+    await replaceKey((key) => endorse(sidecar, old, key, hostname()));
+    await requestJson(sidecar.endpoint, 'DELETE', `/v1/keys/${old.keyId}?keepSigned=true`);
   });
+}
+
+async function recover(): Promise<void> {
+  if (!process.stdin.isTTY) throw new ZonegateError('forbidden', 'Recovery is for a person at a terminal');
+  const { openApp } = await import('../../app.js');
+  await confirmAtTerminal('This enrolls a key that no other key has endorsed, and records that it did. Go on?');
+  const app = await openApp({ home: openHome(), databaseUrl: process.env.ZONEGATE_DATABASE_URL || undefined });
+  await replaceKey((key) => app.keyring.recover(key, hostname())).finally(app.close);
+  note('Now revoke the lost key. See: zonegate key list');
+}
+
+/** The new key is on disk before it is enrolled, and the old file is kept, so no step can lose a key. */
+async function replaceKey(admit: (key: PublicKey) => Promise<string>): Promise<void> {
+  const { keyFile } = openHome();
+  const suffix = Date.now();
+  const key = await generatePrivateKey();
+  await writeKeyFile(`${keyFile}.new-${suffix}`, key, await askPassphrase(true));
+  const id = await admit(publicKeySchema.parse(key));
+  if (existsSync(keyFile)) renameSync(keyFile, `${keyFile}.old-${suffix}`);
+  renameSync(`${keyFile}.new-${suffix}`, keyFile);
   print(id);
 }

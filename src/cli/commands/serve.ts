@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
+import type { Logger } from 'pino';
 import { DEFAULT_PORT } from '../../client/transport.js';
-import { openHome } from '../../home.js';
+import { type Home, openHome } from '../../home.js';
 import { limits } from '../../limits.js';
 import { duration, repeated, wholeNumber } from '../options.js';
 import { print } from '../output.js';
-import { announce } from '../sidecar.js';
+import { announce, RESTART_SIGNAL } from '../sidecar.js';
 
 interface ServeOptions {
   port: number;
@@ -53,40 +54,49 @@ export function register(program: Command): void {
     .action(serve);
 }
 
-async function serve({
-  protect,
-  rateLimit,
-  logLevel,
-  retention,
-  webhookUrl,
-  ...settings
-}: ServeOptions): Promise<void> {
-  const [{ startServer }, { pino }, { startBackground }, { webhookOf }] = await Promise.all([
+async function serve(options: ServeOptions): Promise<void> {
+  const { pino } = await import('pino');
+  // A log that cannot be written, as on a full disk, must not take the sidecar down.
+  const log = pino(
+    { level: options.logLevel },
+    pino.destination({ dest: 2, maxLength: 1 << 20 }).on('error', () => {}),
+  );
+  const home = openHome();
+  const stop = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]).then(() => 'stop');
+  for (let next = 'start'; next !== 'stop'; ) {
+    const restart = once(process, RESTART_SIGNAL).then(() => 'restart');
+    const close = await start(options, home, log);
+    next = await Promise.race([stop, restart]);
+    await close();
+  }
+  log.info('stopped');
+}
+
+async function start(options: ServeOptions, home: Home, log: Logger): Promise<() => Promise<void>> {
+  const { host, port, socket, databaseUrl, protect, rateLimit, retention, webhookUrl } = options;
+  const [{ startServer }, { startBackground }, { webhookOf }, { finishRestore }] = await Promise.all([
     import('../../http/server.js'),
-    import('pino'),
     import('../../audit/background.js'),
     import('../../audit/webhook.js'),
+    import('../../backup/restore.js'),
   ]);
   const webhook = webhookOf(webhookUrl, process.env.ZONEGATE_WEBHOOK_SECRET);
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  const home = openHome();
-  const log = pino({ level: logLevel }, pino.destination(2));
+  await finishRestore(home, (message) => log.warn(message));
   const server = await startServer({
-    ...settings,
-    databaseUrl: settings.databaseUrl || undefined,
-    home,
-    log,
+    ...{ home, log, host, port, socket },
+    databaseUrl: databaseUrl || undefined,
     protect: { paths: protect },
     requestsPerSecond: rateLimit,
   });
+  // After a restart, hosts must find it where it was.
+  options.port ||= Number(new URL(server.url).port);
   const stopBackground = startBackground(server.app, log, { retention, webhook });
   const withdraw = announce(home, server.url, server.localToken);
   log.info({ url: server.url, home: home.folder, policy: server.app.policies.current.revision }, 'listening');
   print(`Zonegate is listening on ${server.url}`);
-
-  await stopped;
-  withdraw();
-  await stopBackground();
-  await server.close();
-  log.info('stopped');
+  return async () => {
+    await stopBackground();
+    await server.close();
+    withdraw();
+  };
 }

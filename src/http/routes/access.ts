@@ -54,4 +54,19 @@ export const accessRoutes: Route[] = [
     status: 201,
     handle: async ({ app, body }) => ({ id: await app.keyring.enroll(body.key, body.name, body.endorsement) }),
   }),
+  route({
+    method: 'delete',
+    path: '/v1/keys/:id',
+    summary: 'Revoke a key, and the grants and records that it signed',
+    scopes: ['admin'],
+    query: z.strictObject({
+      keepSigned: z.stringbool().optional().describe('Leave in force what it has signed so far'),
+    }),
+    async handle({ app, id, query }) {
+      await app.keyring.retire(id);
+      if (query.keepSigned) return;
+      await app.grants.revokeSignedBy(id);
+      await app.memory.revokeSignedBy(id);
+    },
+  }),
 ];

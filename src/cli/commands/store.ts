@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { ZonegateError } from '../../errors.js';
+import { type Home, openHome } from '../../home.js';
+import { MINUTE } from '../../time.js';
+import { note } from '../output.js';
+import { findSidecar, restartSidecar } from '../sidecar.js';
+
+export function register(program: Command): void {
+  program
+    .command('backup <file>')
+    .description('write the store and your encrypted key to a new file, while the sidecar runs')
+    .action(backup);
+  program
+    .command('restore <file>')
+    .description('replace the store with a backup; what was revoked or spent since stays so')
+    .action(restore);
+  program
+    .command('store')
+    .description('move the store')
+    .command('copy')
+    .description("copy the home's SQLite store into an empty PostgreSQL database")
+    .argument('[url]', 'the database (default: $ZONEGATE_DATABASE_URL)')
+    .action(copy);
+}
+
+function sqliteHome(): Home {
+  if (process.env.ZONEGATE_DATABASE_URL || process.env.ZONEGATE_ADMIN_TOKEN) {
+    throw new ZonegateError(
+      'invalid_request',
+      "This works on the SQLite store of this machine's home. For PostgreSQL, use pg_dump and pg_restore",
+    );
+  }
+  return openHome();
+}
+
+async function backup(file: string): Promise<void> {
+  const { backUp } = await import('../../backup/backup.js');
+  await backUp(sqliteHome(), file);
+  note(`Wrote ${file}`);
+}
+
+async function restore(file: string): Promise<void> {
+  const { stageRestore, finishRestore, isRestoreStaged } = await import('../../backup/restore.js');
+  const home = sqliteHome();
+  await stageRestore(home, file);
+  if (await findSidecar(home)) {
+    restartSidecar(home);
+    const deadline = performance.now() + 5 * MINUTE;
+    while (isRestoreStaged(home) || !(await findSidecar(home))) {
+      if (performance.now() > deadline)
+        throw new ZonegateError('unavailable', 'The sidecar did not come back. See its log');
+      await sleep(50);
+    }
+  } else await finishRestore(home, note);
+  note(`Restored ${file}. Any store that it replaced is kept in ${home.folder}.`);
+}
+
+async function copy(url = process.env.ZONEGATE_DATABASE_URL ?? ''): Promise<void> {
+  const [{ copyStore }, { isPostgresUrl, openStore }] = await Promise.all([
+    import('../../store/copy.js'),
+    import('../../store/open.js'),
+  ]);
+  if (!isPostgresUrl(url)) throw new ZonegateError('invalid_request', 'Give the destination as postgres://…');
+  const home = openHome();
+  if (await findSidecar(home)) {
+    throw new ZonegateError('conflict', 'Stop the sidecar first, or what it records from now on would be left behind');
+  }
+  await (await openStore(home.database)).close();
+  const destination = await openStore(url);
+  const rows = await copyStore(home.database, destination, (table) => note(`Copying ${table}`)).finally(
+    destination.close,
+  );
+  note(`Copied ${rows} rows. Set ZONEGATE_DATABASE_URL, and start the sidecar.`);
+}

@@ -1,0 +1,68 @@
+import { rmSync } from 'node:fs';
+import type Database from 'better-sqlite3';
+import type { Kysely } from 'kysely';
+import { ZonegateError } from '../errors.js';
+import { type Query, query } from './query.js';
+import { snapshot, withSqliteFile } from './snapshot.js';
+import type { Store } from './store.js';
+import { copyUnderWay, markCopy } from './unfinished.js';
+
+type Row = Record<string, unknown>;
+const untyped = (db: unknown): Kysely<Record<string, Row>> => db as Kysely<Record<string, Row>>;
+
+const ROWS_A_WRITE = 1000;
+const CHARS_A_WRITE = 4 * 1024 * 1024;
+
+/** Copies every table of a SQLite store, at the newest schema, into an unused store. Gives the number of rows. */
+export async function copyStore(
+  file: string,
+  destination: Store,
+  onProgress: (table: string) => void,
+): Promise<number> {
+  const isRetry = await copyUnderWay(destination);
+  const used = await destination.all(query((db) => db.selectFrom('audit').select('id').limit(1)));
+  if (used.length > 0 && !isRetry)
+    throw new ZonegateError('conflict', 'The destination is in use. Copy into an empty database');
+
+  const still = `${file}.copying-${process.pid}`;
+  await snapshot(file, still);
+  try {
+    return await withSqliteFile(still, async (source) => {
+      const tables = source
+        .prepare("select name from sqlite_master where type = 'table' and name <> 'migrations'")
+        .pluck()
+        .all() as string[];
+      await destination.write([...tables.map((table) => query((db) => untyped(db).deleteFrom(table))), markCopy(true)]);
+      let copied = 0;
+      for (const table of tables) {
+        onProgress(table);
+        for (const rows of batchesOf(source, table)) {
+          await destination.write([insert(table, rows)]);
+          copied += rows.length;
+        }
+      }
+      await destination.write([markCopy(false)]);
+      return copied;
+    });
+  } finally {
+    rmSync(still);
+  }
+}
+
+function insert(table: string, rows: Row[]): Query {
+  return query((db) => untyped(db).insertInto(table).values(rows));
+}
+
+function* batchesOf(source: Database.Database, table: string): Generator<Row[]> {
+  let rows: Row[] = [];
+  let chars = 0;
+  for (const row of source.prepare(`select * from "${table}"`).iterate() as Iterable<Row>) {
+    rows.push(row);
+    for (const value of Object.values(row)) chars += String(value).length;
+    if (rows.length < ROWS_A_WRITE && chars < CHARS_A_WRITE) continue;
+    yield rows;
+    rows = [];
+    chars = 0;
+  }
+  if (rows.length > 0) yield rows;
+}

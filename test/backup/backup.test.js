@@ -1,0 +1,49 @@
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cliIn } from '../support/cli.js';
+import { deciderAt } from '../support/host.js';
+
+test('a live home is backed up and restored, and nothing revoked or spent comes back', async () => {
+  const cli = cliIn();
+  const { url } = await cli.serve();
+  const token = await cli.output('token', 'create');
+  const decide = deciderAt(url, token);
+  await cli.output('grant', '--tool', 'kept');
+  await cli.output('grant', '--tool', 'spent', '--uses', '1');
+  const revoked = await cli.output('grant', '--tool', 'revoked');
+  await cli.output('backup', 'backup.db');
+  expect(statSync(join(cli.folder, 'backup.db')).mode & 0o777).toBe(0o600);
+
+  expect(await decide('spent')).toBe('allow');
+  await cli.output('grant', 'revoke', revoked);
+  await cli.output('grant', '--tool', 'later');
+  await cli.output('restore', 'backup.db');
+  expect(await Promise.all(['kept', 'spent', 'revoked', 'later'].map((tool) => decide(tool)))).toEqual([
+    'allow',
+    'ask',
+    'ask',
+    'ask',
+  ]);
+  expect(readdirSync(cli.home).filter((name) => name.includes('.replaced-'))).toHaveLength(1);
+
+  const elsewhere = cliIn();
+  await elsewhere.output('restore', join(cli.folder, 'backup.db'));
+  await elsewhere.output('grant', '--tool', 'new');
+  expect(await deciderAt((await elsewhere.serve()).url, token)('new')).toBe('allow');
+});
+
+test('a backup replaces no file, and a file that is no backup replaces no store', async () => {
+  const cli = cliIn();
+  await cli.output('token', 'create');
+  writeFileSync(join(cli.folder, 'notes.txt'), 'my notes');
+  expect(await cli.run(['backup', 'notes.txt'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('already exists'),
+  });
+  expect(await cli.run(['restore', 'notes.txt'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('not a database'),
+  });
+  expect(JSON.parse(await cli.output('token', 'list', '--json'))).toHaveLength(1);
+});
