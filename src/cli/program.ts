@@ -17,6 +17,8 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['audit', 'explain', 'trace'], () => import('./commands/audit.js')],
   [['approvals', 'approve', 'reject'], () => import('./commands/approve.js')],
   [['console'], () => import('./commands/console.js')],
+  [['policy'], () => import('./commands/policy.js')],
+  [['memory'], () => import('./commands/memory.js')],
   [['backup', 'restore', 'store'], () => import('./commands/store.js')],
   [['eval'], () => import('./commands/eval.js')],
 ];

@@ -6,6 +6,7 @@ import { agentOption, duration, expiryIn, jsonOption, readText, withQuery } from
 import { note, print, printJson, printList, shortTime } from '../output.js';
 import { withSidecar } from '../sidecar.js';
 import { openSigner } from '../signer.js';
+import { addSuggest } from './grant-suggest.js';
 
 interface GrantOptions extends TermOptions {
   for: number;
@@ -37,6 +38,7 @@ export function register(program: Command): void {
     .option('--agent <name>', 'only those of this agent')
     .addOption(jsonOption())
     .action(list);
+  addSuggest(grant);
   grant
     .command('revoke <id>')
     .description('revoke a grant at once, and for good')

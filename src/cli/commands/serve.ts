@@ -1,9 +1,14 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
-import type { Logger } from 'pino';
+import { type Logger, pino } from 'pino';
+import { startBackground } from '../../audit/background.js';
+import { webhookOf } from '../../audit/webhook.js';
+import { finishRestore } from '../../backup/restore.js';
 import { DEFAULT_PORT } from '../../client/transport.js';
 import { type Home, openHome } from '../../home.js';
+import { startServer } from '../../http/server.js';
 import { limits } from '../../limits.js';
+import { bundleUrl, followBundleUrl } from '../../policy/follower.js';
 import { duration, repeated, wholeNumber } from '../options.js';
 import { print } from '../output.js';
 import { announce, RESTART_SIGNAL } from '../sidecar.js';
@@ -18,6 +23,8 @@ interface ServeOptions {
   logLevel: string;
   retention?: number;
   webhookUrl?: string;
+  policyUrl?: string;
+  policyInterval?: number;
 }
 
 /** An option that the environment may give too: `--log-level` as `ZONEGATE_LOG_LEVEL`. */
@@ -51,11 +58,12 @@ export function register(program: Command): void {
       setting('--retention <duration>', 'how long arguments and texts are kept (default: 30d)').argParser(duration),
     )
     .addOption(setting('--webhook-url <url>', 'announce refusals there, signed with $ZONEGATE_WEBHOOK_SECRET'))
+    .addOption(setting('--policy-url <url>', 'activate each newer signed bundle that this URL serves'))
+    .addOption(setting('--policy-interval <duration>', 'how often to ask it (default: 30s)').argParser(duration))
     .action(serve);
 }
 
 async function serve(options: ServeOptions): Promise<void> {
-  const { pino } = await import('pino');
   // A log that cannot be written, as on a full disk, must not take the sidecar down.
   const log = pino(
     { level: options.logLevel },
@@ -73,14 +81,14 @@ async function serve(options: ServeOptions): Promise<void> {
 }
 
 async function start(options: ServeOptions, home: Home, log: Logger): Promise<() => Promise<void>> {
-  const { host, port, socket, databaseUrl, protect, rateLimit, retention, webhookUrl } = options;
-  const [{ startServer }, { startBackground }, { webhookOf }, { finishRestore }] = await Promise.all([
-    import('../../http/server.js'),
-    import('../../audit/background.js'),
-    import('../../audit/webhook.js'),
-    import('../../backup/restore.js'),
-  ]);
-  const webhook = webhookOf(webhookUrl, process.env.ZONEGATE_WEBHOOK_SECRET);
+  const { host, port, socket, databaseUrl, protect, rateLimit, retention, policyUrl, policyInterval } = options;
+  const webhook = webhookOf(options.webhookUrl, process.env.ZONEGATE_WEBHOOK_SECRET);
+  const following = policyUrl && {
+    url: bundleUrl(policyUrl),
+    token: process.env.ZONEGATE_POLICY_TOKEN,
+    interval: policyInterval,
+    log,
+  };
   await finishRestore(home, (message) => log.warn(message));
   const server = await startServer({
     ...{ home, log, host, port, socket },
@@ -91,11 +99,14 @@ async function start(options: ServeOptions, home: Home, log: Logger): Promise<()
   // After a restart, hosts must find it where it was.
   options.port ||= Number(new URL(server.url).port);
   const stopBackground = startBackground(server.app, log, { retention, webhook });
+  const stopFollowing = following ? followBundleUrl(server.app, following) : undefined;
   const withdraw = announce(home, server.url, server.localToken);
-  log.info({ url: server.url, home: home.folder, policy: server.app.policies.current.revision }, 'listening');
+  const { revision, fault } = server.app.policies.current;
+  log.info({ url: server.url, home: home.folder, policy: revision }, 'listening');
+  if (fault) log.error({ fault }, 'every call is refused until a policy is pushed');
   print(`Zonegate is listening on ${server.url}`);
   return async () => {
-    await stopBackground();
+    await Promise.all([stopFollowing?.(), stopBackground()]);
     await server.close();
     withdraw();
   };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEPLOYMENT, headOf } from '../../audit/chain.js';
+import { ZonegateError } from '../../errors.js';
 import { VERSION } from '../../version.js';
 import { type Route, route } from '../route.js';
 
@@ -19,8 +19,9 @@ export const healthRoutes: Route[] = [
     scopes: 'public',
     result: z.object({ status: z.string(), policy: z.string() }),
     async handle({ app }) {
-      await app.store.all(headOf({ agent: DEPLOYMENT }));
-      return { status: 'ready', policy: app.policies.current.revision };
+      const { revision, fault } = await app.policies.refresh();
+      if (fault) throw new ZonegateError('unavailable', `The policy cannot decide: ${fault}`);
+      return { status: 'ready', policy: revision };
     },
   }),
 ];
