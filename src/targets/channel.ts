@@ -12,7 +12,7 @@ export function parseChannel(name: string): Destination {
 }
 
 export function channelName(spelling: string): string {
-  return foldCase(spelling.replace(/^#/, ''));
+  return foldCase(spelling.replace(/^#(?![#\s])/, ''));
 }
 
 const AFTER_HASH = new RegExp(`#(?<![${ALPHANUMERIC}/]#)([${ANY_LETTER}][${ANY_LETTER}_.-]{0,255})`, 'gu');
