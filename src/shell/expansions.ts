@@ -18,7 +18,10 @@ export function runExpansions(analysis: Analysis, root: SyntaxNode, state: State
   const pending = [root];
   for (const node of pending) {
     if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') {
-      if (!node.script || node.text.startsWith('${')) analysis.opaque(node.text, 'this substitution is not followed');
+      // Here bash joins continued lines before it parses them, which can move a quote or the end of a comment.
+      const isJoined = (node.text.startsWith('`') || root.type === 'HereDocBody') && node.text.includes('\\\n');
+      if (!node.script || isJoined || node.text.startsWith('${'))
+        analysis.opaque(node.text, 'this substitution is not followed');
       analysis.substitutions++;
       outputs.set(node, node.script && analysis.run(node.script, state, undefined).output);
     } else if (node.type === 'ArithmeticExpansion' || node.type === 'ArithmeticCommand') {

@@ -17,6 +17,7 @@ interface Scope {
 }
 
 const MAX_BRACE_WORDS = 256;
+const COMMON_ESCAPE = /\\(?:[abefnrtv\\'"]|x[0-7][\da-f]|[01][0-7]{2})/g;
 const PIPE_OF_SUBSTITUTION = '/dev/fd/63';
 
 /** The words that a program receives for one word of its command line. */
@@ -100,7 +101,8 @@ function extend(field: Field, choices: string[]): void {
 
 function append(field: Field, parts: readonly WordPart[], isQuoted: boolean, scope: Scope): void {
   for (const part of parts) {
-    if (part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted') {
+    const isPlain = part.type === 'AnsiCQuoted' && !part.text.replace(COMMON_ESCAPE, '').includes('\\');
+    if (part.type === 'Literal' || part.type === 'SingleQuoted' || isPlain) {
       extend(field, [quote(part.value, field)]);
     } else if (part.type === 'DoubleQuoted') {
       append(field, part.parts, true, scope);

@@ -50,6 +50,8 @@ describe('what cannot be known is opaque, and the rest is still named', () =>
     ["echo 'unclosed", '?, echo'],
     ['echo $(if)', '?, echo'],
     ["echo $\\\n'a'", '?, echo'],
+    ['echo `a \\\n`', '?, echo, a'],
+    ["cat $'\\457etc'", 'cat?'],
     ['$tool src', '?'],
     ['cat $DIR/x src/a.ts', 'cat?, read src/a.ts'],
     ['cat ~root/x', 'cat?'],
