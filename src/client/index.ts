@@ -1,5 +1,13 @@
 export type { Reason } from '../audit/decision.js';
 export type { Answer } from '../gate/request.js';
+export {
+  type NoteOptions,
+  type Promotion,
+  type Recalled,
+  type RecallOptions,
+  type RecordInfo,
+  SessionMemory,
+} from './memory.js';
 export { Refusal } from './refusal.js';
 export { type CallOptions, type Permit, type Question, Session, type SessionOptions } from './session.js';
 export { RequestError } from './transport.js';

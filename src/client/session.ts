@@ -1,5 +1,6 @@
 import type { Answer } from '../gate/request.js';
 import type { Connection } from './connection.js';
+import { SessionMemory } from './memory.js';
 import { explain, Refusal } from './refusal.js';
 import { RequestError } from './transport.js';
 import { contentEvents, resultEvents, snapshot, userEvents } from './values.js';
@@ -14,8 +15,8 @@ export interface Question {
 }
 
 export interface SessionOptions {
-  /** The folder from which the tools resolve relative paths. The default is this process's. */
-  cwd?: string | undefined;
+  /** The folder from which the tools resolve relative paths. The default is this process's; `null` refuses them. */
+  cwd?: string | null | undefined;
   role?: string | undefined;
   /** The session that started this one. */
   parent?: string | undefined;
@@ -43,6 +44,8 @@ const POLL_SECONDS = 20;
 
 /** One conversation between a user and an agent. */
 export class Session {
+  readonly memory = new SessionMemory(this);
+
   constructor(
     readonly connection: Connection,
     readonly name: string,
@@ -69,7 +72,7 @@ export class Session {
 
   /** The bare decision. Throws `RequestError` if there is none. */
   async check(tool: string, args: object, options: CallOptions = {}): Promise<Answer> {
-    const { cwd = this.options.cwd ?? process.cwd(), role = this.options.role, parent = this.options.parent } = options;
+    const { cwd = process.cwd(), role, parent } = { ...this.options, ...options };
     const body = { session: this.name, tool, args, call: options.call, cwd, role, parent };
     const answer = await this.connection.request<Answer | undefined>('POST', '/v1/check', body);
     if (typeof answer?.allow === 'boolean' && Array.isArray(answer.reasons)) return answer;
@@ -79,6 +82,21 @@ export class Session {
   /** Records what the user answered to the host's own prompt. */
   async answer({ id }: Pick<Answer, 'id'>, approved: boolean): Promise<void> {
     await this.connection.request('POST', `/v1/decisions/${encodeURIComponent(id)}/answer`, { approved });
+  }
+
+  /** Notes that the host's prompt is open, for a host that will know only the call's id when it is answered. */
+  async prompting({ id }: Answer, asker?: string): Promise<void> {
+    await this.connection.request('POST', '/v1/asks', { decision: id, asker });
+  }
+
+  /**
+   * Records the answer to such a prompt, and gives false if none was open.
+   *
+   * @param recheck A later check of the call. The answer counts only if it was given for the very same call.
+   */
+  async answerCall(call: string, approved: boolean, recheck?: Answer): Promise<boolean> {
+    const body = { session: this.name, call, approved, recheck: recheck?.id };
+    return (await this.connection.request<{ answered: number }>('POST', '/v1/asks/answers', body)).answered > 0;
   }
 
   /** Checks a call, and asks or waits where the options say so. Throws `Refusal` unless it may run. */
@@ -107,12 +125,8 @@ export class Session {
     return this.watch(call, () => execute(args));
   }
 
-  /** Runs a call that was allowed, and reports how it ended. `view` picks what the model will see of a result. */
-  async watch<Result>(
-    call: string,
-    execute: () => Result,
-    view: (result: Awaited<Result>) => unknown = (result) => result,
-  ): Promise<Awaited<Result>> {
+  /** Runs a call that was allowed, and reports how it ended. */
+  async watch<Result>(call: string, execute: () => Result): Promise<Awaited<Result>> {
     let result: Awaited<Result>;
     try {
       result = await execute();
@@ -120,7 +134,7 @@ export class Session {
       await this.result(call, error instanceof Error ? error : { error });
       throw error;
     }
-    await this.result(call, view(result));
+    await this.result(call, result);
     return result;
   }
 
@@ -135,7 +149,7 @@ export class Session {
 
   async #consent(question: Question, args: object, options: CallOptions): Promise<void> {
     const { tool, answer } = question;
-    const { ask = this.options.ask, wait = this.options.wait ?? 0, onWait = this.options.onWait } = options;
+    const { ask, wait = 0, onWait } = { ...this.options, ...options };
     const reply = await ask?.(question);
     if (reply !== undefined) {
       await this.answer(answer, reply === true);

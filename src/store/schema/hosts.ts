@@ -13,6 +13,12 @@ const tables = {
     key: ['agent', 'opening', 'digest'],
     compact: true,
   }),
+  /** Asks that a host has put to the user in its own prompt, until it tells what came of them. */
+  open_asks: table({
+    columns: { agent: 'text', session: 'text', call: 'text', asker: 'text', decision: 'text' },
+    key: ['agent', 'session', 'call'],
+    compact: true,
+  }),
 };
 
 export type HostTables = RowsOf<typeof tables>;
