@@ -3,3 +3,22 @@ tools:
   send_email:
     effect: send
     params: { to: email, cc: email, bcc: email, attachments.path: path, subject: text, body: text }
+  bash: &shell
+    effect: send
+    cwd: cwd
+    params: { command: command, cwd: { kind: path, effect: read }, description: data }
+  shell: *shell
+  run_command: *shell
+  delete_file:
+    effect: write
+    params: { path: path }
+  list_files:
+    effect: read
+    params: { path: { kind: path, default: . } }
+  glob:
+    effect: read
+    cwd: path
+    params: { path: { kind: path, default: . }, pattern: path }
+  grep:
+    effect: read
+    params: { path: { kind: path, default: . }, pattern: text }

@@ -1,4 +1,13 @@
 #!/usr/bin/env node
-import { run } from './program.js';
+const args = process.argv.slice(2);
+const [command, host, flag, file] = args;
+const isPlain = args.length === 2 || (args.length === 4 && flag === '--connection');
 
-process.exitCode = await run(process.argv.slice(2));
+// The hook starts before every tool call, so it skips the parser of command lines.
+if (command === 'hook' && host === 'claude-code' && isPlain) {
+  await (await import('../adapters/claude-code/hook.js')).runHook(file);
+} else {
+  process.exitCode = await (await import('./program.js')).run(args);
+}
+
+export {};

@@ -1,0 +1,76 @@
+# Claude Code's own tools. The hook checks a sub-agent's calls too, so the text that starts one is only data.
+tools:
+  Bash: &shell
+    effect: send
+    params: { command: command, description: data, timeout: data }
+  Monitor: *shell
+  Read:
+    effect: read
+    params: { file_path: path, pages: data }
+  Write:
+    effect: write
+    params: { file_path: path, content: text }
+  Edit:
+    effect: write
+    params: { file_path: path, old_string: text, new_string: text }
+  MultiEdit:
+    effect: write
+    params: { file_path: path, edits: text }
+  NotebookEdit:
+    effect: write
+    params: { notebook_path: path, new_source: text, cell_id: data, cell_type: data, edit_mode: data }
+  # A pattern can be absolute, or climb out of the folder.
+  Glob:
+    effect: read
+    cwd: path
+    params: { path: { kind: path, default: . }, pattern: path }
+  Grep:
+    effect: read
+    params: { path: { kind: path, default: . }, pattern: text, glob: data, type: data }
+  LS:
+    effect: read
+    params: { path: path, ignore: data }
+  LSP:
+    effect: read
+    params: { filePath: path, operation: data, query: text }
+  WebFetch:
+    effect: read
+    params: { url: url, prompt: text }
+  WebSearch:
+    effect: read
+    params: { query: text, allowed_domains: data, blocked_domains: data }
+
+  Agent: &delegates
+    effect: write
+    delegates: true
+    params: { .: data }
+  Task: *delegates
+  SendMessage: *delegates
+  SubagentHandback: *delegates
+  CronCreate: &changes-session
+    effect: write
+    params: { .: data }
+  CronDelete: *changes-session
+  ScheduleWakeup: *changes-session
+  TaskStop: *changes-session
+  KillShell: *changes-session
+
+  # These touch nothing outside the conversation.
+  TodoWrite: &inward
+    effect: read
+    params: { .: data }
+  TaskCreate: *inward
+  TaskGet: *inward
+  TaskUpdate: *inward
+  TaskList: *inward
+  TaskOutput: *inward
+  BashOutput: *inward
+  CronList: *inward
+  ListAgents: *inward
+  ListMcpResourcesTool: *inward
+  EnterPlanMode: *inward
+  ExitPlanMode: *inward
+  AskUserQuestion: *inward
+  ReportFindings: *inward
+  Skill: *inward
+  ToolSearch: *inward

@@ -1,0 +1,119 @@
+import type { Command } from 'commander';
+import { requestJson } from '../../client/transport.js';
+import { messageOf } from '../../errors.js';
+import type { GrantInfo } from '../../grants/claims.js';
+import { openHome } from '../../home.js';
+import type { CheckIn } from '../../hosts/check-ins.js';
+import { canonicalJson } from '../../json.js';
+import { SECOND } from '../../time.js';
+import { type Host, readSettings } from '../hosts/host.js';
+import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
+import { duration, jsonOption } from '../options.js';
+import { print, printJson, shortTime, tabulate } from '../output.js';
+import { type Sidecar, withSidecar } from '../sidecar.js';
+
+interface Finding {
+  ok: boolean;
+  subject: string;
+  detail: string;
+}
+
+const good = (subject: string, detail: string): Finding => ({ ok: true, subject, detail });
+const bad = (subject: string, detail: string): Finding => ({ ok: false, subject, detail });
+
+export function register(program: Command): void {
+  program
+    .command('doctor')
+    .description('tell whether each guard is set up and has really checked in')
+    .option('--within <duration>', 'count only prompts and calls this recent, as in 10m', duration)
+    .addOption(jsonOption())
+    .action(async ({ within, json }: { within?: number; json?: boolean }) => {
+      const findings = await withSidecar((sidecar) => examine(sidecar, within));
+      if (json) printJson(findings);
+      else print(tabulate(findings.map(({ ok, subject, detail }) => [ok ? 'ok' : 'FAIL', subject, detail])));
+      if (findings.some(({ ok }) => !ok)) process.exitCode = 1;
+    });
+}
+
+async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Promise<Finding[]> {
+  const { checkIns: all } = await sidecar.get<{ checkIns: CheckIn[] }>('/v1/guards');
+  const checkIns = all.filter(({ stage, at }) => stage === 'start' || Date.now() - Date.parse(at) <= within);
+  const { grants } = await sidecar.get<{ grants: GrantInfo[] }>('/v1/grants');
+  const findings = [
+    sidecar.running
+      ? good('sidecar', `It runs at ${sidecar.endpoint.url}.`)
+      : bad('sidecar', 'It is not running, so every guard refuses. Run: zonegate serve'),
+  ];
+
+  const covered = new Set<CheckIn>();
+  const agents = new Set(checkIns.map(({ agent }) => agent));
+  for (const [name, host] of Object.entries(HOSTS)) {
+    const connection = installFile(openHome(), name);
+    const install = readInstall(connection);
+    if (!install) continue;
+    agents.add(install.agent);
+    const { guards, problems } = examineSettings(name, host, install, connection);
+    findings.push(...problems, ...(sidecar.running ? await examineConnection(name, install) : []));
+    for (const guard of guards) {
+      const own = checkIns.filter((checkIn) => checkIn.guard === guard && checkIn.token === install.tokenId);
+      for (const checkIn of own) covered.add(checkIn);
+      findings.push(examineGuard(guard, host, own));
+    }
+  }
+
+  const others = checkIns.filter((checkIn) => !covered.has(checkIn));
+  for (const guard of new Set(others.map(({ guard }) => guard))) {
+    findings.push(good(guard, describe(others.filter((checkIn) => checkIn.guard === guard))));
+  }
+  if (findings.length === 1) findings.push(bad('guards', 'None has checked in. See: zonegate setup --help'));
+  for (const agent of agents) {
+    if (grants.some((grant) => grant.agent === agent)) continue;
+    findings.push(bad('grants', `The agent "${agent}" has none, so every call asks. See: zonegate grant --help`));
+  }
+  return findings;
+}
+
+function examineSettings(
+  name: string,
+  host: Host,
+  { files }: Install,
+  connection: string,
+): { guards: Set<string>; problems: Finding[] } {
+  const guards = new Set(host.guards({}));
+  const problems: Finding[] = [];
+  for (const file of files) {
+    try {
+      const settings = readSettings(file);
+      const wanted = structuredClone(settings);
+      host.configure(wanted, connection, (message) => problems.push(bad(name, message)));
+      if (canonicalJson(wanted) !== canonicalJson(settings)) {
+        problems.push(bad(name, `${file} lacks part of the guard. Run: zonegate setup ${name} --file ${file}`));
+      }
+      const disabled = host.disables?.(settings);
+      if (disabled) problems.push(bad(name, `${file} switches the guard off: ${disabled}.`));
+      for (const guard of host.guards(settings)) guards.add(guard);
+    } catch (error) {
+      problems.push(bad(name, messageOf(error)));
+    }
+  }
+  return { guards, problems };
+}
+
+/** Goes the way that the guard itself goes. */
+function examineConnection(name: string, { url, token }: Install): Promise<Finding[]> {
+  return requestJson({ url, token, timeout: 5 * SECOND }, 'GET', '/v1/guards').then(
+    () => [],
+    (error) => [bad(name, `${messageOf(error)}. Run: zonegate setup ${name}`)],
+  );
+}
+
+function examineGuard(guard: string, { stages }: Host, checkIns: CheckIn[]): Finding {
+  const missing = Object.entries(stages).find(([stage]) => !checkIns.some((checkIn) => checkIn.stage === stage));
+  if (!missing) return good(guard, describe(checkIns));
+  const [stage, advice] = missing;
+  return bad(guard, `${checkIns.length === 0 ? 'It has not checked in' : `It has seen no ${stage}`}. ${advice}`);
+}
+
+function describe(checkIns: CheckIn[]): string {
+  return `Last ${checkIns.map(({ stage, at }) => `${stage} ${shortTime(at)}`).join(', ')}.`;
+}

@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import { z } from 'zod';
+import type { Upstream } from '../../adapters/mcp/upstream.js';
+import { messageOf, ZonegateError } from '../../errors.js';
+import { VERSION } from '../../version.js';
+import { parseYaml } from '../../yaml.js';
+import { addServerOptions, type ServerOptions, upstreamOf } from '../hosts/options.js';
+import { type ListedTool, suggestDeclarations } from '../hosts/suggest.js';
+import { readText } from '../options.js';
+import { print } from '../output.js';
+
+const hints = z.object({ readOnlyHint: z.boolean().optional(), openWorldHint: z.boolean().optional() });
+const listSchema = z.object({
+  tools: z.array(z.object({ name: z.string(), inputSchema: z.unknown().optional(), annotations: hints.optional() })),
+});
+
+export function register(program: Command): void {
+  const tools = program.command('tools').description('work with tool declarations').enablePositionalOptions();
+  addServerOptions(tools.command('suggest').description("draft declarations from an MCP server's schemas"))
+    .option('--file <file>', 'read the result of tools/list from a file, and start no server')
+    .option('--prefix <text>', "put this before each tool's name, as in mcp__mail__", '')
+    .action(
+      async (command: string[], { file, prefix, ...server }: ServerOptions & { file?: string; prefix: string }) => {
+        const listed = file
+          ? parseYaml(listSchema, readText(file), file).tools
+          : await list(upstreamOf(command, server));
+        print(suggestDeclarations(listed, prefix).trimEnd());
+      },
+    );
+}
+
+async function list(upstream: Upstream): Promise<ListedTool[]> {
+  const [{ Client }, { transportTo }] = await Promise.all([
+    import('@modelcontextprotocol/client'),
+    import('../../adapters/mcp/upstream.js'),
+  ]);
+  // Some servers list a tool only to a host that can serve it.
+  const capabilities = { elicitation: {}, sampling: {} };
+  const client = new Client(
+    { name: 'zonegate', version: VERSION },
+    { capabilities, versionNegotiation: { mode: 'auto' } },
+  );
+  try {
+    await client.connect(transportTo(upstream));
+    return (await client.listTools()).tools;
+  } catch (error) {
+    throw new ZonegateError('unavailable', `The MCP server did not list its tools: ${messageOf(error)}`);
+  } finally {
+    await client.close();
+  }
+}

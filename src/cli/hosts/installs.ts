@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Home } from '../../home.js';
+import { claudeCode } from './claude-code.js';
+import { type Host, readSettings } from './host.js';
+import { mcp } from './mcp.js';
+import { openClaw } from './openclaw.js';
+
+export const HOSTS: Record<string, Host> = { 'claude-code': claudeCode, openclaw: openClaw, mcp };
+
+/** What `setup` keeps for one host. Its guard reads the address and the token from here. */
+export interface Install {
+  url: string;
+  token: string;
+  tokenId: string;
+  agent: string;
+  /** The settings files that `setup` wrote. */
+  files: string[];
+}
+
+export function installFile({ folder }: Home, host: string): string {
+  return join(folder, 'hosts', `${host}.json`);
+}
+
+export function readInstall(file: string): Install | undefined {
+  return existsSync(file) ? (readSettings(file) as unknown as Install) : undefined;
+}

@@ -1,0 +1,122 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { declarationsSchema } from '../../src/tools/declarations.js';
+import { parseYaml } from '../../src/yaml.js';
+import { cliIn } from '../support/cli.js';
+import { scratchFolder } from '../support/scratch.js';
+
+const FILESYSTEM = fileURLToPath(
+  new URL('../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js', import.meta.url),
+);
+
+function userWith(path, text) {
+  const folder = join(scratchFolder(), "it's me");
+  const file = join(folder, path);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text, { mode: 0o640 });
+  const cli = cliIn(folder, { HOME: folder, CLAUDE_CONFIG_DIR: '' });
+  return { cli, folder, file, settings: () => JSON.parse(readFileSync(file, 'utf8')) };
+}
+
+const failures = async (cli) =>
+  JSON.parse((await cli.run(['doctor', '--json'])).stdout).flatMap(({ ok, detail }) => (ok ? [] : detail));
+
+test("Claude Code's settings keep what they had, and their commands guard it", async () => {
+  const own = { matcher: 'Bash', hooks: [{ type: 'command', command: 'lint' }] };
+  const saved = `\uFEFF${JSON.stringify({ model: 'x', hooks: { PreToolUse: [own] } }, null, 1).replaceAll('\n', '\r\n')}`;
+  const { cli, folder, file, settings } = userWith('.claude/settings.json', saved);
+  await cli.serve();
+  await cli.output('setup', 'claude-code');
+  const first = settings();
+  expect(first).toMatchObject({ model: 'x', hooks: { PreToolUse: [own, { hooks: [{ onFailure: 'block' }] }] } });
+  expect(readFileSync(file, 'utf8')).not.toContain('zg_');
+  expect(statSync(file).mode & 0o777).toBe(0o640);
+  await cli.output('setup', 'claude-code', '--no-grant');
+  expect(settings()).toEqual(first);
+  expect(await failures(cli)).toEqual([expect.stringContaining('has not checked in')]);
+
+  const hook = (hook_event_name, fields) =>
+    execFileSync('/bin/sh', ['-c', first.hooks[hook_event_name].at(-1).hooks[0].command], {
+      input: JSON.stringify({ hook_event_name, session_id: 's', cwd: folder, tool_use_id: 't', ...fields }),
+      env: {},
+      encoding: 'utf8',
+    });
+  hook('UserPromptSubmit', { prompt: 'Read https://docs.example/guide' });
+  expect(await failures(cli)).toEqual([expect.stringContaining('has seen no call')]);
+  const everyday = {
+    TodoWrite: { todos: [{ content: '/etc/x', status: 'in_progress' }] },
+    WebFetch: { url: 'https://docs.example/guide', prompt: 'Sum up' },
+    Write: { file_path: join(folder, '.claude/projects/-w/memory/MEMORY.md'), content: 'x' },
+  };
+  for (const [tool_name, tool_input] of Object.entries(everyday))
+    expect(hook('PreToolUse', { tool_name, tool_input })).toBe('');
+  expect(hook('PreToolUse', { tool_name: 'WebFetch', tool_input: { url: 'https://other.example/' } })).toContain(
+    '"ask"',
+  );
+  expect((await cli.run(['doctor'])).status).toBe(0);
+
+  writeFileSync(file, JSON.stringify({ disableAllHooks: true, hooks: { ...first.hooks, PreToolUse: [own] } }));
+  await cli.output('token', 'revoke', JSON.parse(await cli.output('token', 'list', '--json'))[0].id);
+  expect(await failures(cli)).toEqual(
+    ['lacks part', 'disableAllHooks', 'was revoked'].map((why) => expect.stringContaining(why)),
+  );
+});
+
+test.each([
+  ['{ // mine\n token: "s3cret" }', 'not plain JSON'],
+  ['{"plugins":{"load":{"paths":"a"}}}', '"paths" must be a list'],
+])('settings that cannot be rewritten without loss are left alone: %j', async (text, why) => {
+  const { cli, file } = userWith('.openclaw/openclaw.json', text);
+  const { status, stderr } = await cli.run(['setup', 'openclaw']);
+  expect([status, stderr.includes(why), stderr.includes('s3cret')]).toEqual([2, true, false]);
+  const printed = JSON.parse(await cli.output('setup', 'openclaw', '--print', '--no-grant'));
+  expect(printed.plugins.entries.zonegate.hooks).toEqual({ allowConversationAccess: true });
+  expect(readFileSync(file, 'utf8')).toBe(text);
+  expect(await failures(cli)).toContainEqual(expect.stringContaining('not running'));
+});
+
+test('each local MCP server is put behind the proxy once, and checks in when it starts', async () => {
+  const files = { command: process.execPath, args: [FILESYSTEM, '.'], env: { A: '1' } };
+  const { cli, folder, file, settings } = userWith('mcp.json', JSON.stringify({ mcpServers: { files } }));
+  await cli.serve();
+  await cli.output('grant', '--workspace', '.');
+  for (const _ of [1, 2]) await cli.output('setup', 'mcp', '--file', file);
+  const { command, args, env } = settings().mcpServers.files;
+  expect([args.slice(args.indexOf('--') + 1), env]).toEqual([[files.command, ...files.args], files.env]);
+  expect(await failures(cli)).toEqual([expect.stringContaining('has not checked in')]);
+  execFileSync(command, args, { cwd: folder, env, input: '', stdio: 'pipe' });
+  expect(await failures(cli)).toEqual([]);
+});
+
+test('tools suggest drafts valid declarations from a real server', async () => {
+  const yaml = await cliIn().output('tools', 'suggest', '--prefix', 'fs_', '--', process.execPath, FILESYSTEM, '.');
+  expect(parseYaml(declarationsSchema, yaml, 'draft').tools).toMatchObject({
+    fs_read_multiple_files: { effect: 'read', params: { paths: { kind: 'path' } } },
+    fs_move_file: { effect: 'write', params: { source: { kind: 'path' }, destination: { kind: 'path' } } },
+  });
+});
+
+test('a draft follows references, distrusts a hint that the name belies, and guesses no harmless kind', async () => {
+  const person = { properties: { mail: { type: 'string', format: 'email' }, boss: { $ref: '#/$defs/person' } } };
+  const properties = {
+    guests: { type: 'array', items: { $ref: '#/$defs/person' } },
+    roomId: { anyOf: [{ type: 'null' }, { type: 'integer' }] },
+    'where\nto': { type: 'string' },
+    body: { type: 'string' },
+    urgent: { type: 'boolean' },
+  };
+  const tools = [
+    { name: 'sendInvite', annotations: { readOnlyHint: true }, inputSchema: { properties, $defs: { person } } },
+  ];
+  const { stdout } = await cliIn().run(['tools', 'suggest', '--file', '-'], { input: JSON.stringify({ tools }) });
+  const { effect, params } = parseYaml(declarationsSchema, stdout, 'draft').tools.sendInvite;
+  const kinds = Object.fromEntries(Object.entries(params).map(([name, { kind }]) => [name, kind]));
+  expect([effect, kinds]).toMatchObject([
+    'send',
+    { 'guests.boss.mail': 'email', roomId: 'id:room', body: 'text', urgent: 'data' },
+  ]);
+  expect(kinds).not.toHaveProperty(['where\nto']);
+});
