@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Decision } from '../audit/decision.js';
 import type { AuditQueries } from '../audit/queries.js';
+import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { type Clock, DAY } from '../time.js';
-import { needsConsent, type Request, requestAt } from './requests.js';
+import { needsConsent, requestAt } from './requests.js';
 
 export const statusSchema = z.enum(['pending', 'approved', 'rejected', 'expired']);
 export type Status = z.infer<typeof statusSchema>;
@@ -17,16 +18,28 @@ export interface QueueParts {
   clock: Clock;
 }
 
-export async function requestOf({ store, auditQueries }: QueueParts, decision: Decision): Promise<Request | undefined> {
-  await auditQueries.index.catchUp(decision.agent);
-  const [request] = await store.all(requestAt({ hash: decision.callHash, seq: decision.seq }));
-  return request;
+export interface Standing {
+  status: Status;
+  /** The id of an approval of this call that is live and not yet spent. */
+  unspent?: string | undefined;
 }
 
+const ifUnspent = statement((db, p: { id: string; now: number }) =>
+  db.selectFrom('grants').select('id').where('id', '=', p.id).where('spent', '=', 0).where('live_until', '>', p.now),
+);
+
 /** A call that ran counts as approved, and one that no approval could lift as rejected. */
-export async function statusOf(parts: QueueParts, decision: Decision): Promise<Status> {
-  if (decision.decision === 'allow' || !decision.enforced) return 'approved';
-  if (!needsConsent(decision)) return 'rejected';
-  const status = statusSchema.parse((await requestOf(parts, decision))?.status ?? 'pending');
-  return status === 'pending' && parts.clock() >= Date.parse(decision.at) + PENDING_FOR ? 'expired' : status;
+export async function standingOf({ store, auditQueries, clock }: QueueParts, decision: Decision): Promise<Standing> {
+  if (decision.decision === 'allow' || !decision.enforced) return { status: 'approved' };
+  if (!needsConsent(decision)) return { status: 'rejected' };
+  await auditQueries.index.catchUp(decision.agent);
+  const [request] = await store.all(requestAt({ hash: decision.callHash, seq: decision.seq }));
+  const status = statusSchema.parse(request?.status ?? 'pending');
+  if (status === 'pending') return { status: isStale(decision, clock()) ? 'expired' : status };
+  const [approval] = request?.approval ? await store.all(ifUnspent({ id: request.approval, now: clock() })) : [];
+  return { status, unspent: approval?.id };
+}
+
+export function isStale({ at }: Decision, now: number): boolean {
+  return now >= Date.parse(at) + PENDING_FOR;
 }

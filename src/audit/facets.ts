@@ -1,4 +1,6 @@
 import { sha256 } from '../digest.js';
+import type { GrantInfo } from '../grants/claims.js';
+import { NOTE_SOURCE } from '../memory/exposure.js';
 import { type AuditRecord, isDecision } from './record.js';
 
 /** What a record is filed under. With no part at all, it is the facet of every record. */
@@ -38,7 +40,8 @@ export function foldValue(value: string): string {
 }
 
 export function valuesOf(record: AuditRecord): string[] {
-  return isDecision(record) ? record.targets.map(({ value }) => foldValue(value)) : [];
+  if (isDecision(record)) return record.targets.map(({ value }) => foldValue(value));
+  return record.type === 'grant' ? (record.grant as GrantInfo).allow.map(({ match }) => foldValue(match)) : [];
 }
 
 /** Each mix of session and value has a facet of its own, so that no filter has to intersect two long lists. */
@@ -51,6 +54,8 @@ export function facetNamesOf(record: AuditRecord): Set<string> {
   for (const { source } of isDecision(record) ? record.targets : []) {
     if (source) names.add(facetName({ source: source.id })).add(facetName({ source: source.name }));
   }
+  if (typeof record.source === 'string') names.add(facetName({ source: record.source }));
+  if (typeof record.record === 'string') names.add(facetName({ source: NOTE_SOURCE + record.record }));
   return names;
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { limits } from '../limits.js';
 import { nameSchema } from '../name.js';
 import { outcomeSchema } from '../policy/verdict.js';
-import { foldValue, valuesOf } from './facets.js';
+import { facetOf, foldValue, valuesOf } from './facets.js';
 import { type AuditRecord, isDecision } from './record.js';
 import { asLogged } from './spelling.js';
 
@@ -43,6 +43,10 @@ export const pagingFields = {
   before: idSchema.optional().describe('The `next` of the page before'),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
 };
+
+export function facetFor({ session, value }: Filter): number {
+  return facetOf({ session, value: value && foldValue(value) });
+}
 
 const TIME_DIGITS = 9;
 

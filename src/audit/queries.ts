@@ -2,10 +2,9 @@ import { ZonegateError } from '../errors.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Decision } from './decision.js';
-import { facetOf, foldValue } from './facets.js';
-import { type Filter, idSchema, rangeOf } from './filter.js';
+import { type Filter, facetFor, idSchema, rangeOf } from './filter.js';
 import { Indexer } from './indexer.js';
-import { type AuditRecord, isDecision, toRecord } from './record.js';
+import { type AuditRecord, isDecision, type Row, toRecord } from './record.js';
 import { search } from './search.js';
 
 export interface Paging {
@@ -17,12 +16,8 @@ const rowsAmong = statement((db, p: { ids: string[] }, { each }) =>
   db
     .selectFrom(each(p.ids, 'text').as('wanted'))
     .innerJoin('audit', 'audit.id', 'wanted.value')
-    .select(['audit.id', 'agent', 'record', 'body', 'hash']),
+    .select(['audit.id', 'record', 'body', 'hash']),
 );
-
-export function facetFor({ session, value }: Filter): number {
-  return facetOf({ session, value: value && foldValue(value) });
-}
 
 /** Reads the audit log. Where an `agent` is given, no other's records are found. */
 export class AuditQueries {
@@ -58,7 +53,11 @@ export class AuditQueries {
   }
 
   async byIds(ids: string[]): Promise<AuditRecord[]> {
+    return (await this.rowsOf(ids)).map(toRecord);
+  }
+
+  async rowsOf(ids: string[]): Promise<Pick<Row, 'record' | 'body' | 'hash'>[]> {
     const rows = new Map((await this.store.all(rowsAmong({ ids }))).map((row) => [row.id, row]));
-    return ids.flatMap((id) => rows.get(id) ?? []).map(toRecord);
+    return ids.flatMap((id) => rows.get(id) ?? []);
   }
 }

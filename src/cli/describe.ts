@@ -1,12 +1,11 @@
-import type { Decision } from '../audit/decision.js';
-import type { Rule, Terms } from '../grants/claims.js';
+import type { Excerpt } from '../audit/excerpt.js';
+import type { Explanation, Path } from '../audit/explain.js';
+import { cautionOn } from '../console/browser/marks.js';
+import { describeRule } from '../console/browser/wording.js';
+import type { Terms } from '../grants/claims.js';
 import { inert, shortTime, tabulate } from './output.js';
 
-export function describeRule({ kind, match, params, from }: Rule): string {
-  return [kind, match, params && `in ${params.join(', ')}`, from && `also from ${from.join(', ')}`]
-    .filter(Boolean)
-    .join(' ');
-}
+export { describeRule };
 
 export function describeTerms({ tools, allow, session, uses }: Terms): string {
   const rules = allow.length > 0 ? allow.map(describeRule) : ['only calls with no destination'];
@@ -18,28 +17,82 @@ export function describeTerms({ tools, allow, session, uses }: Terms): string {
   ]);
 }
 
-export function describeDecision(decision: Decision): string {
-  const { id, at, agent, session, role, tool, args, targets, reasons, grants, policy, enforced } = decision;
-  const head = tabulate([
-    [decision.decision.toUpperCase(), `${tool}${enforced ? '' : ' (observe mode: the call ran)'}`],
+/** On one line, in quotes. */
+export function quote(excerpt: Excerpt | string | undefined): string {
+  if (excerpt === undefined) return '(its text is no longer kept)';
+  const text = typeof excerpt === 'string' ? excerpt : excerpt.before + excerpt.match + excerpt.after;
+  return JSON.stringify(text.replace(/[ \t\r\n]+/g, ' ').trim());
+}
+
+/** The arguments come first, so that a long body cannot push the reasons off the screen. */
+export function describeDecision(decision: Explanation): string {
+  const { targets, reasons, paths } = decision;
+  const targetRows = targets.map(({ param, kind, value, origins }) => {
+    const caution = cautionOn(value);
+    return [`  ${param}`, kind, value, origins.join(', '), caution ? `(${caution})` : ''];
+  });
+  return [
+    describeHead(decision),
+    describeArguments(decision),
+    targets.length > 0 && `Targets and origins\n${tabulate(targetRows)}`,
+    ...paths.map(describePath),
+    describeGrants(decision),
+    ...reasons.map(({ code, message, fix }) => `${inert(`${code}: ${message}`)}\n  fix  ${inert(fix)}`),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function describeHead({
+  id,
+  at,
+  agent,
+  session,
+  role,
+  tool,
+  cwd,
+  decision,
+  enforced,
+  status,
+  policy,
+  offer,
+}: Explanation): string {
+  const isAnswerable = enforced && (offer.once ?? offer.standing ?? status === 'approved');
+  return tabulate([
+    [decision.toUpperCase(), `${tool}${enforced ? '' : ' (observe mode: the call ran)'}`],
     ['id', id],
     ['when', shortTime(at)],
     ['who', `agent ${agent}, session ${session}, role ${role}`],
-    ['args', JSON.stringify(args) ?? '(no longer kept)'],
-    ['grants', grants.map((grant) => grant.id).join(', ') || 'none names this tool'],
+    ...(cwd ? [['cwd', cwd]] : []),
     ['policy', policy],
+    ...(decision !== 'allow' && isAnswerable ? [['approval', status]] : []),
   ]);
-  const targetRows = targets.map(({ param, kind, value, origins }) => [`  ${param}`, kind, value, origins.join(', ')]);
-  const reasonBlocks = reasons.map(({ code, message, source, fix }) =>
-    [
-      `${code}: ${message}`,
-      ...(source ? [`  source  ${source.name}, ${shortTime(source.at)}, session ${source.session}`] : []),
-      `  fix     ${fix}`,
-    ]
-      .map(inert)
-      .join('\n'),
-  );
-  return [head, ...(targets.length > 0 ? [`Targets and origins\n${tabulate(targetRows)}`] : []), ...reasonBlocks].join(
-    '\n\n',
-  );
+}
+
+function describeArguments({ args, whole }: Explanation): string {
+  if (args === undefined) return 'The arguments are no longer kept.';
+  const lines = JSON.stringify(args, null, 2).split('\n').slice(1, -1);
+  return [whole ? 'Arguments' : 'Arguments (cut short)', ...(lines.length > 0 ? lines : ['  none'])].join('\n');
+}
+
+function describePath({ value, source, excerpt, notes }: Path): string {
+  const rows = [
+    ['  source', `${source.name}, ${shortTime(source.at)}, session ${source.session}, event ${source.id}`],
+    ['', quote(excerpt)],
+    ...notes.flatMap(({ record, recall }) => [
+      ['  memory', `${record.type} ${record.id}, ${shortTime(record.createdAt)}, ${record.zone}, ${record.status}`],
+      ['', quote(record.text)],
+      ...(recall ? [['  recall', `${shortTime(recall.at)}, session ${recall.session}`]] : []),
+    ]),
+  ];
+  return `Where ${inert(value)} came from\n${tabulate(rows)}`;
+}
+
+function describeGrants({ tool, grants, approvals, spent }: Explanation): string {
+  const idOf = (id: string): string => `  ${id}${spent.includes(id) ? ' (spent a use)' : ''}`;
+  const rows = [
+    ...grants.map(({ id, rules }) => [idOf(id), rules.map(describeRule).join('; ') || 'no rule for these targets']),
+    ...approvals.map(({ id }) => [idOf(id), 'an approval of this call']),
+  ];
+  return `Grants considered\n${tabulate(rows.length > 0 ? rows : [[`  none names ${tool}`]])}`;
 }

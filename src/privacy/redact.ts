@@ -1,43 +1,125 @@
 import { isObject } from '../json.js';
+import { holdsDestination, looksRandom, ShellView } from './visible.js';
 
 export const REDACTED = '[redacted]';
 
-const SECRET_NAME =
-  '(?:pass(?:word|wd|phrase|code)|pwd|secret|token|(?:api|access|private|secret)[-_]?key|authorization|cookie|credential)s?';
-const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME}|^pass|^auth|^pin|^otp)$`, 'i');
+const PASSWORD = 'pass(?:word|wd|phrase|code)s?|pwd';
+const SECRET_NAME = `(?:${PASSWORD}|secrets?|token|(?:api|access|private|secret|account|signing|license)[-_ ]?key|authorization|cookies?|credentials?)`;
+const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME}|(?:^|[-_])(?:pass|auth|pin|otp|cvv|cvc))$`, 'i');
+const SECRET_NUMBER_FIELD = new RegExp(`(?:${PASSWORD}|(?:^|[-_])(?:pass|pin|otp|cvv|cvc))$`, 'i');
+const SCHEME = '(?:Bearer|Basic|Token|Bot|ApiKey) ';
 
-// A secret never takes in `$` or a backtick at its start, so that redaction cannot hide a substitution.
-const VALUE = `(?:"[^"$\`\\n]{1,500}"|'[^'\\n]{1,500}'|[^\\s"'$\`&;|<>(),][^\\s"'\`&;|<>(),]{0,4000})`;
-
-/** Each has one group: the part that stays. */
-const SECRETS = [
-  /(\b(?:Bearer|Basic) )(?=[A-Za-z]*[^A-Za-z\s.,]|[a-z]+[A-Z]|[A-Z][a-z]*[A-Z])[\w.~+/=-]{8,}/g,
-  new RegExp(`(${SECRET_NAME}\\\\?["']? ?(?:[:=] ?|is:? ))(?!Bearer |Basic |\\[redacted)${VALUE}`, 'gi'),
-  new RegExp(`(--[\\w-]{0,20}${SECRET_NAME} +)(?!-)${VALUE}`, 'gi'),
-  /([?&](?:key|sig|auth|code|[\w-]{0,20}signature)=)[^\s&#"'<>]+/gi,
-  /(:\/\/[^\s/:@]{0,200}:|\s(?:-u|--user)[ =]["']?[^\s:]{1,200}:)(?<=\/\/.{0,200}:(?=[^\s/@]{1,500}@)|(?:-u|--user)[ =].{1,201})[^\s/@"']{1,500}/g,
-  /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]+/g,
-  /()\b(?:sk[-_]|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|zg_|AKIA|ASIA|AIza)(?=[\w-]{0,60}[0-9A-Z])[\w-]{16,}/g,
-  /()(?<![\w-])eyJ[\w-]{8,4000}\.[\w-]{8,}\.[\w-]*/g,
-  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----\s)[\w\s+/=:,\\]+/g,
-];
+/** Most text has none of these, and costs one scan. */
 const HINT =
-  /pass|pwd|secret|token|key|auth|cookie|credential|bearer|basic|sig|code=|:\/\/\S{0,200}:|-u[ =s]|hook|telegram|sk[-_]|gh._|_pat_|glpat|xox|npm_|zg_|akia|asia|aiza|eyj/i;
+  /pass|pwd|secret|token|key|auth|cookie|credential|bearer|basic|sig|code=|:\/\/[^\s/:]{0,200}:|curl|mysql|mariadb|login|redis|hook|telegram|[srp]k[-_]|gh._|_pat|glpat|xox|npm_|hf_|pypi-|zg_|whsec|akia|asia|aiza|ya29|eyj|sg\./i;
+
+/** What comes right before a secret. After `name=`, a space begins a command and no secret. */
+const LABELS = [
+  /\b(?:bearer|basic|authorization: ?(?:token|bot|apikey)) (?=[a-z]{0,64}[^a-z\s.,;:!?'")-]|[a-z]{20})/gi,
+  /\b(?:Bearer|Basic) (?=[A-Za-z]{0,64}[a-z][A-Z])/g,
+  new RegExp(
+    `${SECRET_NAME}(?:\\\\?["']|\\*\\*)?(?:=(?!=)| {1,8}(?:=>?|:=) {1,8}| ?:(?:\\*\\*)?[ \\t]{0,8})(?!\\\\?["']?${SCHEME})`,
+    'gi',
+  ),
+  new RegExp(
+    `(?:${PASSWORD}) is:? (?!(?:not|now|in\\w+|required|wrong|correct|expired|too|the|an?|set|\\w+ed)\\b)`,
+    'gi',
+  ),
+  new RegExp(`${SECRET_NAME} is:? (?=\\S{0,64}\\d)`, 'gi'),
+  new RegExp(`(?:--[\\w-]{0,20}|aws_(?:secret_|session_))${SECRET_NAME} {1,8}(?!-)`, 'gi'),
+  /[A-Z]_(?:KEY|KEY_BASE|PASS|PAT|AUTH)=/g,
+  /[?&](?:key|sig|auth|code|pass|[\w-]{0,20}signature)=/gi,
+  /\bcurl\b(?:(?!curl )[^\n;|]){0,500}? (?:-u ?|--user[ =])["']?[^\s:;&|]{0,200}:/g,
+  /\b(?:(?:mysql\w{0,8}|mariadb)\b[^\n;|&]{0,200}? -p|(?:sshpass|docker login)\b[^\n;|&]{0,200}? -p ?|redis-cli\b[^\n;|&]{0,200}? -a )/g,
+  /hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot(?=\d)/g,
+];
+
+const QUOTED = /(\\"|"|')([^\n]{1,4000}?)\1|(\\?["'])?/y;
+/** One word that no shell splits or expands into a command. A variable's name is no secret. */
+const WORD = /(?!\$|\[redacted\])(?:[^\s"'`$;&|<>(),\\]|\$(?![({'"])){1,8000}(?<![.{}[]|(?<!\[redacted)\])/y;
+const NO_SECRET = /^(?:true|false|null|none|undefined|\$\{?[A-Z_]+\}?|\[redacted\])$/i;
+
+const KNOWN_TOKEN =
+  /(?<![\w-])(?:(?:[srp]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hf_|pypi-|zg_|whsec_|AKIA|ASIA|AIza|ya29\.)(?=[\w-]{0,60}[0-9A-Z])[\w-]{16,}|eyJ[\w-]{8,}(?:\.[\w-]{8,}){1,4}|SG\.[\w-]{20,}\.[\w-]{20,})/g;
+const URL_PASSWORD = /(:\/\/[^\s/?#:\\]{0,200}:)([^\s/?#\\"'`<>]{1,500})(?=@)/g;
+const PRIVATE_KEY =
+  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)((?:(?:\s|\\[nr]){1,20}[A-Za-z0-9+/=]{16,8000}){1,200})/g;
+const COOKIES = /\bcookie: ?(?:[\w.-]{1,100}=[^\s;"']{0,4000}(?:; ?)?){2,100}/gi;
 
 /** `text` without the passwords and tokens that its form or its neighbours give away. */
 export function redactText(text: string): string {
   if (!HINT.test(text)) return text;
-  return SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${REDACTED}`), text);
+  const shaped = withoutKnownForms(text).replace(COOKIES, (header) => withoutLabelled(header, /=/g));
+  return LABELS.reduce((rest, label) => withoutLabelled(rest, label), shaped);
+}
+
+function withoutKnownForms(text: string): string {
+  const shell = new ShellView(text);
+  return text
+    .replace(URL_PASSWORD, (whole, user: string, password: string, at: number) => {
+      const isData = !/^\$|[;&|()]/.test(password) || (password[0] !== '$' && shell.isQuoted(at, whole));
+      return isData ? user + REDACTED : whole;
+    })
+    .replace(KNOWN_TOKEN, (token, at: number, all: string) => {
+      const after = all.slice(at + token.length, at + token.length + 2);
+      const isPartOfName = /^\.[a-z]/i.test(after) || (after[0] === '@' && !all.endsWith('://', at));
+      return isPartOfName ? token : REDACTED;
+    })
+    .replace(PRIVATE_KEY, (_, begin: string, lines: string) => {
+      const hidden = lines.replace(/(?<!\\)[A-Za-z0-9+/=]{16,}/g, (line) => (looksRandom(line) ? REDACTED : line));
+      return begin + hidden.replace(/\[redacted\](?:(?:\s|\\[nr])+\[redacted\])+/g, REDACTED);
+    });
+}
+
+/** A value that stays may hold a secret of its own, as a URL does. Such nesting is followed only so far. */
+const MOST_NESTED = 4;
+
+function withoutLabelled(text: string, label: RegExp): string {
+  let shell: ShellView | undefined;
+  let result = '';
+  let copied = 0;
+  let kept = { end: 0, nested: 0 };
+  for (label.lastIndex = 0; label.test(text); ) {
+    shell ??= new ShellView(text);
+    const { start, value } = valueAt(text, label.lastIndex, shell);
+    const end = start + value.length;
+    if (value === '' || NO_SECRET.test(value)) continue;
+    if (holdsDestination(value) || shell.mayRun(value)) {
+      kept = { end, nested: start < kept.end ? kept.nested + 1 : 0 };
+      if (kept.nested >= MOST_NESTED) label.lastIndex = end;
+    } else {
+      result += text.slice(copied, start) + REDACTED;
+      copied = label.lastIndex = end;
+    }
+  }
+  return result + text.slice(copied);
+}
+
+/** All that is in quotes if that is surely data, and else one word. */
+function valueAt(text: string, at: number, shell: ShellView): { start: number; value: string } {
+  QUOTED.lastIndex = at;
+  const [, quote, quoted, unclosed] = QUOTED.exec(text) ?? [];
+  const start = at + (quote ?? unclosed ?? '').length;
+  if (quoted && !quoted.startsWith(quote ?? '') && shell.isQuoted(start, quoted)) return { start, value: quoted };
+  WORD.lastIndex = start;
+  return { start, value: WORD.exec(text)?.[0] ?? '' };
 }
 
 /** A copy of JSON `value` without secrets. `onRedact` is given each string that lost one. */
 export function redact(value: unknown, onRedact?: (original: string) => void, field = ''): unknown {
   if (Array.isArray(value)) return value.map((item) => redact(item, onRedact, field));
   if (isObject(value)) {
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, redact(child, onRedact, key)]));
+    // Headers and variables often come as a list of names and values.
+    const fieldOf = (key: string): string => (key === 'value' && typeof value.name === 'string' ? value.name : key);
+    return Object.fromEntries(
+      Object.entries(value).map(([key, child]) => [key, redact(child, onRedact, fieldOf(key))]),
+    );
   }
-  if (typeof value !== 'string' || value === '') return value;
-  const clean = SECRET_FIELD.test(field) ? REDACTED : redactText(value);
-  if (clean !== value) onRedact?.(value);
+  let clean = value;
+  if (typeof value === 'number') clean = SECRET_NUMBER_FIELD.test(field) ? REDACTED : value;
+  else if (typeof value === 'string' && value !== '') {
+    clean = SECRET_FIELD.test(field) && !holdsDestination(value) ? REDACTED : redactText(value);
+  }
+  if (clean !== value) onRedact?.(String(value));
   return clean;
 }

@@ -7,6 +7,10 @@ export function shortenText(text: string, keep = KEPT_CHARS): string {
   return text.length > keep ? `${text.slice(0, keep).toWellFormed()}… [${text.length - keep} more characters]` : text;
 }
 
+export function isShortened(value: unknown): boolean {
+  return /… \[\d+ more (?:characters|items|fields)\]"/.test(JSON.stringify(value));
+}
+
 /** A copy of JSON `value` with long strings, lists and objects cut short. */
 export function shorten(value: unknown): unknown {
   if (typeof value === 'string') return shortenText(value);
@@ -17,6 +21,6 @@ export function shorten(value: unknown): unknown {
   if (!isObject(value)) return value;
   const entries = Object.entries(value);
   const kept = entries.slice(0, KEPT_ITEMS).map(([key, child]) => [shortenText(key), shorten(child)]);
-  if (entries.length > KEPT_ITEMS) kept.push(['…', `[${entries.length - KEPT_ITEMS} more fields]`]);
+  if (entries.length > KEPT_ITEMS) kept.push(['…', `… [${entries.length - KEPT_ITEMS} more fields]`]);
   return Object.fromEntries(kept);
 }

@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
+import type { Draft } from '../../approvals/offer.js';
 import type { Decision } from '../../audit/decision.js';
-import { approvalOf, standingGrantOf } from '../../grants/approvals.js';
-import { GRANT_TYPE, type GrantInfo } from '../../grants/claims.js';
-import { DAY, MINUTE } from '../../time.js';
+import type { Explanation } from '../../audit/explain.js';
+import { ZonegateError } from '../../errors.js';
+import type { GrantInfo } from '../../grants/claims.js';
+import { SECOND } from '../../time.js';
+import { RECORD_COLUMNS } from '../audit-list.js';
 import { describeDecision, describeTerms } from '../describe.js';
-import { duration, expiryIn, jsonOption } from '../options.js';
-import { note, printJson, shortTime } from '../output.js';
+import { duration, expiryIn, jsonOption, wholeNumber, withQuery } from '../options.js';
+import { inert, note, printJson, printList, shortTime } from '../output.js';
 import { confirmAtTerminal } from '../prompts.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
-import { openSigner } from '../signer.js';
 
 interface ApproveOptions {
   remember?: boolean;
@@ -16,9 +18,15 @@ interface ApproveOptions {
   json?: boolean;
 }
 
-const APPROVAL_LIFETIME = 15 * MINUTE;
-
 export function register(program: Command): void {
+  program
+    .command('approvals')
+    .description('list the calls that wait for your answer')
+    .option('--agent <name>', 'only this agent')
+    .option('--before <id>', 'the page after this call')
+    .option('--limit <n>', 'how many (default: 50)', wholeNumber(1, 1000))
+    .addOption(jsonOption())
+    .action(list);
   program
     .command('approve <id>')
     .description('let a refused call run once')
@@ -26,29 +34,60 @@ export function register(program: Command): void {
     .option('--for <duration>', 'how long the standing grant lasts (default: 90d)', duration)
     .addOption(jsonOption())
     .action((id: string, options: ApproveOptions) => withSidecar((sidecar) => approve(sidecar, id, options)));
+  program
+    .command('reject <id>')
+    .description('answer no to a refused call, or take back an unused approval')
+    .action(async (id: string) => {
+      await withSidecar((sidecar) => sidecar.post(`/v1/approvals/${encodeURIComponent(id)}/rejection`, {}));
+      note('Rejected.');
+    });
 }
 
-async function approve(
-  sidecar: Sidecar,
-  id: string,
-  { remember, for: lifetime = 90 * DAY, json }: ApproveOptions,
-): Promise<void> {
-  const decision = await sidecar.get<Decision>(`/v1/decisions/${encodeURIComponent(id)}`);
-  const approval = approvalOf(decision);
-  const standing = remember ? standingGrantOf(decision) : undefined;
-  note(`${describeDecision(decision)}\n`);
-  if (standing) note(`To remember:\n${describeTerms(standing)}\n`);
-  if (approval.approves?.untrusted)
-    await confirmAtTerminal('A destination above came only from untrusted content. Approve it?');
+async function list({
+  json,
+  ...filter
+}: {
+  agent?: string;
+  before?: string;
+  limit?: number;
+  json?: boolean;
+}): Promise<void> {
+  const { approvals, next } = await withSidecar((sidecar) =>
+    sidecar.get<{ approvals: Decision[]; next?: string }>(withQuery('/v1/approvals', filter)),
+  );
+  printList(approvals, json, 'Nothing is waiting for you.', RECORD_COLUMNS);
+  if (next) note(`There are more: add --before ${next}`);
+  if (!json && approvals.length > 0) note('Answer with "zonegate approve ID" or "zonegate reject ID".');
+}
 
+async function approve(sidecar: Sidecar, id: string, { remember, for: lifetime, json }: ApproveOptions): Promise<void> {
+  if (lifetime && !remember) throw new ZonegateError('invalid_request', '--for goes with --remember');
+  const decision = await sidecar.get<Explanation>(`/v1/decisions/${encodeURIComponent(id)}/explanation`);
+  const { once, whyNotOnce, unremembered } = decision.offer;
+  const standing = remember ? decision.offer.standing : undefined;
+  if (!once && !standing) {
+    const hint = decision.offer.standing ? '. With --remember, calls like it run from now on' : '';
+    throw new ZonegateError('conflict', inert(`${whyNotOnce}${hint}`));
+  }
+  note(`${describeDecision(decision)}\n`);
+  if (standing) note(`To remember:\n${describeTerms(standing.claims)}\n`);
+  if (remember && unremembered.length > 0) {
+    note(`No exact grant lifts ${inert(unremembered.join(', '))}, so the next such call will ask again.\n`);
+  }
+  if (decision.decision === 'deny') {
+    await confirmAtTerminal('A destination above came only from untrusted content. Approve it?');
+  }
+
+  const [{ openSigner }, { GRANT_TYPE }] = await Promise.all([
+    import('../signer.js'),
+    import('../../grants/claims.js'),
+  ]);
   const signer = await openSigner(sidecar);
-  const submit = async (claims: object, lasts: number): Promise<GrantInfo> =>
-    sidecar.post('/v1/grants', {
-      grant: await signer.sign(GRANT_TYPE, { ...claims, sub: decision.agent, exp: expiryIn(lasts) }),
-    });
+  const submit = async ({ claims, seconds }: Draft, lasts = seconds * SECOND): Promise<GrantInfo> =>
+    sidecar.post('/v1/grants', { grant: await signer.sign(GRANT_TYPE, { ...claims, exp: expiryIn(lasts) }) });
   const grant = standing && (await submit(standing, lifetime));
-  const once = await submit(approval, APPROVAL_LIFETIME);
-  if (json) return printJson({ approval: once, grant });
-  note(`Approved. The same call may run once before ${shortTime(once.expiresAt)}.`);
+  const approval = once && (await submit(once));
+  if (json) return printJson({ approval, grant });
+  if (approval) note(`Approved. The same call may run once before ${shortTime(approval.expiresAt)}.`);
   if (grant) note(`Remembered as grant ${grant.id}, until ${shortTime(grant.expiresAt)}.`);
 }

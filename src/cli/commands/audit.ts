@@ -1,59 +1,82 @@
-import type { Command } from 'commander';
-import type { Decision } from '../../audit/decision.js';
+import { type Command, Option } from 'commander';
+import type { Explanation } from '../../audit/explain.js';
+import { withFilters } from '../audit-filters.js';
+import { follow, type ListOptions, list, summarize, trace } from '../audit-list.js';
 import { describeDecision } from '../describe.js';
-import { jsonOption, wholeNumber, withQuery } from '../options.js';
-import { note, print, printJson, printList, shortTime } from '../output.js';
+import { jsonOption, wholeNumber } from '../options.js';
+import { print, printJson } from '../output.js';
 import { withSidecar } from '../sidecar.js';
 
-interface AuditOptions {
-  denied?: boolean;
-  decision?: string;
-  agent?: string;
-  session?: string;
-  tool?: string;
-  before?: string;
-  limit?: number;
-  json?: boolean;
-}
-
 export function register(program: Command): void {
-  program
-    .command('audit')
+  const audit = withFilters(program.command('audit'))
     .description('list decisions, newest first')
-    .option('--denied', 'only calls that were refused: deny or ask')
-    .option('--decision <outcome>', 'only allow, ask or deny')
-    .option('--agent <name>', 'only this agent')
-    .option('--session <name>', 'only this session')
-    .option('--tool <name>', 'only this tool')
-    .option('--before <id>', 'the page after this decision')
+    .option('--all', 'also grants, approvals, memory and policy changes')
+    .option('--before <id>', 'the page after this record')
     .option('--limit <n>', 'how many (default: 50)', wholeNumber(1, 1000))
+    .addOption(
+      new Option('-f, --follow', 'print new records as they come').conflicts(['before', 'limit', 'since', 'until']),
+    )
+    .addOption(
+      new Option('--summary', 'count them by outcome, reason and tool').conflicts([
+        'follow',
+        'type',
+        'all',
+        'before',
+        'limit',
+      ]),
+    )
     .addOption(jsonOption())
-    .action(list);
+    .action((options: ListOptions & { follow?: boolean; summary?: boolean }) => {
+      const show = options.follow ? follow : options.summary ? summarize : list;
+      return withSidecar((sidecar) => show(sidecar, options));
+    });
+
+  withFilters(audit.command('export'))
+    .description('write the log, oldest first')
+    .addOption(
+      new Option('--format <format>', 'an unfiltered jsonl export can be verified')
+        .choices(['jsonl', 'csv'])
+        .default('jsonl'),
+    )
+    .option('-o, --output <file>', 'write there, and not to standard output')
+    .action(async (_, command: Command) => {
+      const { exportLog } = await import('../audit-export.js');
+      await withSidecar((sidecar) => exportLog(sidecar, command.optsWithGlobals()));
+    });
+  withCheckpoint(audit.command('verify [export]'))
+    .description('look for edited, removed or reordered records, in the store or in an export')
+    .addOption(jsonOption())
+    .action(async (file, _, command: Command) =>
+      (await import('../audit-verify.js')).verify(file, command.optsWithGlobals()),
+    );
+  withCheckpoint(audit.command('checkpoint'))
+    .description('verify the log, and print its heads under your signature')
+    .action(async (options) => (await import('../audit-verify.js')).checkpoint(options));
+
   program
     .command('explain <id>')
     .description('show a decision: its targets, their origins, the source and the fix')
     .addOption(jsonOption())
     .action(explain);
+  program
+    .command('trace <value-or-source>')
+    .description('show every sighting, record, recall and decision of a value or a source, oldest first')
+    .option('--agent <name>', 'only this agent')
+    .option('--after <id>', 'the page after this step')
+    .option('--limit <n>', 'how many', wholeNumber(1, 1000), 200)
+    .addOption(jsonOption())
+    .action((subject: string, options) => withSidecar((sidecar) => trace(sidecar, subject, options)));
 }
 
-async function list({ denied, json, ...filter }: AuditOptions): Promise<void> {
-  const path = withQuery('/v1/decisions', { decision: denied ? 'deny,ask' : undefined, ...filter });
-  const { decisions, next } = await withSidecar((sidecar) =>
-    sidecar.get<{ decisions: Decision[]; next?: string }>(path),
-  );
-  printList(decisions, json, 'No such decisions.', {
-    ID: ({ id }) => id,
-    TIME: ({ at }) => shortTime(at),
-    DECISION: ({ decision }) => decision,
-    SESSION: ({ session }) => session,
-    TOOL: ({ tool }) => tool,
-    WHY: ({ reasons: [first] }) => [first?.code, first?.value].filter(Boolean).join(' '),
-  });
-  if (next) note(`There are more: add --before ${next}`);
+function withCheckpoint(command: Command): Command {
+  return command
+    .option('--checkpoint <file>', 'an earlier checkpoint, which the log must still hold')
+    .option('--key <file>', 'the public JWK that signed it (default: any enrolled key)');
 }
 
 async function explain(id: string, { json }: { json?: boolean }): Promise<void> {
-  const decision = await withSidecar((sidecar) => sidecar.get<Decision>(`/v1/decisions/${encodeURIComponent(id)}`));
-  if (json) printJson(decision);
-  else print(describeDecision(decision));
+  const path = `/v1/decisions/${encodeURIComponent(id)}/explanation`;
+  const explanation = await withSidecar((sidecar) => sidecar.get<Explanation>(path));
+  if (json) printJson(explanation);
+  else print(describeDecision(explanation));
 }

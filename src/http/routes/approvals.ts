@@ -1,13 +1,26 @@
 import { z } from 'zod';
-import { statusOf, statusSchema } from '../../approvals/status.js';
+import { pendingCalls, reject } from '../../approvals/queue.js';
+import { standingOf, statusSchema } from '../../approvals/status.js';
+import { decisionSchema } from '../../audit/decision.js';
+import { pagingFields } from '../../audit/filter.js';
 import { ZonegateError } from '../../errors.js';
+import { nameSchema } from '../../name.js';
 import { SECOND } from '../../time.js';
-import { type Route, route } from '../route.js';
-import { pause } from './audit-streams.js';
+import { type Route, route, visibleAgent } from '../route.js';
+import { pause } from './audit-waiting.js';
 
 const LONGEST_WAIT = 300;
 
 export const approvalRoutes: Route[] = [
+  route({
+    method: 'get',
+    path: '/v1/approvals',
+    summary: 'List the refused calls that wait for an answer, newest first',
+    scopes: ['host', 'auditor', 'admin'],
+    query: z.strictObject({ agent: nameSchema.optional(), ...pagingFields }),
+    result: z.object({ approvals: z.array(decisionSchema), next: z.string().optional() }),
+    handle: ({ app, caller, query }) => pendingCalls(app, visibleAgent(caller, query.agent), query),
+  }),
   route({
     method: 'get',
     path: '/v1/approvals/:id',
@@ -23,11 +36,18 @@ export const approvalRoutes: Route[] = [
         throw new ZonegateError('not_found', `There is no decision ${id}`);
       }
       const deadline = performance.now() + Math.min(query.wait, LONGEST_WAIT) * SECOND;
-      let status = await statusOf(app, decision);
+      let { status } = await standingOf(app, decision);
       while (status === 'pending' && performance.now() < deadline && (await pause({ request }))) {
-        status = await statusOf(app, decision);
+        ({ status } = await standingOf(app, decision));
       }
       return { status };
     },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/approvals/:id/rejection',
+    summary: 'Answer no to a refused call, and take back its approval if that is unused',
+    scopes: ['admin'],
+    handle: async ({ app, caller, id }) => reject(app, await app.auditQueries.decision(id), caller.id),
   }),
 ];

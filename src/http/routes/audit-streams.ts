@@ -1,15 +1,68 @@
-import type { Server, Socket } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Exchange } from '../route.js';
+import type { ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import { z } from 'zod';
+import { lengthOf, readSpans, wholeChains } from '../../audit/chains.js';
+import { exportOf, follow } from '../../audit/export.js';
+import { recordFilterSchema } from '../../audit/filter.js';
+import { recordSchema } from '../../audit/record.js';
+import { ChainCheck, headSchema, verdictSchema } from '../../audit/verify.js';
+import { type Route, route, visibleAgent } from '../route.js';
+import { isStillValid, pause } from './audit-waiting.js';
 
-const POLL_MS = 150;
-
-/**
- * Pauses between two looks at the store, which is all that sidecars share. Gives false if the wait should end:
- * the client has left, or the server is shutting down.
- */
-export async function pause({ request }: Pick<Exchange, 'request'>): Promise<boolean> {
-  await sleep(POLL_MS);
-  const socket = request.socket as Socket & { server: Server };
-  return !socket.destroyed && socket.server.listening;
+/** Streams JSON lines no faster than the client reads them. `total` lets it draw a progress bar. */
+async function sendLines(response: ServerResponse, chunks: AsyncIterable<string>, total?: number): Promise<undefined> {
+  if (total !== undefined) response.setHeader('zonegate-records', total);
+  response.writeHead(200, { 'content-type': 'application/jsonl', 'x-content-type-options': 'nosniff' }).flushHeaders();
+  await pipeline(chunks, response).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+  });
 }
+
+export const auditStreamRoutes: Route[] = [
+  route({
+    method: 'get',
+    path: '/v1/audit/export',
+    summary: 'Stream the log as JSON lines, oldest first',
+    scopes: ['auditor', 'admin'],
+    query: recordFilterSchema,
+    result: recordSchema.optional().describe('Each line'),
+    async handle({ app, caller, query, response }) {
+      const { chunks, total } = await exportOf(app, { ...query, agent: visibleAgent(caller, query.agent) });
+      return sendLines(response, chunks, total);
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/audit/follow',
+    summary: 'Stream new records as JSON lines, with blank lines to keep the connection',
+    scopes: ['auditor', 'admin'],
+    query: recordFilterSchema,
+    result: recordSchema.optional().describe('Each line'),
+    async handle({ app, caller, query, request, response }) {
+      const filter = { ...query, agent: visibleAgent(caller, query.agent) };
+      const mayGoOn = async (): Promise<boolean> => (await pause({ request })) && isStillValid({ app, caller });
+      return sendLines(response, await follow(app, filter, mayGoOn));
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/audit/verify',
+    summary: 'Check every chain. JSON lines tell the `records` done so far, and the last is the verdict',
+    scopes: ['auditor', 'admin'],
+    body: z.strictObject({ heads: z.array(headSchema).default([]).describe('Those of a checkpoint') }),
+    result: verdictSchema.optional(),
+    async handle({ app, caller: { agent }, body, response }) {
+      const spans = await wholeChains(app.store, agent);
+      const check = new ChainCheck(body.heads.filter((head) => agent === undefined || head.agent === agent));
+      async function* lines(): AsyncGenerator<string> {
+        const everyRow = spans.map((span) => ({ ...span, from: Number.MIN_SAFE_INTEGER }));
+        for await (const rows of readSpans(app.store, everyRow)) {
+          for (const row of rows) check.addRow(row);
+          yield `{"records":${check.records}}\n`;
+        }
+        yield `${JSON.stringify(check.finish())}\n`;
+      }
+      return sendLines(response, lines(), lengthOf(spans));
+    },
+  }),
+];

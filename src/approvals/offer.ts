@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import type { Decision, Reason } from '../audit/decision.js';
+import { messageOf } from '../errors.js';
+import { approvalOf, exactRuleFor, standingGrantOf } from '../grants/approvals.js';
+import { grantClaimsSchema, termsSchema } from '../grants/claims.js';
+import { DAY, MINUTE, toSeconds } from '../time.js';
+
+const draftSchema = z.object({
+  claims: termsSchema.extend({ sub: z.string(), approves: grantClaimsSchema.shape.approves }),
+  seconds: z.int().describe('How long it should last'),
+});
+export type Draft = z.infer<typeof draftSchema>;
+
+/** What the user could sign in answer to a refusal. */
+export const offerSchema = z.object({
+  once: draftSchema.optional(),
+  standing: draftSchema.optional(),
+  whyNotOnce: z.string().optional(),
+  unremembered: z.array(z.string()).describe('The reasons that no standing grant lifts'),
+});
+export type Offer = z.infer<typeof offerSchema>;
+
+const LIFTED_BY_A_RULE = new Set(['not_granted', 'unknown_origin', 'untrusted_origin', 'untrusted_link']);
+
+/** @param whyNotOnce Set if the call itself should not be approved, though calls like it may be. */
+export function offerFor(decision: Decision, whyNotOnce?: string): Offer {
+  let claims: Draft['claims'];
+  try {
+    claims = approvalOf(decision);
+  } catch (error) {
+    return { whyNotOnce: messageOf(error), unremembered: [] };
+  }
+  const left = decision.reasons.filter((reason) => !isRememberable(decision, reason));
+  const standing = left.length < decision.reasons.length ? standingGrantOf(decision) : undefined;
+  return {
+    once: whyNotOnce ? undefined : { claims, seconds: toSeconds(15 * MINUTE) },
+    standing: standing && { claims: { ...standing, sub: decision.agent }, seconds: toSeconds(90 * DAY) },
+    whyNotOnce,
+    unremembered: [...new Set(left.map(({ code }) => code))],
+  };
+}
+
+function isRememberable({ tool, targets }: Decision, { code, rule, param, value }: Reason): boolean {
+  if (rule || !LIFTED_BY_A_RULE.has(code) || tool.includes('*')) return false;
+  const target = targets.find((other) => other.param === param && other.value === value);
+  return !target || exactRuleFor(target) !== undefined;
+}

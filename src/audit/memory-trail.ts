@@ -1,0 +1,88 @@
+import type { App } from '../app.js';
+import type { RecallInfo } from '../memory/answers.js';
+import { NOTE_SOURCE } from '../memory/exposure.js';
+import { describeRecall } from '../memory/recall-log.js';
+import { memoryLimits, type RecordInfo } from '../memory/record.js';
+import { redactText } from '../privacy/redact.js';
+import { shortenText } from '../privacy/shorten.js';
+import { statement } from '../store/query.js';
+import type { Decision } from './decision.js';
+import { eventsAmong, spellingsOf } from './sightings.js';
+
+type Parts = Pick<App, 'store' | 'memory'>;
+
+const NOTES_SHOWN = 3;
+const RECALLS_SEARCHED = 100;
+
+/** The notes that held a value before a call, with the recall that brought each to the call's session. */
+export async function notesBefore(
+  { memory }: Parts,
+  { id, at, agent, session }: Decision,
+  value: string,
+): Promise<{ record: RecordInfo; recall?: RecallInfo | undefined }[]> {
+  const records = (await memory.touching({ agent, value })).records.filter(({ createdAt }) => createdAt <= at);
+  if (records.length === 0) return [];
+  const { recalls } = await memory.recalls({ agent, session, cursor: id, limit: RECALLS_SEARCHED });
+  return records
+    .map((record) => ({ record, recall: recalls.find((recall) => recall.records.includes(record.id)) }))
+    .sort((a, b) => Number(!a.recall) - Number(!b.recall))
+    .slice(0, NOTES_SHOWN)
+    .map(({ record, recall }) => ({ record: forReading(record), recall }));
+}
+
+/** Memory keeps a note as it was written. The audit tools show it as they show any other text. */
+export function forReading(record: RecordInfo): RecordInfo {
+  return { ...record, text: shortenText(redactText(record.text), 1000) };
+}
+
+/** The records that name `subject`, or that come from it as a source. */
+export async function recordsTouching(
+  { store, memory }: Parts,
+  subject: string,
+  agent?: string,
+): Promise<RecordInfo[]> {
+  const find = async (what: { value: string } | { source: string }): Promise<RecordInfo[]> =>
+    (await memory.touching({ ...what, agent, limit: memoryLimits.page })).records;
+  const [event] = await store.all(eventsAmong({ ids: [subject] }));
+  const found = await Promise.all([
+    find({ source: subject }),
+    ...spellingsOf(subject).map((value) => find({ value })),
+    event ? find({ source: event.source }).then((all) => all.filter(({ evidence }) => evidence.includes(subject))) : [],
+    subject.startsWith(NOTE_SOURCE) ? memory.get(subject.slice(NOTE_SOURCE.length), agent).catch(ifAbsent) : [],
+  ]);
+  return [...new Map(found.flat().map((record) => [record.id, record])).values()];
+}
+
+function ifAbsent(error: { code?: string }): never[] {
+  if (error.code === 'not_found') return [];
+  throw error;
+}
+
+const readsOf = statement((db, p: { record: string; after: string; limit: number }) =>
+  db
+    .selectFrom('record_reads')
+    .select('recall')
+    .where('record', '=', p.record)
+    .where('recall', '>', p.after)
+    .orderBy('recall')
+    .limit(p.limit),
+);
+
+const recallsAmong = statement((db, p: { ids: string[] }, { each }) =>
+  db
+    .selectFrom(each(p.ids, 'text').as('wanted'))
+    .innerJoin('recalls', 'recalls.id', 'wanted.value')
+    .selectAll('recalls'),
+);
+
+/** The first recalls after an id that gave any of `records`. */
+export async function recallsOf(
+  { store }: Parts,
+  records: RecordInfo[],
+  page: { after: string; limit: number },
+): Promise<RecallInfo[]> {
+  if (records.length === 0) return [];
+  const reads = await store.read(records.map(({ id }) => readsOf({ ...page, record: id })));
+  const ids = [...new Set(reads.flat().map(({ recall }) => recall))].sort().slice(0, page.limit);
+  return (await store.all(recallsAmong({ ids }))).map(describeRecall);
+}

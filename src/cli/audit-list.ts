@@ -1,0 +1,126 @@
+import type { Decision } from '../audit/decision.js';
+import type { AuditRecord } from '../audit/record.js';
+import type { Summary } from '../audit/summary.js';
+import type { TraceStep } from '../audit/trace.js';
+import { codesOf, describeChange, plural, valuesOf } from '../console/browser/wording.js';
+import { ZonegateError } from '../errors.js';
+import { shortenText } from '../privacy/shorten.js';
+import { type Filters, queryOf } from './audit-filters.js';
+import { openLines } from './audit-lines.js';
+import { quote } from './describe.js';
+import { withQuery } from './options.js';
+import { inert, note, print, printJson, printList, shortTime, tabulate } from './output.js';
+import type { Sidecar } from './sidecar.js';
+
+export interface ListOptions extends Filters {
+  all?: boolean;
+  before?: string;
+  limit?: number;
+  json?: boolean;
+}
+
+const TOOLS_SHOWN = 20;
+
+function gistOf(record: AuditRecord): string {
+  if (record.type !== 'decision') return shortenText(describeChange(record), 120);
+  const decision = record as Decision;
+  const [first = '', ...others] = valuesOf(decision);
+  const source = decision.reasons.find((reason) => reason.source)?.source;
+  return [
+    codesOf(decision).join(','),
+    shortenText(first, 80),
+    source && `from ${shortenText(source.name, 40)}`,
+    others.length > 0 && `(+${others.length})`,
+    !decision.enforced && '(ran: observe mode)',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export const RECORD_COLUMNS: Record<string, (record: AuditRecord) => string> = {
+  ID: ({ id }) => id,
+  TIME: ({ at }) => shortTime(at),
+  WHAT: ({ type, decision }) => String(type === 'decision' ? decision : type),
+  AGENT: ({ agent }) => agent,
+  SESSION: ({ session }) => String(session ?? ''),
+  TOOL: ({ tool }) => String(tool ?? ''),
+  DETAIL: gistOf,
+};
+
+function recordQueryOf({ all, ...filters }: ListOptions): ReturnType<typeof queryOf> {
+  return queryOf({ type: all ? undefined : 'decision', ...filters });
+}
+
+export async function list(sidecar: Sidecar, options: ListOptions): Promise<void> {
+  const { before, limit, json } = options;
+  const path = withQuery('/v1/audit', { ...recordQueryOf(options), before, limit });
+  const { records, next } = await sidecar.get<{ records: AuditRecord[]; next?: string }>(path);
+  printList(records, json, 'Nothing in the log matches.', RECORD_COLUMNS);
+  if (next) note(`There are more: add --before ${next}`);
+}
+
+export async function follow(sidecar: Sidecar, options: ListOptions): Promise<void> {
+  if (!sidecar.running) throw new ZonegateError('unavailable', 'No sidecar is running, so there is nothing to follow');
+  const { batches } = await openLines(sidecar, withQuery('/v1/audit/follow', recordQueryOf(options)));
+  note('Following the log. Stop with Ctrl-C.');
+  const rowOf = (line: string): string => {
+    const record: AuditRecord = JSON.parse(line);
+    return tabulate([Object.values(RECORD_COLUMNS).map((cell) => cell(record).padEnd(5))]);
+  };
+  for await (const lines of batches) if (lines.length > 0) print((options.json ? lines : lines.map(rowOf)).join('\n'));
+  throw new ZonegateError('unavailable', 'The sidecar stopped, or the token ran out');
+}
+
+export async function summarize(sidecar: Sidecar, options: ListOptions): Promise<void> {
+  const summary = await sidecar.get<Summary>(withQuery('/v1/audit/summary', queryOf(options)));
+  if (options.json) return printJson(summary);
+  const { allow, ask, deny, reasons, tools } = summary;
+  const toolRows = tools.slice(0, TOOLS_SHOWN).map((sum) => [sum.tool, sum.allow, sum.ask, sum.deny].map(String));
+  const blocks = [
+    `${plural(allow + ask + deny, 'decision')}: ${allow} allow, ${ask} ask, ${deny} deny`,
+    reasons.length > 0 && tabulate([['REASON', 'CALLS'], ...reasons.map(({ code, count }) => [code, String(count)])]),
+    tools.length > 0 && tabulate([['TOOL', 'ALLOW', 'ASK', 'DENY'], ...toolRows]),
+  ];
+  print(blocks.filter(Boolean).join('\n\n'));
+  if (tools.length > TOOLS_SHOWN) note(`--json has all ${tools.length} tools.`);
+}
+
+function describeStep(step: TraceStep): [what: string, ...lines: string[]] {
+  switch (step.kind) {
+    case 'sighting': {
+      const named = step.values?.length ? [`names ${step.values.join(', ')}`] : [];
+      return ['seen', `in ${step.source}`, quote(step.excerpt), ...named];
+    }
+    case 'record': {
+      const { type, zone, status, source, text } = step.record;
+      return ['record', `${type} from ${source}, ${zone}, ${status}`, quote(text)];
+    }
+    case 'recall':
+      return ['recall', `${step.records.join(', ')} by the ${step.role}`];
+    case 'decision':
+      return [String(step.entry.decision), `${step.entry.tool} ${gistOf(step.entry)}`];
+    default:
+      return [step.entry.type, gistOf(step.entry)];
+  }
+}
+
+export async function trace(
+  sidecar: Sidecar,
+  subject: string,
+  { json, ...page }: { agent?: string; after?: string; limit: number; json?: boolean },
+): Promise<void> {
+  const { steps, next } = await sidecar.get<{ steps: TraceStep[]; next?: string }>(
+    withQuery('/v1/audit/trace', { subject, ...page }),
+  );
+  const rows = steps.flatMap((step) => {
+    const [what, first = '', ...more] = describeStep(step);
+    return [
+      [step.id, shortTime(step.at), what, step.agent, step.session ?? '', first],
+      ...more.map((line) => ['', '', '', '', '', line]),
+    ];
+  });
+  if (json) printJson(steps);
+  else if (steps.length === 0) note(`Nothing is on record about ${inert(subject)}.`);
+  else print(tabulate([['ID', 'TIME', 'WHAT', 'AGENT', 'SESSION', 'DETAIL'], ...rows]));
+  if (next) note(`There is more: add --after ${next}`);
+}
