@@ -1,7 +1,7 @@
-import { cpSync, existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ZonegateError } from '../../errors.js';
+import { messageOf, ZonegateError } from '../../errors.js';
 import { NoOpa, type Sources } from '../../policy/build/opa.js';
 import { type RegoReport, runRegoTests } from '../../policy/build/rego-tests.js';
 import { defaultBundle } from '../../policy/bundle.js';
@@ -17,7 +17,15 @@ export function init(dir: string): void {
   const files = names.filter((name) => statSync(join(STARTER, name)).isFile()).sort();
   const taken = files.find((name) => existsSync(join(dir, name)));
   if (taken) throw new ZonegateError('conflict', `${join(dir, taken)} exists already. Nothing was written`);
-  cpSync(STARTER, dir, { recursive: true });
+  try {
+    // Written afresh, since installed files may be read-only.
+    for (const name of files) {
+      mkdirSync(dirname(join(dir, name)), { recursive: true });
+      writeFileSync(join(dir, name), readFileSync(join(STARTER, name)));
+    }
+  } catch (error) {
+    throw new ZonegateError('invalid_file', `Cannot write to ${dir}: ${messageOf(error)}`);
+  }
   print(files.map((name) => join(dir, name)).join('\n'));
   note(`Edit these, then run: zonegate policy test ${dir}`);
 }

@@ -30,9 +30,9 @@ export async function log({ json, ...page }: { json?: boolean; limit?: number; b
   printList(versions, json, 'No versions. The policy that ships with Zonegate is version 0.', {
     VERSION: ({ version }) => String(version),
     ACTIVATED: ({ activatedAt }) => shortTime(activatedAt),
-    REVISION: ({ revision }) => revision,
     KEY: ({ signer }) => signer.slice(0, 8),
     'SAME AS': ({ version, digest }) => (firstWith(digest) === version ? '' : String(firstWith(digest))),
+    REVISION: ({ revision }) => revision,
   });
 }
 

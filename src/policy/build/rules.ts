@@ -32,7 +32,7 @@ export function compileRules(sources: Sources, mistakes: Mistakes): CompiledRule
 /** Gives the files that parse. `opa` stops at the first kind of error it meets, so each kind is looked for apart. */
 function check(opa: Opa, files: string[], capabilities: Capabilities, mistakes: Mistakes): Module[] {
   const note = ({ location, message, details }: OpaError, file = location?.file ?? ''): void =>
-    mistakes.add({ file, line: location?.row ?? 1, message: message + oneOf(details?.oneOf) });
+    mistakes.add({ file, line: location?.row || 1, message: message + oneOf(details?.oneOf) });
 
   const parsed = new Map<string, Module>();
   for (const file of files) {
@@ -45,16 +45,19 @@ function check(opa: Opa, files: string[], capabilities: Capabilities, mistakes: 
   const isWhole = parsed.size === files.length;
 
   const finders = [new Linter(modules, capabilities, isWhole), new InputUses(modules)];
+  const faulted = new Set<string>();
   for (const [file, module] of parsed) {
     for (const [{ location }, message] of finders.flatMap((finder) => [...finder.findingsIn(module)])) {
       mistakes.add({ file, line: location?.row ?? 1, message });
+      faulted.add(`${file}:${location?.row}`);
     }
   }
 
   const schema = opa.aside('input.json', jsonSchemaOf(inputSchema));
   for (const error of opa.report('check', `--schema=${schema}`, '--max-errors=1000', '.').errors) {
     // What seems undefined may be defined in a file that did not parse.
-    if (isWhole || !/^undefined function|is unsafe$/.test(error.message)) note(error);
+    const isDoubtful = !isWhole && /^undefined function|is unsafe$/.test(error.message);
+    if (!isDoubtful && !faulted.has(`${error.location?.file}:${error.location?.row}`)) note(error);
   }
   return modules;
 }
