@@ -27,7 +27,8 @@ export function recordedInput(decision: Decision, policy: Pick<Policy, 'timeAt'>
 
 /** The arguments that some Rego names, or `all` where it may read any. It errs towards `all`. */
 export function argumentsReadBy(sources: string[]): string[] | 'all' {
-  const rego = sources.join('\n').replace(/^\s*#.*/gm, '');
+  // Strings are matched too, and kept, so that a # inside one starts no comment.
+  const rego = sources.join('\n').replace(/("(?:\\.|[^"\\])*"|`[^`]*`)|#.*/g, '$1');
   const named = [...rego.matchAll(/\bargs\b(?:\.(\w+))?/g)].map(([, name]) => name);
   const takesWhole = /\binput\b(?!\.)|\binput\.call\b(?!\.)/.test(rego);
   return takesWhole || named.includes(undefined) ? 'all' : [...new Set(named as string[])];

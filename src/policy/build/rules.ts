@@ -9,6 +9,8 @@ import type { Mistakes } from './mistakes.js';
 import { Opa, type OpaError, type Sources } from './opa.js';
 import { callsIn, type Module, packageOf, ruleNameOf } from './syntax.js';
 
+const PLAINER: Record<string, string> = { 'match error': 'the two sides have different types, and never match' };
+
 /** Checks the user's Rego, and compiles it unless the policy has mistakes. */
 export function compileRules(sources: Sources, mistakes: Mistakes): CompiledRules | undefined {
   return Opa.use(sources, (opa) => {
@@ -32,7 +34,7 @@ export function compileRules(sources: Sources, mistakes: Mistakes): CompiledRule
 /** Gives the files that parse. `opa` stops at the first kind of error it meets, so each kind is looked for apart. */
 function check(opa: Opa, files: string[], capabilities: Capabilities, mistakes: Mistakes): Module[] {
   const note = ({ location, message, details }: OpaError, file = location?.file ?? ''): void =>
-    mistakes.add({ file, line: location?.row || 1, message: message + oneOf(details?.oneOf) });
+    mistakes.add({ file, line: location?.row || 1, message: (PLAINER[message] ?? message) + oneOf(details?.oneOf) });
 
   const parsed = new Map<string, Module>();
   for (const file of files) {

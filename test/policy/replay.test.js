@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest';
+import { argumentsReadBy } from '../../src/policy/recorded-input.js';
+import { Replay } from '../../src/policy/replay.js';
+import { EMPTY_BUNDLE } from '../../src/policy/user-bundle.js';
+import { startSidecar } from '../support/sidecar.js';
+import { bundleOf, FROZEN, grantMail, moveTo, push } from './support.js';
+
+const to = 'ann@acme.example';
+
+async function replay({ app }, candidate, alter = (decision) => decision) {
+  const run = new Replay(app.policies.base, candidate, app.policies.site);
+  const { decisions } = await app.auditQueries.decisions({}, { limit: 100 });
+  run.add(decisions.map(alter), app.policies.current.declarations);
+  return run.report;
+}
+
+test("a new rule changes the decisions that it would have refused, by the candidate's time zone", async () => {
+  const sidecar = await startSidecar();
+  await grantMail(sidecar);
+  moveTo(sidecar, 10);
+  await sidecar.check('send_email', { to: 'kim@client.example' });
+  moveTo(sidecar, 17.5);
+  const late = await sidecar.check('send_email', { to: 'kim@client.example' });
+  await sidecar.check('read_file', { path: sidecar.settings.home.keyFile });
+
+  expect(await replay(sidecar, EMPTY_BUNDLE)).toMatchObject({ total: 3, unchanged: 3 });
+  const now = { decision: 'deny', reasons: [{ code: 'after_hours', message: 'No outside mail after 18:00' }] };
+  expect(await replay(sidecar, FROZEN)).toMatchObject({
+    unchanged: 2,
+    changed: [{ id: late.id, was: { decision: 'allow' }, now }],
+  });
+});
+
+test('leaving observe mode changes every refusal that ran', async () => {
+  const sidecar = await startSidecar();
+  await push(sidecar, bundleOf({ config: { mode: 'observe' } }));
+  await sidecar.check('send_email', { to });
+  const { changed } = await replay(sidecar, EMPTY_BUNDLE);
+  expect(changed).toMatchObject([
+    { was: { decision: 'ask', enforced: false }, now: { decision: 'ask', enforced: true } },
+  ]);
+});
+
+test('a record is skipped only where it lost what the candidate reads', async () => {
+  const sidecar = await startSidecar();
+  await grantMail(sidecar);
+  const long = 'word '.repeat(100);
+  await sidecar.check('send_email', { to, subject: 'Hello', body: `${long} password: hunter2` });
+  await sidecar.check('send_email', { to, subject: `${long} urgent` });
+  await sidecar.check('send_email', { to, subject: 'token: urgent1' });
+  await sidecar.check('fetch_page', { url: 'https://d.example/?token=abc123' });
+
+  const { unchanged, skipped } = await replay(sidecar, FROZEN);
+  expect([unchanged, ...skipped.map(({ why }) => why).sort()]).toEqual([
+    1,
+    'a secret was redacted from a target',
+    'a secret was redacted from the argument "subject"',
+    'the argument "subject" was shortened',
+  ]);
+  const expired = (decision) => ({ ...decision, args: undefined });
+  expect(await replay(sidecar, EMPTY_BUNDLE, expired)).toMatchObject({ unchanged: 3 });
+  expect(await replay(sidecar, FROZEN, expired)).toMatchObject({ unchanged: 0, changed: [] });
+});
+
+test('a new declaration reads the call afresh, as far as origins are known', async () => {
+  const sidecar = await startSidecar();
+  await grantMail(sidecar);
+  await sidecar.check('book', { room: 'B-12', guest: 'Kim' });
+  const declaring = (params) => bundleOf({ tools: { book: { effect: 'write', params } } });
+
+  expect((await replay(sidecar, declaring({ room: 'data' }))).changed).toMatchObject([
+    { was: { reasons: [{ code: 'undeclared_value' }] }, now: { decision: 'allow' } },
+  ]);
+  expect((await replay(sidecar, declaring({ guest: 'id:person' }))).skipped).toMatchObject([
+    { why: expect.stringContaining('finds a target in "guest"') },
+  ]);
+});
+
+test.each([
+  ['input.call.tool == "x" # reads the input', []],
+  ['input.call.args.a > input.call.args.b.c', ['a', 'b']],
+  ['import input.call.args', 'all'],
+  ['input.call.args["a"]', 'all'],
+  ['input.call["args"].a', 'all'],
+  ['json.marshal(input.call)', 'all'],
+  ['walk(input, [_, value])', 'all'],
+  ['name := "#ops"; walk(input, [_, name])', 'all'],
+])('%s reads the arguments %j', (rego, read) => {
+  expect(argumentsReadBy([rego])).toEqual(read);
+});
