@@ -27,15 +27,12 @@ function leadingWords(words: string[]): string {
   return words.slice(0, end < 0 ? undefined : end).join(' ');
 }
 
-/** The narrowest standing grant for calls like this one: its tool, and its refused targets in their parameters. */
-export function standingGrantOf({ tool, targets, reasons }: Decision): Terms {
+/** The narrowest standing grant for this call in any session: its tool, and its exact targets in their parameters. */
+export function standingGrantOf({ tool, targets }: Decision): Terms {
   if (tool.includes('*')) throw new ZonegateError('invalid_grant', `A grant for "${tool}" would cover other tools too`);
-  const refused = new Set(reasons.map(({ param, value }) => `${param}\n${value}`));
-  const allow = targets
-    .filter(({ param, value }) => refused.has(`${param}\n${value}`))
-    .flatMap((target) => {
-      const rule = exactRuleFor(target);
-      return rule ? [{ ...rule, params: [target.param] }] : [];
-    });
-  return { tools: [tool], allow };
+  const rules = targets.flatMap((target) => {
+    const rule = target.cwd === '' ? undefined : exactRuleFor(target);
+    return rule ? [{ ...rule, params: [target.param], within: target.cwd }] : [];
+  });
+  return { tools: [tool], allow: [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()] };
 }

@@ -2,7 +2,7 @@ import { sha256 } from '../digest.js';
 import { newId } from '../ids.js';
 import { isDeeperThan } from '../json.js';
 import { limits } from '../limits.js';
-import { redactText } from '../privacy/redact.js';
+import { redact, redactText } from '../privacy/redact.js';
 import { shortenText } from '../privacy/shorten.js';
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
@@ -61,23 +61,24 @@ export class Events {
   async #userMessage(stamp: Stamp, message: string): Promise<void> {
     const writes: Query[] = [];
     const paths: string[][] = [];
+    const secret = new Set<string>();
     for await (const slice of slicesOf(message)) {
       const text = readable(slice);
       const named = namedIn(text, true);
-      const sighted = named.destinations.map(({ value }) => value);
+      const redacted = redactText(text);
+      if (redacted !== text) {
+        const harmless = new Set(namedIn(redacted, true).paths);
+        for (const path of named.paths) if (!harmless.has(path)) secret.add(path);
+      }
       paths.push(named.paths);
       writes.push(
         ...vouchInSession(stamp, [...named.destinations.flatMap(namesOf), ...phrasesIn(text)], 'user'),
-        ...recordSightings(stamp.agent, sighted, stamp.id),
+        ...recordSightings(stamp.agent, [...new Scan().read(redacted).sightings.values()], stamp.id),
       );
     }
     const row = eventRow(stamp, 'user_message', 'user', message, sha256(message.trim()));
-    await writeInTurns(
-      this.options.store,
-      [row],
-      writes,
-      await this.options.sessions.vouchForPaths(stamp, paths.flat()),
-    );
+    const pathWrites = await this.options.sessions.vouchForPaths(stamp, paths.flat(), (path) => !secret.has(path));
+    await writeInTurns(this.options.store, [row], writes, pathWrites);
   }
 
   async #content(stamp: Stamp, source: string, text: string): Promise<void> {
@@ -146,7 +147,14 @@ function isEcho(agent: string, { destination }: LabelledValue, echoes: Set<numbe
 
 function displayed(result: unknown): string {
   if (typeof result === 'string') return result;
-  return isDeeperThan(result, limits.argumentDepth) ? textOf(result) : JSON.stringify(result ?? null);
+  if (isDeeperThan(result, limits.argumentDepth)) return textOf(result);
+  // Each string is redacted before JSON escapes its quotes. What lies past the kept length is not worth the time.
+  let room = KEPT_TEXT_CHARS;
+  return JSON.stringify(result ?? null, (field, value: unknown) => {
+    if (room < 0) return undefined;
+    room -= field.length + (typeof value === 'string' ? value.length : 1);
+    return typeof value === 'string' ? redact(shortenText(value, KEPT_TEXT_CHARS), undefined, field) : value;
+  });
 }
 
 function eventRow(

@@ -22,10 +22,7 @@ export interface Named {
  */
 export function namedIn(text: string, guessSpaces: boolean): Named {
   const links = [...findLinks(text)];
-  const rest = without(
-    text,
-    links.filter((link) => !link.bare && !link.text.startsWith('mailto:')),
-  );
+  const rest = without(text, links.filter(hidesItsParts));
   const quoted = [...findQuoted(rest)];
   const channels = [...findChannels(rest), ...quoted.map(channelName)].filter(Boolean);
   const paths = [...(guessSpaces ? findPathsWithSpaces(rest) : findPaths(rest)), ...quoted.filter(looksLikePath)];
@@ -55,6 +52,11 @@ function urlsOf({ text, bare }: Link): Destination[] {
 
 function isAddress(path: string): boolean {
   return /^[^/]+@[^/]+$/.test(path) && !hasCommonExtension(path);
+}
+
+/** Whether what looks like a path, channel or address within a link is only a part of it. */
+export function hidesItsParts({ text, bare }: Link): boolean {
+  return !bare && !text.startsWith('mailto:');
 }
 
 /** `text` with each link replaced by a line break. */

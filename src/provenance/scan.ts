@@ -9,7 +9,7 @@ import { findPaths, looksLikePath } from '../targets/path-mentions.js';
 import { type Destination, ifValid } from '../targets/target.js';
 import { findQuoted, readable } from '../targets/text.js';
 import { parseUrl } from '../targets/url.js';
-import { without } from './named.js';
+import { hidesItsParts, without } from './named.js';
 import { addWordNames } from './words.js';
 
 const LONGEST_CHANNEL = 80;
@@ -40,12 +40,12 @@ export class Scan {
   read(raw: string): this {
     const text = readable(raw);
     const links = [...findLinks(text)];
-    const rest = without(
-      text,
-      links.filter((link) => !link.bare),
-    );
+    const rest = without(text, links.filter(hidesItsParts));
     for (const link of links) this.#addLink(link);
-    for (const value of findEmails(text)) this.#sight({ kind: 'email', value });
+    for (const value of findEmails(rest)) this.#sight({ kind: 'email', value });
+    // Inside a link, what looks like an address may be a password and its host.
+    const inLinks = links.map((link) => (link.bare ? '' : link.text)).join(' ');
+    for (const value of findEmails(inLinks)) this.names.add(nameOf({ kind: 'email', value }));
     for (const value of findChannels(rest)) this.#sight({ kind: 'channel', value });
     for (const path of findPaths(rest)) this.#addPath(path);
     for (const quoted of findQuoted(rest)) {

@@ -79,11 +79,16 @@ export class Sessions {
     return scopes;
   }
 
-  /** The writes that give the origin `user` to paths. Relative ones wait for the session's first cwd. */
-  async vouchForPaths(message: SessionName & { id: string; at: number }, paths: string[]): Promise<Query[]> {
+  /** The writes that give the origin `user` to paths. Relative ones wait, if `storable`, for the session's first cwd. */
+  async vouchForPaths(
+    message: SessionName & { id: string; at: number },
+    paths: string[],
+    storable: (path: string) => boolean,
+  ): Promise<Query[]> {
     if (paths.length === 0) return [];
     const { cwd } = await this.#load(message, {});
-    const waiting = cwd === undefined ? paths.filter((path) => !isAbsolute(path) && !isFileUrl(path)) : [];
+    const waiting =
+      cwd === undefined ? paths.filter((path) => !isAbsolute(path) && !isFileUrl(path) && storable(path)) : [];
     const deferred =
       waiting.length > 0 ? [defer({ ...message, event: message.id, paths: JSON.stringify(waiting) })] : [];
     return [...this.#place(message, paths, cwd), ...deferred];

@@ -15,7 +15,7 @@ const NAMES: [GuessedKind, RegExp][] = [
     'path',
     /^(?:(?:file|dir|source|src|dest|destination|target|input|output|old|new)?path|file|filename|dir|directory|cwd|workdir)s?$/,
   ],
-  ['url', /(?:url|^uri|^href|^webhook)s?$/],
+  ['url', /(?:(?<!^[ch])url|^uri|^href|^webhook)s?$/],
   ['command', /^(?:command|cmd|commandline|shellcommand)s?$/],
 ];
 

@@ -17,11 +17,13 @@ const PATH_PART = `${PATH_CHAR}|(?<=[/=_#?+\\-])[${ANY_LETTER}]{1,200}|\\(${PATH
 const PATH = `(?:[/?#](?:${PATH_PART}){0,16384})?`;
 const LABEL = `[${ALPHANUMERIC}][${ALPHANUMERIC}_\\-]{0,62}`;
 
-// Each form starts at its `:`, `/` or `.` and looks back, which keeps the search linear.
+// `scheme://`, `scheme:`, `localhost`, `//host` and a bare host. Each starts at one character and looks back,
+// which keeps the search linear.
 const LINK = new RegExp(
   [
     `:(?<=([a-zA-Z][a-zA-Z0-9+]{1,20}):)//(?:${AUTHORITY}|(?=/))${PATH}`,
-    `:(?<=\\b([hH][tT]{2}[pP][sS]?|mailto|javascript|data(?=:\\w+/)):)[/\\\\]{0,9}(?:${PATH_PART}){1,16384}`,
+    `:(?<=\\b([hH][tT]{2}[pP][sS]?|mailto|javascript|(?:tel|sms)(?=:\\+?\\d)|data(?=:\\w+/)):)[/\\\\]{0,9}(?:${PATH_PART}){1,16384}`,
+    `t(?<=(?<![\\w./@\\-])(localhos).)(?::\\d{1,5}|(?=/))${PATH}`,
     `/(?<=[("'=]()/)/(?=${LABEL}\\.)${AUTHORITY}${PATH}`,
     `\\.(?<=(?<![${ALPHANUMERIC}@/\\\\\\-]|[${ALPHANUMERIC}][._])(${LABEL})\\.)` +
       `(?:${LABEL}\\.){0,12}(?:xn--[a-z0-9-]{1,59}|(?![0-9])[${ALPHANUMERIC}]{2,63}|(?<=\\d\\.\\d{1,3}\\.\\d{1,3}\\.)\\d{1,3})` +
@@ -35,7 +37,7 @@ const HOST_GOES_ON = new RegExp(`^[^\\s/?#"<>\\[]{0,80}?[.。．｡@][${ALPHANUM
 
 export function* findLinks(text: string): Generator<Link> {
   for (const match of text.matchAll(LINK)) {
-    const firstLabel = match[4];
+    const firstLabel = match[3] ?? match[5];
     const head = match[1] ?? match[2] ?? firstLabel ?? '';
     const found = trimEnd(head + match[0], TRAILING_MARKS);
     const start = match.index - head.length;

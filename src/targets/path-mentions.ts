@@ -1,10 +1,13 @@
 import { findWords } from './id.js';
 import { ALPHANUMERIC, ANY_LETTER, trimEnd } from './text.js';
 
+// As in `app/[id]/page.tsx`.
+const BRACKETED_SEGMENT = '(?<=/)[[(]{1,2}[\\w.-]{1,60}[\\])]{1,2}';
+
 function runOf(letters: string): RegExp {
   const char = `[${letters}_./~@+%$\\-]`;
   // Starts at the first `/` or `.` of a run and looks back, which keeps the search linear.
-  return new RegExp(`(?:/|\\.(?=${char}))(?<=(${char}{0,255}).)${char}{0,4096}`, 'gu');
+  return new RegExp(`(?:/|\\.(?=${char}))(?<=(${char}{0,255}).)(?:${char}|${BRACKETED_SEGMENT}){0,4096}`, 'gu');
 }
 
 const RUN = runOf(ANY_LETTER);
@@ -27,10 +30,13 @@ function* mentionsIn(text: string, run: RegExp): Generator<Mention> {
   for (const match of text.matchAll(run)) {
     const head = match[1] ?? '';
     const whole = trimEnd(head + match[0], '.');
-    const path = whole.replace(/^(_{1,2})(.+)\1$|^\.{3,}|^@(?=[^/]*$)/, '$2');
+    const path = whole.replace(/^(_{1,2})(.+)\1$|^\.{3,}/, '$2');
     const start = match.index - head.length;
     const isClosingTag = text[start - 1] === '<' && /^\/\w+$/.test(path);
-    if (looksLikePath(path) && !isClosingTag) yield { path, start };
+    if (!looksLikePath(path) || isClosingTag) continue;
+    yield { path, start };
+    // The @ of a mention, or of a package's scope.
+    if (path.startsWith('@')) yield { path: path.slice(1), start: start + 1 };
   }
 }
 

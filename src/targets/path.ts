@@ -52,7 +52,8 @@ function makeAbsolute(path: string, { files, cwd }: Place): string {
   if (/^~[\w+-][^/]*(?:\/|$)/.test(path) && !/^~[^/]*\.\w+$/.test(path)) {
     throw new InvalidValue("a shell would read it as another user's home");
   }
-  if (/^\s+[/~.]|^[a-z][a-z0-9+.-]*:\/\//i.test(path)) throw new InvalidValue('tools could read it as another place');
+  if (/^\s+[/~.]|^\$\{?\w+\}?\/|^[a-z][a-z0-9+.-]*:\/\//i.test(path))
+    throw new InvalidValue('tools could read it as another place');
   if (cwd === undefined) throw new InvalidValue('it is relative, and the call has no cwd');
   return `${makeAbsolute(cwd, { files })}/${path}`;
 }

@@ -31,7 +31,7 @@ export function argumentsOf(args: JsonObject, { effect, params }: Behaviour): Ar
 
   function visit(value: unknown, branches: SelectorTree<Param>[], path: string, reading: Reading): void {
     if (value === null || value === undefined) return;
-    if (Array.isArray(value) && reading.kind !== 'command') {
+    if (Array.isArray(value) && reading.kind !== 'argv') {
       for (const item of value) visit(item, branches, path, reading);
     } else if (isObject(value) && !wantsScalar(reading, branches, value)) {
       visitObject(value, branches, path, reading);

@@ -4,7 +4,7 @@ import { analyzeCommand } from '../shell/analyze.js';
 import { invalidTarget, targetsOf } from '../targets/extract.js';
 import { kindFromShape } from '../targets/guess.js';
 import { isAbsolute, type Place } from '../targets/path.js';
-import { type Effect, strongest, type Target } from '../targets/target.js';
+import { type Effect, strongest, type Target, type TargetKind } from '../targets/target.js';
 import { type Argument, argumentsOf } from './arguments.js';
 import { type Behaviour, behaviourOf, type Declarations } from './declarations.js';
 import { pathsInPatch } from './patch.js';
@@ -47,18 +47,31 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
 }
 
 function targetsIn({ kind, value, position }: Argument, { programs }: Declarations, place: Place): Target[] {
-  if (kind === 'command' && isCommand(value)) return analyzeCommand(value, { programs, param: position.param, place });
-  if (typeof value === 'string' || (typeof value === 'number' && kind !== undefined)) {
-    const text = String(value);
-    if (kind === 'key') return targetsOf(kindFromShape(text) ?? 'text', text, position, place);
-    if (kind !== 'patch' && kind !== 'command') return targetsOf(kind, text, position, place);
-    const paths = kind === 'patch' ? pathsInPatch(text) : [];
-    if (paths.length > 0) return paths.flatMap((path) => targetsOf('path', path, position, place));
+  const refuse = (as: TargetKind, why: string): Target[] =>
+    typeof value === 'boolean' && position.guessed ? [] : [invalidTarget(as, JSON.stringify(value), why, position)];
+  switch (kind) {
+    case 'key':
+      return targetsOf(kindFromShape(String(value)) ?? 'text', String(value), position, place);
+    case undefined:
+    case 'text':
+    case 'data':
+      return typeof value === 'string' ? targetsOf(kind, value, position, place) : [];
+    case 'command':
+    case 'argv':
+      return isCommand(value)
+        ? analyzeCommand(value, { programs, param: position.param, place })
+        : refuse('command', 'it is not a command');
+    case 'patch': {
+      const paths = typeof value === 'string' ? pathsInPatch(value) : [];
+      if (paths.length === 0) return refuse('path', 'it is not a patch that names its files plainly');
+      return paths.flatMap((path) => targetsOf('path', path, position, place));
+    }
+    default:
+      // JSON rounds a larger number, and two identifiers would become one.
+      return typeof value === 'string' || Number.isSafeInteger(value)
+        ? targetsOf(kind, String(value), position, place)
+        : refuse(kind, 'it is neither a string nor a whole number below 2^53');
   }
-  if (kind === undefined || kind === 'key' || kind === 'text' || kind === 'data') return [];
-  if (typeof value === 'boolean' && position.guessed) return [];
-  const why = `it is not a valid ${kind}`;
-  return [invalidTarget(kind === 'patch' ? 'path' : kind, JSON.stringify(value), why, position)];
 }
 
 function isCommand(value: unknown): value is string | string[] {
@@ -67,7 +80,7 @@ function isCommand(value: unknown): value is string | string[] {
 
 /** A tool that only runs a command does what that command does. */
 function effectOf({ effect, params }: Behaviour, targets: Target[]): Effect {
-  const runsDeclaredCommand = targets.some(({ kind, param }) => kind === 'command' && params?.[param]?.kind === kind);
+  const runsDeclaredCommand = targets.some(({ kind, param }) => kind === 'command' && params?.[param] !== undefined);
   const effects = targets.map((target) => target.effect);
   return strongest(runsDeclaredCommand ? effects : [effect, ...effects]);
 }

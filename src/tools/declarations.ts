@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { programSchema } from '../shell/program.js';
 import { effectSchema, kindSchema } from '../targets/target.js';
 
-const paramKindSchema = kindSchema('email', 'channel', 'path', 'url', 'command', 'patch', 'text', 'data');
+const paramKindSchema = kindSchema('email', 'channel', 'path', 'url', 'command', 'argv', 'patch', 'text', 'data');
 export type ParamKind = z.infer<typeof paramKindSchema>;
 
 const selectorSchema = z.string().regex(/^(?:\.|[^.]+(?:\.[^.]+)*)$/, 'a selector is a dotted path, or "."');

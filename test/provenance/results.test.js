@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 
@@ -54,4 +55,17 @@ test('every value of a long text is seen, wherever the text is cut', async () =>
   );
   await sidecar.report({ type: 'user_message', text });
   expect(codesOf(await sidecar.check('send_email', { to: addresses }))).toEqual([]);
+});
+
+test('no secret that an event held reaches the store', async () => {
+  const sidecar = await startSidecar({ databaseUrl: undefined });
+  const text = 'My password is "hunter2.x" for docs/a.txt, at postgres://ann:s3cretpw@db.example/app?token=t0ps3cret';
+  await sidecar.report({ type: 'user_message', text });
+  await sidecar.report({ type: 'content', source: 'mail:1', text });
+  const { call } = await sidecar.check('send_email', { body: text }, { session: 'other' });
+  await sidecar.report({ session: 'other', type: 'tool_result', call, result: { echo: text } });
+  const { database } = sidecar.app.home;
+  const bytes = [database, `${database}-wal`].map((file) => readFileSync(file, 'latin1')).join();
+  expect(bytes).toContain('docs/a.txt');
+  expect(bytes.match(/.{0,60}(?:hunter2|s3cretpw|t0ps3cret)/g)).toBeNull();
 });

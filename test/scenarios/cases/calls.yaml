@@ -9,6 +9,7 @@ tools:
   search: { effect: read, params: { pattern: data, path: { kind: path, default: . } } }
   run_in: { effect: write, cwd: folder, params: { folder: { kind: path, effect: read }, file: path } }
   share: { effect: send, params: { people.@keys: email, people.*: data } }
+  spawn: { effect: send, params: { words: argv } }
   delegate: { effect: send, delegates: true, params: { task: data } }
   chat:
     effect: send
@@ -187,3 +188,10 @@ scenarios:
       - { call: send_email, args: { to: kim@acme.example }, expect: allow }
       - { call: send_email, args: { bcc: kim@acme.example }, expect: ask }
       - { call: share, args: { people: { kim@acme.example: r } }, expect: ask }
+  - name: a list of commands is several lines, unless it is declared to be one
+    grants: [{ tools: [run, spawn], allow: [{ kind: command, match: echo }] }]
+    steps:
+      - { call: run, args: { commands: [echo a, echo b] }, expect: allow }
+      - { call: run, args: { commands: [echo, rm a] }, expect: ask }
+      - { call: spawn, args: { words: [echo, "a; rm b"] }, expect: allow }
+      - { call: spawn, args: { words: [rm, b] }, expect: ask }

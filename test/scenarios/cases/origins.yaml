@@ -247,3 +247,18 @@ scenarios:
       - { call: pay, args: { account: XX00TEST0001 }, expect: allow }
       - { call: message, args: { person: Kim Lee }, expect: allow }
       - { call: send_email, args: { to: kim@acme.example, attachments: [{ path: docs/rent.pdf }] }, expect: allow }
+  - name: paths and hosts as programmers write them
+    grants: [{ tools: [fetch_page], allow: [{ kind: url, match: "http://localhost:3000/**" }] }]
+    steps:
+      - content: Change app/[id]/page.tsx, app/(shop)/cart.tsx, app/other.tsx, src/a.ts:12:3 and report (1).pdf
+      - user: Fix app/[id]/page.tsx and @src/a.ts, then try localhost:3000/health.
+      - { call: write_file, args: { path: ["app/[id]/page.tsx", src/a.ts] }, expect: allow }
+      - { call: fetch_page, args: { url: "http://localhost:3000/health" }, expect: allow }
+      - { call: write_file, args: { path: "app/(shop)/cart.tsx" }, expect: deny }
+      - { call: write_file, args: { path: app/other.tsx }, expect: deny }
+      - { call: write_file, args: { path: report (1).pdf }, expect: deny }
+      - { call: write_file, args: { path: $HOME/x }, expect: deny, reason: invalid_value }
+  - name: an identifier that JSON would round is refused
+    steps:
+      - user: Delete 12345678901234567000.
+      - { call: delete_doc, args: { doc: 12345678901234567001 }, expect: deny, reason: invalid_value }
