@@ -20,6 +20,11 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['policy'], () => import('./commands/policy.js')],
   [['memory'], () => import('./commands/memory.js')],
   [['backup', 'restore', 'store'], () => import('./commands/store.js')],
+  [['setup'], () => import('./commands/setup.js')],
+  [['doctor'], () => import('./commands/doctor.js')],
+  [['mcp'], () => import('./commands/mcp.js')],
+  [['hook'], () => import('./commands/hook.js')],
+  [['tools'], () => import('./commands/tools.js')],
   [['eval'], () => import('./commands/eval.js')],
 ];
 

@@ -6,6 +6,7 @@ import { auditRoutes } from './audit.js';
 import { gateRoutes } from './gate.js';
 import { grantRoutes } from './grants.js';
 import { healthRoutes } from './health.js';
+import { hostRoutes } from './hosts.js';
 import { memoryRoutes } from './memory.js';
 import { metricsRoutes } from './metrics.js';
 import { policyRoutes } from './policy.js';
@@ -22,6 +23,7 @@ const describeApi = route({
 /** The router tries these in order, so the check comes first. */
 export const routes: Route[] = [
   ...gateRoutes,
+  ...hostRoutes,
   ...grantRoutes,
   ...auditRoutes,
   ...memoryRoutes,
