@@ -43,7 +43,7 @@ export function listsMatching(db: Kysely<Tables>, { each }: Dialect, facets: num
       )`,
     )
     .selectFrom('lists')
-    .select(['facet', 'shape'])
+    .select(['lists.facet', 'lists.shape'])
     .where(({ exists }) =>
       exists(shapesMatching(db, filter).select('shape').where('shape', '=', sql<number>`lists.shape`)),
     );
