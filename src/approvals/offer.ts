@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Decision, Reason } from '../audit/decision.js';
 import { messageOf } from '../errors.js';
-import { approvalOf, exactRuleFor, standingGrantOf } from '../grants/approvals.js';
+import { approvalOf, standingGrantOf } from '../grants/approvals.js';
 import { grantClaimsSchema, termsSchema } from '../grants/claims.js';
 import { DAY, MINUTE, toSeconds } from '../time.js';
 
@@ -40,8 +40,9 @@ export function offerFor(decision: Decision, whyNotOnce?: string): Offer {
   };
 }
 
-function isRememberable({ tool, targets }: Decision, { code, rule, param, value }: Reason): boolean {
+function isRememberable(decision: Decision, { code, rule, param, value }: Reason): boolean {
+  const { tool, targets } = decision;
   if (rule || !LIFTED_BY_A_RULE.has(code) || tool.includes('*')) return false;
   const target = targets.find((other) => other.param === param && other.value === value);
-  return !target || exactRuleFor(target) !== undefined;
+  return !target || standingGrantOf({ ...decision, targets: [target] }).allow.length > 0;
 }

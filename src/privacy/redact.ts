@@ -3,6 +3,8 @@ import { holdsDestination, looksRandom, ShellView } from './visible.js';
 
 export const REDACTED = '[redacted]';
 
+const MOST_SECRETS = 100;
+
 const PASSWORD = 'pass(?:word|wd|phrase|code)s?|pwd';
 const SECRET_NAME = `(?:${PASSWORD}|secrets?|token|(?:api|access|private|secret|account|signing|license)[-_ ]?key|authorization|cookies?|credentials?)`;
 const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME}|(?:^|[-_])(?:pass|auth|pin|otp|cvv|cvc))$`, 'i');
@@ -46,24 +48,32 @@ const PRIVATE_KEY =
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)((?:(?:\s|\\[nr]){1,20}[A-Za-z0-9+/=]{16,8000}){1,200})/g;
 const COOKIES = /\bcookie: ?(?:[\w.-]{1,100}=[^\s;"']{0,4000}(?:; ?)?){2,100}/gi;
 
+/** Gives what stands in a secret's place. */
+type Hide = (secret: string) => string;
+const hideSilently: Hide = () => REDACTED;
+
 /** `text` without the passwords and tokens that its form or its neighbours give away. */
 export function redactText(text: string): string {
-  if (!HINT.test(text)) return text;
-  const shaped = withoutKnownForms(text).replace(COOKIES, (header) => withoutLabelled(header, /=/g));
-  return LABELS.reduce((rest, label) => withoutLabelled(rest, label), shaped);
+  return conceal(text, hideSilently);
 }
 
-function withoutKnownForms(text: string): string {
+function conceal(text: string, hide: Hide): string {
+  if (!HINT.test(text)) return text;
+  const shaped = withoutKnownForms(text, hide).replace(COOKIES, (header) => withoutLabelled(header, /=/g, hide));
+  return LABELS.reduce((rest, label) => withoutLabelled(rest, label, hide), shaped);
+}
+
+function withoutKnownForms(text: string, hide: Hide): string {
   const shell = new ShellView(text);
   return text
     .replace(URL_PASSWORD, (whole, user: string, password: string, at: number) => {
       const isData = !/^\$|[;&|()]/.test(password) || (password[0] !== '$' && shell.isQuoted(at, whole));
-      return isData ? user + REDACTED : whole;
+      return isData ? user + hide(password) : whole;
     })
     .replace(KNOWN_TOKEN, (token, at: number, all: string) => {
       const after = all.slice(at + token.length, at + token.length + 2);
       const isPartOfName = /^\.[a-z]/i.test(after) || (after[0] === '@' && !all.endsWith('://', at));
-      return isPartOfName ? token : REDACTED;
+      return isPartOfName ? token : hide(token);
     })
     .replace(PRIVATE_KEY, (_, begin: string, lines: string) => {
       const hidden = lines.replace(/(?<!\\)[A-Za-z0-9+/=]{16,}/g, (line) => (looksRandom(line) ? REDACTED : line));
@@ -74,7 +84,7 @@ function withoutKnownForms(text: string): string {
 /** A value that stays may hold a secret of its own, as a URL does. Such nesting is followed only so far. */
 const MOST_NESTED = 4;
 
-function withoutLabelled(text: string, label: RegExp): string {
+function withoutLabelled(text: string, label: RegExp, hide: Hide): string {
   let shell: ShellView | undefined;
   let result = '';
   let copied = 0;
@@ -88,7 +98,7 @@ function withoutLabelled(text: string, label: RegExp): string {
       kept = { end, nested: start < kept.end ? kept.nested + 1 : 0 };
       if (kept.nested >= MOST_NESTED) label.lastIndex = end;
     } else {
-      result += text.slice(copied, start) + REDACTED;
+      result += text.slice(copied, start) + hide(value);
       copied = label.lastIndex = end;
     }
   }
@@ -107,18 +117,29 @@ function valueAt(text: string, at: number, shell: ShellView): { start: number; v
 
 /** A copy of JSON `value` without secrets. `onRedact` is given each string that lost one. */
 export function redact(value: unknown, onRedact?: (original: string) => void, field = ''): unknown {
-  if (Array.isArray(value)) return value.map((item) => redact(item, onRedact, field));
+  return concealIn(value, field, hideSilently, onRedact);
+}
+
+/** The first things that `redact` takes out of `value`, and of which it leaves no other copy in sight. */
+export function secretsIn(value: unknown): string[] {
+  const secrets = new Set<string>();
+  const kept = JSON.stringify(concealIn(value, '', (secret) => secrets.add(secret) && REDACTED));
+  return [...secrets].slice(0, MOST_SECRETS).filter((secret) => !kept.includes(JSON.stringify(secret).slice(1, -1)));
+}
+
+function concealIn(value: unknown, field: string, hide: Hide, onRedact?: (original: string) => void): unknown {
+  if (Array.isArray(value)) return value.map((item) => concealIn(item, field, hide, onRedact));
   if (isObject(value)) {
     // Headers and variables often come as a list of names and values.
     const fieldOf = (key: string): string => (key === 'value' && typeof value.name === 'string' ? value.name : key);
     return Object.fromEntries(
-      Object.entries(value).map(([key, child]) => [key, redact(child, onRedact, fieldOf(key))]),
+      Object.entries(value).map(([key, child]) => [key, concealIn(child, fieldOf(key), hide, onRedact)]),
     );
   }
   let clean = value;
-  if (typeof value === 'number') clean = SECRET_NUMBER_FIELD.test(field) ? REDACTED : value;
+  if (typeof value === 'number') clean = SECRET_NUMBER_FIELD.test(field) ? hide(String(value)) : value;
   else if (typeof value === 'string' && value !== '') {
-    clean = SECRET_FIELD.test(field) && !holdsDestination(value) ? REDACTED : redactText(value);
+    clean = SECRET_FIELD.test(field) && !holdsDestination(value) ? hide(value) : conceal(value, hide);
   }
   if (clean !== value) onRedact?.(String(value));
   return clean;

@@ -69,7 +69,7 @@ function choices({ id, decision, offer }: Explanation, key: BrowserKey | undefin
         h(
           'p',
           {},
-          `Or let ${standing.claims.sub} call `,
+          `Or let the agent ${standing.claims.sub} call `,
           h('strong', {}, standing.claims.tools.join(', ')),
           ` for ${standing.seconds / 86_400} days, with:`,
         ),

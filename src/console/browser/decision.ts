@@ -63,14 +63,13 @@ export async function decisionView(id: string): Promise<Child> {
 }
 
 function reasonItem({ code, value, message, fix, rule }: Reason, isAnswerable: boolean): Child {
-  const isCommand = fix.startsWith('zonegate ') && !rule;
+  const advice = isAnswerable ? fix.replace(/^zonegate approve \w+(?: +# )?/, '') : fix;
   return h(
     'li',
     {},
     h('p', 'title', rule ? message : meaningOf(code), badge(code)),
     value ? h('p', {}, destination(value)) : !rule && h('p', {}, message),
-    !isCommand && h('p', 'muted', fix),
-    isCommand && !(isAnswerable && /^zonegate approve \w+$/.test(fix)) && command(fix),
+    advice.startsWith('zonegate ') && !rule ? command(advice) : advice && h('p', 'muted', advice),
   );
 }
 

@@ -33,7 +33,8 @@ export async function decisionsView({ days = '7', before, ...filter }: Query): P
   return [
     heading('Decisions', 'Every call that was checked, newest first.'),
     filters(query, summary),
-    h('section', { class: 'card overview', 'aria-label': 'Summary' }, totals(query, summary), chart(summary, since)),
+    summary.hours.length > 0 &&
+      h('section', { class: 'card overview', 'aria-label': 'Summary' }, totals(query, summary), chart(summary, since)),
     decisions.length > 0
       ? h('section', { class: 'card flush', 'aria-label': 'Decisions' }, decisionTable(decisions))
       : empty(

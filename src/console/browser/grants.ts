@@ -17,6 +17,11 @@ import {
 import { type AnyRule, limitsOf } from './wording.js';
 
 const RULES_SHOWN = 5;
+const TOOLS_SHOWN = 3;
+
+function more(count: number, rest: Child): Child {
+  return h('details', {}, h('summary', {}, `${count} more`), rest);
+}
 
 export function ruleLine(rule: AnyRule): Child {
   return h(
@@ -52,7 +57,7 @@ function rulesOf({ allow, approves }: GrantInfo): Child {
   const [first, rest] = [allow.slice(0, RULES_SHOWN), allow.slice(RULES_SHOWN)];
   return [
     h('ul', 'rules', first.length > 0 ? first.map(ruleLine) : h('li', 'muted', 'calls with no destination')),
-    rest.length > 0 && h('details', {}, h('summary', {}, `${rest.length} more`), h('ul', 'rules', rest.map(ruleLine))),
+    rest.length > 0 && more(rest.length, h('ul', 'rules', rest.map(ruleLine))),
   ];
 }
 
@@ -66,7 +71,11 @@ async function revoke({ id, tools }: GrantInfo): Promise<void> {
 function grantTable(grants: GrantInfo[]): Child {
   return table(grants, {
     Status: ({ status }) => badge(status),
-    Tools: ({ id, tools }) => [h('strong', {}, tools.join(', ')), h('p', {}, h('code', 'muted', id))],
+    Tools: ({ id, tools }) => [
+      h('strong', {}, tools.slice(0, TOOLS_SHOWN).join(', ')),
+      tools.length > TOOLS_SHOWN && more(tools.length - TOOLS_SHOWN, tools.slice(TOOLS_SHOWN).join(', ')),
+      h('p', {}, h('code', 'muted', id)),
+    ],
     Allows: rulesOf,
     For: ({ agent, session, uses, spent }) => [
       agent,

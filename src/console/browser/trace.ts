@@ -68,7 +68,7 @@ function describeStep(step: TraceStep): Child {
       return [h('p', 'title', `Saved as a ${type}`, badge(zone), badge(status)), h('blockquote', {}, text)];
     }
     case 'recall':
-      return h('p', 'title', `The ${step.role} recalled ${plural(step.records.length, 'note')} of these`);
+      return h('p', 'title', `The ${step.role} recalled ${plural(step.records.length, 'such note')}`);
     case 'decision': {
       const decision = step.entry as Decision;
       const title = h(
