@@ -23,12 +23,11 @@ const PIPE_OF_SUBSTITUTION = '/dev/fd/63';
 /** The words that a program receives for one word of its command line. */
 export function expandWord(analysis: Analysis, word: CommandArgument, state: State): Arg[] {
   const source = word.text;
-  refuseBrokenExpansion(analysis, source);
   if (word.type === 'Assignment') {
     const value = expandValue(analysis, word, state);
     return [{ ...value, text: `${word.name}=${value.text}`, source }];
   }
-  if (!word.parts && !/[~*?[]/.test(source)) return [{ text: word.value, source }];
+  if (!word.parts && !/[~*?[$]/.test(source)) return [{ text: word.value, source }];
   const { patterns, ...marks } = fieldOf(analysis, word, state, false);
   return patterns.flatMap((spelled): Arg[] => {
     const pattern = withHome(analysis, spelled);
@@ -47,7 +46,6 @@ export function expandWord(analysis: Analysis, word: CommandArgument, state: Sta
 /** The value of an assignment or a here-string, which is neither split nor globbed. */
 export function expandValue(analysis: Analysis, node: Assignment | Word, state: State): Arg {
   const word = node.type === 'Word' ? node : node.value;
-  refuseBrokenExpansion(analysis, node.text);
   const unknown: Arg = { text: '', source: node.text, unknown: 'one' };
   if (word.type === 'ArrayValue' || (node.type === 'Assignment' && (node.append || node.index))) {
     runExpansions(analysis, node, state);
@@ -79,6 +77,8 @@ function refuseBrokenExpansion(analysis: Analysis, source: string): void {
 }
 
 function fieldOf(analysis: Analysis, word: Word, state: State, isWhole: boolean): Field {
+  const unquoted = word.parts?.map(({ type, text }) => (type === 'SingleQuoted' ? "''" : text)).join('');
+  refuseBrokenExpansion(analysis, unquoted ?? word.text);
   if (!word.parts) return { patterns: [word.text] };
   const field: Field = { patterns: [''] };
   const scope = { analysis, state, outputs: runExpansions(analysis, word, state) };

@@ -39,8 +39,8 @@ function compare(line) {
   const before = new Set(readdirSync(cwd, { recursive: true }));
   const targets = analyze(line, cwd, programs);
   const env = { PATH: join(root, 'bin'), HOME: cwd, LOG: log };
-  // A garbled loop may never end, and `timeout` stops all that bash has started.
-  spawnSync('timeout', ['-s', 'KILL', '1', 'bash', '--norc', '-c', line], {
+  // A garbled loop may never end. `cat` waits for background jobs too, so that `timeout` is there to stop them all.
+  spawnSync('timeout', ['-s', 'KILL', '1', 'bash', '--norc', '-c', 'bash --norc -c "$0" 2>&1 | cat', line], {
     cwd,
     env,
     stdio: ['ignore', 'pipe', 'pipe'],
