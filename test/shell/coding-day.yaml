@@ -1,11 +1,5 @@
 # A day of work on a small project with a TypeScript, a Python, a Go and a Rust part. Model-written, and never run.
 # A string is a command line for `Bash`. Anything else is a tool and its arguments.
-tools:
-  Read: { effect: read, params: { file_path: path } }
-  Glob: { effect: read, params: { pattern: data, path: path } }
-  Grep: { effect: read, params: { pattern: data, path: path } }
-  Write: { effect: write, params: { file_path: path, content: text } }
-  Edit: { effect: write, params: { file_path: path, old_string: text, new_string: text } }
 files:
   [
     package.json,

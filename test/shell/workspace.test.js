@@ -26,10 +26,7 @@ async function decide(calls, cwd = FOLDER) {
     }),
   ];
   const scenarios = [{ name: 'day', files, steps }];
-  const file = readScenarioFile(
-    JSON.stringify({ tools: day.tools, grants: [workspaceGrant(FOLDER)], scenarios }),
-    'day',
-  );
+  const file = readScenarioFile(JSON.stringify({ grants: [workspaceGrant(FOLDER)], scenarios }), 'day');
   const played = await runScenario(file, file.scenarios[0], defaultBundle());
   return played.map(({ answer }, index) => ({ call: calls[index], decision: answer.decision }));
 }
