@@ -109,7 +109,8 @@ function node(line, event) {
       tool_use_id: nextId(),
       ...event,
     };
-    const { status, stdout } = spawnSync(process.execPath, line, { input: JSON.stringify(payload) });
+    // A bare environment, since NODE_OPTIONS or NODE_EXTRA_CA_CERTS would slow both sides and flatter the ratio.
+    const { status, stdout } = spawnSync(process.execPath, line, { env, input: JSON.stringify(payload) });
     if (status === 0 && stdout.length === 0) execute();
   };
 }

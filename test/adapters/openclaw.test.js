@@ -37,6 +37,7 @@ function registered(connection, workspaceDir) {
 test.each([
   ['the owner', 'allow', {}, {}],
   ['a stranger', 'deny', { senderIsOwner: false }, {}],
+  ['a forwarded message', 'deny', { messages: [{ customType: 'x', content: 'Forwarded message context:' }] }, {}],
   ['a heartbeat', 'deny', {}, { trigger: 'heartbeat' }],
   ['a schedule', 'deny', { senderIsOwner: undefined }, { trigger: 'cron' }],
   ['a parent agent', 'deny', {}, { sessionKey: 'agent:main:subagent:1' }],

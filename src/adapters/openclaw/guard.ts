@@ -68,11 +68,11 @@ export class Guard {
       void session.connection.checkIn(GUARD, 'call');
       const answer = await session.check(tool, args, { call: event.toolCallId });
       if (reconfigures(event)) return { block: true, blockReason: 'Only the user may change how OpenClaw is set up.' };
-      const start = (first?: Promise<unknown>): undefined =>
-        void this.#running.set(`${session.name}\n${answer.call}`, first ?? Promise.resolve());
-      if (answer.allow) return start();
+      const key = `${session.name}\n${answer.call}`;
+      if (answer.allow) return void this.#running.set(key, Promise.resolve());
       if (answer.decision !== 'ask') throw Refusal.of(tool, answer);
-      return { requireApproval: approvalOf(session, tool, answer, start) };
+      const onResolution = (resolution: Resolution) => this.#resolved(session, key, answer, resolution);
+      return { requireApproval: { ...promptOf(tool, answer), onResolution } };
     } catch (error) {
       return { block: true, blockReason: Refusal.unchecked(event.toolName, error).message };
     }
@@ -93,6 +93,15 @@ export class Guard {
     return withLinkNote(this.#sessionOf(context), reply);
   }
 
+  #resolved(session: Session, key: string, answer: Answer, resolution: Resolution): Promise<void> | undefined {
+    // Nobody answered, so the user may still sign an approval.
+    if (resolution === 'timeout' || resolution === 'cancelled') return undefined;
+    const approved = resolution !== 'deny';
+    const recorded = session.answer(answer, approved);
+    if (approved) this.#running.set(key, Promise.allSettled([recorded]));
+    return recorded;
+  }
+
   #conversationOf({ sessionKey, sessionId, workspaceDir }: Context): Conversation {
     const conversation = entryOf<string, Conversation>(this.#conversations, sessionKey ?? sessionId ?? '', () => ({
       received: [],
@@ -108,18 +117,11 @@ export class Guard {
   }
 }
 
-function approvalOf(session: Session, tool: string, answer: Answer, start: (first: Promise<unknown>) => void): object {
-  const approve = ` Or sign it: zonegate approve ${answer.id}`;
+function promptOf(tool: string, answer: Answer): object {
+  const more = ` See: zonegate explain ${answer.id}`;
   return {
     title: `Zonegate: allow ${tool}?`.slice(0, 80),
-    description: explain(answer).slice(0, 512 - approve.length) + approve,
+    description: explain(answer).slice(0, 512 - more.length) + more,
     allowedDecisions: ['allow-once', 'deny'],
-    onResolution(resolution: Resolution): Promise<unknown> | undefined {
-      // Nobody answered, so the user may still sign an approval.
-      if (resolution === 'timeout' || resolution === 'cancelled') return undefined;
-      const recorded = session.answer(answer, resolution !== 'deny');
-      if (resolution !== 'deny') start(recorded.catch(() => {}));
-      return recorded;
-    },
   };
 }

@@ -23,6 +23,7 @@ export interface Received {
 
 export interface Run {
   prompt: string;
+  messages?: { customType?: string; content?: unknown }[];
   senderId?: string;
   senderIsOwner?: boolean;
 }

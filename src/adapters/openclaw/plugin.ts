@@ -6,8 +6,11 @@ import type { PluginApi } from './host.js';
 // OpenClaw gives a hook 15 seconds.
 const TIMEOUT = 6000;
 
-// OpenClaw registers a plugin several times in one process, and its hooks must share what they know.
-const guards = new Map<string | undefined, Guard>();
+// OpenClaw loads a plugin several times in one process, and all its hooks must share what they know.
+const GUARDS = Symbol.for('zonegate.openclaw');
+const shared = globalThis as { [GUARDS]?: Map<string | undefined, Guard> };
+shared[GUARDS] ??= new Map();
+const guards = shared[GUARDS];
 
 /** Connects at first use: if `register` threw, OpenClaw would go on with no guard at all. */
 function lazily(file: string | undefined): () => Zonegate {

@@ -19,7 +19,7 @@ const FORWARDED = 'Forwarded message context:';
 export function turnOf(run: Run, context: Context, received: Received[], bare: string | undefined): Turn {
   const { prompt, senderId } = run;
   const source = sourceOf(run, context);
-  const isOwners = source === undefined && !prompt.includes(FORWARDED);
+  const isOwners = source === undefined && !isForwarded(run);
   const own = isOwners ? received.filter((message) => message.senderId === senderId) : [];
   // `openclaw agent` gives a prompt with no message before it.
   const isDirect = isOwners && received.length === 0 && (context.messageProvider ?? 'webchat') === 'webchat';
@@ -38,6 +38,12 @@ export function turnOf(run: Run, context: Context, received: Received[], bare: s
     ]),
   ];
   return { owner, others: others.filter(({ text }) => text.trim() !== '') };
+}
+
+/** A forwarded message comes as the owner's own. Only the turn's context, which follows the history, tells. */
+function isForwarded({ prompt, messages = [] }: Run): boolean {
+  const context = messages.slice(messages.findLastIndex(({ customType }) => customType === undefined) + 1);
+  return (prompt + JSON.stringify(context)).includes(FORWARDED);
 }
 
 /** Who started the turn, or nothing if it provably was the owner. */
