@@ -67,10 +67,33 @@ const insertLink = statement((db, { kind, value, agent, record }: Tables['record
     .onConflict((taken) => taken.doNothing()),
 );
 
-export const insertHold = statement((db, { record, source, agent }: Tables['record_holds']) =>
+/** Notes that a key has had two texts, so that a listing of conflicts need not read every key. */
+const noteDispute = statement((db, p: { agent: string; key: string; digest: string }) =>
+  db
+    .insertInto('record_links')
+    .columns(['kind', 'value', 'agent', 'record'])
+    .expression(
+      db
+        .selectFrom('records')
+        .select([sql.lit('dispute').as('kind'), 'key', 'agent', sql.lit('').as('record')])
+        .where('agent', '=', p.agent)
+        .where('key', '=', p.key)
+        .where('digest', '!=', p.digest)
+        .limit(sql.lit(1)),
+    )
+    .onConflict((taken) => taken.doNothing()),
+);
+
+export const insertHolds = statement((db, p: { records: string[]; source: string; agent: string }, { each }) =>
   db
     .insertInto('record_holds')
-    .values({ record, source, agent })
+    .columns(['record', 'source', 'agent'])
+    .expression(
+      db
+        .selectFrom(each(p.records, 'text').as('given'))
+        .select((pick) => ['value', pick.val(p.source).as('source'), pick.val(p.agent).as('agent')])
+        .where(sql.lit(true)),
+    )
     .onConflict((taken) => taken.doNothing()),
 );
 
@@ -86,7 +109,8 @@ export function insertRecord(row: Row, more: Links = {}, holds: string[] = []): 
     ...Object.entries(links).flatMap(([kind, values]) =>
       values.map((value) => insertLink({ kind, value: linkValue(kind, value), agent, record })),
     ),
-    ...holds.map((source) => insertHold({ record, source, agent })),
+    ...holds.map((source) => insertHolds({ records: [record], source, agent })),
+    ...(row.key === null ? [] : [noteDispute({ agent, key: row.key, digest: row.digest })]),
     ...(LIVE_STATES.includes(row.state) && holds.length === 0 ? index(row) : []),
   ];
 }

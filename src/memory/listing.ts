@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { sightingOf } from '../provenance/marks.js';
 import { query } from '../store/query.js';
 import type { RecallInfo, RecordConflict } from './answers.js';
@@ -20,8 +21,7 @@ export async function listRecords(
   const rows = await store.all(
     query((db) => {
       let select = selectRecords(db);
-      // Through a function, so that no index on the agent is preferred to one that gives the order.
-      if (agent !== undefined) select = select.where((where) => where(where.fn.coalesce('agent', 'id'), '=', agent));
+      if (agent !== undefined) select = select.where('agent', '=', agent);
       if (zone) select = select.where('authority', zone === 'D1' ? '>' : '=', AUTHORITY.untrusted);
       if (key !== undefined) select = select.where('key', '=', canonicalKey(key));
       if (scope !== undefined) select = select.where('scope', '=', scope);
@@ -53,17 +53,22 @@ export async function listConflicts(
   const keys = await store.all(
     query((db) =>
       db
-        .selectFrom('records')
-        .select(['agent', 'key'])
-        .$narrowType<{ key: string }>()
+        .selectFrom('record_links')
+        .select(['agent', 'value as key'])
+        .where('kind', '=', 'dispute')
         .$if(agent !== undefined, (select) => select.where('agent', '=', agent ?? ''))
-        .where('key', '>', '')
-        .where(({ eb, refTuple, tuple }) => eb(refTuple('agent', 'key'), '>', tuple(lastAgent, lastKey)))
-        .where(liveAt(now))
-        .groupBy(['agent', 'key'])
-        .having(({ eb, fn }) => eb(fn.min('digest'), '!=', fn.max('digest')))
+        .where(({ eb, refTuple, tuple }) => eb(refTuple('value', 'agent'), '>', tuple(lastKey, lastAgent)))
+        .where(({ eb }) => {
+          const texts = db
+            .selectFrom('records')
+            .select(({ fn }) => fn.count<number>('digest').distinct().as('texts'))
+            .where('records.agent', '=', sql.ref<string>('record_links.agent'))
+            .where('key', '=', sql.ref<string>('record_links.value'))
+            .where(liveAt(now));
+          return eb(texts, '>', sql.lit(1));
+        })
+        .orderBy('value')
         .orderBy('agent')
-        .orderBy('key')
         .limit(limit + 1),
     ),
   );

@@ -1,3 +1,4 @@
+import { unescape as unescapeUrl } from 'node:querystring';
 import { cluesOf } from '../provenance/clues.js';
 import { Evidence, type Trace } from '../provenance/evidence.js';
 import { without } from '../provenance/named.js';
@@ -15,9 +16,15 @@ import { parseUrl } from '../targets/url.js';
 const SPELLED_DOT = /(?<=\w) ?(?:[[({<] ?(?:dot|\.) ?[\])}>]| dot ) ?(?=\w)/gi;
 const SPELLED_AT = /(?<=\w) ?(?:[[({<] ?(?:at|@) ?[\])}>]| @ ) ?(?=\w)/gi;
 const DATE = /\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?/g;
-/** An account or phone number, a handle, or a long code, which may also be something encoded. */
-const IDENTIFIER =
-  /(?<![\w+])(?:[A-Z]{2}(?=\d)|\+)?\d(?:[ -]?\d){8,40}(?!\w)|(?<![\w.])@\w[\w-]{1,80}|(?<![\w%+/=-])(?=[a-z_-]{0,80}[A-Z]?[a-z_-]{0,80}(?:[\d%=]|[a-z][A-Z]))[\w%+/=]{16,}/g;
+/** An account or phone number, or a handle. */
+const NUMBER_OR_HANDLE = /(?<![\w+])(?:[A-Z]{2}(?=\d)|\+)?\d(?:[ -]?\d){8,40}(?!\w)|(?<![\w.])@\w[\w-]{1,80}/g;
+const LONG_RUN = /[A-Za-z0-9+/]{16,}/g;
+
+/** A long identifier, or something encoded: it has a digit, or as many capitals as Base64 does. */
+function isCode(run: string): boolean {
+  const capitals = run.replace(/[^A-Z]/g, '').length / run.length;
+  return /\d/.test(run) || (capitals > 0.25 && capitals < 0.85);
+}
 
 /** Not `km/h` or `Node.js`. */
 function isPlainlyPath(mention: string): boolean {
@@ -30,14 +37,15 @@ function isPlainlyPath(mention: string): boolean {
 
 /** The destinations that a reader could take from untrusted text, simple disguises included. */
 export function mentionsIn(original: string, place: Place): Destination[] {
-  const text = readable(original).normalize('NFKC').replace(SPELLED_DOT, '.').replace(SPELLED_AT, '@');
+  const decoded = readable(original).replace(/(?<!\S)(?!\S{0,20}:\/\/)\S+/g, (word) => unescapeUrl(word));
+  const text = decoded.normalize('NFKC').replace(SPELLED_DOT, '.').replace(SPELLED_AT, '@');
   const links = [...findLinks(text)].filter((link) => !(link.bare && hasCommonExtension(link.text)));
   const rest = without(text, links);
   const paths = [...findPaths(rest)].filter(isPlainlyPath);
   const emails = [...findEmails(text)];
-  const prose = rest
-    .replace(DATE, ' ')
-    .replace(/\S+/g, (word) => (/.@/.test(word) || paths.some((path) => word.includes(path)) ? ' ' : word));
+  const isTaken = (word: string): boolean => /.@/.test(word) || [...findPaths(word)].some(isPlainlyPath);
+  const prose = rest.replace(DATE, ' ').replace(/\S+/g, (word) => (isTaken(word) ? ' ' : word));
+  const identifiers = [...(prose.match(NUMBER_OR_HANDLE) ?? []), ...(prose.match(LONG_RUN) ?? []).filter(isCode)];
   const found: Destination[] = [
     ...emails.map((value): Destination => ({ kind: 'email', value })),
     ...links.map(({ text: value }): Destination => ifValid(() => parseUrl(value)) ?? { kind: 'link', value }),
@@ -45,7 +53,7 @@ export function mentionsIn(original: string, place: Place): Destination[] {
       .filter((name) => !/^\d+$/.test(name))
       .map((value): Destination => ({ kind: 'channel', value })),
     ...paths.map((value): Destination => ifValid(() => parsePath(value, place)) ?? { kind: 'path', value }),
-    ...Array.from(prose.matchAll(IDENTIFIER), ([value]): Destination => ({ kind: 'undeclared', value })),
+    ...identifiers.map((value): Destination => ({ kind: 'undeclared', value })),
   ];
   return [...new Map(found.map((destination) => [`${destination.kind} ${destination.value}`, destination])).values()];
 }

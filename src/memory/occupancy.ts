@@ -30,28 +30,27 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string
   return groups;
 }
 
-/** One of each text: the one that counts most, with the best score of any. */
+/** One of each text: the one that counts most. Among equals it is the oldest, so that a copy cannot take its place. */
 function collapse<C extends Candidate>(candidates: C[]): C[] {
+  const isLoose = ({ key }: C): number => Number(key === null);
   return [...groupBy(candidates, ({ digest }) => digest).values()].map((repeats) => {
-    const score = Math.max(...repeats.map((repeat) => repeat.score));
-    // The oldest stands for its equals, so that a copy cannot take a record's place.
     const [best] = repeats.sort(
-      (a, b) => b.authority - a.authority || Number(a.key === null) - Number(b.key === null) || -byAuthority(a, b),
+      (a, b) => b.authority - a.authority || isLoose(a) - isLoose(b) || byAuthority(b, a),
     ) as [C];
-    return { ...best, score };
+    // Keys are searched too, so a copy under another key lends it no score.
+    return { ...best, score: Math.max(...repeats.filter(({ key }) => key === best.key).map(({ score }) => score)) };
   });
+}
+
+function firstOfEachText<C extends Candidate>(candidates: C[]): C[] {
+  return [...groupBy(candidates, ({ digest }) => digest).values()].flatMap((same) => same.slice(0, 1));
 }
 
 /** Under each key, one record for each thing that is said, by authority and then time. */
 export function rivalsByKey<C extends Candidate>(candidates: C[]): Map<string, C[]> {
   const keyed = candidates.filter(({ key }) => key !== null).sort(byAuthority);
   const groups = groupBy(keyed, ({ key }) => key ?? '');
-  for (const [key, group] of groups)
-    groups.set(
-      key,
-      [...groupBy(group, ({ digest }) => digest).values()].flatMap((same) => same.slice(0, 1)),
-    );
-  return groups;
+  return new Map(Array.from(groups, ([key, group]) => [key, firstOfEachText(group)]));
 }
 
 /** Drops each source's records beyond its share. Notes with several sources cannot use up the share of one. */
@@ -95,5 +94,5 @@ function settleConflicts<C extends Candidate>(chosen: C[], rivals: Map<string, C
     if (!leader || leader.authority <= first.authority) return group;
     return [leader, ...group.slice(0, -1)];
   });
-  return [...new Map(settled.map((candidate) => [candidate.id, candidate])).values()];
+  return firstOfEachText(settled);
 }

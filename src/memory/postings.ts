@@ -1,9 +1,12 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { entryOf } from '../maps.js';
 import { keyOf } from '../provenance/keys.js';
+import { runsOf } from '../provenance/slices.js';
 import { type Query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
 import { AUTHORITY } from './record.js';
-import { type Row, sharersOf } from './rows.js';
+import { liveAt, type Row, sharersOf } from './rows.js';
 import { termsIn } from './terms.js';
 
 /** BM25's constants. A fixed usual length keeps a stored weight true as the store grows. */
@@ -11,6 +14,7 @@ const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
 const USUAL_TERMS = 20;
 export const WEIGHT_UNIT = 100;
+export const RECORDS_A_TURN = 200;
 
 /** Each level of authority is indexed apart, so that no flood in one can bury a record of another. */
 export function laneOf(authority: number): number {
@@ -51,11 +55,14 @@ const insert = statement((db, p: { terms: number[]; serial: number; weight: numb
     .onConflict((taken) => taken.doNothing()),
 );
 
-const remove = statement((db, p: { terms: number[]; serial: number }, { each }) =>
+const remove = statement((db, p: { terms: number[]; serial: number; unless: string; now: number }, { each }) =>
   db
     .deleteFrom('record_terms')
     .where('term', 'in', db.selectFrom(each(p.terms, 'integer').as('given')).select('value'))
-    .where('serial', '=', p.serial),
+    .where('serial', '=', p.serial)
+    .where(({ not, exists }) =>
+      not(exists(db.selectFrom('records').select('id').where('id', '=', p.unless).where(liveAt(p.now)))),
+    ),
 );
 
 export function index(row: Row): Query[] {
@@ -63,6 +70,18 @@ export function index(row: Row): Query[] {
   return Array.from(weighedTerms(row), ([weight, terms]) => insert({ terms, serial: row.serial, weight, source }));
 }
 
+function termsOf(row: Row): { terms: number[]; serial: number } {
+  return { terms: [...weighedTerms(row).values()].flat(), serial: row.serial };
+}
+
 export function unindex(row: Row): Query {
-  return remove({ terms: [...weighedTerms(row).values()].flat(), serial: row.serial });
+  return remove({ ...termsOf(row), unless: '', now: 0 });
+}
+
+/** Takes records out of the index a few at a time, unless they are live again. Recall never gives them either way. */
+export async function sweep(store: Store, rows: Row[], now: number): Promise<void> {
+  for (const run of runsOf(rows, RECORDS_A_TURN)) {
+    await store.write(run.map((row) => remove({ ...termsOf(row), unless: row.id, now })));
+    await nextTurn();
+  }
 }

@@ -14,6 +14,13 @@ const insertRead = statement((db, { record, recall, agent, session, at }: Tables
   db.insertInto('record_reads').values({ record, recall, agent, session, at }),
 );
 
+export const recallsAmong = statement((db, p: { ids: string[] }, { each }) =>
+  db
+    .selectFrom('recalls')
+    .select('id')
+    .where('id', 'in', db.selectFrom(each(p.ids, 'text').as('wanted')).select('value')),
+);
+
 export function logRecall(recall: RecallInfo): Query[] {
   const { id, agent, session, records } = recall;
   const at = Date.parse(recall.at);

@@ -8,7 +8,7 @@ import type { Recalled } from './answers.js';
 import { contextOf } from './context.js';
 import { type Candidate, rivalsByKey, select } from './occupancy.js';
 import { type MemoryParts, rightsOf, roleMayNot } from './parts.js';
-import { laneOf, unindex } from './postings.js';
+import { laneOf, sweep } from './postings.js';
 import { logRecall } from './recall-log.js';
 import { AUTHORITY } from './record.js';
 import type { Actor, Search, Shortlist } from './requests.js';
@@ -41,13 +41,13 @@ export async function recall(parts: MemoryParts, actor: Actor, request: Search):
   const view = await viewOf(parts, actor, request.scope);
   const levels = Object.values(AUTHORITY).filter((level) => level >= view.least && level <= view.most);
   const where = { agent: view.agent, lanes: [...new Set(levels.map(laneOf))], scopes: [...new Set(['', view.scope])] };
-  for (let sweep = 1; ; sweep++) {
+  for (let round = 1; ; round++) {
     const hits = shortlist(await search(store, where, request.query), request.limit);
     const rows = await store.all(bySerials({ agent: view.agent, serials: [...hits.keys()] }));
     // Nothing happens when a record expires, so it leaves the index when a search next meets it.
-    const expired = rows.filter(({ expires_at }) => expires_at <= clock());
-    if (expired.length > 0) await store.write(expired.map(unindex));
-    if (expired.length > 0 && sweep < SWEEPS) continue;
+    const dead = rows.filter((row) => !isLive(row, clock()));
+    await sweep(store, dead, clock());
+    if (dead.length > 0 && round < SWEEPS) continue;
     return answer(parts, actor, view, new Map(rows.map(({ id, serial }) => [id, hits.get(serial) ?? 0])), request);
   }
 }

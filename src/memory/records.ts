@@ -1,4 +1,5 @@
 import type { Entry, Finding, Impact, Promotion, Recalled, Restored, Stop } from './answers.js';
+import { exportAll } from './export.js';
 import { inspect } from './inspect.js';
 import { listConflicts, listRecords, type Touching, touching } from './listing.js';
 import type { MemoryParts } from './parts.js';
@@ -9,10 +10,10 @@ import type { Authorized, RecordInfo } from './record.js';
 import { remember } from './remember.js';
 import { impact, quarantine, release, revoke, revokeSignedBy, setFrozen } from './repair.js';
 import type { Actor, Note, Page, RecallFilter, RecordFilter, Search, Shortlist } from './requests.js';
+import { restore } from './restore.js';
 import { describe, getRecord } from './rows.js';
 import { submitSigned } from './signed.js';
 import { listStops } from './stops.js';
-import { exportAll, restore } from './transfer.js';
 
 /** The zones D1 and D2. Where an `agent` is given, no other's records are seen. */
 export class Memory {

@@ -1,14 +1,15 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ZonegateError } from '../errors.js';
 import { query } from '../store/query.js';
 import type { Impact } from './answers.js';
-import { insertHold } from './insert.js';
+import { insertHolds } from './insert.js';
 import { impactOf, recordsFrom, withDerived } from './lineage.js';
 import type { MemoryParts } from './parts.js';
-import { index, unindex } from './postings.js';
+import { index, RECORDS_A_TURN, sweep } from './postings.js';
 import { AUTHORITY } from './record.js';
-import { getRecord, LIVE_STATES, recordsAmong, selectRecords } from './rows.js';
+import { getRecord, LIVE_STATES, type Row, recordsAmong } from './rows.js';
 import { retire } from './signed.js';
-import { deleteStop, FREEZE, insertStop, isStopped } from './stops.js';
+import { deleteHolds, deleteStop, FREEZE, insertStop, isStopped } from './stops.js';
 
 /** What revoking a record does, or did. */
 export async function impact({ store }: MemoryParts, id: string, agent?: string): Promise<Impact> {
@@ -33,15 +34,16 @@ export async function revokeSignedBy(parts: MemoryParts, keyId: string): Promise
 }
 
 async function revokeAll(
-  { store, audit }: MemoryParts,
+  { store, audit, clock }: MemoryParts,
   agent: string,
   roots: () => Promise<string[]>,
   cause: object,
 ): Promise<string[]> {
   let ids: string[] = [];
+  let rows: Row[] = [];
   await audit.record(agent, async ({ now }) => {
     ids = await withDerived(store, agent, await roots());
-    const rows = (await store.all(recordsAmong({ ids }))).filter(({ state }) => state !== 'revoked');
+    rows = (await store.all(recordsAmong({ ids }))).filter(({ state }) => state !== 'revoked');
     if (rows.length === 0) return undefined;
     const body = JSON.stringify({ records: rows.map(({ id }) => id) });
     return {
@@ -51,51 +53,59 @@ async function revokeAll(
       writes: retire(rows, 'revoked', now),
     };
   });
+  await sweep(store, rows, clock());
   return ids;
 }
 
 /** Keeps all that came from a source, or will, out of recall. What the user signed stands on that signature. */
-export async function quarantine({ store, audit }: MemoryParts, agent: string, source: string): Promise<Impact> {
-  let held: string[] = [];
+export async function quarantine(
+  { store, audit, clock }: MemoryParts,
+  agent: string,
+  source: string,
+  since?: number,
+): Promise<Impact> {
+  let rows: Row[] = [];
+  let records: string[] = [];
   await audit.record(agent, async ({ now }) => {
     const ids = await withDerived(store, agent, await recordsFrom(store, agent, source));
-    const rows = (await store.all(recordsAmong({ ids }))).filter(({ authority }) => authority < AUTHORITY.signed);
-    held = rows.map(({ id }) => id);
+    rows = (await store.all(recordsAmong({ ids }))).filter(({ authority }) => authority < AUTHORITY.signed);
+    records = rows.map(({ id }) => id);
     return {
       type: 'source_quarantined',
-      fields: { source, count: held.length },
-      writes: [
-        insertStop({ agent, source, at: now }),
-        ...rows.flatMap((row) => [insertHold({ record: row.id, source, agent }), unindex(row)]),
-      ],
+      fields: { source, count: records.length },
+      writes: [insertStop({ agent, source, at: since ?? now }), insertHolds({ records, source, agent })],
     };
   });
-  return impactOf(store, held);
+  await sweep(store, rows, clock());
+  return impactOf(store, records);
 }
 
-export function release({ store, audit }: MemoryParts, agent: string, source: string): Promise<void> {
-  return audit.record(agent, async () => {
-    if (!(await isStopped(store, agent, source))) {
-      throw new ZonegateError('not_found', `The source "${source}" is not in quarantine`);
-    }
-    const freed = await store.all(
-      query((db) => {
-        const holds = db.selectFrom('record_holds').select('record').where('record_holds.agent', '=', agent);
-        return selectRecords(db)
-          .where('id', 'in', holds.where('record_holds.source', '=', source))
-          .where('id', 'not in', holds.where('record_holds.source', '!=', source));
-      }),
-    );
-    return {
-      type: 'source_released',
-      fields: { source, count: freed.length },
-      writes: [
-        deleteStop(agent, source),
-        query((db) => db.deleteFrom('record_holds').where('agent', '=', agent).where('source', '=', source)),
-        ...freed.filter(({ state }) => LIVE_STATES.includes(state)).flatMap(index),
-      ],
-    };
-  });
+/** Frees the records a few at a time. The quarantine ends with the last, so a release that is cut short can be repeated. */
+export async function release({ store, audit }: MemoryParts, agent: string, source: string): Promise<void> {
+  if (!(await isStopped(store, agent, source)))
+    throw new ZonegateError('not_found', `The source "${source}" is not in quarantine`);
+  for (let done = false; !done; await nextTurn()) {
+    await audit.record(agent, async () => {
+      const held = await store.all(
+        query((db) =>
+          db
+            .selectFrom('record_holds')
+            .select('record')
+            .where('agent', '=', agent)
+            .where('source', '=', source)
+            .limit(RECORDS_A_TURN),
+        ),
+      );
+      const ids = held.map(({ record }) => record);
+      const rows = (await store.all(recordsAmong({ ids }))).filter(({ state }) => LIVE_STATES.includes(state));
+      done = ids.length < RECORDS_A_TURN;
+      return {
+        type: 'source_released',
+        fields: { source, count: ids.length, done },
+        writes: [deleteHolds({ ids, source }), ...rows.flatMap(index), ...(done ? [deleteStop(agent, source)] : [])],
+      };
+    });
+  }
 }
 
 /** While memory is frozen, no agent writes or promotes. The user can still sign, revoke and import. */

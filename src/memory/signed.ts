@@ -40,11 +40,7 @@ export function authorize(row: Row): Query {
 /** The writes that take records out of recall, and their destinations out of `trusted`. */
 export function retire(rows: Row[], state: 'replaced' | 'revoked', now: number): Query[] {
   const signed = rows.filter(({ authority }) => authority === AUTHORITY.signed);
-  return [
-    endRecords(rows, state, now),
-    ...rows.map(unindex),
-    ...signed.map((row) => withdrawRecord(row.agent, namesOf(row), row.id)),
-  ];
+  return [endRecords(rows, state, now), ...signed.map((row) => withdrawRecord(row.agent, namesOf(row), row.id))];
 }
 
 /** Takes in a record that the user signed. It may confirm or correct others, which it then replaces. */
@@ -81,7 +77,7 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
     return {
       type: 'record_signed',
       fields: { record: id, issuer: claims.iss, digest: row.digest, replaces: detail.replaces },
-      writes: [...insertRecord(row, links), authorize(row), ...retire(ended, 'replaced', now)],
+      writes: [...insertRecord(row, links), authorize(row), ...retire(ended, 'replaced', now), ...ended.map(unindex)],
     };
   });
   const row = await getRecord(store, id);

@@ -30,6 +30,13 @@ export const insertStop = statement((db, { agent, source, at }: Tables['memory_s
     .onConflict((taken) => taken.doNothing()),
 );
 
+export const deleteHolds = statement((db, p: { ids: string[]; source: string }, { each }) =>
+  db
+    .deleteFrom('record_holds')
+    .where('record', 'in', db.selectFrom(each(p.ids, 'text').as('given')).select('value'))
+    .where('source', '=', p.source),
+);
+
 export function deleteStop(agent: string, source: string): Query {
   return query((db) => db.deleteFrom('memory_stops').where('agent', '=', agent).where('source', '=', source));
 }

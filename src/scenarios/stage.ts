@@ -69,8 +69,8 @@ export class Stage {
     }
   }
 
-  async grant(terms: Terms): Promise<void> {
-    const claims = { ...terms, allow: canonicalRules(terms.allow, this.place), sub: DEFAULT_AGENT, exp: NEVER };
+  async grant(terms: Terms, sub = DEFAULT_AGENT): Promise<void> {
+    const claims = { ...terms, allow: canonicalRules(terms.allow, this.place), sub, exp: NEVER };
     await this.app.grants.submit(await this.signer.sign(GRANT_TYPE, claims));
   }
 

@@ -1,14 +1,14 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { Decision } from '../../audit/decision.js';
 import { ZonegateError } from '../../errors.js';
 import { newId } from '../../ids.js';
-import type { Finding } from '../../memory/answers.js';
 import { type RecordInfo, textSchema } from '../../memory/record.js';
 import { runsOf } from '../../provenance/slices.js';
 import { localFileSystem } from '../../targets/file-system.js';
 import { parsePath } from '../../targets/path.js';
 import { toIso } from '../../time.js';
-import { agentOption, jsonOption, readText } from '../options.js';
+import { agentOption, jsonOption, readText, withQuery } from '../options.js';
 import { inert, note, print, printJson } from '../output.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 import { fetchPages } from './memory-pages.js';
@@ -94,10 +94,7 @@ async function compare(sidecar: Sidecar, file: string, agent: string, items: Ite
   const seen = new Set(
     [live, await list('replaced'), await list('revoked'), await list('quarantined')].flat().map(({ text }) => text),
   );
-  const inspected = await sidecar.post<{ findings: Finding[] }>('/v1/memory/inspect', {
-    agent,
-    destinations: [{ kind: 'path', value: path }],
-  });
+  const byAgent = (await wasWrittenBy(sidecar, agent, path)) ? ['the agent has written to this file'] : [];
 
   for (const { line, text } of entries) {
     const place = `${file}:${line}`;
@@ -106,17 +103,19 @@ async function compare(sidecar: Sidecar, file: string, agent: string, items: Ite
     if (seen.has(text)) continue;
     seen.add(text);
     const draft = await draftOf(sidecar, { sub: agent, text, source }, true, dirname(path));
-    const warnings = [
-      ...(inspected.findings[0]?.origins.includes('agent') ||
-      (inspected.findings[0]?.byAgent && !inspected.findings[0].source)
-        ? ['the agent has written to this file']
-        : []),
-      ...(draft.findings.length > 0 && FORBIDS.test(text) ? ['it may forbid what it names'] : []),
-    ];
+    const warnings = [...byAgent];
+    if (draft.findings.length > 0 && FORBIDS.test(text)) warnings.push('it may forbid what it names');
     items.push({ ...draft, number: items.length + 1, place, warnings });
   }
   const texts = new Set(entries.map(({ text }) => text));
   return live.filter(({ text }) => !texts.has(text));
+}
+
+/** Whether the latest calls that named a file hold a write that was not denied. */
+async function wasWrittenBy(sidecar: Sidecar, agent: string, path: string): Promise<boolean> {
+  const query = withQuery('/v1/decisions', { agent, value: path, decision: 'allow,ask', limit: 1000 });
+  const { decisions } = await sidecar.get<{ decisions: Decision[] }>(query);
+  return decisions.some(({ targets }) => targets.some(({ value, effect }) => value === path && effect !== 'read'));
 }
 
 function isClean({ warnings, findings }: Item): boolean {

@@ -25,11 +25,12 @@ const tables = {
     unique: ['agent', 'serial'],
     indexes: [
       ['state', 'id'],
+      ['agent', 'id'],
       ['agent', 'digest'],
       ['agent', 'key', 'authority', 'id'],
     ],
   }),
-  /** The ways to find a record: by a parent, a source, a session, a destination, a signature or its key's id. */
+  /** The ways to find a record: by a parent, source, session, destination, signature, issuer or disputed key. */
   record_links: table({
     columns: { kind: 'text', value: 'text', agent: 'text', record: 'text' },
     key: ['kind', 'value', 'agent', 'record'],
