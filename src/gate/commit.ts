@@ -1,9 +1,9 @@
 import type { Entry } from '../audit/chain.js';
 import type { DecisionFields } from '../audit/decision.js';
 import type { AuditLog } from '../audit/log.js';
-import type { InputTarget } from '../policy/input.js';
-import { redactText } from '../privacy/redact.js';
+import { REDACTED, secretsIn } from '../privacy/redact.js';
 import { shorten } from '../privacy/shorten.js';
+import { targetRedactor } from '../privacy/targets.js';
 import { detailOf, saveCall } from '../provenance/calls.js';
 import { recordUses } from '../provenance/uses.js';
 import type { Query } from '../store/query.js';
@@ -53,10 +53,15 @@ function record(ruling: Ruling, policy: string): { entry: Entry; write: Query; a
   const cwd = request.cwd ?? undefined;
 
   const detail = detailOf(agent, args, cwd, input.targets);
+  const kept = JSON.stringify(detail);
+  const hasSecrets = kept.includes(REDACTED);
+  const withoutSecrets = targetRedactor(hasSecrets ? secretsIn(args) : []);
   const body = JSON.stringify(shorten(detail.args));
   const targets = input.targets.map((target, index) => ({ ...withoutSecrets(target), source: traces[index]?.source }));
   const reasons = reasonsFor(id, input.call, targets, verdict);
-  const altered = detail.hidden.length > 0 || body.includes('… [');
+  const altered = hasSecrets || body.includes('… [');
+  // A key with a slash in it passes for a path, and the detail lists those.
+  const stored = hasSecrets ? JSON.stringify(detailOf(agent, args, cwd, targets)) : kept;
   const { grants, approvals, counts } = input;
   const fields: DecisionFields = {
     ...{ session, call, role, tool, effect, delegates, cwd, callHash: hash },
@@ -64,22 +69,7 @@ function record(ruling: Ruling, policy: string): { entry: Entry; write: Query; a
   };
   return {
     entry: { id, type: 'decision', fields, body },
-    write: saveCall({ agent, session, call, tool, hash, state, detail: JSON.stringify(detail), at: since }),
+    write: saveCall({ agent, session, call, tool, hash, state, detail: stored, at: since }),
     answer: { id, call, allow: decision === 'allow' || !enforced, decision, enforced, policy, reasons },
   };
-}
-
-/** Addresses, channels and paths are kept whole. URLs and commands can carry secrets. */
-function withoutSecrets(target: InputTarget): InputTarget {
-  const { kind, value, invalid, path, query, words, program } = target;
-  const owner = program === undefined ? undefined : redactText(program);
-  const mayHoldSecret = invalid || kind === 'url' || kind === 'link' || kind === 'command' || kind === 'undeclared';
-  const clean = mayHoldSecret ? redactText(value) : value;
-  if (clean === value) return owner === program ? target : { ...target, program: owner };
-  const parts = {
-    path: path && redactText(path),
-    query: query && redactText(query),
-    words: words && redactText(words.join(' ')).split(' '),
-  };
-  return { ...target, value: clean, program: owner, ...parts };
 }
