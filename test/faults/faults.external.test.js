@@ -34,17 +34,19 @@ describe.each([
     const witness = await startWitnessed(await database());
     const token = await witness.cli.output('token', 'create');
     const head = `POST /v1/check HTTP/1.1\r\nhost: x\r\nauthorization: Bearer ${token}\r\n`;
-    const body = '{"session":"s","tool":"counted","args":{}}';
-    const whole = `${head}content-length: ${body.length}\r\n\r\n${body}`;
+    const whole = (n) => {
+      const body = JSON.stringify({ session: 's', tool: 'counted', args: { abandoned: n } });
+      return `${head}content-length: ${body.length}\r\n\r\n${body}`;
+    };
     const open = (bytes) => {
       const socket = connect(new URL(witness.server.url).port, '127.0.0.1').on('error', () => {});
       socket.resume().write(bytes);
       return socket;
     };
-    const slow = Array.from({ length: 200 }, (_, n) => open([head, whole.slice(0, -5), ''][n % 3]));
+    const slow = Array.from({ length: 200 }, (_, n) => open([head, whole(n).slice(0, -5), ''][n % 3]));
     const dropped = Promise.all(slow.map((socket) => new Promise((resolve) => socket.on('close', resolve))));
     for (let n = 0; n < 100; n++) {
-      const socket = open(n % 2 ? whole : whole.slice(0, -5));
+      const socket = open(n % 2 ? whole(n) : whole(n).slice(0, -5));
       await once(socket, 'connect');
       socket.resetAndDestroy();
       expect(await witness.check()).toBe('allow');
