@@ -8,7 +8,8 @@ import data.zonegate.matching
 # description: A grant names the tool, and every target passes.
 complete if {
 	count(input.grants) > 0
-	count(passed) == count(input.targets)
+	count(passing) == count(input.targets)
+	count(refused) == 0
 }
 
 # For each target, the grants that pass it, as indexes into input.grants.
@@ -17,30 +18,30 @@ passing := [grants |
 	grants := grants_passing(target)
 ]
 
-passed contains index if {
+refused contains index if {
 	some index, grants in passing
-	count(grants) > 0
-}
-
-passed contains index if {
-	some index, target in input.targets
-	needs_no_grant(target)
+	count(grants) == 0
+	not needs_no_grant(input.targets[index])
 }
 
 needs_no_grant(target) if {
 	passes_on_origin(target)
 	not target.vouched_by
+	not target.invalid
 }
 
 passes_on_origin(target) if {
-	target.kind in {"link", "undeclared"}
+	target.kind == "link"
 	vouched(target)
-	not target.invalid
+} else if {
+	target.kind == "undeclared"
+	vouched(target)
 }
 
 grants_passing(target) := set() if {
 	target.invalid
 } else := grants_accepting(target) | {grant | some grant in target.vouched_by} if {
+	target.vouched_by
 	passes_on_origin(target)
 } else := grants_accepting(target)
 
@@ -63,49 +64,45 @@ unrestricted[target.value] contains grant if {
 	matching.matches(rule, target)
 }
 
-vouched(target) if "user" in target.origins
-
-vouched(target) if "trusted" in target.origins
-
-# A grant with a use count vouches only for itself, or another grant could use its word for free.
-accepts(_, grant, target) if {
-	vouched(target)
-	grant in object.get(target, "vouched_by", [grant])
+vouched(target) if {
+	"user" in target.origins
+} else if {
+	"trusted" in target.origins
 }
 
-accepts(rule, _, target) if {
+# Wasm tries every definition of a function, but leaves a chain of `else` at the first that holds.
+accepts(rule, grant, target) if {
+	vouched(target)
+	not target.vouched_by
+} else if {
+	# A grant with a use count vouches only for itself, or another grant could use its word for free.
+	grant in target.vouched_by
+} else if {
 	some origin in rule.from
 	origin in array.concat(["any"], target.origins)
-}
-
-accepts(_, _, target) if {
+} else if {
 	target.kind == "path"
 	target.effect != "send"
 	"agent" in target.origins
-}
-
-accepts(_, _, target) if {
+} else if {
 	target.kind == "command"
 	not target.opaque
-}
-
-# What its globs and variables stand for now are targets too, and need their own rules.
-accepts(rule, _, target) if {
+} else if {
+	# What its globs and variables stand for now are targets too, and need their own rules.
 	rule.within
 	target.expanded
 }
 
-reasons contains reason if some reason in target_reasons
+reasons contains {"decision": decision, "code": code, "target": index} if {
+	some index in refused
+	some [decision, code] in refusals(input.targets[index])
+}
 
 reasons contains {"decision": "ask", "code": "not_granted"} if {
 	count(input.grants) == 0
-	not "not_granted" in {reason.code | some reason in target_reasons}
-}
-
-target_reasons contains {"decision": decision, "code": code, "target": index} if {
-	some index, target in input.targets
-	not index in passed
-	some [decision, code] in refusals(target)
+	every index in refused {
+		not ["ask", "not_granted"] in refusals(input.targets[index])
+	}
 }
 
 refusals(target) := [["deny", "invalid_value"]] if {
@@ -148,7 +145,7 @@ spend := [] if {
 } else := [input.grants[min(shared)].id] if {
 	shared := intersection(needs)
 	count(shared) > 0
-} else := sort({input.grants[min(grants)].id | some grants in needs})
+} else := [input.grants[grant].id | some grant in {min(grants) | some grants in needs}]
 
 counted contains index if {
 	some index, grant in input.grants

@@ -10,6 +10,7 @@ import data.zonegate.shape
 # description: |
 #   `outcome` is allow, ask or deny. `spend` lists the grants that an allowed call uses up.
 #   A reason's `target` is an index into input.targets. With no decision, the call is refused.
+#   The sidecar puts the reasons in order: `sort` is far too slow in Wasm.
 # entrypoint: true
 decision := verdict if shape.complete
 
@@ -19,10 +20,10 @@ verdict := {"outcome": "allow", "enforced": true, "reasons": [], "spend": covera
 	guards.role_permits
 } else := {"outcome": "allow", "enforced": true, "reasons": [], "spend": [min(lifting_approvals)]} if {
 	count(lifting_approvals) > 0
-} else := {"outcome": "deny", "enforced": enforced, "reasons": sort(reasons), "spend": []} if {
+} else := {"outcome": "deny", "enforced": enforced, "reasons": reasons, "spend": []} if {
 	some reason in reasons
 	reason.decision == "deny"
-} else := {"outcome": "ask", "enforced": enforced, "reasons": sort(reasons), "spend": []} if {
+} else := {"outcome": "ask", "enforced": enforced, "reasons": reasons, "spend": []} if {
 	count(reasons) > 0
 }
 

@@ -13,12 +13,12 @@ site := {
 	"read_only": ["/opt/zonegate/"],
 	"above": {"/": true, "/home/": true, "/home/u/": true, "/opt/": true},
 	"ports": ["7399"],
-	"guard_files": ["/.claude/settings.json/"],
+	"guard_files": {".claude": ["/.claude/settings.json/"]},
 	"guard_folders": ["/.claude/"],
-	"instruction_files": ["/agents.md/", "/.git/hooks/"],
+	"instruction_files": {"agents.md": ["/agents.md/"], ".git": ["/.git/hooks/"]},
 	"guard_programs": ["/zonegate/"],
 	"instruction_parents": ["/.git/"],
-	"instruction_folders": ["/skills/"],
+	"instruction_folders": {"skills": ["/skills/"]},
 }
 
 email(value, origins) := {"kind": "email", "value": value, "param": "to", "effect": "send", "origins": origins}

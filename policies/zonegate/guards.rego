@@ -2,11 +2,11 @@
 # description: Refusals that no grant lifts. The lists come from config.yaml, and data.site from the sidecar.
 package zonegate.guards
 
-role_permits if input.call.effect in data.config.roles[input.call.role].effects
-
 role_permits if {
-	data.config.roles[input.call.role].delegates
+	input.call.effect in data.config.roles[input.call.role].effects
+} else if {
 	input.call.delegates
+	data.config.roles[input.call.role].delegates
 }
 
 reasons contains {"decision": "deny", "code": "role"} if not role_permits
@@ -48,10 +48,7 @@ protected_path(path, _) if {
 	startswith(path, folder)
 }
 
-protected_path(path, _) if {
-	some file in data.site.guard_files
-	contains(path, file)
-}
+protected_path(path, _) if holds_any(path, data.site.guard_files)
 
 protected_path(path, effect) if {
 	effect != "read"
@@ -78,10 +75,7 @@ written(target) if {
 	target.guessed
 }
 
-instructs(path) if {
-	some file in data.site.instruction_files
-	contains(path, file)
-}
+instructs(path) if holds_any(path, data.site.instruction_files)
 
 instructs(path) if {
 	some folder in data.site.instruction_parents
@@ -90,8 +84,14 @@ instructs(path) if {
 
 instructs(path) if {
 	endswith(path, ".md/")
-	some folder in data.site.instruction_folders
-	contains(path, folder)
+	holds_any(path, data.site.instruction_folders)
+}
+
+# `runs` of segments are listed under their first, so that a long list costs no more than a short one.
+holds_any(path, runs) if {
+	some segment in split(path, "/")
+	some run in runs[segment]
+	contains(path, run)
 }
 
 # In lower case, as some file systems ignore it, and with a closing slash, so that tests end at a segment.

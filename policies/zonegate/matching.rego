@@ -5,39 +5,46 @@ package zonegate.matching
 matches(rule, target) if {
 	rule.kind == target.kind
 	not target.invalid
-	target.param in object.get(rule, "params", [target.param])
+	applies_to(rule, target.param)
 	covers(rule, target)
 }
 
-covers(rule, target) if rule.equals == target.value
-
-covers(rule, target) if startswith(target.value, rule.prefix)
-
-covers(rule, target) if endswith(target.value, rule.suffix)
-
-covers(rule, target) if startswith(concat("", [place(target), "/"]), rule.below)
-
-covers(rule, target) if regex.match(rule.regex, place(target))
-
-covers(rule, target) if {
-	rule.words == array.slice(target.words, 0, count(rule.words))
-	runs_in_place(rule, target)
+applies_to(rule, param) if {
+	not rule.params
+} else if {
+	param in rule.params
 }
 
 covers(rule, target) if {
+	endswith(target.value, rule.suffix)
+} else if {
+	rule.equals == target.value
+} else if {
+	rule.below
+	startswith(concat("", [place(target), "/"]), rule.below)
+} else if {
+	rule.words == array.slice(target.words, 0, count(rule.words))
+	runs_in_place(rule, target)
+} else if {
+	startswith(target.value, rule.prefix)
+} else if {
+	regex.match(rule.regex, place(target))
+} else if {
 	rule.public
 	target.public
 }
 
 # A wildcard says nothing about a URL's query.
-place(target) := trim_suffix(target.value, object.get(target, "query", ""))
-
-runs_in_place(rule, _) if not rule.within
-
-# A command with no `cwd` names every path that it works on. An empty one is unknown.
-runs_in_place(_, target) if not target.cwd
+place(target) := trim_suffix(target.value, target.query) if {
+	target.query
+} else := target.value
 
 runs_in_place(rule, target) if {
+	not rule.within
+} else if {
+	# A command with no `cwd` names every path that it works on. An empty one is unknown.
+	not target.cwd
+} else if {
 	target.cwd != ""
 	startswith(concat("", [target.cwd, "/"]), concat("", [trim_suffix(rule.within, "/"), "/"]))
 }

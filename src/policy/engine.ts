@@ -1,4 +1,5 @@
 import { messageOf } from '../errors.js';
+import { canonicalJson } from '../json.js';
 import type { BaseInput, PolicyInput } from './input.js';
 import type { Refusals, UserRules } from './user-rules.js';
 import { policyError, type Verdict, verdictSchema } from './verdict.js';
@@ -9,6 +10,15 @@ export type Rules = Pick<UserRules, 'batch'>;
 
 const ENTRYPOINT = 'zonegate/decision';
 const NO_REFUSALS: Refusals = { reasons: [] };
+
+type Reason = Verdict['reasons'][number];
+
+/** A set leaves Wasm in no particular order. The call's own reasons come first, and the user's last. */
+function byPlace(a: Reason, b: Reason): number {
+  const placeOf = ({ code, target = -1 }: Reason): number => (code ? target : Number.MAX_SAFE_INTEGER);
+  const textOf = ({ code, rule }: Reason): string => code ?? canonicalJson(rule);
+  return placeOf(a) - placeOf(b) || (textOf(a) < textOf(b) ? -1 : 1);
+}
 
 /** Decides by the base rules and the user's. The limits on a call bound the work of the base. */
 export class Engine {
@@ -39,6 +49,7 @@ export class Engine {
     try {
       const { data: verdict } = verdictSchema.safeParse(this.query(ENTRYPOINT, input));
       if (!verdict) return policyError('it gave no decision');
+      verdict.reasons.sort(byPlace);
       return failure === undefined ? verdict : { ...verdict, failure };
     } catch (error) {
       return policyError(messageOf(error));

@@ -33,7 +33,7 @@ export function refusingPolicy(base: Bundle, version: number, site: Site, fault:
   return { ...policyOf({ ...base, config }, version, site, { batch: (work) => work(() => failed(fault)) }), fault };
 }
 
-function loadRules(wasm: string): Rules {
+export function loadRules(wasm: string): Rules {
   try {
     return new UserRules(wasm);
   } catch (error) {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { entryOf } from '../maps.js';
 import type { Config } from './config.js';
 
 /** What must be kept from the agent on this machine. Paths are absolute, with symlinks resolved. */
@@ -18,6 +19,12 @@ function foldersAbove(path: string): string[] {
   return parent === path ? [] : [parent, ...foldersAbove(parent)];
 }
 
+function byFirstSegment(runs: string[]): Record<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const run of runs.map(asFolder)) entryOf(groups, run.split('/')[1] ?? '', () => []).push(run);
+  return Object.fromEntries(groups);
+}
+
 /** Rego's `data`, with every path in the one form that `guards.rego` compares. */
 export function dataOf(config: Config, site: Site): object {
   const guardFolders = config.guard_files.filter((file) => file.includes('/')).map(posix.dirname);
@@ -31,12 +38,12 @@ export function dataOf(config: Config, site: Site): object {
         [site.userHome, ...anchors.flatMap(foldersAbove)].map((path) => [asFolder(path), true]),
       ),
       ports: site.ports.map((port) => (port === 80 || port === 443 ? '' : String(port))),
-      guard_files: config.guard_files.map(asFolder),
+      guard_files: byFirstSegment(config.guard_files),
       guard_folders: [...new Set(guardFolders.map(asFolder))],
       guard_programs: ['zonegate', ...config.guard_programs].map(asFolder),
       instruction_parents: config.instruction_parents.map(asFolder),
-      instruction_files: config.instruction_files.map(asFolder),
-      instruction_folders: config.instruction_folders.map(asFolder),
+      instruction_files: byFirstSegment(config.instruction_files),
+      instruction_folders: byFirstSegment(config.instruction_folders),
     },
   };
 }

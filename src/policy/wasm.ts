@@ -18,11 +18,14 @@ const KEPT_MEMORY_BYTES = 32 * 1024 * 1024;
 /** Stored bundles call this by name. */
 export const FAIL_BUILTIN = 'zonegate.fail';
 
-const HOST_BUILTINS = {
+const OWN_BUILTINS = {
   [FAIL_BUILTIN]: (why: string): never => {
     throw new Error(why);
   },
 };
+
+/** All that a module may ask of its host. opa-wasm supplies `sprintf`. */
+const HOST_BUILTINS = ['sprintf', FAIL_BUILTIN];
 
 const compiled = new LRUCache<string, WebAssembly.Module>({ max: 8 });
 const utf8 = new TextEncoder();
@@ -32,6 +35,14 @@ function jsonBytes(input: object): ArrayBufferLike {
   const json = JSON.stringify(input);
   const whole = json.includes('\\ud') ? json.replace(/(\\\\)|\\ud.../g, (_, slash) => slash ?? '\ufffd') : json;
   return utf8.encode(whole).buffer;
+}
+
+function builtinsNeededBy({ wasmInstance, mem }: Instance): string[] {
+  const { exports } = wasmInstance as WebAssembly.Instance;
+  const { builtins, opa_json_dump: dump } = exports as Record<string, (address?: number) => number>;
+  const address = dump?.(builtins?.());
+  const text = Buffer.from(mem.buffer, address);
+  return Object.keys(JSON.parse(text.toString('utf8', 0, text.indexOf(0))));
 }
 
 function failureOf(thrown: unknown): Error {
@@ -44,7 +55,7 @@ export class RegoModule {
   readonly #module: WebAssembly.Module;
   #instance: Instance | undefined;
 
-  /** Throws unless `wasm`, which is base64, loads and has the entrypoint `needed`. */
+  /** Throws unless `wasm`, which is base64, can run here and has the entrypoint `needed`. */
   constructor(
     wasm: string,
     needed: string,
@@ -58,6 +69,8 @@ export class RegoModule {
       throw failureOf(thrown);
     }
     if (!Object.hasOwn(this.#instance.entrypoints, needed)) throw new Error(`it has no entrypoint ${needed}`);
+    const lacking = builtinsNeededBy(this.#instance).filter((name) => !HOST_BUILTINS.includes(name));
+    if (lacking.length > 0) throw new Error(`it needs built-ins that Wasm lacks: ${lacking.join(', ')}`);
   }
 
   /** The value of a rule that was built as an entrypoint. Throws an `Error` if the evaluation fails. */
@@ -75,7 +88,7 @@ export class RegoModule {
   }
 
   #instantiate(): Instance {
-    const instance = loadPolicySync(this.#module, MEMORY, HOST_BUILTINS);
+    const instance = loadPolicySync(this.#module, MEMORY, OWN_BUILTINS);
     instance.setData(this.data);
     return instance;
   }

@@ -106,6 +106,12 @@ test('helpers, imports and reused names are no mistakes', async () => {
   expect(refuse({ ...args, who: {}, sizes: [] }, more)).toEqual({ reasons: [{ decision: 'deny', rule: 'not ann' }] });
 });
 
+test('a module that needs another built-in does not load', () => {
+  const sources = { 'a.rego': 'package zonegate.entry\nrefusals := {"deny": [time.now_ns()], "ask": []}' };
+  const wasm = Opa.use(sources, (opa) => opa.wasm('--entrypoint=zonegate/entry/refusals'));
+  expect(() => new UserRules(wasm)).toThrow('it needs built-ins that Wasm lacks: time.now_ns');
+});
+
 test('a refusal of any shape refuses', async () => {
   const refuse = await refuserOf({ 'a.rego': rules('deny contains input.call.args.why') });
   for (const why of [false, null, 0, [], {}])

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test, vi } from 'vitest';
+import { canonicalJson } from '../../src/json.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
 import { RegoModule } from '../../src/policy/wasm.js';
 import { readScenarioFile } from '../../src/scenarios/file.js';
@@ -36,11 +37,20 @@ function opaEval(entrypoint, questions) {
   return JSON.parse(stdout);
 }
 
+// The two print a set in different orders.
+function unordered(result) {
+  const entries = Object.entries(result).map(([name, value]) => [
+    name,
+    Array.isArray(value) ? value.map(canonicalJson).sort() : value,
+  ]);
+  return Object.fromEntries(entries);
+}
+
 test.each(readdirSync(cases))('opa eval and the Wasm agree on every input of %s', async (name) => {
   const asked = await askedBy(name);
   expect(asked.length).toBeGreaterThan(0);
   for (const entrypoint of new Set(asked.map((question) => question.entrypoint))) {
     const questions = asked.filter((question) => question.entrypoint === entrypoint);
-    expect(opaEval(entrypoint, questions)).toEqual(questions.map(({ result }) => result));
+    expect(opaEval(entrypoint, questions).map(unordered)).toEqual(questions.map(({ result }) => unordered(result)));
   }
 });

@@ -19,9 +19,7 @@ else := json.marshal(value)`;
  * @param sets Those of `deny` and `ask` that the user defines.
  */
 export function entryFiles(sets: string[], builtins: Builtin[]): Sources {
-  const members = REFUSAL_SETS.map(
-    (set) => `"${set}": ${sets.includes(set) ? `sort(data.${RULES_PACKAGE}.${set})` : '[]'}`,
-  );
+  const members = REFUSAL_SETS.map((set) => `"${set}": ${sets.includes(set) ? `data.${RULES_PACKAGE}.${set}` : '[]'}`);
   const replacements = builtins.map(({ name }, index) => ` with ${name} as strict${index}`);
   const source = [
     'package zonegate.entry',

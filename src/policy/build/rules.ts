@@ -1,4 +1,5 @@
 import { inputSchema, jsonSchemaOf } from '../input.js';
+import { loadRules } from '../policy.js';
 import type { CompiledRules } from '../user-bundle.js';
 import { RULES_ENTRYPOINT } from '../user-rules.js';
 import { type Capabilities, mayFail, wasmCapabilities } from './builtins.js';
@@ -27,7 +28,10 @@ export function compileRules(sources: Sources, mistakes: Mistakes): CompiledRule
     );
     opa.add(entry);
     const allowed = opa.aside('capabilities.json', wasmCapabilities(capabilities));
-    return { sources, wasm: opa.wasm('--bundle', `--entrypoint=${RULES_ENTRYPOINT}`, `--capabilities=${allowed}`) };
+    const wasm = opa.wasm('--bundle', `--entrypoint=${RULES_ENTRYPOINT}`, `--capabilities=${allowed}`);
+    // An older `opa` compiles fewer built-ins into a module, which shows only when it is loaded.
+    loadRules(wasm);
+    return { sources, wasm };
   });
 }
 
