@@ -1,13 +1,14 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
+
 const args = process.argv.slice(2);
 const [command, host, flag, file] = args;
 const isPlain = args.length === 2 || (args.length === 4 && flag === '--connection');
 
-// The hook starts before every tool call, so it skips the parser of command lines.
+// The hook starts before every tool call, so it skips the parser of command lines, and the build makes it one file.
 if (command === 'hook' && host === 'claude-code' && isPlain) {
-  await (await import('../adapters/claude-code/hook.js')).runHook(file);
+  const hook: typeof import('../adapters/claude-code/hook.js') = createRequire(import.meta.url)('./hook.cjs');
+  await hook.runHook(file);
 } else {
   process.exitCode = await (await import('./program.js')).run(args);
 }
-
-export {};
