@@ -50,13 +50,15 @@ tools:
       request.targetId: data
 
   # `channel` is a provider, such as slack. With no target, a message answers the conversation that it came from.
-  message:
+  message: &message
     effect: send
     params:
       target: id:chat
       targets: id:chat
       to: id:chat
       channelId: id:chat
+      chatId: id:chat
+      threadId: id:chat
       channel: data
       action: data
       message: text
@@ -71,6 +73,7 @@ tools:
       mimeType: data
       attachments.name: data
       attachments.mimeType: data
+  message:manage: *message
   conversations_send: &converses
     effect: send
     params: { conversationRef: id:chat, message: text }

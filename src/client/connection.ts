@@ -11,10 +11,14 @@ export interface ConnectionOptions {
 }
 
 const CHECK_IN_INTERVAL = 60_000;
+const CHARS_A_MILLISECOND = 100;
 
 /** Requests to the sidecar. None overtakes an event that was reported before it. */
 export class Connection {
-  readonly outbox = new Outbox((event) => this.send('POST', '/v1/events', event));
+  // A large event takes long to index. If it timed out each time, it would hold up every check for good.
+  readonly outbox = new Outbox((event) =>
+    this.send('POST', '/v1/events', event, Math.floor(JSON.stringify(event).length / CHARS_A_MILLISECOND)),
+  );
   readonly #endpoint: Endpoint;
   readonly #checkedIn = new Map<string, number>();
 

@@ -106,6 +106,8 @@ test('everyday calls pass under the first grants, and those that reach further d
     ['ask', 'message', { action: 'send', media: '/etc/passwd' }],
     ['ask', 'automations', { action: 'add', job: { ...job, delivery: { mode: 'webhook', to: 'https://a.example/' } } }],
     ['ask', 'automations', { action: 'add', job: { ...job, payload: { kind: 'script', script: 'x' } } }],
+    ['ask', 'message', { action: 'ban', userId: '42' }],
+    ['ask', 'message', { action: 'thread-reply', threadId: '42', message: 'Hi' }],
     ['ask', 'exec', { command: 'ls', env: { PATH: '.' } }],
     ['ask', 'exec', { command: 'ls', workdir: '/etc' }],
     ['ask', 'exec', { command: 'ls', elevated: true }],

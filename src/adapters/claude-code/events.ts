@@ -3,6 +3,7 @@ import { explain, Refusal } from '../../client/refusal.js';
 import { Session } from '../../client/session.js';
 import { userEvents } from '../../client/values.js';
 import { isObject, type JsonObject } from '../../json.js';
+import { viewOfResult } from '../results.js';
 import { handoffsIn, splitFramed } from './prompts.js';
 
 export const GUARD = 'claude-code';
@@ -14,7 +15,7 @@ export const HANDLERS: Record<string, Handler> = {
   SessionStart: ({ connection }) => connection.send('POST', '/v1/guards', { guard: GUARD, stage: 'start' }),
   UserPromptSubmit: reportPrompt,
   PreToolUse: check,
-  PostToolUse: (session, input) => reportResult(session, input, input.tool_response),
+  PostToolUse: (session, input) => reportResult(session, input, viewOf(input.tool_response)),
   PostToolUseFailure: (session, input) => reportResult(session, input, { error: input.error }),
   Stop: closeAsks,
   SubagentStop: closeAsks,
@@ -79,6 +80,13 @@ async function reportResult(session: Session, input: JsonObject, result: unknown
   const call = textAt(input, 'tool_use_id');
   await session.answerCall(call, true);
   await session.result(call, result);
+}
+
+/** An MCP tool's response is a list of blocks or their text. An image holds nothing to read. */
+function viewOf(response: unknown): unknown {
+  if (Array.isArray(response)) return viewOfResult({ content: response });
+  if (typeof response === 'string') return viewOfResult({ content: [{ text: response }] });
+  return isObject(response) && response.type === 'image' ? undefined : response;
 }
 
 /** What has not run by the end of the turn was declined. A failure here must not keep the agent from stopping. */

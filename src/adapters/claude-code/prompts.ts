@@ -2,7 +2,8 @@ import { isObject } from '../../json.js';
 
 // Claude Code wraps what others say in tags such as <task-notification>, <teammate-message> and <channel>.
 const FRAME_NAME = '(?:[a-z]+[-_][\\w-]{1,60}|channel)';
-const FRAME_START = new RegExp(`^[ \\t]*<(${FRAME_NAME})[\\s>]`, 'm');
+const RELAYED = '[\\w-]{1,60}-(?:notification|message)[\\s>]|channel source=';
+const FRAME_START = new RegExp(`(?:^[ \\t]*<|<(?=${RELAYED}))(${FRAME_NAME})[\\s>]`, 'm');
 const FRAME_END = new RegExp(`</${FRAME_NAME}>`, 'g');
 
 /** Parts a prompt into what the user may have typed and what the host framed. A forged closing tag ends nothing. */

@@ -19,7 +19,8 @@ const VARIANTS: Record<string, Variant> = {
   process: (params) => !actionIn(params, 'list poll log kill clear remove') && 'input',
   terminal: (params) => !actionIn(params, 'list read resize close') && 'input',
   browser: (params) => !actionIn(params, BROWSING) && 'act',
-  automations: (params) => hasKey(params, /^(?:script|command)$/) && 'script',
+  automations: (params) => (typeof params.job === 'string' || hasKey(params, /^(?:script|command|argv)$/)) && 'script',
+  message: (params) => !actionIn(params, 'send broadcast reply thread-reply react') && 'manage',
   sessions_spawn: (params) =>
     (Boolean(params.runtime && params.runtime !== 'subagent') ||
       Object.entries(params).some(([key, value]) => value && /^(?:cwd|placement|project|worktree)/.test(key))) &&
