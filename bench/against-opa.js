@@ -2,6 +2,7 @@ import { openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openApp } from '../dist/app.js';
+import { dataOf } from '../dist/policy/site.js';
 import { show, sideBySide } from './support/measure.js';
 import { scratch, startServer } from './support/processes.js';
 import { prepareStore, requests, startZonegate } from './support/zonegate.js';
@@ -26,7 +27,11 @@ async function recordQuestions() {
   const outcomes = [];
   for (const request of requests) outcomes.push((await app.gate.check({ ...request, agent: 'default' })).decision);
   await app.close();
-  return { data: engine.data, bodies: inputs.map((input) => JSON.stringify({ input })), outcomes };
+  return {
+    data: dataOf(app.policies.current.config, app.policies.site),
+    bodies: inputs.map((input) => JSON.stringify({ input })),
+    outcomes,
+  };
 }
 
 async function startOpa({ data, bodies, outcomes }, logs) {

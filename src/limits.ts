@@ -14,6 +14,7 @@ export const limits = {
   identifierChars: 1024,
   commandChars: 2 * 1024 * 1024,
   commandDepth: 32,
+  commandMilliseconds: 3000,
   rulesPerGrant: 1000,
   sessionDepth: 32,
 } as const;

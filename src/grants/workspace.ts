@@ -22,7 +22,7 @@ const SHELL = names(`
 
 // `ln` is left out: a link made early in a line would change where its later paths lead.
 const FILES = names(`
-  ls cat head tail wc nl tac stat file du tree realpath readlink grep egrep fgrep rg find diff cmp comm sort uniq cut
+  ls cat head tail wc nl tac stat file du df tree realpath readlink grep egrep fgrep rg find diff cmp comm sort uniq cut
   paste tr column fold rev od xxd hexdump strings base64 md5sum sha1sum sha256sum shasum sed awk jq
   mkdir rmdir touch cp mv rm chmod tee`);
 
@@ -40,7 +40,7 @@ const SCRIPTS = 'test build lint format typecheck check';
 const RUNNERS = [
   ...names(`${NODE_RUNNERS} ${PYTHON_RUNNERS} gofmt`),
   ...under('npx', NODE_RUNNERS),
-  ...under('npm', '--version test ls run'),
+  ...under('npm', '--version -v test ls run'),
   ...under('pnpm', `run ${SCRIPTS}`),
   ...under('yarn', SCRIPTS),
   ...under('node', '--version -v --test --check'),

@@ -1,6 +1,7 @@
 import { limits } from '../limits.js';
 import { invalidTarget } from '../targets/extract.js';
 import type { Target } from '../targets/target.js';
+import { withinTime } from '../time-limit.js';
 import { Analysis, type CommandContext, PastLimit } from './analysis.js';
 import { invoke } from './invoke.js';
 import { runScript } from './script.js';
@@ -9,6 +10,7 @@ import { literal, NO_VARIABLES, type State } from './state.js';
 export type { CommandContext } from './analysis.js';
 
 const MAX_OPEN_SUBSTITUTIONS = 256;
+const MANY_BRACKETS = /^(?:[^({[`]*[({[`]){12}/;
 
 /**
  * The targets of a command line, or of an argument vector that runs without a shell.
@@ -24,6 +26,18 @@ export function analyzeCommand(command: string | string[], context: CommandConte
   if (line.includes('\0')) return refuse('it holds a NUL character');
   if (opensTooMany(line)) return refuse(`it leaves more than ${MAX_OPEN_SUBSTITUTIONS} substitutions open`);
 
+  const analyze = (): Target[] => targetsOf(command, line, context, refuse);
+  // The parser backtracks over brackets, and quotes can hide from the count above that they are never closed.
+  if (!MANY_BRACKETS.test(line)) return analyze();
+  return withinTime(limits.commandMilliseconds, analyze, () => refuse('it takes too long to parse'));
+}
+
+function targetsOf(
+  command: string | string[],
+  line: string,
+  context: CommandContext,
+  refuse: (why: string) => Target[],
+): Target[] {
   const analysis = new Analysis(context, runScript);
   const state: State = { cwds: [context.place.cwd], lost: false, variables: NO_VARIABLES };
   try {
