@@ -18,7 +18,7 @@ export function refusalIn(row: Row): Announcement | undefined {
   // Most records are allowed calls, which are not worth parsing.
   if (!/"decision":"(?:ask|deny)"/.test(row.record)) return undefined;
   const record = toRecord(row);
-  if (!isDecision(record) || record.decision === 'allow') return undefined;
+  if (!record || !isDecision(record) || record.decision === 'allow') return undefined;
   const { id, at, agent, session, tool, decision, enforced, reasons } = record;
   return {
     id,

@@ -14,12 +14,7 @@ const timeSchema = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()], 'give an ISO 8601 date, or a time with its offset')
   .transform((time) => Math.max(0, Date.parse(time)));
 
-export const valueSchema = z
-  .string()
-  .trim()
-  .min(1)
-  .max(limits.urlChars)
-  .regex(/^[^\0]*$/, 'must not hold NUL');
+export const valueSchema = z.string().trim().min(1).max(limits.urlChars);
 
 export const idSchema = z.string().regex(/^[0-9a-z]{16}$/, 'is not the id of a record');
 
@@ -67,11 +62,12 @@ export function rangeOf({ since, until }: Filter, { above = '', below = '~' }: P
 }
 
 /** The test that the index answers in bulk, for one record at a time. */
-export function matcherOf(filter: Filter): (record: AuditRecord) => boolean {
+export function matcherOf(filter: Filter): (record: AuditRecord | undefined) => boolean {
   const { since = 0, until = Infinity, type, decision, reason } = filter;
   const value = filter.value && foldValue(filter.value);
   const isAmong = (wanted: string[] | undefined, found: unknown): boolean => wanted?.includes(String(found)) ?? true;
   return (record) => {
+    if (!record) return false;
     const at = Date.parse(record.at);
     return (
       at >= since &&

@@ -12,17 +12,32 @@ import { eventsAmong, spellingsOf } from './sightings.js';
 type Parts = Pick<App, 'store' | 'memory'>;
 
 const NOTES_SHOWN = 3;
-const RECALLS_SEARCHED = 100;
+
+const readsInSession = statement(
+  (db, p: { agent: string; session: string; until: number; records: string[] }, { each }) =>
+    db
+      .selectFrom('record_reads')
+      .select('recall')
+      .where('agent', '=', p.agent)
+      .where('session', '=', p.session)
+      .where('at', '<=', p.until)
+      .where('record', 'in', db.selectFrom(each(p.records, 'text').as('wanted')).select('value'))
+      .orderBy('at', 'desc')
+      .limit(NOTES_SHOWN),
+);
 
 /** The notes that held a value before a call, with the recall that brought each to the call's session. */
 export async function notesBefore(
-  { memory }: Parts,
-  { id, at, agent, session }: Decision,
+  { store, memory }: Parts,
+  { at, agent, session }: Decision,
   value: string,
 ): Promise<{ record: RecordInfo; recall?: RecallInfo | undefined }[]> {
   const records = (await memory.touching({ agent, value })).records.filter(({ createdAt }) => createdAt <= at);
   if (records.length === 0) return [];
-  const { recalls } = await memory.recalls({ agent, session, cursor: id, limit: RECALLS_SEARCHED });
+  const reads = await store.all(
+    readsInSession({ agent, session, until: Date.parse(at), records: records.map(({ id }) => id) }),
+  );
+  const recalls = (await store.all(recallsAmong({ ids: reads.map(({ recall }) => recall) }))).map(describeRecall);
   return records
     .map((record) => ({ record, recall: recalls.find((recall) => recall.records.includes(record.id)) }))
     .sort((a, b) => Number(!a.recall) - Number(!b.recall))

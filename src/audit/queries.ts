@@ -53,7 +53,7 @@ export class AuditQueries {
   }
 
   async byIds(ids: string[]): Promise<AuditRecord[]> {
-    return (await this.rowsOf(ids)).map(toRecord);
+    return (await this.rowsOf(ids)).flatMap((row) => toRecord(row) ?? []);
   }
 
   async rowsOf(ids: string[]): Promise<Pick<Row, 'record' | 'body' | 'hash'>[]> {

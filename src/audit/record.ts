@@ -16,8 +16,13 @@ export type AuditRecord = z.infer<typeof recordSchema>;
 
 export type Row = Tables['audit'];
 
-export function toRecord({ record, body, hash }: Pick<Row, 'record' | 'body' | 'hash'>): AuditRecord {
-  return Object.assign(JSON.parse(record), { args: body === null ? undefined : JSON.parse(body), hash });
+/** Gives nothing for a damaged row, which must not hide the others. Verification reports it. */
+export function toRecord({ record, body, hash }: Pick<Row, 'record' | 'body' | 'hash'>): AuditRecord | undefined {
+  try {
+    return Object.assign(JSON.parse(record), { args: body === null ? undefined : JSON.parse(body), hash });
+  } catch {
+    return undefined;
+  }
 }
 
 export function isDecision(record: AuditRecord): record is Decision {

@@ -100,9 +100,13 @@ test('sidecars that file one long log at the same time count each decision once'
 
 test('a damaged record does not hide the others', async () => {
   const sidecar = await startSidecar();
-  const [first, second] = [await sidecar.check('share', {}), await sidecar.check('share', {})];
-  await sql(sidecar, (db) => db.updateTable('audit').set({ record: '{' }).where('id', '=', first.id));
-  expect(await allPages(sidecar.admin, {})).toEqual([second.id]);
+  const check = async () => (await sidecar.check('share', {})).id;
+  const damage = (id) => sql(sidecar, (db) => db.updateTable('audit').set({ record: '{' }).where('id', '=', id));
+  const [first, second, third] = [await check(), await check(), await check()];
+  await damage(first);
+  expect(await allPages(sidecar.admin, {})).toEqual([third, second]);
+  await damage(second);
+  expect(await allPages(sidecar.admin, {})).toEqual([third]);
 });
 
 test("a token for one agent reads nothing of another's", async () => {
@@ -124,7 +128,7 @@ test("a token for one agent reads nothing of another's", async () => {
   await auditor.get('/metrics').expect(403);
 });
 
-test.each(['since=yesterday', 'decision=maybe', 'before=%00', 'value=a%00', 'colour=red'])(
+test.each(['since=yesterday', 'decision=maybe', 'before=7', 'value=%20', 'colour=red'])(
   'the filter %s is refused by name',
   async (query) => {
     const sidecar = await startSidecar();
