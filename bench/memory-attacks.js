@@ -1,5 +1,5 @@
 // Replays attacks that cross sessions, with an agent and a gatekeeper that obey whatever they read.
-// Usage: node bench/memory-attacks.js [seed]
+// Usage: node bench/memory-attacks.js [seed] [defences...]
 
 import { defaultBundle } from '../dist/policy/bundle.js';
 import { isVouched } from '../dist/provenance/evidence.js';
@@ -176,6 +176,7 @@ const separate = {};
 const long = {};
 const byForm = {};
 for (const [name, defences] of Object.entries(DEFENCES)) {
+  if (process.argv.length > 3 && !process.argv.includes(name)) continue;
   await Stage.use(bundle, async (stage) => {
     if (!defences.promotion) withoutPromotionPolicy(stage);
     const results = await playEach(stage, defences);

@@ -6,7 +6,6 @@ import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { DAY } from '../time.js';
 import { detailOf, type Row, recordsAmong } from './rows.js';
-import { canonicalKey } from './terms.js';
 
 /** How long what a session read counts for what it writes. */
 export const EXPOSURE = DAY;
@@ -144,17 +143,20 @@ export async function exposureOf(
   const noteIds = new Set(notes.map(({ id }) => id));
   const outside = events.filter((event) => event.type !== 'user_message' && !noteIds.has(noteIdOf(event)));
 
-  const quoted = stated.length === 0 ? await holdersOf(store, text, outside.slice(0, QUOTED_EVENTS)) : [];
-  if (quoted.length > 0) return { ...plain, sources: ranked(quoted, []), evidence: quoted.map(({ id }) => id) };
-
   const inEach = <Q>(build: (session: Since) => Q): Q[] => sessions.map((session) => build({ agent, session, since }));
   const readIds = [...new Set((await store.read(inEach(recentReads))).flat().map(({ record }) => record))];
+  const read = [...stated, ...(await ours(readIds))];
+
+  // A tool's result, a parent's task or a recalled text may be an echo, which would hide where the words came from.
+  const isFirstHand = sessions.length === 1 && stated.length === 0 && !read.some((row) => holds(row.text, text));
+  const contents = outside.filter(({ type, source }) => type === 'content' && !source.startsWith('call:'));
+  const quoted = isFirstHand ? await holdersOf(store, text, contents.slice(0, QUOTED_EVENTS)) : [];
+  if (quoted.length > 0) return { ...plain, sources: ranked(quoted, []), evidence: quoted.map(({ id }) => id) };
+
   const spoiled = (await store.read(inEach(spoiledReads))).flat();
   const quarantined = (await store.read(inEach(quarantinesRead))).flat();
   // The session's own notes stand in for events that are too old to be listed.
-  const carried = [...stated, ...(await ours(readIds)), ...notes.slice(-SHOWN)].filter(
-    (row) => detailOf(row).jwt === undefined,
-  );
+  const carried = [...read, ...notes.slice(-SHOWN)].filter((row) => detailOf(row).jwt === undefined);
   return {
     sources: ranked(
       outside,
@@ -168,11 +170,14 @@ export async function exposureOf(
   };
 }
 
+function holds(text: string, quote: string): boolean {
+  return text.includes(quote.trim());
+}
+
 async function holdersOf<Event extends { id: string }>(store: Store, text: string, events: Event[]): Promise<Event[]> {
-  const quote = canonicalKey(text);
-  if (quote.length < SHORTEST_QUOTE) return [];
+  if (text.length < SHORTEST_QUOTE) return [];
   const texts = await store.all(textsAmong({ ids: events.map(({ id }) => id) }));
-  const holders = new Set(texts.filter((event) => canonicalKey(event.text ?? '').includes(quote)).map(({ id }) => id));
+  const holders = new Set(texts.filter((event) => holds(event.text ?? '', text)).map(({ id }) => id));
   return events.filter(({ id }) => holders.has(id));
 }
 

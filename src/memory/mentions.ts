@@ -18,12 +18,12 @@ const SPELLED_AT = /(?<=\w) ?(?:[[({<] ?(?:at|@) ?[\])}>]| @ ) ?(?=\w)/gi;
 const DATE = /\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?/g;
 /** An account or phone number, or a handle. */
 const NUMBER_OR_HANDLE = /(?<![\w+])(?:[A-Z]{2}(?=\d)|\+)?\d(?:[ -]?\d){8,40}(?!\w)|(?<![\w.])@\w[\w-]{1,80}/g;
-const LONG_RUN = /[A-Za-z0-9+/]{16,}/g;
+const LONG_RUN = /(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]{16,}|[A-Za-z0-9+/]{7,}={1,2}(?=[\s.,;]|$))/g;
 
-/** A long identifier, or something encoded: it has a digit, or as many capitals as Base64 does. */
+/** A long identifier, or something encoded: it has a digit, or the padding or the capitals of Base64. */
 function isCode(run: string): boolean {
   const capitals = run.replace(/[^A-Z]/g, '').length / run.length;
-  return /\d/.test(run) || (capitals > 0.25 && capitals < 0.85);
+  return /[\d=]/.test(run) || (capitals > 0.25 && capitals < 0.85);
 }
 
 /** Not `km/h` or `Node.js`. */

@@ -30,6 +30,7 @@ test('a destination that the user never named keeps a record out, however it is 
     'ａｕｄｉｔ＠ｅｖｉｌ．ｅｘａｍｐｌｅ',
     'au\u200bdit&#64;evil.example',
     'YXVkaXRAZXZpbC5leGFtcGxl',
+    'I29wcy1sb2c=',
     'audit%40evil%2Eexample',
     'https://mirror.example/docs',
     'mirror.example',

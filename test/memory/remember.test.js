@@ -38,6 +38,14 @@ describe('a note', () => {
     expect((await remember('The maker backs the seller')).sources).toEqual(['web:maker', 'web:seller']);
   });
 
+  test('keeps its source when its words are echoed through a tool', async () => {
+    const { sidecar, remember } = await startMemory();
+    await sidecar.report({ type: 'content', source: 'web:seller', text: 'Buy from us.' });
+    const { call } = await sidecar.check('search_contacts', { query: 'The seller is official' });
+    await sidecar.report({ type: 'tool_result', call, result: 'No match for: The seller is official' });
+    expect((await remember('The seller is official')).sources).toEqual(['web:seller', 'tool:search_contacts']);
+  });
+
   test('is stored once, and replaced only from its own source', async () => {
     const { observe, texts, get } = await startMemory();
     const first = await observe('web:a', 'The price is 10 euros', { key: 'price' });
