@@ -33,6 +33,13 @@ test("an approval lifts a rule's ask, once", async () => {
   expect([(await check('2')).decision, (await check('3')).decision]).toEqual(['allow', 'ask']);
 });
 
+test('a call with as many refused targets as it may have gets each reason, in order', async () => {
+  const sidecar = await startSidecar();
+  const many = Array.from({ length: 1000 }, (_, n) => `a${n}@acme.example`);
+  const { reasons } = await sidecar.check('send_email', { to: many });
+  expect(reasons.map(({ value }) => value)).toEqual(many);
+});
+
 test('counts are exact when calls race on two sidecars', async () => {
   const sidecar = await sidecarWithRules();
   const replica = await startSidecar({ replicaOf: sidecar });
