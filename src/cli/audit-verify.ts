@@ -97,8 +97,8 @@ async function signedHeads({ checkpoint: file, key: keyFile }: VerifyOptions): P
   const jwt = readText(file).trim();
   const refusal = (why: string): ZonegateError =>
     new ZonegateError('forbidden', `The checkpoint ${file} is refused: ${why}`);
-  if (!/^[\w-]+\.[\w-]+\.[\w-]+$/.test(jwt)) throw new ZonegateError('invalid_file', `${file} is not a checkpoint`);
-  const key = keyFile ? parseYaml(publicKeySchema, readText(keyFile), keyFile) : await enrolledKey(decodeJwt(jwt).iss);
+  const issuer = issuerOf(jwt, file);
+  const key = keyFile ? parseYaml(publicKeySchema, readText(keyFile), keyFile) : await enrolledKey(issuer);
   if (!key) throw refusal('no enrolled key signed it. Name the public key with --key');
   const algorithm = algorithmOf(key);
   const { payload } = await jwtVerify(jwt, await importJWK(key, algorithm), {
@@ -108,6 +108,14 @@ async function signedHeads({ checkpoint: file, key: keyFile }: VerifyOptions): P
     throw refusal(messageOf(error));
   });
   return z.array(headSchema).parse(payload.heads);
+}
+
+function issuerOf(jwt: string, file: string): string | undefined {
+  try {
+    return decodeJwt(jwt).iss;
+  } catch {
+    throw new ZonegateError('invalid_file', `${file} is not a checkpoint. Make one with: zonegate audit checkpoint`);
+  }
 }
 
 async function enrolledKey(issuer: string | undefined): Promise<PublicKey | undefined> {

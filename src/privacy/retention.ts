@@ -31,6 +31,7 @@ function sweepsAt(now: number, retention: number): Sweep[] {
     { table: 'tallies', key: ['agent', 'tool', 'at'], stale: olderThan(2 * DAY) },
     { table: 'vouches', key: ['key', 'origin', 'record'], stale: sql`expires_at < ${now - DAY}` },
     { table: 'unplaced_paths', key: ['agent', 'session', 'event'], stale: olderThan(2 * DAY) },
+    { table: 'open_asks', key: ['agent', 'session', 'call'], stale: sql`decision < ${idAt(now - WEEK)}` },
     { table: 'deliveries', key: ['id'], stale: olderThan(WEEK) },
     { table: 'console_links', key: ['digest'], stale: olderThan(DAY) },
   ];
