@@ -23,7 +23,10 @@ export async function listRecords(
       let select = selectRecords(db);
       if (agent !== undefined) select = select.where('agent', '=', agent);
       if (zone) select = select.where('authority', zone === 'D1' ? '>' : '=', AUTHORITY.untrusted);
-      if (key !== undefined) select = select.where('key', '=', canonicalKey(key));
+      if (key !== undefined) {
+        const keyed = db.selectFrom('records').select('id').where('key', '=', canonicalKey(key));
+        select = select.where('id', 'in', agent === undefined ? keyed : keyed.where('agent', '=', agent));
+      }
       if (scope !== undefined) select = select.where('scope', '=', scope);
       if (cursor !== undefined) select = select.where('id', '<', cursor);
       if (source !== undefined) {

@@ -83,7 +83,7 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
 /** One source cannot take back what another said. The two are kept, and a shared key makes them a conflict. */
 function mayReplace(older: Row, sources: string[]): boolean {
   const own = detailOf(older).sources;
-  const isOwn = sources[0] === 'user' || sources.every((source) => own.includes(source));
+  const isOwn = sources.every((source) => own.includes(source));
   return isOwn && older.authority === AUTHORITY.untrusted && LIVE_STATES.includes(older.state);
 }
 

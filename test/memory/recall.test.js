@@ -79,6 +79,7 @@ test('two records of D2 that disagree are a conflict, unless their scopes differ
   const older = await observe('web:a', 'It opens at nine', { key: 'hours' });
   const newer = await observe('web:b', 'Doors from ten', { key: 'hours' });
   for (const scope of ['x', 'y']) await observe('web:c', `The lead is ${scope}`, { key: 'lead', scope });
+  expect((await get('?key=HOURS')).records).toMatchObject([{ id: newer.id }, { id: older.id }]);
   expect((await recall('opens')).conflicts).toEqual([{ key: 'hours', records: [newer.id, older.id] }]);
   expect((await get('/conflicts')).conflicts.map(({ key }) => key)).toEqual(['hours']);
 });

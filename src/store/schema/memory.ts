@@ -26,6 +26,7 @@ const tables = {
     indexes: [
       ['state', 'id'],
       ['agent', 'id'],
+      ['agent', 'state', 'id'],
       ['agent', 'digest'],
       ['agent', 'key', 'authority', 'id'],
     ],
