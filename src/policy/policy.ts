@@ -41,12 +41,8 @@ export function loadRules(wasm: string): Rules {
   }
 }
 
-function policyOf(
-  { revision, config, declarations, wasm }: Bundle,
-  version: number,
-  site: Site,
-  rules?: Rules,
-): Policy {
-  const engine = new Engine(wasm, dataOf(config, site), rules);
+function policyOf(bundle: Bundle, version: number, site: Site, rules?: Rules): Policy {
+  const { revision, config, declarations, wasm } = bundle;
+  const engine = new Engine(wasm, dataOf(bundle, site), rules);
   return { version, revision, config, declarations, engine, timeAt: localTimeIn(config.timezone) };
 }

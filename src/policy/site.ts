@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { entryOf } from '../maps.js';
-import type { Config } from './config.js';
+import type { Bundle } from './bundle.js';
+import { RegoModule } from './wasm.js';
 
 /** What must be kept from the agent on this machine. Paths are absolute, with symlinks resolved. */
 export const siteSchema = z.object({
@@ -12,7 +13,17 @@ export const siteSchema = z.object({
 });
 export type Site = z.infer<typeof siteSchema>;
 
-const asFolder = (path: string): string => posix.join('/', path, '/').toLowerCase();
+const LOWERED = 'zonegate/letters/lowered';
+
+/** Lower case as the base rules in `wasm` have it. Beyond ASCII, JavaScript's differs. */
+function lowerCaseOf(wasm: string): (text: string) => string {
+  let module: RegoModule | undefined;
+  return (text) => {
+    if (/^\p{ASCII}*$/u.test(text)) return text.toLowerCase();
+    module ??= new RegoModule(wasm, LOWERED);
+    return z.string().parse(module.query(LOWERED, { text }));
+  };
+}
 
 function foldersAbove(path: string): string[] {
   const parent = posix.dirname(path);
@@ -21,12 +32,14 @@ function foldersAbove(path: string): string[] {
 
 function byFirstSegment(runs: string[]): Record<string, string[]> {
   const groups = new Map<string, string[]>();
-  for (const run of runs.map(asFolder)) entryOf(groups, run.split('/')[1] ?? '', () => []).push(run);
+  for (const run of runs) entryOf(groups, run.split('/')[1] ?? '', () => []).push(run);
   return Object.fromEntries(groups);
 }
 
 /** Rego's `data`, with every path in the one form that `guards.rego` compares. */
-export function dataOf(config: Config, site: Site): object {
+export function dataOf({ config, wasm }: Bundle, site: Site): object {
+  const lowerCase = lowerCaseOf(wasm);
+  const asFolder = (path: string): string => lowerCase(posix.join('/', path, '/'));
   const guardFolders = config.guard_files.filter((file) => file.includes('/')).map(posix.dirname);
   const anchors = [...site.private, ...site.readOnly, site.userHome];
   return {
@@ -38,12 +51,12 @@ export function dataOf(config: Config, site: Site): object {
         [site.userHome, ...anchors.flatMap(foldersAbove)].map((path) => [asFolder(path), true]),
       ),
       ports: site.ports.map((port) => (port === 80 || port === 443 ? '' : String(port))),
-      guard_files: byFirstSegment(config.guard_files),
+      guard_files: byFirstSegment(config.guard_files.map(asFolder)),
       guard_folders: [...new Set(guardFolders.map(asFolder))],
       guard_programs: ['zonegate', ...config.guard_programs].map(asFolder),
       instruction_parents: config.instruction_parents.map(asFolder),
-      instruction_files: byFirstSegment(config.instruction_files),
-      instruction_folders: byFirstSegment(config.instruction_folders),
+      instruction_files: byFirstSegment(config.instruction_files.map(asFolder)),
+      instruction_folders: byFirstSegment(config.instruction_folders.map(asFolder)),
     },
   };
 }

@@ -26,7 +26,15 @@ test('the Rego passes the strict checks', () => expectToPass(opa, 'check', '--st
 test('the rules for calls read only fields that their input has', () => {
   const schema = join(scratchFolder(), 'input.json');
   writeFileSync(schema, jsonSchemaOf(baseInputSchema));
-  expectToPass(opa, 'check', `--schema=${schema}`, '--ignore=*_test.rego', '--ignore=memory*', 'zonegate');
+  expectToPass(
+    opa,
+    'check',
+    `--schema=${schema}`,
+    '--ignore=*_test.rego',
+    '--ignore=memory*',
+    '--ignore=letters.rego',
+    'zonegate',
+  );
 });
 
 test('bundles/ is what policies/ builds', () => {
