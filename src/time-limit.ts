@@ -7,9 +7,8 @@ let context: Context | undefined;
 /** Runs `work`, or stops it after `milliseconds` and runs `otherwise`. Setting the limit costs about 0.2 ms. */
 export function withinTime<T>(milliseconds: number, work: () => T, otherwise: () => T): T {
   context ??= createContext({});
-  context.work = work;
   try {
-    return callWork.runInContext(context, { timeout: milliseconds });
+    return callWork.runInContext(Object.assign(context, { work }), { timeout: milliseconds });
   } catch (error) {
     if (isObject(error) && error.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return otherwise();
     throw error;

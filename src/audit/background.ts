@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 import type { App } from '../app.js';
-import { prune } from '../privacy/retention.js';
 import { DAY, HOUR, SECOND } from '../time.js';
 import type { Indexer } from './indexer.js';
 import { repeat, type Stop } from './repeat.js';
+import { prune } from './retention.js';
 import { startWebhook, type Webhook } from './webhook.js';
 
 export interface BackgroundOptions {

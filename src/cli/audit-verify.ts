@@ -5,9 +5,9 @@ import { ChainCheck, type ChainHead, headSchema, type Verdict } from '../audit/v
 import { plural } from '../console/browser/wording.js';
 import { messageOf, ZonegateError } from '../errors.js';
 import { algorithmOf, type PublicKey, publicKeySchema } from '../signing/claims.js';
+import { readText } from '../text-file.js';
 import { parseYaml } from '../yaml.js';
 import { linesOf, openLines } from './audit-lines.js';
-import { readText } from './options.js';
 import { inert, note, print, printJson } from './output.js';
 import { progressBar } from './progress.js';
 import { type Sidecar, withSidecar } from './sidecar.js';

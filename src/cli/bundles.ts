@@ -4,7 +4,7 @@ import { openHome } from '../home.js';
 import type { PolicyStatus } from '../http/routes/policy.js';
 import type { BuildOptions } from '../policy/build/build.js';
 import { bundleFromJson, bundleFromText, bundleJson, EMPTY_BUNDLE, type UserBundle } from '../policy/user-bundle.js';
-import { readText } from './options.js';
+import { readText } from '../text-file.js';
 import { type Sidecar, withSidecar } from './sidecar.js';
 
 const STORED = /^(?:\d+|active)$/;

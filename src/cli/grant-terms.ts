@@ -6,9 +6,10 @@ import { canonicalRules } from '../grants/rules.js';
 import { describeWorkspaceGrant, workspaceGrant } from '../grants/workspace.js';
 import { localFileSystem } from '../targets/file-system.js';
 import { type Place, parsePath } from '../targets/path.js';
+import { readText } from '../text-file.js';
 import { parseYaml } from '../yaml.js';
 import { describeTerms } from './describe.js';
-import { readText, repeated, wholeNumber } from './options.js';
+import { repeated, wholeNumber } from './options.js';
 
 const RULE_FLAGS = {
   email: 'an address, *@acme.example, *@*.acme.example or *',

@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { InvalidArgumentError, Option } from 'commander';
-import { ZonegateError } from '../errors.js';
 import { DAY, HOUR, MINUTE, SECOND, toSeconds } from '../time.js';
 
 const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, y: 365 * DAY };
@@ -34,17 +32,6 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 
 export const jsonOption = (): Option => new Option('--json', 'print JSON');
 export const agentOption = (): Option => new Option('--agent <name>', 'the agent').default('default');
-
-/** A file that the user named, as text. `-` is standard input. */
-export function readText(file: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file === '-' ? 0 : file));
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const why = code === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'it is not UTF-8 text. Save it as UTF-8' : message;
-    throw new ZonegateError('invalid_file', `Cannot read ${file}: ${why}`);
-  }
-}
 
 /** A path with its query string. Absent values are left out. */
 export function withQuery(path: string, query: Record<string, string | number | boolean | undefined>): string {

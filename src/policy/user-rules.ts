@@ -1,7 +1,6 @@
-import { createContext, Script } from 'node:vm';
 import { z } from 'zod';
 import { messageOf } from '../errors.js';
-import { isObject } from '../json.js';
+import { withinTime } from '../time-limit.js';
 import type { PolicyInput } from './input.js';
 import { POLICY_ERROR, type Verdict } from './verdict.js';
 import { RegoModule } from './wasm.js';
@@ -19,8 +18,6 @@ const TIME_LIMIT_MS = 500;
 const SHORT_LIMIT_MS = 100;
 const KEPT_REFUSALS = 100;
 
-const callWork = new Script('work()');
-
 export function failed(failure: string): Refusals {
   return { reasons: [POLICY_ERROR], failure };
 }
@@ -28,7 +25,6 @@ export function failed(failure: string): Refusals {
 /** The user's own Rego, under limits of time and memory. A failure is the refusal `policy_error`. */
 export class UserRules {
   readonly #module: RegoModule;
-  readonly #sandbox = createContext({});
 
   constructor(wasm: string) {
     this.#module = new RegoModule(wasm, RULES_ENTRYPOINT);
@@ -45,10 +41,10 @@ export class UserRules {
       limit = SHORT_LIMIT_MS;
       return refusals;
     };
-    return this.#within(
+    return withinTime(
       limit,
       () => work((input) => this.#refusals(input)),
-      () => work((input) => this.#within(limit, () => this.#refusals(input), late)),
+      () => work((input) => withinTime(limit, () => this.#refusals(input), late)),
     );
   }
 
@@ -62,15 +58,6 @@ export class UserRules {
       return { reasons };
     } catch (error) {
       return failed(messageOf(error));
-    }
-  }
-
-  #within<T>(timeout: number, work: () => T, otherwise: () => T): T {
-    try {
-      return callWork.runInContext(Object.assign(this.#sandbox, { work }), { timeout });
-    } catch (error) {
-      if (isObject(error) && error.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return otherwise();
-      throw error;
     }
   }
 }

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { GRANT_TYPE, type GrantInfo } from '../../grants/claims.js';
+import { readText } from '../../text-file.js';
 import { describeRule, describeTerms } from '../describe.js';
 import { addTermOptions, type TermOptions, termsFrom } from '../grant-terms.js';
-import { agentOption, duration, expiryIn, jsonOption, readText, withQuery } from '../options.js';
+import { agentOption, duration, expiryIn, jsonOption, withQuery } from '../options.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
 import { withSidecar } from '../sidecar.js';
 import { openSigner } from '../signer.js';

@@ -4,7 +4,8 @@ import { requestJson, requestStream } from '../../client/transport.js';
 import { messageOf, parseOrThrow, ZonegateError } from '../../errors.js';
 import { type Entry, entrySchema, type Impact, type Restored, type Stop } from '../../memory/answers.js';
 import { runsOf } from '../../provenance/slices.js';
-import { agentOption, jsonOption, readText, withQuery } from '../options.js';
+import { readText } from '../../text-file.js';
+import { agentOption, jsonOption, withQuery } from '../options.js';
 import { inert, note, print, printJson, printList, shortTime, tabulate } from '../output.js';
 import { withSidecar } from '../sidecar.js';
 

@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import type { Upstream } from '../../adapters/mcp/upstream.js';
 import { messageOf, ZonegateError } from '../../errors.js';
+import { readText } from '../../text-file.js';
 import { VERSION } from '../../version.js';
 import { parseYaml } from '../../yaml.js';
 import { addServerOptions, type ServerOptions, upstreamOf } from '../hosts/options.js';
 import { type ListedTool, suggestDeclarations } from '../hosts/suggest.js';
-import { readText } from '../options.js';
 import { print } from '../output.js';
 
 const hints = z.object({ readOnlyHint: z.boolean().optional(), openWorldHint: z.boolean().optional() });

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { messageOf, ZonegateError } from '../../errors.js';
 import type { Rule } from '../../grants/claims.js';
 import { isObject, type JsonObject } from '../../json.js';
-import { readText } from '../options.js';
+import { readText } from '../../text-file.js';
 
 /** What `setup` and `doctor` know about one host. `connection` is the file with its address and token. */
 export interface Host {

@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { readText } from '../../cli/options.js';
 import { messageOf, ZonegateError } from '../../errors.js';
+import { readText } from '../../text-file.js';
 import { type Declarations, declarationsSchema, mergeDeclarations } from '../../tools/declarations.js';
 import { parseYaml } from '../../yaml.js';
 import type { Mistakes } from './mistakes.js';

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
-import { claimSpan, unreadSpans } from '../audit/chains.js';
-import { idAt } from '../audit/filter.js';
 import { type Query, query } from '../store/query.js';
 import { Conflict, type Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { DAY } from '../time.js';
+import { claimSpan, unreadSpans } from './chains.js';
+import { idAt } from './filter.js';
 
 const ROWS_A_STEP = 500;
 const REST_MS = 10;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { prune } from '../../src/privacy/retention.js';
+import { prune } from '../../src/audit/retention.js';
 import { DAY } from '../../src/time.js';
 import { POISON, poisonedWeek, sql } from '../audit/support.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
