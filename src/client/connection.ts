@@ -10,7 +10,7 @@ export interface ConnectionOptions {
   timeout?: number | undefined;
 }
 
-const CHECK_IN_INTERVAL = 60_000;
+export const CHECK_IN_INTERVAL = 60_000;
 const CHARS_A_MILLISECOND = 100;
 
 /** Requests to the sidecar. None overtakes an event that was reported before it. */

@@ -54,7 +54,6 @@ async function check(session: Session, input: JsonObject): Promise<object | unde
   // An agent in the cloud is out of this hook's reach, so no grant for local ones covers it.
   const tool = args.isolation === 'remote' ? `${name}:remote` : name;
   const answer = await session.check(tool, args, { call: textAt(input, 'tool_use_id') });
-  await session.connection.checkIn(GUARD, 'call');
   if (!answer.allow && answer.decision !== 'ask') {
     return {
       ...decision('deny', Refusal.of(tool, answer).message),

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { Connection } from '../../client/connection.js';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { CHECK_IN_INTERVAL, Connection } from '../../client/connection.js';
 import { readConnection } from '../connect.js';
-import { handle } from './events.js';
+import { GUARD, handle } from './events.js';
 
 // Claude Code runs the tool after any other status, and after its own timeout, which is 30 seconds at the least.
 const BLOCK = 2;
@@ -13,11 +13,27 @@ export async function runHook(connectionFile: string | undefined): Promise<void>
   setTimeout(() => fail(new Error(`No answer within ${DEADLINE} ms`)), DEADLINE).unref();
   try {
     const connection = new Connection(readConnection(connectionFile));
-    const answer = await handle(connection, JSON.parse(new TextDecoder().decode(readFileSync(0))));
-    if (answer !== undefined) process.stdout.write(JSON.stringify(answer));
+    const input = JSON.parse(new TextDecoder().decode(readFileSync(0)));
+    const answer = await handle(connection, input);
+    if (input.hook_event_name === 'PreToolUse' && isCheckInDue(connectionFile)) await connection.checkIn(GUARD, 'call');
+    if (answer === undefined) process.exit(0);
+    process.stdout.write(JSON.stringify(answer));
   } catch (error) {
     fail(error as Error);
   }
+}
+
+/** Each run is a new process, so a file's time stands for the last check-in. */
+function isCheckInDue(connectionFile: string | undefined): boolean {
+  if (connectionFile === undefined) return false;
+  const stamp = `${connectionFile}.checked-in`;
+  try {
+    if (Date.now() - (statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0) < CHECK_IN_INTERVAL) return false;
+    writeFileSync(stamp, '');
+  } catch {
+    // A read-only folder costs only a request more.
+  }
+  return true;
 }
 
 function fail({ message }: Error): never {
