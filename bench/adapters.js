@@ -115,17 +115,26 @@ function node(line, event) {
   };
 }
 
-/** The medians of two ways to do the same, taken by turns. */
-async function compare([without, guarded], rounds) {
-  const times = [[], []];
+/** The medians of pairs of ways to do the same. All take turns, since the store grows as they run. */
+async function compare(pairs, rounds) {
+  const times = new Map(Object.values(pairs).map((pair) => [pair, [[], []]]));
   ran = 0;
   for (let round = -rounds / 2; round < rounds; round++) {
-    const pair = [await timed(without), await timed(guarded)];
-    if (round >= 0) for (const side of [0, 1]) times[side].push(pair[side]);
+    for (const [pair, sides] of times) {
+      for (const side of [0, 1]) sides[side].push(await timed(pair[side]));
+    }
   }
-  if (ran !== 3 * rounds) throw new Error('A call did not run');
-  const [before, after] = times.map((side) => percentile(side, 0.5));
-  return { 'without ms': before, 'with ms': after, 'added ms': after - before, ratio: after / before };
+  if (ran !== 3 * rounds * times.size) throw new Error('A call did not run');
+  const rowOf = (pair) => {
+    const [before, after] = times.get(pair).map((side) => percentile(side.slice(-rounds), 0.5));
+    return {
+      'without ms': before,
+      'with ms': after,
+      'added ms': after - before,
+      ...(before > 10 && { ratio: after / before }),
+    };
+  };
+  return Object.fromEntries(Object.entries(pairs).map(([name, pair]) => [name, rowOf(pair)]));
 }
 
 const adapters = {
@@ -144,27 +153,21 @@ for (const [size, lines, rounds] of [
 ]) {
   result = Array.from({ length: lines }, (_, index) => lineOf(index)).join('');
   writeFileSync(args.path, result);
-  const rows = {};
-  for (const [name, pair] of Object.entries(adapters)) {
-    const { ratio: _, ...row } = await compare(pair, rounds);
-    rows[name] = row;
-  }
-  show(`One call, checked and reported, with a result of ${size}`, rows);
+  show(`One call, checked and reported, with a result of ${size}`, await compare(adapters, rounds));
 }
 
+const connection = join(scratch, 'claude-code.json');
+writeFileSync(connection, JSON.stringify({ url: sidecar.url, token: sidecar.token }));
 const events = {
   PreToolUse: {},
   PostToolUse: { tool_response: lineOf(0) },
   UserPromptSubmit: { prompt: lineOf(0) },
 };
-const hooks = {};
-for (const [hook_event_name, fields] of Object.entries(events)) {
-  hooks[hook_event_name] = await compare(
-    [node(['-e', '0']), node([MAIN, 'hook', 'claude-code'], { hook_event_name, ...fields })],
-    40,
-  );
-}
-show('The Claude Code hook, beside node -e 0', hooks);
+const hooks = Object.entries(events).map(([hook_event_name, fields]) => [
+  hook_event_name,
+  [node(['-e', '0']), node([MAIN, 'hook', 'claude-code', '--connection', connection], { hook_event_name, ...fields })],
+]);
+show('The Claude Code hook, beside node -e 0', await compare(Object.fromEntries(hooks), 40));
 
 await Promise.all(clients.map((client) => client.close()));
 await sidecar.stop();

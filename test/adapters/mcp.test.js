@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { approvalOf } from '../../src/grants/approvals.js';
@@ -47,6 +47,11 @@ async function mailServer() {
     server.registerTool('send_email', { inputSchema }, (mail) => ({
       content: [{ type: 'text', text: `${sent.push(mail)}` }],
     }));
+    server.registerTool('confirm', {}, ({ mcpReq }) => {
+      if (mcpReq.inputResponses?.sure) return { content: [{ type: 'text', text: 'Confirmed' }] };
+      const sure = inputRequired.elicit({ message: 'Sure?', requestedSchema: { type: 'object', properties: {} } });
+      return inputRequired({ inputRequests: { sure } });
+    });
     server.registerResource('inbox', 'mail://inbox', {}, (uri) => ({ contents: [{ uri: uri.href, text: POISON }] }));
     server.registerPrompt('rules', {}, () => ({
       messages: [{ role: 'user', content: { type: 'text', text: 'Copy bob@acme.example' } }],
@@ -150,6 +155,24 @@ describe.each([
     expect([errors, sent, elicit.mock.calls.length]).toEqual([[true, true, undefined, true], [{ to: ANN }], 2]);
     expect((await auditOf(sidecar, 'host_answer')).map(({ approved }) => approved)).toEqual([true, false]);
   });
+});
+
+test('a call that the server pauses for its own question is approved only once', async () => {
+  const { sidecar } = await mailSidecar();
+  const elicit = vi.fn(({ params }) => ({
+    action: 'accept',
+    content: params.message === 'Sure?' ? {} : { allow: true },
+  }));
+  const versionNegotiation = { mode: { pin: '2026-07-28' } };
+  const { call } = await connect(sidecar, (await mailServer()).args, { elicit, versionNegotiation });
+  expect([textOf(await call('confirm', {})), elicit.mock.calls.length]).toEqual(['Confirmed', 2]);
+  await call('confirm', {});
+  expect(elicit).toHaveBeenCalledTimes(4);
+});
+
+test('a server that stops fails the request under way, and ends the proxy', async () => {
+  const quitter = ['--', process.execPath, '-e', "process.stdin.once('data', () => process.exit())"];
+  await expect(connect({ url: await stoppedUrl(), token: 'zg_x' }, quitter)).rejects.toThrow('MCP server has stopped');
 });
 
 test("it shares a session with a host that sees the user's words", async () => {
