@@ -79,6 +79,9 @@ export async function againstOpa() {
       "Zonegate's rate ÷ this": results.Zonegate.rate / rate,
     });
     show(title, Object.fromEntries(Object.entries(results).map(([name, result]) => [name, rowOf(result)])));
+    console.log(
+      `Counting the search index that it builds afterwards, Zonegate does ${Math.round(results.Zonegate.rateWithPutOff)} checks/s.`,
+    );
   }
   for (const server of Object.values(servers)) await server.stop();
 }

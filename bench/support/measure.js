@@ -5,7 +5,7 @@ export function percentile(values, share) {
 }
 
 /** Posts `bodies` in turn, for `seconds` or until `amount` are answered. Any failure stops the benchmark. */
-export async function load({ url, path, token, bodies }, { connections, seconds, amount }) {
+export async function load({ url, path, token, bodies, finishWork }, { connections, seconds, amount }) {
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
   let clients = 0;
   const run = autocannon({
@@ -20,10 +20,23 @@ export async function load({ url, path, token, bodies }, { connections, seconds,
     },
   });
   const latencies = [];
-  run.on('response', (_client, _status, _bytes, milliseconds) => latencies.push(milliseconds));
-  const { non2xx, errors, duration } = await run;
+  const span = {};
+  run.on('response', (_client, _status, _bytes, milliseconds) => {
+    span.last = performance.now();
+    span.first ??= span.last;
+    latencies.push(milliseconds);
+  });
+  const { non2xx, errors } = await run;
   if (non2xx + errors > 0) throw new Error(`${url}: ${non2xx + errors} requests failed`);
-  return { rate: latencies.length / duration, p50: percentile(latencies, 0.5), p99: percentile(latencies, 0.99) };
+  // Work that a server has put off must not be left to slow down the next one.
+  const putOff = finishWork ? await timed(finishWork) : 0;
+  const rateOver = (milliseconds) => (1000 * latencies.length) / milliseconds;
+  return {
+    rate: rateOver(span.last - span.first),
+    rateWithPutOff: rateOver(span.last - span.first + putOff),
+    p50: percentile(latencies, 0.5),
+    p99: percentile(latencies, 0.99),
+  };
 }
 
 /** Warms each server up, loads them by turns, and gives each one's median round. */
@@ -38,12 +51,9 @@ export async function sideBySide(servers, options, rounds = 3) {
       results.map((result) => result[field]),
       0.5,
     );
-  return Object.fromEntries(
-    Object.entries(runs).map(([name, results]) => [
-      name,
-      { rate: median(results, 'rate'), p50: median(results, 'p50'), p99: median(results, 'p99') },
-    ]),
-  );
+  const medians = (results) =>
+    Object.fromEntries(Object.keys(results[0]).map((field) => [field, median(results, field)]));
+  return Object.fromEntries(Object.entries(runs).map(([name, results]) => [name, medians(results)]));
 }
 
 export async function timed(work) {

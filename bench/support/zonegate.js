@@ -24,6 +24,7 @@ export async function prepareStore(name, { databaseUrl, fill } = {}) {
   for (const event of events) await app.events.report({ agent: 'default', session: event.session }, event);
   await fill?.(app, grant);
   const { token } = await app.tokens.create({ scope: 'host' });
+  await app.auditQueries.index.catchUp();
   await app.close();
   return { home, databaseUrl, token };
 }
@@ -41,6 +42,8 @@ export async function startZonegate({ home, databaseUrl = '', token }) {
     token,
     path: '/v1/check',
     bodies: requests.map((request) => JSON.stringify(request)),
+    // A query first brings the audit log's search index up to date.
+    finishWork: () => requestJson(endpoint, 'GET', '/v1/decisions?limit=1'),
     post: (path, body) => requestJson(endpoint, 'POST', path, body),
   };
 }

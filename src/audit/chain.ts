@@ -43,7 +43,9 @@ export function extendChain(agent: string, head: Head, at: number, entries: Entr
   let { seq, hash } = head;
   return entries.map(({ id, type, fields, body }) => {
     seq++;
-    const record = JSON.stringify({ id, agent, seq, at: time, type, ...fields, bodyDigest: body && sha256(body) });
+    const record = JSON.stringify(
+      Object.assign({ id, agent, seq, at: time, type }, fields, { bodyDigest: body && sha256(body) }),
+    );
     hash = linkHash(hash, record);
     return insertRecord({ id, agent, seq, at, type, record, body: body ?? null, hash });
   });

@@ -1,6 +1,7 @@
 import type { Entry } from '../audit/chain.js';
 import type { DecisionFields } from '../audit/decision.js';
 import type { AuditLog } from '../audit/log.js';
+import { extended } from '../json.js';
 import { REDACTED, secretsIn } from '../privacy/redact.js';
 import { shorten } from '../privacy/shorten.js';
 import { targetRedactor } from '../privacy/targets.js';
@@ -57,15 +58,33 @@ function record(ruling: Ruling, policy: string): { entry: Entry; write: Query; a
   const hasSecrets = kept.includes(REDACTED);
   const withoutSecrets = targetRedactor(hasSecrets ? secretsIn(args) : []);
   const body = JSON.stringify(shorten(detail.args));
-  const targets = input.targets.map((target, index) => ({ ...withoutSecrets(target), source: traces[index]?.source }));
+  const targets = input.targets.map((target, index) =>
+    extended(withoutSecrets(target), { source: traces[index]?.source }),
+  );
   const reasons = reasonsFor(id, input.call, targets, verdict);
   const altered = hasSecrets || body.includes('… [');
   // A key with a slash in it passes for a path, and the detail lists those.
   const stored = hasSecrets ? JSON.stringify(detailOf(agent, args, cwd, targets)) : kept;
   const { grants, approvals, counts } = input;
   const fields: DecisionFields = {
-    ...{ session, call, role, tool, effect, delegates, cwd, callHash: hash },
-    ...{ decision, enforced, policy, reasons, targets, grants, approvals, counts, spent, altered },
+    session,
+    call,
+    role,
+    tool,
+    effect,
+    delegates,
+    cwd,
+    callHash: hash,
+    decision,
+    enforced,
+    policy,
+    reasons,
+    targets,
+    grants,
+    approvals,
+    counts,
+    spent,
+    altered,
   };
   return {
     entry: { id, type: 'decision', fields, body },

@@ -54,8 +54,8 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       spending: draft.spending,
       paid: paid.flatMap((grant) => book.find(grant) ?? []),
     };
-    const question = questionFor(call, facts, moment, { time, counts: tally.counts(now, countedAt) });
-    const verdict = evaluate(question.input);
+    const { input, traces } = questionFor(call, facts, moment, { time, counts: tally.counts(now, countedAt) });
+    const verdict = evaluate(input);
 
     const isAllowed = verdict.outcome === 'allow';
     const spent = isAllowed ? verdict.spend.filter((grant) => !paid.includes(grant)) : [];
@@ -70,7 +70,7 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     const state = isAllowed ? (isConfused ? 'unsure' : 'allowed') : 'refused';
     const since = countedAt ?? now;
     if (named !== undefined) earlier.set(callKey(call), { hash: call.hash, state, at: since });
-    draft.rulings.push({ id, call, ...question, verdict, state, since, spent });
+    draft.rulings.push({ id, call, input, traces, verdict, state, since, spent });
   }
   return draft;
 }

@@ -1,5 +1,6 @@
 import type { Moment } from '../grants/pool.js';
 import { Selection } from '../grants/selection.js';
+import { extended } from '../json.js';
 import type { InputTarget, PolicyInput } from '../policy/input.js';
 import type { Clues } from '../provenance/clues.js';
 import { isVouched, type Trace } from '../provenance/evidence.js';
@@ -13,13 +14,16 @@ export interface Question {
   traces: Trace[];
 }
 
+type Origins = Pick<InputTarget, 'origins' | 'vouched_by'>;
+
+const NO_ORIGINS: Origins = { origins: [] };
 const NO_TRACE: Trace = { origins: [], noted: false };
 
 export function questionFor(
   call: Call,
   { agent, book, evidence }: Facts,
   moment: Moment,
-  state: Pick<PolicyInput, 'time' | 'counts'>,
+  { time, counts }: Pick<PolicyInput, 'time' | 'counts'>,
 ): Question {
   const { request, role, effect, delegates, args } = call;
   const { session, tool } = request;
@@ -29,9 +33,9 @@ export function questionFor(
   for (const { target, clues } of call.targets) {
     if (target.bareHost && !(clues && evidence.isLinkedTo(clues))) continue;
     const trace = clues ? evidence.trace(clues, call.scopes) : NO_TRACE;
-    const { bareHost: _, ...parts } = target;
     const rules = selection.rulesFor(target);
-    targets.push({ ...parts, rules, ...(clues ? originsOf(target, clues, trace, selection) : { origins: [] }) });
+    const { origins, vouched_by } = clues ? originsOf(target, clues, trace, selection) : NO_ORIGINS;
+    targets.push(extended(target, { bareHost: undefined, rules, origins, vouched_by }));
     traces.push(trace);
   }
   selection.complete();
@@ -41,18 +45,14 @@ export function questionFor(
     targets,
     grants: selection.grants,
     approvals: approvals.map(({ id, untrusted }) => ({ id, untrusted })),
-    ...state,
+    time,
+    counts,
   };
   return { input, traces };
 }
 
 /** Adds the two origins that no event gives: `user` for what a grant names, and `agent` for what nothing does. */
-function originsOf(
-  target: Target,
-  clues: Clues,
-  { origins }: Trace,
-  selection: Selection,
-): Pick<InputTarget, 'origins' | 'vouched_by'> {
+function originsOf(target: Target, clues: Clues, { origins }: Trace, selection: Selection): Origins {
   const naming = origins.includes('user') ? [] : selection.naming([...clues.own, ...clues.above], target.param);
   if (naming === true) return { origins: ['user', ...origins.filter((origin) => origin !== 'earlier')] };
   const seen = origins.length > 0 ? origins : ['agent'];

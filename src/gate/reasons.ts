@@ -6,6 +6,7 @@ import type { PolicyInput } from '../policy/input.js';
 import type { Verdict } from '../policy/verdict.js';
 import { redactText } from '../privacy/redact.js';
 import { shortenText } from '../privacy/shorten.js';
+import { quoted } from '../quote.js';
 
 type Target = DecisionFields['targets'][number];
 
@@ -128,5 +129,5 @@ function grant({ agent, tool }: PolicyInput['call'], target: Target | undefined)
 }
 
 function shellWord(word: string): string {
-  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : quoted(word);
 }

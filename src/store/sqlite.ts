@@ -52,6 +52,9 @@ function connect(file: string): Database.Database {
   try {
     database.pragma('journal_mode = WAL');
     database.pragma('synchronous = NORMAL');
+    // Fewer checkpoints write each busy page fewer times.
+    database.pragma('wal_autocheckpoint = 4000');
+    database.pragma(`journal_size_limit = ${64 * 1024 * 1024}`);
     return database;
   } catch (error) {
     database.close();

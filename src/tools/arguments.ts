@@ -36,7 +36,7 @@ export function argumentsOf(args: JsonObject, { effect, params }: Behaviour): Ar
     } else if (isObject(value) && !wantsScalar(reading, branches, value)) {
       visitObject(value, branches, path, reading);
     } else {
-      found.push({ ...reading, value });
+      found.push({ kind: reading.kind, position: reading.position, value });
     }
   }
 

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../json.js';
-import { quoted } from '../quote.js';
+import { quoted } from '../../quote.js';
 import type { ToolEvent } from './host.js';
 
 type Variant = (params: JsonObject) => string | false;

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { GUARD, HANDLERS } from '../../adapters/claude-code/events.js';
-import { quoted } from '../../adapters/quote.js';
 import { isObject } from '../../json.js';
+import { quoted } from '../../quote.js';
 import { COMMAND, type Host, listAt, objectAt, words } from './host.js';
 
 const folder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');

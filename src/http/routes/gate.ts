@@ -23,14 +23,8 @@ export const gateRoutes: Route[] = [
       if (fromModel) refuseOverreach(caller, body);
       // Events are applied before the check's own read could find the token revoked.
       if (body.events?.length) await app.tokens.authenticate(sha256(bearerOf(request)));
-      const check = app.gate.check({
-        ...body,
-        role: caller.role ?? body.role,
-        agent: actingAgent(caller),
-        token: caller.id,
-        fromModel,
-      });
-      return app.metrics.watch(check);
+      const vouched = { role: caller.role ?? body.role, agent: actingAgent(caller), token: caller.id, fromModel };
+      return app.metrics.watch(app.gate.check(Object.assign(body, vouched)));
     },
   }),
   route({
