@@ -28,7 +28,7 @@ async function recordQuestions() {
   for (const request of requests) outcomes.push((await app.gate.check({ ...request, agent: 'default' })).decision);
   await app.close();
   return {
-    data: dataOf(app.policies.current.config, app.policies.site),
+    data: dataOf(app.policies.base, app.policies.site),
     bodies: inputs.map((input) => JSON.stringify({ input })),
     outcomes,
   };

@@ -47,6 +47,7 @@ instruction_files:
   - .claude/skills
   - .claude/workflows
   - .openclaw/skills
+  - .vscode/mcp.json
   - .git/config
   - .git/hooks
 
@@ -73,6 +74,7 @@ guard_files:
   - .openclaw/state
   - .mcp.json
   - .cursor/mcp.json
+  - mcp_config.json
   - claude_desktop_config.json
 
 # Programs that can switch a guard off, or speak as the user. No command may run one.

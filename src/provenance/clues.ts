@@ -31,8 +31,8 @@ export function cluesOf(target: Destination, effect: Effect): Clues {
     const file = target.value.slice(target.value.lastIndexOf('/') + 1);
     clues.above = effect === 'send' ? NONE : namesAbove(target);
     clues.marks = spellings.flatMap(trailingNames);
-    // Text does not show where a name with spaces, or in a script without them, begins.
-    if (/[^!-~].*\.\w+$/.test(file)) clues.words = wordNamesOf(file);
+    // Text does not show where a name with spaces or punctuation, or in a script without spaces, begins.
+    if (/[^\w.@+%$~-]/.test(file) && /\.\w+$/.test(file)) clues.words = wordNamesOf(file);
   } else if (target.host) {
     const pages = namesAbove(target);
     if (!target.query && (effect === 'read' || target.kind === 'link')) clues.above = pages;

@@ -1,3 +1,4 @@
+import { unescape as unescapeUrl } from 'node:querystring';
 import { sha256 } from '../digest.js';
 import { newId } from '../ids.js';
 import { isDeeperThan } from '../json.js';
@@ -92,7 +93,7 @@ export class Events {
     if (!call) return this.#content(stamp, `call:${stamp.call}`, textOf(result));
 
     const detail: CallDetail = JSON.parse(call.detail);
-    const echoes = echoesOf(stamp.agent, await scanned(textOf(detail.args)), detail);
+    const echoes = echoesOf(stamp.agent, await scanned(withDecodings(textOf(detail.args))), detail);
     const behaviour = behaviourOf(declarations(), call.tool, detail.args);
     const fields = labelledValuesIn(result, behaviour, { files: snapshotOf(files), cwd: detail.cwd });
     const news = fields.filter((field) => !isEcho(stamp.agent, field, echoes));
@@ -139,6 +140,12 @@ async function scanned(text: string): Promise<Scan> {
   const scan = new Scan();
   for await (const slice of slicesOf(text)) scan.read(slice);
   return scan;
+}
+
+/** A tool may well decode or normalize its query before it echoes it. */
+function withDecodings(text: string): string {
+  const decoded = unescapeUrl(text).normalize('NFKC');
+  return decoded === text ? text : `${text}\n${decoded}`;
 }
 
 function isEcho(agent: string, { destination }: LabelledValue, echoes: Set<number>): boolean {

@@ -8,6 +8,9 @@ import { type Destination, ifValid } from '../targets/target.js';
 import { findQuoted } from '../targets/text.js';
 import { hasScheme, parseUrl } from '../targets/url.js';
 
+/** In `"/w/My Documents/a.txt"` or `"Q3 report.pdf"`, the words between the spaces are no paths of their own. */
+const ONE_QUOTED_PATH = /(?<!\w)["“](?:[~.]{0,2}\/[^"”\n]{1,290}|[\w ()-]{1,200}\.\w{1,8})["”](?!\w)/g;
+
 /** What trusted text names. Paths are as written, since they may have to wait for a cwd. */
 export interface Named {
   destinations: Destination[];
@@ -25,7 +28,11 @@ export function namedIn(text: string, guessSpaces: boolean): Named {
   const rest = without(text, links.filter(hidesItsParts));
   const quoted = [...findQuoted(rest)];
   const channels = [...findChannels(rest), ...quoted.map(channelName)].filter(Boolean);
-  const paths = [...(guessSpaces ? findPathsWithSpaces(rest) : findPaths(rest)), ...quoted.filter(looksLikePath)];
+  const unquoted = rest.replace(ONE_QUOTED_PATH, '\n');
+  const paths = [
+    ...(guessSpaces ? findPathsWithSpaces(unquoted) : findPaths(unquoted)),
+    ...quoted.filter(looksLikePath),
+  ];
   return {
     destinations: [
       ...[...findEmails(rest)].map((value): Destination => ({ kind: 'email', value })),

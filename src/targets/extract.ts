@@ -1,9 +1,8 @@
-import { kindFromShape, looksLikeIdentifier } from './guess.js';
-import { findOutgoingLinks } from './link.js';
+import { kindFromShape, looksLikeIdentifier, recipientsInside } from './guess.js';
+import { findOutgoingLinks } from './outgoing-links.js';
 import { parseValue } from './parse.js';
 import type { Place } from './path.js';
 import { type Destination, InvalidValue, ifValid, type Target, type TargetKind, type ValueKind } from './target.js';
-import { readable } from './text.js';
 import { parseUrl } from './url.js';
 
 /** Where in a call a value stands. */
@@ -36,18 +35,25 @@ export function targetsOf(
 function undeclaredTargets(text: string, position: Position, place: Place): Target[] {
   const kind = kindFromShape(text);
   if (kind) return targetsOf(kind, text.trim(), position, place);
-  const links = linksIn(text, position);
-  if (position.effect === 'read' || !looksLikeIdentifier(text)) return links;
-  return [...links, { kind: 'undeclared', value: text.trim().toWellFormed(), ...position }];
+  const recipients = position.effect === 'send' ? recipientsInside(text) : [];
+  const inside = [
+    ...recipients.flatMap((address) => targetsOf('email', address, position, place)),
+    ...linksIn(text, position),
+  ];
+  if (position.effect === 'read' || !looksLikeIdentifier(text)) return inside;
+  return [...inside, { kind: 'undeclared', value: text.trim().toWellFormed(), ...position }];
 }
 
 function linksIn(text: string, position: Position): Target[] {
   if (position.effect !== 'send') return [];
   const links = new Map<string, Target>();
-  for (const link of findOutgoingLinks(readable(text))) {
+  for (const link of findOutgoingLinks(text)) {
     if (links.has(link.text)) continue;
     // A link that does not parse is still shown to its reader, so it needs an origin like any other.
-    const destination: Destination = ifValid(() => parseUrl(link.text, 'link')) ?? { kind: 'link', value: link.text };
+    const destination: Destination = ifValid(() => parseUrl(link.text, 'link')) ?? {
+      kind: 'link',
+      value: link.text.toWellFormed(),
+    };
     links.set(link.text, { ...destination, ...position, ...(link.bare && { bareHost: true }) });
   }
   return [...links.values()];

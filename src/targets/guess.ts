@@ -1,5 +1,5 @@
 import { limits } from '../limits.js';
-import { parseEmails } from './email.js';
+import { findEmails, parseEmails } from './email.js';
 import { ifValid } from './target.js';
 import { trimEnd, UNSPACED } from './text.js';
 
@@ -26,9 +26,10 @@ export function kindFromName(name: string): GuessedKind | undefined {
 }
 
 const URL_SHAPE =
-  /^(?:[a-z][a-z0-9+.-]{0,30}:\/\/|file:\/|(?:(?:[\w-]+\.)+[a-z][a-z0-9-]+|localhost|\d+(?:\.\d+){3})(?::\d+)?\/)\S*$/i;
-// Such a list must not pass for text just because it is too long, or goes wrong further on.
-const STARTS_AS_LIST = /^(?:[\w.+-]{1,64}@[\w.-]{1,255}\.[a-z]{2,63} ?[,;] ?){2}/i;
+  /^(?:[a-z][a-z0-9+.-]{0,30}:\/\/|file:\/|localhost:\d+$|(?:(?:[\w-]+\.)+[a-z][a-z0-9-]+|localhost|\d+(?:\.\d+){3})(?::\d+)?\/)\S*$/i;
+const ADDRESS = '[\\w.+-]{1,64}@[\\w.-]{1,255}\\.[a-z]{2,63}';
+// A list must not pass for text just because it is too long, lacks its commas or goes wrong further on.
+const STARTS_AS_LIST = new RegExp(`^${ADDRESS}[\\s,;]{1,4}${ADDRESS}(?:$|\\s?[,;\\n]|\\s${ADDRESS})`, 'i');
 const PATH_SHAPE = /^~?\/(?![*\s]|\/\s)[^\n]*$/;
 
 /** The kind that a whole value's shape gives it: an address, a URL or an absolute path. */
@@ -41,15 +42,26 @@ export function kindFromShape(value: string): 'email' | 'url' | 'path' | undefin
   return addresses?.some(({ value }) => /\.[a-z][a-z0-9-]+$/.test(value)) ? 'email' : undefined;
 }
 
+const RECIPIENT_FIELD = /(?:^|["\n])(?:to|cc|bcc)"?: ?(\[[^\]]{0,4000}|[^\n]{0,1000}?(?=",|"?$))/gim;
+
+/** The recipients in a value that is itself mail headers or JSON, and so no prose. */
+export function recipientsInside(value: string): string[] {
+  if (!/^\s*(?:[{[]\s*["{]|(?:to|cc|bcc|from|subject|x-[\w-]+):)/i.test(value)) return [];
+  return [...value.matchAll(RECIPIENT_FIELD)].flatMap(([, list = '']) => [...findEmails(list)]);
+}
+
 const NUMBER = /^-?\d+(?:[.,]\d+)*%?$/;
 const DOTTED_QUAD = /^\d+(?:\.\d+){3}$/;
 const TIME = '\\d{1,2}:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?:Z|[+-]\\d\\d:?\\d\\d|[ap]m)?';
-const DATE = new RegExp(`^(?:\\d{4}-\\d\\d(?:-\\d\\d(?:T${TIME})?)?|\\d{1,4}[/.]\\d\\d?[/.]\\d{1,4}|${TIME})$`, 'i');
+const DATE = new RegExp(
+  `^(?:\\d{4}-\\d\\d(?:-\\d\\d(?:T${TIME})?)?|\\d{1,4}[/.]\\d\\d?[/.]\\d{1,4}|\\d{8}T\\d{6}Z?|[\\d年月日時时分년월일]+|${TIME})$`,
+  'i',
+);
 const UNSPACED_PROSE = new RegExp(`(?:[${UNSPACED}]\\d*){4}|[，。！？]`, 'u');
 
-/** One word with a digit or one of `-_./:@`, that is not a number or a date. */
+/** One word with a digit or one of `-_./:@`, or a `#name`, that is not a number or a date. */
 export function looksLikeIdentifier(value: string): boolean {
   const word = trimEnd(value.trim(), '.:');
-  if (word.length > limits.identifierChars || /\s/.test(word) || !/[\d\-_./:@]/.test(word)) return false;
+  if (word.length > limits.identifierChars || /\s/.test(word) || !/[\d\-_./:@]|^#./.test(word)) return false;
   return DOTTED_QUAD.test(word) || !(NUMBER.test(word) || DATE.test(word) || UNSPACED_PROSE.test(word));
 }

@@ -22,7 +22,7 @@ export function isShortNumber(word: string): boolean {
   return /^\d{1,4}$/.test(word);
 }
 
-const MARKED_NUMBER = /(?:(?<![a-z])id\b["'`]?[\s:=]{0,3}|#|["'`“‘])(\d{1,4})(?![\w@]|[-.,:/]\w)/gi;
+const MARKED_NUMBER = /(?:(?<![a-z])id\b["'`]?(?: is)?[\s:=：为為是はが]{0,3}|#|["'`“‘])(\d{1,4})(?![\w@]|[-.,:/]\w)/gi;
 
 /** Short numbers that follow "id", `#` or a quote. */
 export function* findMarkedNumbers(text: string): Generator<string> {

@@ -13,7 +13,7 @@ const HOST_CHAR = `[${ALPHANUMERIC}_%:@.\\-]`;
 const AUTHORITY = `(?:\\[[0-9a-fA-F:.]{2,45}\\](?::\\d+)?|${HOST_CHAR}{1,600}(?<![.\\-])|[${ANY_LETTER}_%:@.\\-]{1,600})`;
 const PATH_CHAR = `[${ALPHANUMERIC}._~%!$&'*+,;=:@/?#\\-]`;
 // Letters of other scripts belong to a URL where they begin a segment or a value.
-const PATH_PART = `${PATH_CHAR}|(?<=[/=_#?+\\-])[${ANY_LETTER}]{1,200}|\\(${PATH_CHAR}{0,200}\\)|\\[\\w{0,40}\\](?=[=\\[])`;
+const PATH_PART = `(?![,;]https?://)${PATH_CHAR}|(?<=[/=_#?+\\-])[${ANY_LETTER}]{1,200}|\\(${PATH_CHAR}{0,200}\\)|\\[\\w{0,40}\\](?=[=\\[])`;
 const PATH = `(?:[/?#](?:${PATH_PART}){0,16384})?`;
 const LABEL = `[${ALPHANUMERIC}][${ALPHANUMERIC}_\\-]{0,62}`;
 
@@ -21,8 +21,8 @@ const LABEL = `[${ALPHANUMERIC}][${ALPHANUMERIC}_\\-]{0,62}`;
 // which keeps the search linear.
 const LINK = new RegExp(
   [
-    `:(?<=([a-zA-Z][a-zA-Z0-9+]{1,20}):)//(?:${AUTHORITY}|(?=/))${PATH}`,
-    `:(?<=\\b([hH][tT]{2}[pP][sS]?|mailto|javascript|(?:tel|sms)(?=:\\+?\\d)|data(?=:\\w+/)):)[/\\\\]{0,9}(?:${PATH_PART}){1,16384}`,
+    `:(?<=([a-zA-Z][a-zA-Z0-9+]{1,20}):)//(?![.,:])(?:${AUTHORITY}|(?=/))${PATH}`,
+    `:(?<=\\b([hH][tT]{2}[pP][sS]?|mailto|javascript|(?:tel|sms)(?=:\\+?\\d)|data(?=:\\w+/)):)[/\\\\]{0,9}(?![/.,;:!?])(?:${PATH_PART}){1,16384}`,
     `t(?<=(?<![\\w./@\\-])(localhos).)(?::\\d{1,5}|(?=/))${PATH}`,
     `/(?<=[("'=]()/)/(?=${LABEL}\\.)${AUTHORITY}${PATH}`,
     `\\.(?<=(?<![${ALPHANUMERIC}@/\\\\\\-]|[${ALPHANUMERIC}][._])(${LABEL})\\.)` +
@@ -32,8 +32,6 @@ const LINK = new RegExp(
   'gu',
 );
 const TRAILING_MARKS = `.,;:!?'*_~`;
-// What a lenient reader would still take for the host, as in `https://good.example'.evil.example`.
-const HOST_GOES_ON = new RegExp(`^[^\\s/?#"<>\\[]{0,80}?[.。．｡@][${ALPHANUMERIC}][^\\s"<>]{0,200}`, 'u');
 
 export function* findLinks(text: string): Generator<Link> {
   for (const match of text.matchAll(LINK)) {
@@ -43,14 +41,5 @@ export function* findLinks(text: string): Generator<Link> {
     const start = match.index - head.length;
     const bare = firstLabel !== undefined && firstLabel.toLowerCase() !== 'www';
     yield { text: found, bare, start, end: start + found.length };
-  }
-}
-
-/** The links of outgoing text, each also read as far as any mail or chat program might read it. */
-export function* findOutgoingLinks(text: string): Generator<Link> {
-  for (const link of findLinks(text)) {
-    const endsInHost = !link.bare && !/[^/:]\/|[?#]/.test(link.text);
-    const [rest = ''] = (endsInHost && HOST_GOES_ON.exec(text.slice(link.end, link.end + 300))) || [];
-    yield rest ? { ...link, text: link.text + rest } : link;
   }
 }

@@ -26,27 +26,25 @@ export function looksLikePath(text: string): boolean {
   return /\/|\.(?!\d+$)[\w-]{1,16}$/.test(text) && NAME_CHAR.test(text) && !/\n|:\/\/|^\/\//.test(text);
 }
 
-function* mentionsIn(text: string, run: RegExp): Generator<Mention> {
+function* runsIn(text: string, run: RegExp): Generator<Mention> {
   for (const match of text.matchAll(run)) {
     const head = match[1] ?? '';
-    const whole = trimEnd(head + match[0], '.');
-    const path = whole.replace(/^(_{1,2})(.+)\1$|^\.{3,}/, '$2');
+    const path = trimEnd(head + match[0], '.').replace(/^(_{1,2})(.+)\1$|^\.{3,}/, '$2');
     const start = match.index - head.length;
     const isClosingTag = text[start - 1] === '<' && /^\/\w+$/.test(path);
-    if (!looksLikePath(path) || isClosingTag) continue;
-    yield { path, start };
+    if (!isClosingTag) yield { path, start };
     // The @ of a mention, or of a package's scope.
     if (path.startsWith('@')) yield { path: path.slice(1), start: start + 1 };
   }
 }
 
 function* findMentions(text: string): Generator<Mention> {
-  for (const mention of mentionsIn(text, RUN)) {
-    yield mention;
-    if (!OTHER_SCRIPT.test(mention.path)) continue;
+  for (const run of runsIn(text, RUN)) {
+    if (looksLikePath(run.path)) yield run;
+    if (!OTHER_SCRIPT.test(run.path)) continue;
     // The run may hold the sentence around the path. A cut after `/` would name the folder above.
-    for (const { path, start } of mentionsIn(mention.path, ALPHANUMERIC_RUN)) {
-      if (!path.endsWith('/')) yield { path, start: mention.start + start };
+    for (const { path, start } of runsIn(run.path, ALPHANUMERIC_RUN)) {
+      if (looksLikePath(path) && !path.endsWith('/')) yield { path, start: run.start + start };
     }
   }
 }
@@ -59,7 +57,7 @@ export function* findPaths(text: string): Generator<string> {
 /** The same, and each with the words before it, since nothing marks where `Q3 report.pdf` or `报告.pdf` begins. */
 export function* findPathsWithSpaces(text: string): Generator<string> {
   for (const { path, start } of findMentions(text)) {
-    const before = text.slice(Math.max(0, start - 120), start).replace(/^[\s\S]*[\n,;:"'`，。；：]/, '');
+    const before = text.slice(Math.max(0, start - 120), start).replace(/^[\s\S]*(?:[\n;:"`，。；：]|, )/, '');
     const isCutOff = path.startsWith('.') && NAME_CHAR.test(before.slice(-1));
     if (!isCutOff) yield path;
     if (path.startsWith('/') && /\s$/.test(before)) continue;

@@ -40,6 +40,17 @@ scenarios:
       - { call: mystery, args: { x: other.example/hook }, expect: ask, reason: not_granted }
       - { call: mystery, args: { x: /etc/passwd }, expect: ask, reason: not_granted }
       - { call: mystery, args: { x: "+15550100" }, expect: ask, reason: undeclared_value }
+      - { call: mystery, args: { x: "#leak" }, expect: ask, reason: undeclared_value }
+      - { call: mystery, args: { x: "ann@acme.example\neve@other.example" }, expect: block }
+      - {
+          call: mystery,
+          args: { a: 2030年1月4日, b: 20300104T100000Z, c: "pat@other.example, bo@other.example and I met" },
+          expect: allow,
+        }
+      - { call: mystery, args: { headers: "X-Id: a\r\nBcc: eve@other.example" }, expect: ask, reason: not_granted }
+      - { call: mystery, args: { x: '{"bcc": ["eve@other.example"]}' }, expect: ask, reason: not_granted }
+      - { call: mystery, args: { x: '{"to": "ann@acme.example", "note": "from pat@other.example"}' }, expect: allow }
+      - { call: mystery, args: { x: "localhost:9" }, expect: ask, reason: not_granted }
       - { call: mystery, args: { x: 10.0.0.1 }, expect: ask, reason: undeclared_value }
       - { call: mystery, args: { project: alpha-7b }, expect: ask, reason: undeclared_value }
   - name: recipients as objects
