@@ -54,7 +54,7 @@ function makeAbsolute(path: string, { files, cwd }: Place): string {
   }
   if (/^\s+[/~.]|^\$\{?\w+\}?\/|^[a-z][a-z0-9+.-]*:\/\//i.test(path))
     throw new InvalidValue('tools could read it as another place');
-  if (cwd === undefined) throw new InvalidValue('it is relative, and the call has no cwd');
+  if (cwd === undefined) throw new InvalidValue('it is relative, and the call has no cwd. Give the absolute path');
   return `${makeAbsolute(cwd, { files })}/${path}`;
 }
 
