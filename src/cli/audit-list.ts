@@ -30,7 +30,7 @@ function gistOf(record: AuditRecord): string {
     codesOf(decision).join(','),
     shortenText(first, 80),
     source && `from ${shortenText(source.name, 40)}`,
-    others.length > 0 && `(+${others.length})`,
+    others.length > 0 && `(${others.length + 1} targets)`,
     !decision.enforced && '(ran: observe mode)',
   ]
     .filter(Boolean)

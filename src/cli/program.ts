@@ -56,7 +56,7 @@ export async function run(args: string[]): Promise<number> {
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.badInput;
-    note(`zonegate: ${messageOf(error)}`);
+    note(`zonegate: ${(error as Error).name === 'ExitPromptError' ? 'Cancelled' : messageOf(error)}`);
     return exitStatusOf(String((error as NodeJS.ErrnoException).code));
   }
 }

@@ -1,5 +1,7 @@
-import { ZonegateError } from '../errors.js';
+import { messageOf, ZonegateError } from '../errors.js';
+import { note } from './output.js';
 
+const TRIES = 3;
 const terminal = { output: process.stderr };
 
 /** The passphrase of the user's key, from the environment or the terminal. */
@@ -19,6 +21,19 @@ export async function askPassphrase(isNew: boolean): Promise<string> {
     throw new ZonegateError('invalid_request', 'The passphrases differ. No key was made');
   }
   return passphrase;
+}
+
+/** Opens something with the passphrase. A person who mistypes it is asked again. */
+export async function withPassphrase<Opened>(open: (passphrase: string) => Promise<Opened>): Promise<Opened> {
+  for (let tried = 1; ; tried++) {
+    const passphrase = await askPassphrase(false);
+    try {
+      return await open(passphrase);
+    } catch (error) {
+      if (process.env.ZONEGATE_PASSPHRASE || tried === TRIES) throw error;
+      note(messageOf(error));
+    }
+  }
 }
 
 /** Stops the command unless the person at the terminal agrees. A script has agreed by holding the passphrase. */

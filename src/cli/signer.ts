@@ -7,7 +7,7 @@ import { readKeyFile, writeKeyFile } from '../signing/key-file.js';
 import type { KeyInfo } from '../signing/keyring.js';
 import { generatePrivateKey, type Signer, signerOf } from '../signing/signer.js';
 import { note } from './output.js';
-import { askPassphrase } from './prompts.js';
+import { askPassphrase, withPassphrase } from './prompts.js';
 import type { Sidecar } from './sidecar.js';
 
 export interface Keys {
@@ -18,7 +18,7 @@ export interface Keys {
 /** The user's private key. It is made on first use. */
 export async function unlockKey(): Promise<JWK> {
   const { keyFile } = openHome();
-  if (existsSync(keyFile)) return readKeyFile(keyFile, await askPassphrase(false));
+  if (existsSync(keyFile)) return withPassphrase((passphrase) => readKeyFile(keyFile, passphrase));
   const passphrase = await askPassphrase(true);
   const key = await generatePrivateKey();
   await writeKeyFile(keyFile, key, passphrase);

@@ -85,7 +85,8 @@ async function recover(): Promise<void> {
   await confirmAtTerminal('This enrolls a key that no other key has endorsed, and records that it did. Go on?');
   const app = await openApp({ home: openHome(), databaseUrl: process.env.ZONEGATE_DATABASE_URL || undefined });
   await replaceKey((key) => app.keyring.recover(key, hostname())).finally(app.close);
-  note('Now revoke the lost key. See: zonegate key list');
+  note('That is your new key. Find the lost one in "zonegate key list", and run "zonegate key revoke ID".');
+  note('Revoking also ends the grants and records that it signed, so sign again those that you need.');
 }
 
 /** The new key is on disk before it is enrolled, and the old file is kept, so no step can lose a key. */
