@@ -3,8 +3,11 @@ import {
   type DialectAdapter,
   DummyDriver,
   Kysely,
+  LimitNode,
+  OperationNodeTransformer,
   type QueryCompiler,
   type RawBuilder,
+  ValueNode,
 } from 'kysely';
 import type { Tables } from './tables.js';
 
@@ -25,6 +28,16 @@ export interface Dialect {
   tableNamed(name: string): RawBuilder<unknown>;
 }
 
+/** SQLite prepares a statement afresh each time that its `limit` is bound, so a constant one goes into the text. */
+class InlineLimits extends OperationNodeTransformer {
+  protected override transformLimit(node: LimitNode): LimitNode {
+    const { limit } = node;
+    return ValueNode.is(limit) && typeof limit.value === 'number'
+      ? LimitNode.create(ValueNode.createImmediate(limit.value))
+      : node;
+  }
+}
+
 export function builderFor(
   Adapter: new () => DialectAdapter,
   Introspector: new (db: Kysely<unknown>) => DatabaseIntrospector,
@@ -37,5 +50,11 @@ export function builderFor(
       createIntrospector: (db) => new Introspector(db),
       createQueryCompiler: () => new Compiler(),
     },
+    plugins: [
+      {
+        transformQuery: ({ node }) => new InlineLimits().transformNode(node),
+        transformResult: async ({ result }) => result,
+      },
+    ],
   });
 }
