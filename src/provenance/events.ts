@@ -24,7 +24,7 @@ import { phrasesIn } from './phrases.js';
 import { Scan, textOf, withoutScheme } from './scan.js';
 import type { SessionName, Sessions } from './sessions.js';
 import { slicesOf } from './slices.js';
-import { vouchesAmong, vouchInSession } from './vouches.js';
+import { keysOf, vouchesAmong, vouchInSession } from './vouches.js';
 
 /** An event's place and time. */
 type Stamp = SessionName & { id: string; at: number };
@@ -60,7 +60,8 @@ export class Events {
   }
 
   async #userMessage(stamp: Stamp, message: string): Promise<void> {
-    const writes: Query[] = [];
+    const keys = new Set<string>();
+    const scan = new Scan();
     const paths: string[][] = [];
     const secret = new Set<string>();
     for await (const slice of slicesOf(message)) {
@@ -72,11 +73,14 @@ export class Events {
         for (const path of named.paths) if (!harmless.has(path)) secret.add(path);
       }
       paths.push(named.paths);
-      writes.push(
-        ...vouchInSession(stamp, [...named.destinations.flatMap(namesOf), ...phrasesIn(text)], 'user'),
-        ...recordSightings(stamp.agent, [...new Scan().read(redacted).sightings.values()], stamp.id),
-      );
+      for (const key of keysOf(stamp.agent, [...named.destinations.flatMap(namesOf), ...phrasesIn(text)]))
+        keys.add(key);
+      scan.read(redacted);
     }
+    const writes = [
+      ...vouchInSession(stamp, [...keys], 'user'),
+      ...recordSightings(stamp.agent, [...scan.sightings.values()], stamp.id),
+    ];
     const row = eventRow(stamp, 'user_message', 'user', message, sha256(message.trim()));
     const pathWrites = await this.options.sessions.vouchForPaths(stamp, paths.flat(), (path) => !secret.has(path));
     await writeInTurns(this.options.store, [row], writes, pathWrites);
@@ -108,7 +112,7 @@ export class Events {
       const names = labelled
         .filter((field) => field.origin === origin)
         .flatMap(({ destination }) => namesOf(destination));
-      return vouchInSession(stamp, names, origin);
+      return vouchInSession(stamp, keysOf(stamp.agent, names), origin);
     });
     const sightings = recordSightings(
       stamp.agent,

@@ -6,9 +6,7 @@ import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { keyOf } from './keys.js';
 import type { Scan } from './scan.js';
-import { runsOf } from './slices.js';
-
-const ROWS_A_TURN = 4000;
+import { ROWS_A_TURN, runsOf } from './slices.js';
 
 const insertMarks = statement((db, p: { marks: number[]; event: string }, { each }) =>
   db

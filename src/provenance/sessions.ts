@@ -9,7 +9,7 @@ import { nameOf } from '../targets/names.js';
 import { isAbsolute, isFileUrl } from '../targets/path.js';
 import { scopeOf } from './keys.js';
 import { resolvePaths } from './named.js';
-import { vouchInSession } from './vouches.js';
+import { keysOf, vouchInSession } from './vouches.js';
 
 export interface SessionName {
   agent: string;
@@ -120,7 +120,8 @@ export class Sessions {
   }
 
   #place(message: SessionName & { at: number }, paths: string[], cwd: string | undefined): Query[] {
-    return vouchInSession(message, resolvePaths(paths, { files: snapshotOf(this.files), cwd }).map(nameOf), 'user');
+    const names = resolvePaths(paths, { files: snapshotOf(this.files), cwd }).map(nameOf);
+    return vouchInSession(message, keysOf(message.agent, names), 'user');
   }
 }
 

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { type Query, statement } from '../store/query.js';
 import { DAY, FOREVER } from '../time.js';
 import { keyOf, scopeOf } from './keys.js';
+import { ROWS_A_TURN, runsOf } from './slices.js';
 
 /** How long a session's evidence counts as "this session". */
 const SESSION_MEMORY = DAY;
@@ -47,27 +48,24 @@ export const vouchesAmong = statement((db, p: { keys: string[]; now: number }, {
     .where('expires_at', '>', p.now),
 );
 
-function keysOf(agent: string, names: Iterable<string>): string[] {
+export function keysOf(agent: string, names: Iterable<string>): string[] {
   return Array.from(new Set(names), (name) => keyOf(agent, name).vouch).sort();
 }
 
-/** Gives names an origin in one session. What the user or a trusted field gave is `earlier` everywhere else. */
+/** Gives keys an origin in one session. What the user or a trusted field gave is `earlier` everywhere else. */
 export function vouchInSession(
-  at: { agent: string; session: string; at: number },
-  names: Iterable<string>,
+  when: { agent: string; session: string; at: number },
+  keys: string[],
   origin: string,
 ): Query[] {
-  const keys = keysOf(at.agent, names);
-  if (keys.length === 0) return [];
-  const scope = scopeOf(at.agent, at.session);
-  const inSession = upsert({
-    keys: keys.map((key) => scope + key),
-    origin,
-    record: '',
-    expires: at.at + SESSION_MEMORY,
+  const scope = scopeOf(when.agent, when.session);
+  const expires = when.at + SESSION_MEMORY;
+  // In key order, each page of the table is written once.
+  return [...runsOf(keys.toSorted(), ROWS_A_TURN)].flatMap((run) => {
+    const inSession = upsert({ keys: run.map((key) => scope + key), origin, record: '', expires });
+    if (origin !== 'user' && origin !== 'trusted') return [inSession];
+    return [inSession, upsert({ keys: run, origin: 'earlier', record: '', expires: FOREVER })];
   });
-  if (origin !== 'user' && origin !== 'trusted') return [inSession];
-  return [inSession, upsert({ keys, origin: 'earlier', record: '', expires: FOREVER })];
 }
 
 /** Notes for good how names came to be used. */
