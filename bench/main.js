@@ -1,5 +1,6 @@
 import { cpus } from 'node:os';
 import { againstOpa } from './against-opa.js';
+import { commands } from './commands.js';
 import { onPostgres } from './postgres.js';
 import { fullStore, millionChecks } from './scale.js';
 import { callSizes, resultSizes } from './sizes.js';
@@ -8,6 +9,7 @@ const PARTS = {
   opa: againstOpa,
   results: resultSizes,
   calls: callSizes,
+  commands,
   scale: fullStore,
   soak: millionChecks,
   postgres: onPostgres,

@@ -38,6 +38,8 @@ const RESULTS = {
   'one word': (bytes) => repeat(bytes, word).join(''),
 };
 
+export const { prose } = RESULTS;
+
 const CALLS = {
   'mail body (kB)': [
     [10, 100, 1000],

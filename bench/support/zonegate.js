@@ -7,7 +7,7 @@ import { generatePrivateKey, signerOf } from '../../dist/signing/signer.js';
 import { scratch, startServer } from './processes.js';
 import { checks, events, grants } from './workload.js';
 
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 export const requests = checks(2048);
 
