@@ -18,7 +18,7 @@ export type Reason = z.infer<typeof reasonSchema>;
 const { call, targets, grants, approvals, counts } = inputSchema.shape;
 
 /** What the chain keeps of a decision for good. With the arguments, it is the whole input of the policy. */
-export const decisionFieldsSchema = z.object({
+const decisionFieldsSchema = z.object({
   ...call.omit({ agent: true, args: true }).shape,
   call: z.string(),
   callHash: z.string().describe('What an approval is bound to'),

@@ -26,7 +26,7 @@ export function digestOf(text: string): number {
   return Number.parseInt(sha256(text).slice(0, 13), 16);
 }
 
-export function facetName({ session = '', value = '', source = '' }: FacetParts): string {
+function facetName({ session = '', value = '', source = '' }: FacetParts): string {
   return `${session}\n${source}\n${value}`;
 }
 

@@ -4,13 +4,10 @@ import { sightingOf } from '../provenance/marks.js';
 import { withoutScheme } from '../provenance/scan.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
-import type { Tables } from '../store/tables.js';
 import { channelName } from '../targets/channel.js';
 import { hostName, nameOf } from '../targets/names.js';
 import { withAgentsIn } from './chains.js';
 import { asLogged, destinationOf } from './spelling.js';
-
-export type EventRow = Pick<Tables['events'], 'id' | 'agent' | 'session' | 'at' | 'type' | 'source' | 'text'>;
 
 interface Page {
   agent: string;

@@ -14,7 +14,7 @@ import { newestPolicyVersion, saveVersion, storedBundle, type VersionInfo, versi
 
 export { newestPolicyVersion };
 
-export const MAX_VERSION = 10 ** 15;
+const MAX_VERSION = 10 ** 15;
 
 const claimsSchema = signedClaimsSchema.extend({ version: z.int().min(1).max(MAX_VERSION), digest: z.string() });
 

@@ -19,7 +19,7 @@ export function kindSchema<const Kind extends string>(...kinds: Kind[]): z.ZodTy
   return z.string({ error }).regex(known, { error }) as z.ZodType<Kind | `id:${string}`>;
 }
 
-export const destinationSchema = z.strictObject({
+const destinationSchema = z.strictObject({
   kind: kindSchema('email', 'channel', 'path', 'url', 'link', 'command', 'undeclared'),
   value: z.string().describe('The canonical form'),
   invalid: z.string().optional().describe('Why the value does not parse. It then has no other parts'),

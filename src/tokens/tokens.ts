@@ -12,7 +12,7 @@ import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { type Clock, optionalIso, toIso } from '../time.js';
 
-export const scopeSchema = z.enum(['host', 'role', 'auditor', 'admin']);
+const scopeSchema = z.enum(['host', 'role', 'auditor', 'admin']);
 export type Scope = z.infer<typeof scopeSchema>;
 
 const tokenFields = z.strictObject({

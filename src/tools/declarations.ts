@@ -22,7 +22,6 @@ const resultFieldSchema = z.strictObject({
       error: ({ input }) => `a result cannot give the origin "${input}": use "trusted" or a label of your own`,
     }),
 });
-export type ResultField = z.infer<typeof resultFieldSchema>;
 
 const behaviourSchema = z.strictObject({
   effect: effectSchema,
@@ -32,7 +31,7 @@ const behaviourSchema = z.strictObject({
   cwd: z.string().optional(),
 });
 
-export const toolSchema = behaviourSchema.extend({
+const toolSchema = behaviourSchema.extend({
   when: z.record(z.string(), z.record(z.string(), behaviourSchema.partial())).optional(),
 });
 

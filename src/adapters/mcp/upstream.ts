@@ -4,7 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 /** An MCP server: a program to start, or a URL. */
 export type Upstream = { command: string[] } | { url: URL; headers: Record<string, string> };
 
-export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 
 export function transportTo(upstream: Upstream): Transport {
   if ('url' in upstream) {
