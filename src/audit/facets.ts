@@ -1,6 +1,7 @@
 import { sha256 } from '../digest.js';
 import type { GrantInfo } from '../grants/claims.js';
 import { NOTE_SOURCE } from '../memory/exposure.js';
+import { storable } from '../store/storable.js';
 import { type AuditRecord, isDecision } from './record.js';
 
 /** What a record is filed under. With no part at all, it is the facet of every record. */
@@ -63,6 +64,6 @@ export function shapeOf(record: AuditRecord): Shape {
   const { agent, type } = record;
   const tool = typeof record.tool === 'string' ? record.tool : '';
   if (!isDecision(record)) return { agent, type, tool, decision: '', reasons: [] };
-  const reasons = new Set(record.reasons.map(({ code }) => code.toWellFormed().replaceAll('\0', ' ')));
+  const reasons = new Set(record.reasons.map(({ code }) => storable(code)));
   return { agent, type, tool, decision: record.decision, reasons: [...reasons].sort() };
 }

@@ -2,6 +2,7 @@ import { newId } from '../ids.js';
 import { redactText } from '../privacy/redact.js';
 import { shortenText } from '../privacy/shorten.js';
 import { statement } from '../store/query.js';
+import { storable } from '../store/storable.js';
 import type { Store } from '../store/store.js';
 import { toIso } from '../time.js';
 import type { Recalled } from './answers.js';
@@ -95,7 +96,7 @@ async function answer(
     const candidates = await candidatesOf(store, view, scores, limit, now);
     recalled = present(newId(now), select(candidates, limit), rivalsByKey(candidates), now);
     const { id, items } = recalled;
-    const kept = query?.trim() ? redactText(shortenText(query)).toWellFormed().replaceAll('\0', ' ') : undefined;
+    const kept = query?.trim() ? storable(redactText(shortenText(query))) : undefined;
     const records = items.map((item) => item.id);
     const { agent, session, role } = actor;
     return {

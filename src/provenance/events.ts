@@ -6,6 +6,7 @@ import { limits } from '../limits.js';
 import { redact, redactText } from '../privacy/redact.js';
 import { shortenText } from '../privacy/shorten.js';
 import { type Query, statement } from '../store/query.js';
+import { storable } from '../store/storable.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { type FileSystem, snapshotOf } from '../targets/file-system.js';
@@ -175,14 +176,13 @@ function eventRow(
   text: string,
   digest?: string,
 ): Query {
-  const storable = (raw: string, keep: number): string =>
-    redactText(shortenText(raw, keep)).toWellFormed().replaceAll('\0', ' ');
+  const kept = (raw: string, keep: number): string => storable(redactText(shortenText(raw, keep)));
   return insertEvent({
     ...stamp,
     type,
-    source: storable(source, limits.nameChars),
+    source: kept(source, limits.nameChars),
     call: stamp.call ?? null,
     digest: digest ?? null,
-    text: storable(text, KEPT_TEXT_CHARS),
+    text: kept(text, KEPT_TEXT_CHARS),
   });
 }

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { redactText } from '../privacy/redact.js';
 import { shortenText } from '../privacy/shorten.js';
 import { type Query, statement } from '../store/query.js';
+import { storable } from '../store/storable.js';
 import type { Store } from '../store/store.js';
 import { keyOf } from './keys.js';
 import type { Scan } from './scan.js';
@@ -45,7 +46,7 @@ export const marksAmong = statement((db, p: { agent: string; marks: number[] }, 
 
 /** A canonical value as the `sightings` table has it. */
 export function sightingOf(value: string): string {
-  return shortenText(redactText(value)).toWellFormed().replaceAll('\0', ' ');
+  return storable(shortenText(redactText(value)));
 }
 
 export function recordSightings(agent: string, values: string[], event: string): Query[] {
