@@ -5,6 +5,8 @@ const external = 'test/**/*.external.test.js';
 
 export default defineConfig({
   test: {
+    // Many tests wait for a process, so each core gets a worker.
+    maxWorkers: '100%',
     projects: [
       {
         test: {

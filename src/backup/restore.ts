@@ -16,8 +16,8 @@ export async function stageRestore(home: Home, file: string): Promise<void> {
     copyFileSync(file, draft);
     chmodSync(draft, 0o600);
     const key = await withSqliteFile(draft, (database) => {
-      if (database.pragma('integrity_check', { simple: true }) !== 'ok') throw new Error('it is damaged');
-      const stored = database.prepare('select user_key from backup').pluck().get() as string | null;
+      if (database.prepare('pragma integrity_check').get().integrity_check !== 'ok') throw new Error('it is damaged');
+      const stored = database.prepare('select user_key from backup').get().user_key as string | null;
       database.exec('drop table backup');
       return stored;
     });
@@ -56,7 +56,7 @@ export async function finishRestore(home: Home, warn: (message: string) => void)
 /** Revokes in the backup whatever has been revoked or spent since it was made. */
 async function keepEnded(home: Home): Promise<void> {
   const present = await openStore(home.database);
-  const now = await authorityIn(present).finally(present.close);
+  const now = await authorityIn(present).finally(() => present.close());
   const restored = await openApp({ home: { ...home, database: stagedIn(home) } });
   try {
     const then = await authorityIn(restored.store);

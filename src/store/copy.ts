@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
-import type Database from 'better-sqlite3';
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import type { Kysely } from 'kysely';
 import { ZonegateError } from '../errors.js';
 import { type Query, query } from './query.js';
-import { snapshot, withSqliteFile } from './snapshot.js';
+import { snapshot, tablesIn, withSqliteFile } from './snapshot.js';
 import type { Store } from './store.js';
 import { copyUnderWay, markCopy } from './unfinished.js';
 
@@ -28,10 +28,7 @@ export async function copyStore(
   await snapshot(file, still);
   try {
     return await withSqliteFile(still, async (source) => {
-      const tables = source
-        .prepare("select name from sqlite_master where type = 'table' and name <> 'migrations'")
-        .pluck()
-        .all() as string[];
+      const tables = tablesIn(source);
       await destination.write([...tables.map((table) => query((db) => untyped(db).deleteFrom(table))), markCopy(true)]);
       let copied = 0;
       for (const table of tables) {
@@ -53,7 +50,7 @@ function insert(table: string, rows: Row[]): Query {
   return query((db) => untyped(db).insertInto(table).values(rows));
 }
 
-function* batchesOf(source: Database.Database, table: string): Generator<Row[]> {
+function* batchesOf(source: DatabaseSyncInstance, table: string): Generator<Row[]> {
   let rows: Row[] = [];
   let chars = 0;
   for (const row of source.prepare(`select * from "${table}"`).iterate() as Iterable<Row>) {

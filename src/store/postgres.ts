@@ -54,7 +54,8 @@ export function openPostgres(url: string): Store {
   const names = new Map<string, string>();
 
   function configOf(query: Query): pg.QueryConfig {
-    const { sql: text, values } = compile(query, dialect);
+    const { sql: plain, values } = compile(query, dialect);
+    const text = query.mustChange ? failingUnlessChanged(plain) : plain;
     if (!names.has(text) && names.size < NAMED_STATEMENTS) names.set(text, `s${names.size}`);
     return { name: names.get(text), text, values: [...values] };
   }
@@ -93,6 +94,13 @@ export function openPostgres(url: string): Store {
     read: async (queries) =>
       (await run(queries, 'begin isolation level repeatable read read only')) as Results<typeof queries>,
     write: async (queries) => (await run(queries, 'begin')) as Results<typeof queries>,
+    // A commit has waited for the disk already.
+    sync: async () => {},
     close: () => pool.end(),
   };
+}
+
+/** The commit is sent before any answer is read, so the statement itself must fail. It takes a key that every store has. */
+function failingUnlessChanged(change: string): string {
+  return `with changed as (${change} returning 1) insert into migrations select 1 where not exists (select from changed)`;
 }

@@ -1,4 +1,4 @@
-import type { Compilable, Kysely } from 'kysely';
+import type { Compilable, Kysely, RawBuilder } from 'kysely';
 import type { Dialect } from './dialect.js';
 import type { Tables } from './tables.js';
 
@@ -13,6 +13,7 @@ interface Plan {
 export interface Query<Row = unknown> {
   planFor(dialect: Dialect): Plan;
   params: object;
+  mustChange?: true;
   /** Only a type. */
   row?: Row;
 }
@@ -50,6 +51,11 @@ export function query<Row>(build: (db: Kysely<Tables>, dialect: Dialect) => Comp
   return statement((db, _: object, dialect) => build(db, dialect))({});
 }
 
+/** Makes a write depend on what was read: if `change` finds no row to change, the whole write is a `Conflict`. */
+export function mustChange(change: Query): Query {
+  return { planFor: change.planFor, params: change.params, mustChange: true };
+}
+
 /** What a driver runs. Lists travel as JSON. */
 export function compile({ planFor, params }: Query, dialect: Dialect): Plan {
   const { sql, values } = planFor(dialect);
@@ -60,4 +66,8 @@ export function compile({ planFor, params }: Query, dialect: Dialect): Plan {
       return Array.isArray(value) ? JSON.stringify(value) : value;
     }),
   };
+}
+
+export function rawQuery<Row>(text: RawBuilder<Row>): Query<Row> {
+  return query((db) => ({ compile: () => text.compile(db) }));
 }

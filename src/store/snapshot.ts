@@ -1,18 +1,21 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import Database from 'better-sqlite3';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { messageOf, ZonegateError } from '../errors.js';
+import { isObject } from '../json.js';
+import { SECOND } from '../time.js';
 
 /** Runs `work` on a SQLite file, outside the `Store` seam: for what only a whole file can do. */
 export async function withSqliteFile<Result>(
   file: string,
-  work: (database: Database.Database) => Result,
+  work: (database: DatabaseSyncInstance) => Result,
 ): Promise<Awaited<Result>> {
   if (!existsSync(file)) throw new ZonegateError('invalid_file', `There is no store at ${file}`);
-  const database = new Database(file);
+  const database = new DatabaseSync(file, { timeout: 5 * SECOND });
   try {
     return await work(database);
   } catch (error) {
-    if (error instanceof Database.SqliteError) throw new ZonegateError('invalid_file', `${file}: ${error.message}`);
+    if (isObject(error) && error.code === 'ERR_SQLITE_ERROR')
+      throw new ZonegateError('invalid_file', `${file}: ${error.message}`);
     throw error;
   } finally {
     database.close();
@@ -30,4 +33,10 @@ export async function snapshot(file: string, copy: string): Promise<void> {
     rmSync(copy);
     throw error;
   });
+}
+
+/** The tables that hold a store's data. */
+export function tablesIn(database: DatabaseSyncInstance): string[] {
+  const tables = database.prepare("select name from sqlite_master where type = 'table' and name <> 'migrations'");
+  return tables.all().map(({ name }) => name);
 }

@@ -10,7 +10,8 @@ export type Results<Queries extends Query[]> = {
 
 /**
  * A database. Each call is one transaction and one round trip. No transaction stays open while
- * JavaScript runs: writers that depend on what they read claim a unique key, and retry on `Conflict`.
+ * JavaScript runs: writers that depend on what they read claim a unique key or use `mustChange`, and retry
+ * on `Conflict`.
  */
 export interface Store {
   readonly dialect: Dialect;
@@ -19,10 +20,14 @@ export interface Store {
   read<Queries extends Query[]>(queries: [...Queries]): Promise<Results<Queries>>;
   /** Commits all of the queries, or none. */
   write<Queries extends Query[]>(queries: [...Queries]): Promise<Results<Queries>>;
+  /** Resolves once all that was committed would survive a power cut. Unasked, that takes less than a second. */
+  sync(): Promise<void>;
+  /** Called when another store has taken this one's place. This one then refuses all work. */
+  onReplaced?: (() => void) | undefined;
   close(): Promise<void>;
 }
 
-/** Another writer took a unique key first. Nothing was written. */
+/** Another writer came first. Nothing was written. */
 export class Conflict extends Error {}
 
 export function storeFailure(cause: unknown): ZonegateError {

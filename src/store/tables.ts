@@ -1,16 +1,156 @@
-import type { AuditTables } from './schema/audit.js';
-import type { DeploymentTables } from './schema/deployment.js';
-import type { GateTables } from './schema/gate.js';
-import type { HostTables } from './schema/hosts.js';
-import type { MemoryTables } from './schema/memory.js';
-import type { PolicyTables } from './schema/policy.js';
-import type { ProvenanceTables } from './schema/provenance.js';
+/** The rows of the newest schema. Keys and indexes are in `migrations/`. Times are milliseconds since the epoch. */
+export interface Tables {
+  migrations: { version: number };
+  settings: { name: string; value: string };
+  /** Users' public keys. `ordinal` lets only one of two racing keys be the first. */
+  keys: { id: string; ordinal: number; jwk: string; name: string; enrolled_at: number; revoked_at: number | null };
+  tokens: {
+    id: string;
+    digest: string;
+    scope: string;
+    agent: string | null;
+    role: string | null;
+    session: string | null;
+    name: string | null;
+    created_at: number;
+    expires_at: number | null;
+    revoked_at: number | null;
+  };
 
-/** The newest schema. Times are milliseconds since the epoch. */
-export type Tables = { migrations: { version: number } } & DeploymentTables &
-  GateTables &
-  ProvenanceTables &
-  AuditTables &
-  MemoryTables &
-  PolicyTables &
-  HostTables;
+  /**
+   * `changed` is the place in the agent's audit chain of the last change, which lets a sidecar catch up.
+   * `live_until` starts as the expiry. Revocation and the last use bring it forward.
+   */
+  grants: {
+    id: string;
+    agent: string;
+    issuer: string;
+    jti: string;
+    jwt: string;
+    claims: string;
+    spent: number;
+    live_until: number;
+    revoked_at: number | null;
+    changed: number;
+  };
+  /** The uses that a call has paid for, so that a repeated check does not pay again. */
+  payments: { hash: string; call: string; named: number; grants: string; at: number };
+  /** A running count of allowed calls: `before` the moment `at`, and the `total` after it. */
+  tallies: { agent: string; tool: string; at: number; before: number; total: number };
+
+  sessions: { agent: string; name: string; cwd: string | null; parent: string | null };
+  /** `text` is redacted and cut short, and may be dropped. `digest` is that of a user's whole message. */
+  events: {
+    id: string;
+    agent: string;
+    session: string;
+    at: number;
+    type: string;
+    source: string;
+    call: string | null;
+    digest: string | null;
+    text: string | null;
+  };
+  /** Checked calls, until their results come. `detail` holds the arguments, to tell an echo from news. */
+  calls: {
+    agent: string;
+    session: string;
+    call: string;
+    tool: string;
+    hash: string;
+    state: string;
+    detail: string;
+    at: number;
+  };
+  /** Positive evidence, by the digest of a value's name. `record` is the D1 record that gives it, or empty. */
+  vouches: { key: string; origin: string; record: string; expires_at: number };
+  /** The first event in D2 that held a value, by a short digest. A collision can only add suspicion. */
+  marks: { mark: number; event: string };
+  /** Every event that named an address, link, channel or absolute path. People read these; checks do not. */
+  sightings: { agent: string; value: string; event: string };
+  /** Relative paths that the user named before the session had a cwd. */
+  unplaced_paths: { agent: string; session: string; event: string; at: number; paths: string };
+
+  /**
+   * One hash chain for each agent, and one under the empty name for the deployment. `hash` covers the
+   * hash before it and `record`. `record` holds the digest of `body`, so a body can be dropped.
+   */
+  audit: {
+    id: string;
+    agent: string;
+    seq: number;
+    at: number;
+    type: string;
+    record: string;
+    body: string | null;
+    hash: string;
+  };
+  /** How far each reader of the log has come in each chain. `mover` tells which write moved it last. */
+  cursors: { reader: string; agent: string; seq: number; mover: string };
+
+  // The next four are made from the log, after the check has been answered.
+
+  /** What many records have in common. A shape has a row for each of its reasons, or one with none. */
+  shapes: { shape: number; reason: string; agent: string; type: string; tool: string; decision: string };
+  /** The records under each facet: the digest of a session, a value, both, a source, or nothing. */
+  postings: { facet: number; shape: number; id: string; hour: number };
+  hourly_counts: { hour: number; shape: number; count: number };
+  /** A call that needs consent, from its first refusal at `opened` to its answer. `decision` is its latest refusal. */
+  requests: { hash: string; opened: number; agent: string; decision: string; status: string; approval: string | null };
+
+  /** The webhook's outbox. A message that is done with stays a while, due never, so that it is not made again. */
+  deliveries: { id: string; payload: string; attempts: number; due: number; at: number };
+  /** One-time links to the console. `host` may serve the console until the session that the link opens has ended. */
+  console_links: { digest: string; host: string; scope: string; used: number; at: number };
+
+  /** Ids sort by time. `serial` counts an agent's records. `detail` is JSON: what is shown, and never searched. */
+  records: {
+    id: string;
+    agent: string;
+    serial: number;
+    state: string;
+    authority: number;
+    type: string;
+    text: string;
+    digest: string;
+    key: string | null;
+    scope: string;
+    source: string;
+    detail: string;
+    created_at: number;
+    expires_at: number;
+    verified_at: number | null;
+    revoked_at: number | null;
+  };
+  /** The ways to find a record: by a parent, source, session, destination, signature, issuer or disputed key. */
+  record_links: { kind: string; value: string; agent: string; record: string };
+  /** The full-text index of live records. `term` and `source` are short digests. */
+  record_terms: { term: number; serial: number; weight: number; source: number };
+  recalls: {
+    id: string;
+    agent: string;
+    session: string;
+    role: string;
+    at: number;
+    query: string | null;
+    records: string;
+  };
+  /** Each record of each recall. */
+  record_reads: { record: string; recall: string; agent: string; session: string; at: number };
+  /** Quarantined sources. The empty source stands for a freeze of all the agent's writes. */
+  memory_stops: { agent: string; source: string; at: number };
+  /** The quarantines that keep a record out of recall. */
+  record_holds: { record: string; source: string; agent: string };
+
+  /** Every signed activation. With none, the bundle that ships with Zonegate is active. */
+  policy_versions: { version: number; digest: string; signature: string; signer: string; activated_at: number };
+  /** Users' bundles, as JSON. A version that rolls back shares the row of the one that it restores. */
+  policy_bundles: { digest: string; bundle: string };
+
+  /** When each guard last showed that one stage of its work runs. */
+  check_ins: { agent: string; guard: string; stage: string; token: string; at: number };
+  /** Digests of what the model handed to a scheduler or another agent: of its first words, and of all of them. */
+  handoffs: { agent: string; opening: string; words: number; digest: string };
+  /** Asks that a host has put to the user in its own prompt, until it tells what came of them. */
+  open_asks: { agent: string; session: string; call: string; asker: string; decision: string };
+}

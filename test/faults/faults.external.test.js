@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runSql } from '../support/database.js';
@@ -70,7 +70,7 @@ describe('a SQLite file', () => {
 
   test('that another program has locked', async () => {
     const witness = await startWitnessed();
-    const other = new Database(join(witness.cli.home, 'zonegate.db'));
+    const other = new DatabaseSync(join(witness.cli.home, 'zonegate.db'));
     await witness.underLoad(async () => {
       other.exec('begin immediate');
       await untilRefused(witness);

@@ -68,8 +68,8 @@ async function copy(url = process.env.ZONEGATE_DATABASE_URL ?? ''): Promise<void
   }
   await (await openStore(home.database)).close();
   const destination = await openStore(url);
-  const rows = await copyStore(home.database, destination, (table) => note(`Copying ${table}`)).finally(
-    destination.close,
+  const rows = await copyStore(home.database, destination, (table) => note(`Copying ${table}`)).finally(() =>
+    destination.close(),
   );
   note(`Copied ${rows} rows. Set ZONEGATE_DATABASE_URL, and start the sidecar.`);
 }
