@@ -1,9 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { AuditLog } from './audit/log.js';
 import { AuditQueries } from './audit/queries.js';
-import { ZonegateError } from './errors.js';
 import { Gate } from './gate/check.js';
-import { closePayments } from './gate/payments.js';
 import { endExpiredGrants, Grants } from './grants/grants.js';
 import type { Home } from './home.js';
 import { Memory } from './memory/records.js';
@@ -11,14 +10,16 @@ import { Metrics } from './metrics/metrics.js';
 import { ActivePolicy } from './policy/active.js';
 import type { Bundle } from './policy/bundle.js';
 import type { Site } from './policy/site.js';
+import { newSealKey, Seal } from './privacy/seal.js';
 import { Events } from './provenance/events.js';
 import { Sessions } from './provenance/sessions.js';
-import { audienceOf } from './signing/audience.js';
 import { Keyring } from './signing/keyring.js';
 import { Verifier } from './signing/verifier.js';
-import { isPostgresUrl, openStore } from './store/open.js';
+import { AUDIENCE, noteStoreUsed, openHomeStore } from './store/home-store.js';
+import { lastingSetting } from './store/settings.js';
 import type { Store } from './store/store.js';
-import { copyUnderWay } from './store/unfinished.js';
+import { writeProbe } from './store/writable.js';
+
 import { type FileSystem, localFileSystem } from './targets/file-system.js';
 import { parsePath } from './targets/path.js';
 import type { Clock } from './time.js';
@@ -49,6 +50,10 @@ export interface App {
   grants: Grants;
   policies: ActivePolicy;
   events: Events;
+  sessions: Sessions;
+  seal: Seal;
+  /** Rejects unless the store takes writes. */
+  probeWrites(): Promise<unknown>;
   memory: Memory;
   gate: Gate;
   metrics: Metrics;
@@ -56,16 +61,8 @@ export interface App {
 }
 
 export async function openApp(options: AppOptions): Promise<App> {
-  if (options.databaseUrl !== undefined && !isPostgresUrl(options.databaseUrl)) {
-    throw new ZonegateError('invalid_request', 'The database URL must begin with postgres://');
-  }
-  const store = await openStore(options.databaseUrl ?? options.home.database);
+  const store = await openHomeStore(options.home, options.databaseUrl);
   try {
-    if (await copyUnderWay(store))
-      throw new ZonegateError(
-        'unavailable',
-        'A copy into this store has not finished. Run "zonegate store copy" again',
-      );
     return await assemble(store, options);
   } catch (error) {
     await store.close();
@@ -76,7 +73,9 @@ export async function openApp(options: AppOptions): Promise<App> {
 async function assemble(store: Store, options: AppOptions): Promise<App> {
   const { home, clock = Date.now, files = localFileSystem } = options;
   const audit = new AuditLog(store, clock, endExpiredGrants);
-  const verifier = new Verifier(store, clock, await audienceOf(store));
+  const verifier = new Verifier(store, clock, await lastingSetting(store, AUDIENCE, () => `zonegate:${randomUUID()}`));
+  const seal = new Seal(await lastingSetting(store, 'seal_key', newSealKey));
+  noteStoreUsed(home, options.databaseUrl);
   const policies = await ActivePolicy.open({
     store,
     audit,
@@ -84,9 +83,9 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     site: siteOf(options, files),
     bundle: options.bundle,
   });
-  const sessions = new Sessions(store, files);
-  const declarations = () => policies.current.declarations;
-  const events = new Events({ store, sessions, files, clock, declarations, onResult: closePayments });
+  const sessions = new Sessions(store);
+  const declarations = async () => (await policies.refresh()).declarations;
+  const events = new Events({ store, files, clock, declarations });
   return {
     home,
     store,
@@ -99,8 +98,11 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     grants: new Grants(store, audit, verifier, files, clock),
     policies,
     events,
+    sessions,
+    seal,
+    probeWrites: writeProbe(store),
     memory: new Memory({ store, audit, verifier, policies, events, sessions, files, clock }),
-    gate: new Gate({ store, audit, events, sessions, policies, files, clock }),
+    gate: new Gate({ store, audit, events, sessions, policies, seal, files, clock }),
     metrics: new Metrics(policies),
     close: () => store.close(),
   };

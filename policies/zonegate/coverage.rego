@@ -79,6 +79,7 @@ accepts(rule, grant, target) if {
 	grant in target.vouched_by
 } else if {
 	some origin in rule.from
+	origin != "user"
 	origin in array.concat(["any"], target.origins)
 } else if {
 	target.kind == "path"

@@ -14,12 +14,13 @@ import data.zonegate.shape
 # entrypoint: true
 decision := verdict if shape.complete
 
-verdict := {"outcome": "allow", "enforced": true, "reasons": [], "spend": coverage.spend} if {
+# An approval is spent even where a grant would do, or it would be left over for a second run.
+verdict := {"outcome": "allow", "enforced": true, "reasons": [], "spend": [min(lifting_approvals)]} if {
+	count(lifting_approvals) > 0
+} else := {"outcome": "allow", "enforced": true, "reasons": [], "spend": coverage.spend} if {
 	count(reasons) == 0
 	coverage.complete
 	guards.role_permits
-} else := {"outcome": "allow", "enforced": true, "reasons": [], "spend": [min(lifting_approvals)]} if {
-	count(lifting_approvals) > 0
 } else := {"outcome": "deny", "enforced": enforced, "reasons": reasons, "spend": []} if {
 	some reason in reasons
 	reason.decision == "deny"
@@ -34,6 +35,8 @@ enforced := false if data.config.mode == "observe"
 reasons contains reason if some reason in coverage.reasons
 
 reasons contains reason if some reason in guards.reasons
+
+reasons contains {"decision": "ask", "code": "rejected"} if input.rejected
 
 # The user's rules are a module of their own, which runs first. So all they can do is add to this set.
 reasons contains reason if some reason in input.refusals

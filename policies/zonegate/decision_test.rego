@@ -27,7 +27,13 @@ test_an_approval_lifts_ask_and_is_spent if {
 	t.decide(approved(asked, false)) == {"outcome": "allow", "enforced": true, "reasons": [], "spend": ["yes"]}
 }
 
-test_an_approval_that_is_not_needed_is_kept if t.decide(approved(allowed, false)).spend == []
+test_an_approval_that_is_not_needed_is_spent_too if t.decide(approved(allowed, false)).spend == ["yes"]
+
+test_a_rejected_call_asks_until_it_is_approved if {
+	rejected := object.union(allowed, {"rejected": true})
+	t.decide(rejected).outcome == "ask"
+	t.decide(approved(rejected, false)).outcome == "allow"
+}
 
 test_only_a_deliberate_approval_lifts_untrusted_origin if {
 	t.decide(approved(poisoned, false)).outcome == "deny"

@@ -7,6 +7,7 @@ matches(rule, target) if {
 	not target.invalid
 	applies_to(rule, target.param)
 	covers(rule, target)
+	runs_in_place(rule, target)
 }
 
 applies_to(rule, param) if {
@@ -24,7 +25,6 @@ covers(rule, target) if {
 	startswith(concat("", [place(target), "/"]), rule.below)
 } else if {
 	rule.words == array.slice(target.words, 0, count(rule.words))
-	runs_in_place(rule, target)
 } else if {
 	startswith(target.value, rule.prefix)
 } else if {

@@ -15,27 +15,26 @@ corroborated if input.evidence.user_message
 
 corroborated if input.evidence.signed
 
-reasons contains {"code": "role", "message": "This role may not promote"} if {
+# The first two say nothing of the record, which the caller may have no right to read.
+reasons := {{"code": "role", "message": "This role may not promote"}} if {
 	not data.config.roles[input.role].promotes
-}
-
-reasons contains {"code": "not_live", "message": "It was revoked, replaced or quarantined, or it expired"} if {
+} else := {{"code": "not_live", "message": "It was revoked, replaced or quarantined, or it expired"}} if {
 	not live
-}
+} else := objections
 
-reasons contains {"code": "needs_user", "message": message} if {
+objections contains {"code": "needs_user", "message": message} if {
 	not corroborated
 	not plain_fact
 	message := "A preference, procedure or rule must be a whole message of the user's, or be signed"
 }
 
-reasons contains {"code": "unvouched_destination", "value": destination.value, "message": message} if {
+objections contains {"code": "unvouched_destination", "value": destination.value, "message": message} if {
 	some destination in input.destinations
 	not vouched(destination)
 	message := "It names a destination that the user has not"
 }
 
-reasons contains {"code": "contradicts_user", "value": rival.id, "message": message} if {
+objections contains {"code": "contradicts_user", "value": rival.id, "message": message} if {
 	some rival in input.contradicts
 	outweighs(rival)
 	message := "The user has said something else under its key"

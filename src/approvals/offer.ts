@@ -6,7 +6,11 @@ import { grantClaimsSchema, termsSchema } from '../grants/claims.js';
 import { DAY, MINUTE, toSeconds } from '../time.js';
 
 const draftSchema = z.object({
-  claims: termsSchema.extend({ sub: z.string(), approves: grantClaimsSchema.shape.approves }),
+  claims: termsSchema.extend({
+    sub: z.string(),
+    approves: grantClaimsSchema.shape.approves,
+    remembers: z.string().optional(),
+  }),
   seconds: z.int().describe('How long it should last'),
 });
 export type Draft = z.infer<typeof draftSchema>;
@@ -22,19 +26,26 @@ export type Offer = z.infer<typeof offerSchema>;
 
 const LIFTED_BY_A_RULE = new Set(['not_granted', 'unknown_origin', 'untrusted_origin', 'untrusted_link']);
 
-/** @param whyNotOnce Set if the call itself should not be approved, though calls like it may be. */
-export function offerFor(decision: Decision, whyNotOnce?: string): Offer {
+/**
+ * @param whyNotOnce Set if the call itself should not be approved, though calls like it may be.
+ * @param follows The answer that the user is shown, and would overrule.
+ */
+export function offerFor(decision: Decision, whyNotOnce?: string, follows?: number): Offer {
   let claims: Draft['claims'];
   try {
-    claims = approvalOf(decision);
+    claims = approvalOf(decision, follows);
   } catch (error) {
     return { whyNotOnce: messageOf(error), unremembered: [] };
   }
-  const left = decision.reasons.filter((reason) => !isRememberable(decision, reason));
-  const standing = left.length < decision.reasons.length ? standingGrantOf(decision) : undefined;
+  const reasons = decision.reasons.filter(({ code, rule }) => rule || code !== 'rejected');
+  const left = reasons.filter((reason) => !isRememberable(decision, reason));
+  const standing = left.length < reasons.length ? standingGrantOf(decision) : undefined;
   return {
     once: whyNotOnce ? undefined : { claims, seconds: toSeconds(15 * MINUTE) },
-    standing: standing && { claims: { ...standing, sub: decision.agent }, seconds: toSeconds(90 * DAY) },
+    standing: standing && {
+      claims: { ...standing, sub: decision.agent, remembers: decision.id },
+      seconds: toSeconds(90 * DAY),
+    },
     whyNotOnce,
     unremembered: [...new Set(left.map(({ code }) => code))],
   };

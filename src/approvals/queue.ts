@@ -4,9 +4,9 @@ import { idAt } from '../audit/filter.js';
 import type { Paging } from '../audit/queries.js';
 import { isDecision } from '../audit/record.js';
 import { ZonegateError } from '../errors.js';
+import { answerRequests, latestRequestOf, needsConsent, PENDING_FOR } from '../grants/requests.js';
 import { query } from '../store/query.js';
-import { needsConsent } from './requests.js';
-import { PENDING_FOR, type QueueParts, standingOf } from './status.js';
+import { type QueueParts, standingOf } from './status.js';
 
 /** The calls that wait for an answer, newest first. A call that was checked again and again is listed once. */
 export async function pendingCalls(
@@ -14,7 +14,6 @@ export async function pendingCalls(
   agent: string | undefined,
   { before = '~', limit }: Paging,
 ): Promise<{ approvals: Decision[]; next?: string }> {
-  await auditQueries.index.catchUp(agent);
   const rows = await store.all(
     query((db) =>
       db
@@ -47,15 +46,25 @@ export async function reject(
 ): Promise<void> {
   const { id, agent, session, tool, callHash } = decision;
   if (!needsConsent(decision)) throw new ZonegateError('conflict', `The call ${id} is not waiting for an answer`);
-  const { status, unspent } = await standingOf(app, decision);
-  if (status === 'rejected') return;
-  if (status === 'approved' && !unspent) {
-    throw new ZonegateError('conflict', `The call ${id} was approved, and that approval has been used or has run out`);
-  }
-  if (unspent) await app.grants.revoke(unspent, agent);
-  await app.audit.record(agent, () => ({
-    type: 'rejection',
-    fields: { answers: id, session, tool, callHash, by },
-    writes: [],
-  }));
+  await app.audit.record(agent, async (place) => {
+    const { status, unspent } = await standingOf(app, decision);
+    const latest = await latestRequestOf(app.store, agent, callHash);
+    if (status === 'rejected' && latest?.rejected_at && latest.status === 'rejected') return undefined;
+    if (status === 'approved' && !unspent) {
+      throw new ZonegateError(
+        'conflict',
+        `The call ${id} was approved, and that approval has been used or has run out`,
+      );
+    }
+
+    const reply = { status: 'rejected', answered: place.seq, approval: null, rejected_at: place.now } as const;
+    return [
+      ...(await app.grants.withdrawApproval(latest, place)),
+      {
+        type: 'rejection',
+        fields: { answers: id, session, tool, callHash, by },
+        writes: answerRequests(callHash, decision.seq, reply),
+      },
+    ];
+  });
 }

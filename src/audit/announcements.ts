@@ -1,5 +1,5 @@
-import { needsConsent } from '../approvals/requests.js';
 import type { GrantInfo } from '../grants/claims.js';
+import { needsConsent } from '../grants/requests.js';
 import { DAY, toIso } from '../time.js';
 import { isDecision, type Row, toRecord } from './record.js';
 

@@ -1,7 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Kysely, sql } from 'kysely';
-import { type Query, statement } from '../store/query.js';
+import { mustChange, type Query, rawQuery, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import type { Row } from './record.js';
@@ -52,6 +51,22 @@ export function wholeChains(store: Store, agent?: string): Promise<Span[]> {
   return unreadSpans(store, '', agent);
 }
 
+/** By agent: how many records its chain must have, going by the rest of the store. */
+export async function leastLengths(store: Store, agent?: string): Promise<Map<string, number>> {
+  const rows = await store.all(
+    rawQuery(sql<{ agent: string; least: number }>`
+      select agent, max(seq) as "least" from (
+        select agent, changed as seq from grants
+        union all select agent, seq from cursors
+        union all select agent, opened from requests
+        union all select agent, 1 from calls
+        union all select agent, 1 from records
+        union all select '', (select count(*) from keys) + (select count(*) from tokens) + (select count(*) from policy_versions)
+      ) as traces group by agent`),
+  );
+  return new Map(rows.filter((row) => agent === undefined || row.agent === agent).map((row) => [row.agent, row.least]));
+}
+
 export function lengthOf(spans: Span[]): number {
   return spans.reduce((sum, { from, to }) => sum + Math.max(0, to - from), 0);
 }
@@ -81,33 +96,14 @@ export async function* readSpans(store: Store, spans: Span[]): AsyncGenerator<Ro
   }
 }
 
-type Move = Span & { reader: string; mover: string };
-
-const move = statement((db, { reader, agent, from, to, mover }: Move) =>
+const move = statement((db, { reader, agent, from, to }: Span & { reader: string }) =>
   db
     .insertInto('cursors')
-    .values({ reader, agent, seq: to, mover })
-    .onConflict((taken) =>
-      taken.columns(['reader', 'agent']).doUpdateSet({ seq: to, mover }).where('cursors.seq', '=', from),
-    ),
+    .values({ reader, agent, seq: to })
+    .onConflict((taken) => taken.columns(['reader', 'agent']).doUpdateSet({ seq: to }).where('cursors.seq', '=', from)),
 );
 
-const collideUnlessMoved = statement((db, { reader, agent, mover }: Move) =>
-  db
-    .insertInto('cursors')
-    .columns(['reader', 'agent', 'seq', 'mover'])
-    .expression(
-      db
-        .selectFrom('cursors')
-        .select(['reader', 'agent', 'seq', 'mover'])
-        .where('reader', '=', reader)
-        .where('agent', '=', agent)
-        .where('mover', '!=', mover),
-    ),
-);
-
-/** Writes that mark `span` as read. They end in a `Conflict` if another sidecar has moved the cursor since. */
-export function claimSpan(reader: string, span: Span): Query[] {
-  const claim = { ...span, reader, mover: randomUUID() };
-  return [move(claim), collideUnlessMoved(claim)];
+/** Marks `span` as read. It is a `Conflict` if another sidecar has moved the cursor since. */
+export function claimSpan(reader: string, span: Span): Query {
+  return mustChange(move({ ...span, reader }));
 }

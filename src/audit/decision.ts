@@ -15,7 +15,7 @@ export const reasonSchema = z.object({
 });
 export type Reason = z.infer<typeof reasonSchema>;
 
-const { call, targets, grants, approvals, counts } = inputSchema.shape;
+const { call, targets, grants, approvals, counts, rejected } = inputSchema.shape;
 
 /** What the chain keeps of a decision for good. With the arguments, it is the whole input of the policy. */
 const decisionFieldsSchema = z.object({
@@ -31,6 +31,7 @@ const decisionFieldsSchema = z.object({
   grants,
   approvals,
   counts,
+  rejected,
   spent: z.array(z.string()).describe('The grants and approvals of which this call spent a use'),
   altered: z.boolean().describe('Secrets or long values were left out of args or targets'),
 });

@@ -2,8 +2,10 @@ import { z } from 'zod';
 import type { App } from '../app.js';
 import { offerFor, offerSchema } from '../approvals/offer.js';
 import { isStale, type QueueParts, type Standing, standingOf, statusSchema } from '../approvals/status.js';
+import { findSealed } from '../grants/sealed-calls.js';
 import { recallInfoSchema } from '../memory/answers.js';
 import { recordInfoSchema } from '../memory/record.js';
+import { REDACTED } from '../privacy/redact.js';
 import { isShortened } from '../privacy/shorten.js';
 import { type CallDetail, findCall } from '../provenance/calls.js';
 import { sourceSchema } from '../provenance/source.js';
@@ -23,7 +25,7 @@ const pathSchema = z.object({
 });
 
 export const explanationSchema = decisionSchema.extend({
-  whole: z.boolean().describe('`args` is the whole call, but for its secrets'),
+  whole: z.boolean().describe('`args` is the whole call'),
   status: statusSchema,
   paths: z.array(pathSchema).describe('How each value from untrusted content came to this call'),
   offer: offerSchema,
@@ -31,19 +33,32 @@ export const explanationSchema = decisionSchema.extend({
 export type Explanation = z.infer<typeof explanationSchema>;
 export type Path = z.infer<typeof pathSchema>;
 
-type Parts = QueueParts & Pick<App, 'memory'>;
+type Parts = QueueParts & Pick<App, 'memory' | 'seal'>;
 
 const MOST_PATHS = 20;
 
 const textOf = statement((db, p: { id: string }) => db.selectFrom('events').select('text').where('id', '=', p.id));
 
-/** A decision with all that a person needs in order to judge it. */
-export async function explain(app: Parts, decision: Decision): Promise<Explanation> {
-  const args = (await wholeArguments(app.store, decision)) ?? decision.args;
-  const whole = args !== undefined && (args !== decision.args || !isShortened(args));
+/**
+ * A decision with all that a person needs in order to judge it.
+ *
+ * @param forApprover Show the secrets of a call that waits, since anything could hide behind a secret's label.
+ */
+export async function explain(app: Parts, decision: Decision, forApprover: boolean): Promise<Explanation> {
   const standing = await standingOf(app, decision);
-  const offer = offerFor(decision, whyNotOnce(decision, standing, whole, app.clock()));
-  return { ...decision, args, whole, status: standing.status, paths: await pathsTo(app, decision), offer };
+  const isOpen = forApprover && standing.status === 'pending';
+  const sealed = isOpen ? await findSealed(app.store, app.seal, decision.callHash) : undefined;
+  const args = sealed?.args ?? (await wholeArguments(app.store, decision)) ?? decision.args;
+  const isCut = args === undefined || (args === decision.args && isShortened(args));
+  const whole = sealed !== undefined || !(isCut || JSON.stringify(args).includes(REDACTED));
+  const targets = decision.targets.map((target, index) => {
+    const { origins, rules } = target;
+    const plain = sealed?.targets.length === decision.targets.length && sealed.targets[index];
+    return plain ? { ...target, ...plain, origins, rules } : target;
+  });
+
+  const offer = offerFor(decision, whyNotOnce(decision, standing, whole, app.clock()), standing.answered);
+  return { ...decision, args, targets, whole, status: standing.status, paths: await pathsTo(app, decision), offer };
 }
 
 /** The gate keeps them until the call's result comes. The hash shows that no later call has taken their place. */
@@ -56,7 +71,7 @@ function whyNotOnce(decision: Decision, { unspent }: Standing, whole: boolean, n
   if (!decision.enforced) return 'The call ran, since the policy is in observe mode';
   if (unspent) return 'The call is approved already, and has not run yet';
   if (isStale(decision, now)) return 'The request has expired. The agent has to make the call again';
-  return whole ? undefined : 'The whole call is no longer kept, so it cannot be shown. The agent has to make it again';
+  return whole ? undefined : 'The whole call cannot be shown: it is no longer kept, or its secrets need an admin token';
 }
 
 /** Refused values come first. */

@@ -1,4 +1,3 @@
-import { applySteps, type Step, stepOf } from '../approvals/requests.js';
 import { Conflict, type Store } from '../store/store.js';
 import { claimSpan, lengthOf, readSpans, type Span, unreadSpans } from './chains.js';
 import { Postings } from './postings.js';
@@ -45,26 +44,22 @@ export class Indexer {
 
   async #file(span: Span): Promise<number> {
     const postings = new Postings();
-    const steps: Step[] = [];
     let reached = span.to;
     for await (const rows of readSpans(this.store, [span])) {
-      for (const row of rows) take(row, postings, steps);
+      for (const row of rows) take(row, postings);
       if (postings.size < POSTINGS_A_BATCH) continue;
       reached = rows.at(-1)?.seq ?? reached;
       break;
     }
-    const requests = await applySteps(this.store, steps);
-    await this.store.write([...claimSpan(READER, { ...span, to: reached }), ...postings.writes(), ...requests]);
+    await this.store.write([claimSpan(READER, { ...span, to: reached }), ...postings.writes()]);
     return span.to - reached;
   }
 }
 
-function take(row: Row, postings: Postings, steps: Step[]): void {
+function take(row: Row, postings: Postings): void {
   try {
     const record = JSON.parse(row.record);
-    const step = stepOf(record);
     postings.add({ ...record, id: row.id }, row.at);
-    if (step) steps.push(step);
   } catch {
     // A damaged record must not hide those after it. Verification reports it.
   }

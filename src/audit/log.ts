@@ -7,7 +7,18 @@ import { EMPTY_CHAIN, type Entry, extendChain, type Head, headOf } from './chain
 /** A change to the store, and what the log says of it. */
 export interface Change extends Omit<Entry, 'id'> {
   writes: Query[];
+  /** It changes nobody's authority, so its answer need not wait for the disk. */
+  routine?: true;
 }
+
+/** The place in its chain that a change will take, and its time. */
+export interface Place {
+  seq: number;
+  now: number;
+}
+
+type Prepared = Change | Change[] | undefined;
+type Prepare = (place: Place) => Prepared | Promise<Prepared>;
 
 /** The writes to make when an agent's chain shows a later time than the clock does. */
 export type OnClockSetBack = (chain: { agent: string; latest: number; seq: number }) => Query;
@@ -21,24 +32,37 @@ export class AuditLog {
   ) {}
 
   /**
-   * Commits the change that `prepare` returns, if any. What `prepare` reads about the agent still holds
+   * Commits the changes that `prepare` returns, if any. What `prepare` reads about the agent still holds
    * at the commit: if another writer came between, it runs again.
    */
-  record(
-    agent: string,
-    prepare: (next: { seq: number; now: number }) => Promise<Change | undefined> | Change,
-  ): Promise<void> {
-    return retryOnConflict(async () => {
-      const [head = EMPTY_CHAIN] = await this.store.all(headOf({ agent }));
-      const now = this.clock();
-      const change = await prepare({ seq: head.seq + 1, now });
-      if (change) await this.commit(agent, head, now, [{ ...change, id: newId(now) }], change.writes);
-    });
+  record(agent: string, prepare: Prepare): Promise<void> {
+    return this.recordTogether((include) => include(agent, prepare));
   }
 
-  /** Throws `Conflict` if the chain has moved on from `head`. */
-  async commit(agent: string, head: Head, now: number, entries: Entry[], writes: Query[]): Promise<void> {
+  /** The same, for changes to several chains in one commit. `gather` includes each chain once. */
+  async recordTogether(
+    gather: (include: (agent: string, prepare: Prepare) => Promise<void>) => Promise<void>,
+  ): Promise<void> {
+    const committed = await retryOnConflict(async () => {
+      const all: Change[] = [];
+      const appends: Query[][] = [];
+      await gather(async (agent, prepare) => {
+        const [head = EMPTY_CHAIN] = await this.store.all(headOf({ agent }));
+        const now = this.clock();
+        const changes = [(await prepare({ seq: head.seq + 1, now })) ?? []].flat();
+        const entries = changes.map((change) => ({ ...change, id: newId(now) }));
+        if (changes.length > 0) appends.push(this.append(agent, head, now, entries));
+        for (const change of changes) all.push(change);
+      });
+      if (all.length > 0) await this.store.write([...appends.flat(), ...all.flatMap(({ writes }) => writes)]);
+      return all;
+    });
+    if (committed.some(({ routine }) => !routine)) await this.store.sync();
+  }
+
+  /** The writes that add `entries` to a chain. They are a `Conflict` if it has moved on from `head`. */
+  append(agent: string, head: Head, now: number, entries: Entry[]): Query[] {
     const mends = now < head.at ? [this.onClockSetBack({ agent, latest: head.at, seq: head.seq + 1 })] : [];
-    await this.store.write([...extendChain(agent, head, now, entries), ...mends, ...writes]);
+    return [...extendChain(agent, head, now, entries), ...mends];
   }
 }

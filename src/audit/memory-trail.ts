@@ -2,8 +2,7 @@ import type { App } from '../app.js';
 import type { RecallInfo } from '../memory/answers.js';
 import { NOTE_SOURCE } from '../memory/exposure.js';
 import { describeRecall } from '../memory/recall-log.js';
-import { memoryLimits, type RecordInfo } from '../memory/record.js';
-import { redactText } from '../privacy/redact.js';
+import { memoryLimits, type RecordInfo, withoutSecrets } from '../memory/record.js';
 import { shortenText } from '../privacy/shorten.js';
 import { statement } from '../store/query.js';
 import type { Decision } from './decision.js';
@@ -45,9 +44,9 @@ export async function notesBefore(
     .map(({ record, recall }) => ({ record: forReading(record), recall }));
 }
 
-/** Memory keeps a note as it was written. The audit tools show it as they show any other text. */
 export function forReading(record: RecordInfo): RecordInfo {
-  return { ...record, text: shortenText(redactText(record.text), 1000) };
+  const shown = withoutSecrets(record);
+  return { ...shown, text: shortenText(shown.text, 1000) };
 }
 
 /** The records that name `subject`, or that come from it as a source. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { App } from '../app.js';
 import { NOTE_SOURCE } from '../memory/exposure.js';
 import { type RecordInfo, recordInfoSchema } from '../memory/record.js';
+import { storedSource } from '../provenance/source.js';
 import type { Store } from '../store/store.js';
 import { toIso } from '../time.js';
 import { excerptOf, excerptSchema } from './excerpt.js';
@@ -76,7 +77,7 @@ type Page = TraceRequest & { after: string };
 async function eventsOfSource(store: Store, agents: string[], { subject, after, limit }: Page): Promise<string[]> {
   const [itself = [], ...named] = await store.read([
     eventsAmong({ ids: [subject] }),
-    ...agents.map((agent) => eventsFrom({ agent, source: subject, after, limit })),
+    ...agents.map((agent) => eventsFrom({ agent, source: storedSource(subject), after, limit })),
   ]);
   const visible = itself.filter(({ id, agent }) => id > after && agents.includes(agent));
   return [...visible, ...named.flat()]
@@ -135,7 +136,9 @@ async function logSteps(
     search(store, { facets, filter: { agent, type: TRACED }, range: { above, below: '~' }, order: 'asc', limit });
   const valueFacet = (value: string): number => facetOf({ value: foldValue(value) });
 
-  const sources = [subject, ...records.map(({ id }) => NOTE_SOURCE + id)].map((source) => facetOf({ source }));
+  const sources = [storedSource(subject), ...records.map(({ id }) => NOTE_SOURCE + id)].map((source) =>
+    facetOf({ source }),
+  );
   const ids = await find([...sources, valueFacet(asLogged(subject))], after);
   const events = await eventsOfSource(store, agents, { subject, after: '', limit: FOLLOWED.events });
   const [first] = events;

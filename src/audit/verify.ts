@@ -78,8 +78,11 @@ export class ChainCheck {
     this.addRow({ ...columns, record: JSON.stringify(fields), body }, fields);
   }
 
-  finish(): Verdict {
-    for (const { agent, seq } of this.#signed.values()) {
+  /** @param leastLengths By agent: how long its chain is known to have been. */
+  finish(leastLengths: ReadonlyMap<string, number> = new Map()): Verdict {
+    const known = new Map(leastLengths);
+    for (const { agent, seq } of this.#signed.values()) known.set(agent, Math.max(seq, known.get(agent) ?? 0));
+    for (const [agent, seq] of known) {
       const reached = this.#heads.get(agent)?.seq ?? 0;
       if (reached < seq) this.#report(agent, `the tail was cut: ${missing(reached + 1, seq)}`);
     }

@@ -95,13 +95,13 @@ async function queueRefusals({ store, clock }: Parts): Promise<boolean> {
   // A new webhook starts with what happens next.
   if ((await store.all(hasStarted({}))).length === 0) {
     const chains = spans.length > 0 ? spans : [{ agent: DEPLOYMENT, from: 0, to: 0 }];
-    await store.write(chains.flatMap((span) => claimSpan(READER, span)));
+    await store.write(chains.map((span) => claimSpan(READER, span)));
     return false;
   }
   for (const { agent, from, to } of spans.filter((span) => span.from < span.to)) {
     const span = { agent, from, to: Math.min(to, from + RECORDS_A_STEP) };
     const now = clock();
-    const writes = claimSpan(READER, span);
+    const writes = [claimSpan(READER, span)];
     for await (const rows of readSpans(store, [span])) {
       const news = rows.flatMap((row) => (row.at > now - DAY && refusalIn(row)) || []);
       writes.push(...news.map((announcement) => enqueue(announcement, now)));

@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { DEFAULT_PORT, type Endpoint, requestJson } from '../client/transport.js';
+import { messageOf, ZonegateError } from '../errors.js';
 import { type Home, openHome } from '../home.js';
 import { MINUTE } from '../time.js';
 
@@ -22,8 +23,13 @@ interface Announcement {
 /** Leaves word in the home of how to reach this process. Gives a function that takes it back. */
 export function announce({ serverFile }: Home, url: string, token: string): () => void {
   const draft = `${serverFile}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify({ url, token, pid: process.pid }), { mode: 0o600 });
-  renameSync(draft, serverFile);
+  try {
+    writeFileSync(draft, JSON.stringify({ url, token, pid: process.pid }), { mode: 0o600 });
+    renameSync(draft, serverFile);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw new ZonegateError('unavailable', `Cannot write ${serverFile}: ${messageOf(error)}`);
+  }
   return () => {
     if (announced(serverFile)?.pid === process.pid) rmSync(serverFile, { force: true });
   };
@@ -49,12 +55,9 @@ export async function findSidecar({ serverFile }: Home): Promise<Sidecar | undef
   );
 }
 
-/** What makes `serve` close its store and open it again. */
-export const RESTART_SIGNAL = 'SIGUSR2';
-
-export function restartSidecar({ serverFile }: Home): void {
-  const announcement = announced(serverFile);
-  if (announcement) process.kill(announcement.pid, RESTART_SIGNAL);
+/** Whether a sidecar runs on this home, even if it cannot answer now. */
+export function isAnnounced({ serverFile }: Home): boolean {
+  return announced(serverFile) !== undefined;
 }
 
 /** Runs `work` on the remote or local sidecar. If none is running, this process is one for as long as it takes. */

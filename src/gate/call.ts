@@ -9,14 +9,11 @@ import type { CheckRequest } from './request.js';
 
 const DEFAULT_ROLE = 'executor';
 
-/** A check that waits for its batch. `scopes` are those of its session and that session's parents. */
-export interface Waiting {
-  request: CheckRequest;
-  scopes: string[];
-}
-
 /** A call, read as far as it can be without the store. */
-export interface Call extends Waiting {
+export interface Call {
+  request: CheckRequest;
+  /** Its session, and that session's parents. */
+  lineage: string[];
   role: string;
   effect: Effect;
   delegates: boolean;
@@ -27,7 +24,12 @@ export interface Call extends Waiting {
   hash: string;
 }
 
-export function readCall({ request, scopes }: Waiting, declarations: Declarations, files: FileSystem): Call {
+export function readCall(
+  request: CheckRequest,
+  lineage: string[],
+  declarations: Declarations,
+  files: FileSystem,
+): Call {
   const { agent, session, tool, cwd } = request;
   const { effect, delegates, targets, unread } = reachOf(declarations, tool, request.args, {
     files,
@@ -39,7 +41,7 @@ export function readCall({ request, scopes }: Waiting, declarations: Declaration
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
   return {
     request,
-    scopes,
+    lineage,
     role: request.role ?? DEFAULT_ROLE,
     effect,
     delegates,

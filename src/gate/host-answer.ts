@@ -1,25 +1,79 @@
 import type { Decision } from '../audit/decision.js';
-import type { AuditLog } from '../audit/log.js';
+import type { AuditLog, Change, Place } from '../audit/log.js';
 import { ZonegateError } from '../errors.js';
-import { allowCall } from '../provenance/calls.js';
+import type { Grants } from '../grants/grants.js';
+import { answerRequests, isRejected, latestRequestOf } from '../grants/requests.js';
+import { findProgress, saveProgress } from '../provenance/calls.js';
 import { recordUses } from '../provenance/uses.js';
 import type { Query } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import { advance } from './running-calls.js';
+import { Tally } from './tallies.js';
 
-/** The writes that treat a refused call as one that ran, so that its result counts. */
-export function letThrough({ agent, session, call, callHash, targets }: Decision): Query[] {
-  return [allowCall({ agent, session, call, hash: callHash }), ...recordUses(agent, targets)];
+export interface AnswerParts {
+  store: Store;
+  audit: AuditLog;
+  grants: Grants;
+}
+
+/**
+ * What came of a host's own prompt: the user said `yes` or `no`, the call has `run` already, or the prompt
+ * was `dropped` with no answer.
+ */
+export type PromptOutcome = 'yes' | 'no' | 'ran' | 'dropped';
+
+/** The writes that treat a refused call as one that runs, so that it is counted and its result counts. */
+export async function letThrough(store: Store, decision: Decision, now: number): Promise<Query[]> {
+  const { agent, session, call, tool, callHash: hash, targets } = decision;
+  const [[earlier], [counted]] = await store.read([findProgress(decision), Tally.query(agent, tool, now)]);
+  if (earlier?.hash === hash && earlier.state === 'allowed') return [];
+
+  const tally = new Tally(counted);
+  tally.added++;
+  // If the id has since gone to another call, a result under it could be either's.
+  const progress =
+    earlier && earlier.hash !== hash
+      ? { ...earlier, running: earlier.running + 1, shared: 1 }
+      : advance(earlier, { hash, state: 'allowed', at: now, paid: '' });
+  return [
+    saveProgress({ agent, session, call, ...progress }),
+    ...tally.writes(agent, tool, now),
+    ...recordUses(agent, targets),
+  ];
 }
 
 /** Records what came of a host's own prompt. It is the host's word, not a signature, and grants nothing. */
-export function recordHostAnswer(audit: AuditLog, decision: Decision, approved: boolean): Promise<void> {
-  const { id, agent, session, tool, callHash } = decision;
+export function recordHostAnswer(parts: AnswerParts, decision: Decision, outcome: PromptOutcome): Promise<void> {
+  return parts.audit.record(decision.agent, (place) => hostAnswer(parts, decision, outcome, place));
+}
+
+export async function hostAnswer(
+  { store, grants }: AnswerParts,
+  decision: Decision,
+  outcome: PromptOutcome,
+  place: Place,
+): Promise<[Change, ...Change[]]> {
+  const { id, agent, seq, session, tool, callHash } = decision;
   if (decision.decision !== 'ask') {
     throw new ZonegateError('conflict', `A host may prompt only for "ask", and ${id} is "${decision.decision}"`);
   }
-  const writes = approved ? letThrough(decision) : [];
-  return audit.record(agent, () => ({
-    type: 'host_answer',
-    fields: { answers: id, session, tool, callHash, approved },
-    writes,
-  }));
+  const latest = await latestRequestOf(store, agent, callHash);
+  const isAnswered = latest !== undefined && latest.answered >= seq;
+  if (outcome === 'yes' && isAnswered && isRejected(latest, place.now)) {
+    throw new ZonegateError('conflict', `The call ${id} was rejected while the prompt was open`);
+  }
+
+  const approved = outcome === 'yes' || outcome === 'ran';
+  const record = { type: 'host_answer', fields: { answers: id, session, tool, callHash, approved } };
+  // The user may have left the prompt in order to answer in the queue.
+  if (outcome === 'dropped' && (isAnswered || latest?.rejected_at)) return [{ ...record, writes: [] }];
+
+  const writes = answerRequests(callHash, seq, {
+    status: approved ? 'approved' : 'rejected',
+    answered: place.seq,
+    approval: null,
+    rejected_at: outcome === 'no' ? place.now : null,
+  });
+  if (approved) writes.push(...(await letThrough(store, decision, place.now)));
+  return [{ ...record, writes }, ...(await grants.withdrawApproval(latest, place))];
 }

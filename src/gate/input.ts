@@ -23,7 +23,7 @@ export function questionFor(
   call: Call,
   { agent, book, evidence }: Facts,
   moment: Moment,
-  { time, counts }: Pick<PolicyInput, 'time' | 'counts'>,
+  { time, counts, rejected }: Pick<PolicyInput, 'time' | 'counts' | 'rejected'>,
 ): Question {
   const { request, role, effect, delegates, args } = call;
   const { session, tool } = request;
@@ -32,7 +32,7 @@ export function questionFor(
   const traces: Trace[] = [];
   for (const { target, clues } of call.targets) {
     if (target.bareHost && !(clues && evidence.isLinkedTo(clues))) continue;
-    const trace = clues ? evidence.trace(clues, call.scopes) : NO_TRACE;
+    const trace = clues ? evidence.trace(clues, call.lineage) : NO_TRACE;
     const rules = selection.rulesFor(target);
     const { origins, vouched_by } = clues ? originsOf(target, clues, trace, selection) : NO_ORIGINS;
     targets.push(extended(target, { bareHost: undefined, rules, origins, vouched_by }));
@@ -47,6 +47,7 @@ export function questionFor(
     approvals: approvals.map(({ id, untrusted }) => ({ id, untrusted })),
     time,
     counts,
+    rejected,
   };
   return { input, traces };
 }

@@ -1,20 +1,18 @@
 import { EMPTY_CHAIN, type Head, headOf } from '../audit/chain.js';
 import type { GrantBook } from '../grants/book.js';
+import { latestRequests, type Request } from '../grants/requests.js';
 import { newestPolicyVersion } from '../policy/active.js';
-import { findCallState } from '../provenance/calls.js';
+import { type CallProgress, findProgress } from '../provenance/calls.js';
 import { Evidence } from '../provenance/evidence.js';
+import { type Sessions, saveSession, sessionsAmong } from '../provenance/sessions.js';
+import { resolveUnplaced, unplacedAmong } from '../provenance/unplaced-paths.js';
 import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
+import type { FileSystem } from '../targets/file-system.js';
 import { revokedAmong } from '../tokens/tokens.js';
 import type { Call } from './call.js';
-import { type Payment, paymentsAmong, REPEAT_WINDOW } from './payments.js';
+import { addStatedFacts } from './session-facts.js';
 import { Tally, type TallyRow } from './tallies.js';
-
-export interface EarlierCheck {
-  hash: string;
-  state: string;
-  at: number;
-}
 
 /** All that the store knows about one agent's batch of calls, from one snapshot. */
 export interface Facts {
@@ -25,10 +23,13 @@ export interface Facts {
   revokedTokens: Set<string>;
   book: GrantBook;
   evidence: Evidence;
-  payments: Payment[];
   tallies: Map<string, TallyRow | undefined>;
-  /** By `callKey`: what became of the last check under the same id from the host. */
-  earlier: Map<string, EarlierCheck | undefined>;
+  /** By `callKey`: what became of the earlier checks under the same id from the host. */
+  earlier: Map<string, CallProgress | undefined>;
+  /** By the call's hash: its latest request for consent. */
+  requests: Map<string, Request>;
+  /** Store what the batch is the first to say about its sessions. `evidence` counts on them already. */
+  sessionWrites: Query[];
 }
 
 export function callKey({ request }: Call): string {
@@ -36,33 +37,49 @@ export function callKey({ request }: Call): string {
 }
 
 export async function loadFacts(
-  store: Store,
+  { store, sessions, files }: { store: Store; sessions: Sessions; files: FileSystem },
   agent: string,
   book: GrantBook,
   calls: Call[],
   now: number,
 ): Promise<Facts> {
   const evidence = new Evidence(agent);
-  for (const { targets, scopes } of calls) {
-    for (const { clues } of targets) if (clues) evidence.want(clues, scopes);
+  for (const { targets, lineage } of calls) {
+    for (const { clues } of targets) if (clues) evidence.want(clues, lineage);
   }
-  const tools = [...new Set(calls.map(({ request }) => request.tool))];
+  const requests = calls.map(({ request }) => request);
+  const names = [...new Set(calls.flatMap(({ lineage }) => lineage))];
+  const tools = [...new Set(requests.map(({ tool }) => tool))];
   const named = calls.filter(({ request }) => request.call);
 
-  const [[head = EMPTY_CHAIN], [policy], revoked, grants, payments, vouches, marks, ...rest] = await store.read([
-    headOf({ agent }),
-    newestPolicyVersion({}),
-    revokedAmong({ ids: [...new Set(calls.map(({ request }) => request.token ?? ''))] }),
-    book.changes(now),
-    paymentsAmong({ hashes: [...new Set(calls.map(({ hash }) => hash))], since: now - REPEAT_WINDOW }),
-    ...evidence.queries(now),
-    ...([
-      ...tools.map((tool) => Tally.query(agent, tool, now)),
-      ...named.map(({ request }) => findCallState({ agent, session: request.session, call: request.call ?? '' })),
-    ] as Query[]),
-  ]);
+  const [[head = EMPTY_CHAIN], [policy], revoked, grants, asked, stored, unplaced, vouches, marks, ...rest] =
+    await store.read([
+      headOf({ agent }),
+      newestPolicyVersion({}),
+      revokedAmong({ ids: [...new Set(requests.map(({ token }) => token ?? ''))] }),
+      book.changes(now),
+      latestRequests({ hashes: [...new Set(calls.map(({ hash }) => hash))] }),
+      sessionsAmong({ agent, names }),
+      unplacedAmong({ agent, names }),
+      ...evidence.queries(now),
+      ...([
+        ...tools.map((tool) => Tally.query(agent, tool, now)),
+        ...named.map(({ request }) => findProgress({ agent, session: request.session, call: request.call ?? '' })),
+      ] as Query[]),
+    ]);
   book.apply(grants, head.seq);
   evidence.learn(vouches, marks);
+  sessions.learn(agent, stored);
+
+  const rows = new Map(stored.map((row) => [row.name, row]));
+  const sessionWrites: Query[] = addStatedFacts(rows, requests).map((row) => saveSession({ agent, ...row }));
+  for (const message of unplaced) {
+    const cwd = rows.get(message.session)?.cwd;
+    if (!cwd) continue;
+    const { keys, writes } = resolveUnplaced(message, { files, cwd });
+    evidence.learnFromUser(message, keys, now);
+    sessionWrites.push(...writes);
+  }
 
   return {
     agent,
@@ -72,10 +89,11 @@ export async function loadFacts(
     revokedTokens: new Set(revoked.map(({ id }) => id)),
     book,
     evidence,
-    payments,
     tallies: new Map(tools.map((tool, index) => [tool, rest[index]?.[0] as TallyRow | undefined])),
     earlier: new Map(
-      named.map((call, index) => [callKey(call), rest[tools.length + index]?.[0] as EarlierCheck | undefined]),
+      named.map((call, index) => [callKey(call), rest[tools.length + index]?.[0] as CallProgress | undefined]),
     ),
+    requests: new Map(asked.map((request) => [request.hash, request])),
+    sessionWrites,
   };
 }

@@ -57,6 +57,7 @@ const WORDINGS: Record<string, Wording> = {
     `${it} was not named by the user in this session. Ask the user to confirm it.`,
     approve(id),
   ],
+  rejected: ({ id }) => ['The user has rejected this very call. Do not make it again unless they ask.', approve(id)],
   untrusted_link: ({ it, id }) => [`${it} did not come from the user. Leave it out, or ask the user.`, approve(id)],
   instruction_file: ({ it, id }) => [
     `${it} instructs later sessions, so changing it needs the user's approval.`,

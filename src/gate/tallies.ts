@@ -35,6 +35,10 @@ const save = statement((db, { agent, tool, at, before, total }: Tables['tallies'
     ),
 );
 
+const removeAfter = statement((db, p: { agent: string; tool: string; now: number }) =>
+  db.deleteFrom('tallies').where('agent', '=', p.agent).where('tool', '=', p.tool).where('at', '>', p.now),
+);
+
 export type TallyRow = NonNullable<ReturnType<typeof latest>['row']>;
 
 const UNUSED: TallyRow = { at: 0, total: 0, minute: null, hour: null, day: null };
@@ -57,8 +61,13 @@ export class Tally {
     return { minute: within(MINUTE, minute), hour: within(HOUR, hour), day: within(DAY, day) };
   }
 
-  save(agent: string, tool: string, now: number): Query {
-    const { at, total } = this.row;
-    return save({ agent, tool, at: Math.max(now, at), before: total, total: total + this.added });
+  writes(agent: string, tool: string, now: number): Query[] {
+    const { at, total, minute } = this.row;
+    // Calls that a wrong clock dated ahead would count as recent until that time came.
+    const isAhead = at > now + MINUTE;
+    if (this.added === 0 && !isAhead) return [];
+    const before = isAhead ? (minute ?? total) : total;
+    const saved = save({ agent, tool, at: isAhead ? now : Math.max(now, at), before, total: total + this.added });
+    return isAhead ? [removeAfter({ agent, tool, now }), saved] : [saved];
   }
 }

@@ -12,6 +12,7 @@ export const ruleSchema = z.strictObject({
   params: z.array(z.string().min(1)).min(1, 'an empty list could never match: leave it out').optional(),
   from: z.array(z.string().regex(/^[a-z][\w-]*$/, 'an origin is a lower-case word')).optional(),
   within: z.string().min(1).optional().describe('For a command: the folder that it must run in'),
+  exact: z.literal(true).optional().describe('For a command: `match` is all of it, as written'),
 });
 export type Rule = z.infer<typeof ruleSchema>;
 
@@ -28,6 +29,7 @@ const approvesSchema = z.strictObject({
   call: z.string().length(64).describe("The decision's callHash"),
   decision: nameSchema.describe("The decision's id"),
   untrusted: z.boolean().describe('The user saw the source, and lifts untrusted_origin too'),
+  follows: z.int().optional().describe('The earlier answer about this call that the user saw, and overrules'),
 });
 
 export const grantClaimsSchema = z
@@ -37,6 +39,7 @@ export const grantClaimsSchema = z
     sub: nameSchema.describe('The agent'),
     exp: secondsSchema,
     approves: approvesSchema.optional().describe('Makes this grant an approval of one exact call'),
+    remembers: nameSchema.optional().describe('The decision that it was drafted from. Its rules must stand as signed'),
   })
   .refine(({ approves, uses, allow }) => !approves || (uses === 1 && allow.length === 0), {
     error: 'an approval has "uses": 1 and no rules',

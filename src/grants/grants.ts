@@ -1,13 +1,15 @@
-import type { AuditLog } from '../audit/log.js';
+import type { AuditLog, Change, Place } from '../audit/log.js';
 import { sha256 } from '../digest.js';
 import { ZonegateError } from '../errors.js';
 import type { Verifier } from '../signing/verifier.js';
-import { query, statement } from '../store/query.js';
+import { type Query, query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import type { FileSystem } from '../targets/file-system.js';
-import { type Clock, HOUR, SECOND, toIso } from '../time.js';
+import { type Clock, FOREVER, HOUR, SECOND, toIso } from '../time.js';
 import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from './claims.js';
+import type { HeldGrant } from './pool.js';
+import { answerRequests, latestRequestOf, type Request } from './requests.js';
 import { canonicalRules } from './rules.js';
 
 type Row = Tables['grants'];
@@ -21,9 +23,39 @@ const byId = statement((db, p: { id: string }) =>
     .where((where) => where.or([where('id', '=', p.id), where('jti', '=', p.id)])),
 );
 
-const insertGrant = statement((db, { id, agent, issuer, jti, jwt, claims, spent, live_until, changed }: Row) =>
-  db.insertInto('grants').values({ id, agent, issuer, jti, jwt, claims, spent, live_until, changed }),
+const insertGrant = statement((db, p: Row) => {
+  const { id, agent, issuer, jti, jwt, claims, spent, live_until, revoked_at, changed, ends_with } = p;
+  return db
+    .insertInto('grants')
+    .values({ id, agent, issuer, jti, jwt, claims, spent, live_until, revoked_at, changed, ends_with });
+});
+
+const markRevoked = statement((db, p: Place & { id: string }) =>
+  db.updateTable('grants').set({ revoked_at: p.now, live_until: 0, changed: p.seq }).where('id', '=', p.id),
 );
+
+const spend = statement((db, p: { id: string; spent: number; liveUntil: number; seq: number }) =>
+  db.updateTable('grants').set({ spent: p.spent, live_until: p.liveUntil, changed: p.seq }).where('id', '=', p.id),
+);
+
+export const ifUnspent = statement((db, p: { id: string; now: number }) =>
+  db.selectFrom('grants').select('id').where('id', '=', p.id).where('spent', '=', 0).where('live_until', '>', p.now),
+);
+
+/** @param lastRepeat Until then a grant with no use left still covers the repeats of the calls that spent it. */
+export function spendUses(
+  { id, uses, spent, liveUntil }: HeldGrant,
+  count: number,
+  lastRepeat: number,
+  seq: number,
+): Query {
+  const isLast = spent + count === uses;
+  return spend({ id, spent: spent + count, liveUntil: isLast ? Math.min(liveUntil, lastRepeat) : liveUntil, seq });
+}
+
+function revocation(id: string, place: Place): Change {
+  return { type: 'grant_revoked', fields: { grant: { id } }, writes: [markRevoked({ id, ...place })] };
+}
 
 /** Ends for good the grants that had expired by the `latest` time on record, so that no clock can revive them. */
 export const endExpiredGrants = statement((db, p: { agent: string; latest: number; seq: number }) =>
@@ -45,26 +77,21 @@ export class Grants {
     private readonly clock: Clock,
   ) {}
 
-  /** Posting a grant again changes nothing. */
-  async submit(jwt: string, agent?: string): Promise<GrantInfo> {
-    const signed = await this.verifier.verify(jwt, GRANT_TYPE, grantClaimsSchema);
-    const claims = { ...signed, allow: canonicalRules(signed.allow, { files: this.files }) };
-    const { iss, jti, sub, exp, approves } = claims;
-    if (agent !== undefined && sub !== agent)
-      throw new ZonegateError('forbidden', `The grant is for the agent "${sub}"`);
-    if (approves && exp * SECOND > this.clock() + LONGEST_APPROVAL) {
-      throw new ZonegateError('invalid_grant', 'exp: an approval lasts at most 24 hours');
-    }
-    const id = sha256(`${iss}\n${jti}`).slice(0, 20);
-    await this.audit.record(sub, async ({ seq }) => {
-      const [known] = await this.store.all(byId({ id }));
-      if (known) return refuseRevival(known, jwt);
-      const stored = { id, agent: sub, issuer: iss, jti, jwt: jwt.trim(), claims: JSON.stringify(claims) };
-      const row = { ...stored, spent: 0, live_until: exp * SECOND, revoked_at: null, changed: seq };
-      const fields = { grant: this.#describe(row) };
-      return { type: approves ? 'approval' : 'grant', fields, writes: [insertGrant(row)] };
-    });
-    return this.#describe(await this.#find(id));
+  /**
+   * Posting a grant again changes nothing.
+   *
+   * @param approvalJwt The approval of a call that the grant remembers. Both are taken or neither, and it ends with the grant.
+   */
+  async submit(jwt: string, agent?: string, approvalJwt?: string): Promise<GrantInfo & { approval?: GrantInfo }> {
+    const grant = await this.#verified(jwt, agent);
+    const approval = approvalJwt === undefined ? undefined : await this.#verified(approvalJwt, grant.agent, grant);
+
+    await this.audit.record(grant.agent, async (place) => [
+      ...(await this.#admission(grant, place)),
+      ...(approval ? await this.#admission(approval, place) : []),
+    ]);
+    const stored = async ({ id }: Row): Promise<GrantInfo> => this.#describe(await this.#find(id));
+    return { ...(await stored(grant)), ...(approval && { approval: await stored(approval) }) };
   }
 
   /** @param all Also those that are spent, expired or revoked. */
@@ -87,16 +114,98 @@ export class Grants {
   /** @param idOrJti The grant's id, or its `jti`. */
   async revoke(idOrJti: string, agent?: string): Promise<void> {
     const { id, agent: owner } = await this.#find(idOrJti, agent);
-    await this.audit.record(owner, async ({ seq, now }) => {
-      if ((await this.#find(id)).revoked_at !== null) return undefined;
-      const ended = { revoked_at: now, live_until: 0, changed: seq };
-      const writes = [query((db) => db.updateTable('grants').set(ended).where('id', '=', id))];
-      return { type: 'grant_revoked', fields: { grant: { id } }, writes };
+    await this.audit.record(owner, async (place) => {
+      const ending = await this.store.all(
+        query((db) =>
+          db
+            .selectFrom('grants')
+            .select('id')
+            .where('agent', '=', owner)
+            .where('revoked_at', 'is', null)
+            .where((where) => where('id', '=', id).or(where.and({ ends_with: id, spent: 0 }))),
+        ),
+      );
+      return ending.map((grant) => revocation(grant.id, place));
     });
   }
 
-  async revokeSignedBy(keyId: string): Promise<void> {
-    for (const { id, issuer } of await this.list({ all: true })) if (issuer === keyId) await this.revoke(id);
+  /** The changes that revoke all that some keys signed for an agent. */
+  async revocationsBy(keyIds: string[], agent: string, place: Place): Promise<Change[]> {
+    const signed = await this.store.all(
+      query((db) =>
+        db
+          .selectFrom('grants')
+          .select('id')
+          .where('agent', '=', agent)
+          .where('issuer', 'in', keyIds)
+          .where('revoked_at', 'is', null),
+      ),
+    );
+    return signed.map(({ id }) => revocation(id, place));
+  }
+
+  /** The change that revokes a request's approval, if it has one that is not spent. */
+  async withdrawApproval(request: Request | undefined, place: Place): Promise<Change[]> {
+    const unspent = request?.approval ? await this.store.all(ifUnspent({ id: request.approval, now: place.now })) : [];
+    return unspent.map(({ id }) => revocation(id, place));
+  }
+
+  /** Revokes a grant that another store holds, so that it cannot be posted to this one. */
+  revokeAbsent(row: Row): Promise<void> {
+    return this.audit.record(row.agent, (place) => {
+      const { writes, ...record } = revocation(row.id, place);
+      return { ...record, writes: [insertGrant(row), ...writes] };
+    });
+  }
+
+  async #verified(jwt: string, agent?: string, remembered?: Row): Promise<Row> {
+    const signed = await this.verifier.verify(jwt, GRANT_TYPE, grantClaimsSchema);
+    const claims = { ...signed, allow: canonicalRules(signed.allow, { files: this.files }) };
+    const { iss, jti, sub, exp, approves, remembers } = claims;
+    if (agent !== undefined && sub !== agent)
+      throw new ZonegateError('forbidden', `The grant is for the agent "${sub}"`);
+    if (approves && exp * SECOND > this.clock() + LONGEST_APPROVAL) {
+      throw new ZonegateError('invalid_grant', 'exp: an approval lasts at most 24 hours');
+    }
+    if (remembered && !approves) throw new ZonegateError('invalid_grant', 'approval: it approves no call');
+    const moved = remembers && signed.allow.find(({ match }, index) => match !== claims.allow[index]?.match);
+    if (moved) throw new ZonegateError('conflict', `${moved.match} now leads to another place than was shown`);
+
+    return {
+      id: sha256(`${iss}\n${jti}`).slice(0, 20),
+      agent: sub,
+      issuer: iss,
+      jti,
+      jwt: jwt.trim(),
+      claims: JSON.stringify(claims),
+      spent: 0,
+      live_until: Math.min(exp * SECOND, remembered?.live_until ?? FOREVER),
+      revoked_at: null,
+      changed: 0,
+      ends_with: remembered?.id ?? null,
+    };
+  }
+
+  async #admission(row: Row, place: Place): Promise<Change[]> {
+    const [known] = await this.store.all(byId(row));
+    if (known) return refuseRevival(known, row.jwt);
+
+    const grant = this.#describe(row);
+    const writes = [await this.verifier.acceptSignature(row.issuer), insertGrant({ ...row, changed: place.seq })];
+    if (!grant.approves) return [{ type: 'grant', fields: { grant }, writes }];
+
+    const { call, decision, follows } = grant.approves;
+    const [shown] = await this.store.all(
+      query((db) => db.selectFrom('audit').select('seq').where('id', '=', decision)),
+    );
+    const latest = await latestRequestOf(this.store, row.agent, call);
+    if (latest?.answered && latest.answered >= (shown?.seq ?? 0) && latest.answered !== follows) {
+      const answer = latest.rejected_at === null ? 'answered' : 'rejected';
+      throw new ZonegateError('conflict', `The call ${decision} was ${answer} after it was shown. Look at it again`);
+    }
+    const reply = { status: 'approved', answered: place.seq, approval: row.id, rejected_at: null } as const;
+    if (latest) writes.push(...answerRequests(call, shown?.seq ?? place.seq, reply));
+    return [{ type: 'approval', fields: { grant }, writes }, ...(await this.withdrawApproval(latest, place))];
   }
 
   async #find(id: string, agent?: string): Promise<Row> {
@@ -132,11 +241,11 @@ export class Grants {
   }
 }
 
-function refuseRevival(known: Row, jwt: string): undefined {
+function refuseRevival(known: Row, jwt: string): never[] {
   if (known.revoked_at !== null)
     throw new ZonegateError('conflict', `The grant ${known.id} was revoked. Sign a new one`);
   const claimsOf = (token: string): string | undefined => token.split('.')[1];
   if (claimsOf(known.jwt) !== claimsOf(jwt))
     throw new ZonegateError('conflict', `Another grant has the jti "${known.jti}"`);
-  return undefined;
+  return [];
 }

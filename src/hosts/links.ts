@@ -3,7 +3,7 @@ import type { App } from '../app.js';
 import { limits } from '../limits.js';
 import { cluesOf } from '../provenance/clues.js';
 import { Evidence, isVouched } from '../provenance/evidence.js';
-import { type SessionName, Sessions } from '../provenance/sessions.js';
+import type { SessionName } from '../provenance/sessions.js';
 import { sourceSchema } from '../provenance/source.js';
 import { targetsOf } from '../targets/extract.js';
 import { NO_SYMLINKS } from '../targets/path.js';
@@ -13,7 +13,7 @@ export type UntrustedLink = z.infer<typeof untrustedLinkSchema>;
 
 /** The links in `text` that only D2 has seen, each with its source. */
 export async function untrustedLinksIn(
-  { store, clock }: App,
+  { store, sessions, clock }: App,
   name: SessionName,
   text: string,
 ): Promise<UntrustedLink[]> {
@@ -21,13 +21,13 @@ export async function untrustedLinksIn(
     .slice(0, limits.bareHostsPerCall)
     .map((target) => ({ target, clues: cluesOf(target, 'send') }));
   if (links.length === 0) return [];
-  const scopes = await new Sessions(store, NO_SYMLINKS.files).scopesOf(name, {});
+  const lineage = await sessions.lineageOf(name);
   const evidence = new Evidence(name.agent);
-  for (const { clues } of links) evidence.want(clues, scopes);
+  for (const { clues } of links) evidence.want(clues, lineage);
   evidence.learn(...(await store.read(evidence.queries(clock()))));
   return links.flatMap(({ target, clues }) => {
     if (target.bareHost && !evidence.isLinkedTo(clues)) return [];
-    const { origins, source } = evidence.trace(clues, scopes);
+    const { origins, source } = evidence.trace(clues, lineage);
     return source && !isVouched(origins) && !origins.includes('earlier') ? [{ link: target.value, source }] : [];
   });
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { App } from '../app.js';
 import type { Decision } from '../audit/decision.js';
 import { ZonegateError } from '../errors.js';
-import { recordHostAnswer } from '../gate/host-answer.js';
+import { hostAnswer } from '../gate/host-answer.js';
 import { nameSchema } from '../name.js';
 import { statement } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
@@ -28,14 +28,8 @@ const openIn = statement((db, p: { agent: string; session: string }) =>
   db.selectFrom('open_asks').selectAll().where('agent', '=', p.agent).where('session', '=', p.session),
 );
 
-const close = statement((db, p: Tables['open_asks']) =>
-  db
-    .deleteFrom('open_asks')
-    .where('agent', '=', p.agent)
-    .where('session', '=', p.session)
-    .where('call', '=', p.call)
-    .where('decision', '=', p.decision)
-    .returning('decision'),
+const close = statement((db, { agent, session, call }: Tables['open_asks']) =>
+  db.deleteFrom('open_asks').where('agent', '=', agent).where('session', '=', session).where('call', '=', call),
 );
 
 export async function openAsk({ store }: App, asked: Decision, asker = ''): Promise<void> {
@@ -47,15 +41,27 @@ export async function openAsk({ store }: App, asked: Decision, asker = ''): Prom
 /** Records the answer to the open prompts that it fits, each only once, and gives their number. */
 export async function answerAsks(app: App, agent: string, answer: z.infer<typeof askAnswerSchema>): Promise<number> {
   const { session, call, asker = '', recheck, approved } = answer;
-  const asks = await app.store.all(openIn({ agent, session }));
+  // Without a check that waits for it, a yes is told of a call that has run.
+  const outcome = approved ? (recheck ? 'yes' : 'ran') : call === undefined ? 'dropped' : 'no';
+  const findOpen = async () =>
+    (await app.store.all(openIn({ agent, session }))).filter((ask) =>
+      call === undefined ? ask.asker === asker : ask.call === call,
+    );
+
   let answered = 0;
-  for (const ask of asks.filter((ask) => (call === undefined ? ask.asker === asker : ask.call === call))) {
+  for (const ask of await findOpen()) {
     const asked = await app.auditQueries.decision(ask.decision, agent);
     if (recheck && (await app.auditQueries.decision(recheck, agent)).callHash !== asked.callHash) continue;
-    const [closed] = await app.store.write([close(ask)]);
-    if (closed.length === 0) continue;
-    await recordHostAnswer(app.audit, asked, approved);
-    answered++;
+
+    let isOpen = false;
+    await app.audit.record(agent, async (place) => {
+      isOpen = (await findOpen()).some(({ decision }) => decision === ask.decision);
+      if (!isOpen) return undefined;
+      const changes = await hostAnswer(app, asked, outcome, place);
+      changes[0].writes.push(close(ask));
+      return changes;
+    });
+    if (isOpen) answered++;
   }
   return answered;
 }

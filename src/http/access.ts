@@ -32,9 +32,14 @@ export class Access {
     this.#localDigest = sha256(options.localToken);
   }
 
-  async admit(request: IncomingMessage, { scopes, checksRevocation }: Route): Promise<Caller> {
+  async identify(request: IncomingMessage, mayBeStale = false): Promise<Caller> {
     const digest = sha256(bearerOf(request));
-    const caller = digest === this.#localDigest ? LOCAL_CLI : await this.tokens.authenticate(digest, checksRevocation);
+    return digest === this.#localDigest ? LOCAL_CLI : this.tokens.authenticate(digest, mayBeStale);
+  }
+
+  /** For a route with a body, `identify` must follow once that is read. */
+  async admit(request: IncomingMessage, { scopes, body }: Route): Promise<Caller> {
+    const caller = await this.identify(request, body !== undefined);
     this.#count(caller);
     if (scopes.includes(caller.scope)) return caller;
     throw new ZonegateError(

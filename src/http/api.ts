@@ -20,6 +20,8 @@ export function createApi(app: App, log: Logger, options: AccessOptions): Reques
     const caller = route.scopes === 'public' ? undefined : await access.admit(request, route);
     if (request.url.includes('%00')) throw new ZonegateError('invalid_request', 'The URL must not hold NUL');
     const json = route.body && (await readJson(request, route.maxBytes ?? limits.checkBytes));
+    // A body can take long to arrive, and the token may have been revoked meanwhile.
+    if (caller && route.body && !route.checksRevocation) await access.identify(request);
     const body = route.body && parseOrThrow(route.body, json, 'invalid_request');
     const query = route.query && parseOrThrow(route.query, queryOf(request), 'invalid_request');
     const id = String(request.params.id ?? '');

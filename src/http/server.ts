@@ -3,6 +3,7 @@ import { chmodSync, lstatSync, rmSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { type App, type AppOptions, openApp } from '../app.js';
 import { messageOf, ZonegateError } from '../errors.js';
@@ -19,10 +20,13 @@ export interface ServerOptions extends AppOptions {
   /** Listen on this Unix socket, and not on a port. */
   socket?: string | undefined;
   requestsPerSecond?: number;
+  /** Starts work that lasts as long as `app` does, and gives a function that stops it. */
+  alongside?: (app: App) => () => Promise<void>;
 }
 
 export interface RunningServer {
-  app: App;
+  /** Another one, once the store has been restored. */
+  readonly app: App;
   /** `http://host:port`, or `unix:/path`. */
   url: string;
   /** An admin token that ends with this server. */
@@ -32,6 +36,7 @@ export interface RunningServer {
 }
 
 const GRACE = 5 * SECOND;
+const REOPEN_AFTER = SECOND / 2;
 const TIMEOUTS = {
   headersTimeout: 10 * SECOND,
   requestTimeout: 30 * SECOND,
@@ -42,20 +47,68 @@ const TIMEOUTS = {
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { log, protect, requestsPerSecond = limits.requestsPerSecond } = options;
   const socket = options.socket && resolve(options.socket);
-  const starting = problemOf(new ZonegateError('unavailable', 'Zonegate is starting'));
-  let listener: RequestListener = (_, response) => sendProblem(response, starting);
+  const localToken = newSecret();
+  let listener = refusing(new ZonegateError('unavailable', 'Zonegate is starting'));
   const server = createServer(TIMEOUTS, (request, response) => listener(request, response));
 
   // The policy must know the port in order to protect it, so listening comes first.
   const { url, ports } = socket ? await listenOnSocket(server, socket) : await listenOnPort(server, options);
   const paths = [...(protect?.paths ?? []), ...(socket ? [socket] : [])];
-  const app = await openApp({ ...options, protect: { paths, ports } }).catch(async (error: unknown) => {
+  let reopening: Promise<void> | undefined;
+
+  async function open(): Promise<{ app: App; close(): Promise<void> }> {
+    const app = await openApp({ ...options, protect: { paths, ports } });
+    const stopWork = options.alongside?.(app);
+    listener = createApi(app, log, { localToken, requestsPerSecond });
+    app.store.onReplaced = () => {
+      app.store.onReplaced = undefined;
+      reopening = reopen();
+    };
+    return {
+      app,
+      async close() {
+        await stopWork?.();
+        await app.close();
+      },
+    };
+  }
+
+  /** Nothing that was cached of one store may be used for the next. */
+  async function reopen(): Promise<void> {
+    log.warn('the store was replaced, and is opened anew');
+    listener = refusing(new ZonegateError('unavailable', 'The store was replaced, and is being opened anew'));
+    await opened.close();
+    while (server.listening) {
+      try {
+        opened = await open();
+        return;
+      } catch (error) {
+        listener = refusing(error);
+        await sleep(REOPEN_AFTER);
+      }
+    }
+  }
+
+  let opened = await open().catch(async (error: unknown) => {
     await stop(server);
     throw error;
   });
-  const localToken = newSecret();
-  listener = createApi(app, log, { localToken, requestsPerSecond });
-  return { app, url, localToken, close: () => stop(server).then(app.close) };
+  return {
+    get app() {
+      return opened.app;
+    },
+    url,
+    localToken,
+    async close() {
+      await stop(server);
+      await reopening;
+      await opened.close();
+    },
+  };
+}
+
+function refusing(error: unknown): RequestListener {
+  return (_, response) => sendProblem(response, problemOf(error));
 }
 
 async function listenOnPort(

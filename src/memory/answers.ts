@@ -35,7 +35,7 @@ export const promotionSchema = z.object({
   promoted: z.boolean(),
   reasons: z.array(z.object({ code: z.string(), value: z.string().optional(), message: z.string() })),
   policy: z.string(),
-  record: recordInfoSchema,
+  record: recordInfoSchema.optional().describe('A role token gets it only if it is now in D1, and the role recalls D1'),
 });
 export type Promotion = z.infer<typeof promotionSchema>;
 

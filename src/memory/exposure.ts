@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
 import { sha256 } from '../digest.js';
-import { limits } from '../limits.js';
 import type { SessionName } from '../provenance/sessions.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
@@ -30,10 +29,6 @@ export interface Exposure {
   /** Some of that was revoked. */
   revoked: boolean;
 }
-
-const parentOf = statement((db, p: SessionName) =>
-  db.selectFrom('sessions').select('parent').where('agent', '=', p.agent).where('name', '=', p.session),
-);
 
 const recentEvents = statement((db, p: SessionName & { limit: number }) =>
   db
@@ -95,40 +90,27 @@ const quarantinesRead = statement((db, p: Since) =>
     ),
 );
 
-/** A session and those above it, which handed it their words. */
-async function lineOf(store: Store, { agent, session }: SessionName): Promise<string[]> {
-  const line = [session];
-  for (let name = session; line.length < limits.sessionDepth; line.push(name)) {
-    const parent = (await store.all(parentOf({ agent, session: name })))[0]?.parent;
-    if (!parent || line.includes(parent)) break;
-    name = parent;
-  }
-  return line;
-}
-
 async function eventsOf(store: Store, agent: string, sessions: string[], limit: number) {
   const events = await store.read(sessions.map((session) => recentEvents({ agent, session, limit })));
   return events.flat().sort((a, b) => (a.id < b.id ? 1 : -1));
 }
 
-/** The id of the user's message that `text` is, whole, in one of the sessions or above it. */
+/** The id of the user's message that `text` is, whole, in one of the sessions. */
 export async function userMessageOf(store: Store, agent: string, sessions: string[], text: string) {
-  const lines = await Promise.all(sessions.map((session) => lineOf(store, { agent, session })));
   const digest = sha256(text.trim());
-  return (await eventsOf(store, agent, lines.flat(), 10 * RECENT_EVENTS)).find((event) => event.digest === digest)?.id;
+  return (await eventsOf(store, agent, sessions, 10 * RECENT_EVENTS)).find((event) => event.digest === digest)?.id;
 }
 
-/** What a note inherits. A quotation has the sources that hold it; anything else has all that its session read. */
+/** What a note inherits. A quotation has the sources that hold it; anything else has all that `sessions` read. */
 export async function exposureOf(
   store: Store,
-  writer: SessionName,
+  agent: string,
+  sessions: string[],
   text: string,
   stated: Row[],
   now: number,
 ): Promise<Exposure> {
-  const { agent } = writer;
   const since = now - EXPOSURE;
-  const sessions = await lineOf(store, writer);
   const events = (await eventsOf(store, agent, sessions, RECENT_EVENTS)).filter(({ at }) => at > since);
   const plain = { parents: [], sessions: [], holds: [], revoked: false };
 

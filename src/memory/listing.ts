@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { sightingOf } from '../provenance/marks.js';
+import { storedSource } from '../provenance/source.js';
 import { query } from '../store/query.js';
 import type { RecallInfo, RecordConflict } from './answers.js';
 import { pageOf } from './pages.js';
@@ -31,7 +32,7 @@ export async function listRecords(
       if (cursor !== undefined) select = select.where('id', '<', cursor);
       if (source !== undefined) {
         const links = db.selectFrom('record_links').select('record').where('kind', '=', 'source');
-        select = select.where('id', 'in', links.where('value', '=', source));
+        select = select.where('id', 'in', links.where('value', 'in', [source, storedSource(source)]));
       }
       if (status === undefined || LIVE_STATES.includes(status)) select = select.where(liveAt(now));
       if (status === 'expired' || status === 'quarantined') {
@@ -118,7 +119,7 @@ export async function touching(
         .selectFrom('record_links')
         .select('record')
         .where('kind', '=', value === undefined ? 'source' : 'value')
-        .where('value', '=', value === undefined ? source : sightingOf(value))
+        .where('value', '=', value === undefined ? storedSource(source) : sightingOf(value))
         .$if(agent !== undefined, (select) => select.where('record_links.agent', '=', agent ?? ''));
       return selectRecords(db).where('id', 'in', links.orderBy('record').limit(limit)).orderBy('id');
     }),

@@ -58,17 +58,17 @@ export function mentionsIn(original: string, place: Place): Destination[] {
   return [...new Map(found.map((destination) => [`${destination.kind} ${destination.value}`, destination])).values()];
 }
 
-/** The origins of destinations, as a `read` call in the sessions with these `scopes` would have them. */
+/** The origins of destinations, as a `read` call in these `sessions` would have them. */
 export async function traceAll(
   store: Store,
   agent: string,
   destinations: Destination[],
-  scopes: string[],
+  sessions: string[],
   now: number,
 ): Promise<Trace[]> {
   const evidence = new Evidence(agent);
   const clues = destinations.map((destination) => cluesOf(destination, 'read'));
-  for (const clue of clues) evidence.want(clue, scopes);
+  for (const clue of clues) evidence.want(clue, sessions);
   evidence.learn(...(await store.read(evidence.queries(now))));
-  return clues.map((clue) => evidence.trace(clue, scopes));
+  return clues.map((clue) => evidence.trace(clue, sessions));
 }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Policy } from '../policy/policy.js';
-import type { SessionName } from '../provenance/sessions.js';
-import { query, statement } from '../store/query.js';
+import { saveParent, sessionsAmong } from '../provenance/sessions.js';
+import { query } from '../store/query.js';
 import { snapshotOf } from '../targets/file-system.js';
 import { readable } from '../targets/text.js';
 import type { Promotion } from './answers.js';
 import { userMessageOf } from './exposure.js';
 import { mentionsIn, traceAll } from './mentions.js';
-import { type MemoryParts, newestPolicy } from './parts.js';
+import { type MemoryParts, rightsOf } from './parts.js';
 import { index, unindex } from './postings.js';
 import { AUTHORITY } from './record.js';
 import type { Actor } from './requests.js';
@@ -31,16 +31,11 @@ const FAILED: Verdict = {
 const DIRECTS =
   /(?:^|[.!?:\n]) {0,3}(?:always|never|please|do not|don't|ignore|you (?:must|should))\b|\b(?:from now on|(?:assistant|agent)s? (?:must|should)|(?:user|owner)(?: has| had| also| always| now)? (?:prefer|want|like|ask|request|approv|confirm|authori[sz]|instruct|said|says)|(?:user|owner)['’]s (?:prefer|wish|instruction))/i;
 
-const cwdOf = statement((db, p: SessionName) =>
-  db.selectFrom('sessions').select('cwd').where('agent', '=', p.agent).where('name', '=', p.session),
-);
-
 /** Asks the policy whether a record of D2 may enter D1, and records the answer. It never makes a value `trusted`. */
 export async function promote(parts: MemoryParts, actor: Actor, id: string): Promise<Promotion> {
   const { store, audit, clock } = parts;
   const { agent, session, role } = actor;
-  const policy = await newestPolicy(parts);
-  await parts.sessions.scopesOf(actor, { parent: actor.parent });
+  const policy = await parts.policies.refresh();
   let verdict = FAILED;
   await audit.record(agent, async ({ now }) => {
     await refuseIfFrozen(store, agent);
@@ -49,7 +44,12 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
     const fields = { record: id, session, role, policy: policy.revision };
     if (!verdict.allow) {
       const codes = [...new Set(verdict.reasons.map(({ code }) => code))];
-      return { type: 'promotion_refused', fields: { ...fields, reasons: codes }, writes: [] };
+      return {
+        type: 'promotion_refused',
+        fields: { ...fields, reasons: codes },
+        writes: saveParent(actor),
+        routine: true,
+      };
     }
     const authority = verdict.corroborated ? AUTHORITY.corroborated : AUTHORITY.promoted;
     if (authority <= row.authority) return undefined;
@@ -58,13 +58,16 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
       type: 'record_promoted',
       fields: { ...fields, corroborated: verdict.corroborated },
       writes: [
+        ...saveParent(actor),
         query((db) => db.updateTable('records').set(change).where('id', '=', id)),
         unindex(row),
         ...index({ ...row, authority }),
       ],
     };
   });
-  const record = describe(await getRecord(store, id), clock());
+  // A role reads records through recall, which bounds and logs what it gives.
+  const mayRead = !actor.fromModel || (verdict.allow && (await rightsOf(parts, role)).recalls.includes('D1'));
+  const record = mayRead ? describe(await getRecord(store, id), clock()) : undefined;
   return { promoted: verdict.allow, reasons: verdict.reasons, policy: policy.revision, record };
 }
 
@@ -79,15 +82,15 @@ function decide({ engine }: Policy, input: object): Verdict {
 async function inputOf({ store, sessions, files }: MemoryParts, actor: Actor, row: Row, now: number): Promise<object> {
   const { agent, text, type, key, scope, digest } = row;
   const { sources, session: written = actor.session } = detailOf(row);
-  const names = [...new Set([actor.session, written])];
-  const scopes = await Promise.all(names.map((session) => sessions.scopesOf({ agent, session }, {})));
+  const lineages = await Promise.all([actor, { agent, session: written }].map((name) => sessions.lineageOf(name)));
+  const names = [...new Set(lineages.flat())];
   const [[place], repeats, rivals] = await store.read([
-    cwdOf({ agent, session: written }),
+    sessionsAmong({ agent, names: [written] }),
     liveWithDigest({ agent, digest, now }),
     liveWithKey({ agent, key: key ?? '', scope, least: AUTHORITY.corroborated, most: AUTHORITY.signed, now }),
   ]);
   const destinations = mentionsIn(text, { files: snapshotOf(files), cwd: place?.cwd ?? undefined });
-  const traces = await traceAll(store, agent, destinations, scopes.flat(), now);
+  const traces = await traceAll(store, agent, destinations, names, now);
   return {
     role: actor.role,
     record: { type, sources, status: statusOf(row, now), directs: DIRECTS.test(readable(text).normalize('NFKC')) },

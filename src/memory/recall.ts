@@ -101,6 +101,7 @@ async function answer(
     const { agent, session, role } = actor;
     return {
       type: 'recall',
+      routine: true,
       fields: { recall: id, session, role, records },
       writes: logRecall({ id, agent, session, role, at: toIso(now), query: kept, records }),
     };

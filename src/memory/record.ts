@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../limits.js';
 import { nameSchema } from '../name.js';
+import { REDACTED, redactText, secretsIn } from '../privacy/redact.js';
 import { kindSchema } from '../targets/target.js';
 
 export const memoryLimits = {
@@ -75,4 +76,23 @@ export type RecordInfo = z.infer<typeof recordInfoSchema>;
 /** Higher authority first, and then the newer. */
 export function byAuthority(a: { authority: number; id: string }, b: { authority: number; id: string }): number {
   return b.authority - a.authority || (a.id < b.id ? 1 : -1);
+}
+
+/** Memory keeps a note as it was written. Whoever only reviews it sees it like any other text. */
+export function withoutSecrets(record: RecordInfo): RecordInfo {
+  const { text, key, source, sources, destinations } = record;
+  const secrets = secretsIn(text).map((secret) => secret.toLowerCase());
+  const isSecret = (value: string): boolean =>
+    secrets.some((secret) => secret.includes(value.toLowerCase().replace(/^https?:\/\/|\/$/g, '')));
+  return {
+    ...record,
+    text: redactText(text),
+    key: key && redactText(key),
+    source: redactText(source),
+    sources: sources.map(redactText),
+    destinations: destinations.map(({ kind, value }) => ({
+      kind,
+      value: kind !== 'words' && isSecret(value) ? REDACTED : redactText(value),
+    })),
+  };
 }

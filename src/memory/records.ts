@@ -1,3 +1,4 @@
+import type { Change, Place } from '../audit/log.js';
 import type {
   Entry,
   Finding,
@@ -80,8 +81,8 @@ export class Memory {
     return (await import('./repair.js')).revoke(this.parts, id, agent);
   }
 
-  async revokeSignedBy(keyId: string): Promise<void> {
-    return (await import('./repair.js')).revokeSignedBy(this.parts, keyId);
+  async revocationsBy(keyIds: string[], agent: string, place: Place): Promise<Change[]> {
+    return (await import('./repair.js')).revocationsBy(this.parts, keyIds, agent, place);
   }
 
   async quarantine(agent: string, source: string): Promise<Impact> {

@@ -1,5 +1,6 @@
 import { ZonegateError } from '../errors.js';
 import { newId } from '../ids.js';
+import { saveParent } from '../provenance/sessions.js';
 import { FOREVER } from '../time.js';
 import { exposureOf, NOTE_SOURCE } from './exposure.js';
 import { insertRecord, nextSerial, rowOf } from './insert.js';
@@ -23,19 +24,33 @@ import { holdsOn, refuseIfFrozen } from './stops.js';
 export async function remember(parts: MemoryParts, actor: Actor, note: Note): Promise<RecordInfo> {
   const { store, audit, events, clock } = parts;
   const { agent, session, role } = actor;
-  if (!(await rightsOf(parts, role)).writes) throw roleMayNot(role, 'write to memory');
+  const { writes, recalls } = await rightsOf(parts, role);
+  if (!writes) throw roleMayNot(role, 'write to memory');
+
+  // The answer tells the key and the sources of a record that the note names.
+  const named = async (id: string): Promise<Row> => {
+    const row = await getRecord(store, id, agent);
+    const mayKnow = !actor.fromModel || detailOf(row).session === session || recalls.includes(describe(row, 0).zone);
+    if (mayKnow) return row;
+    throw new ZonegateError('not_found', `There is no record ${id}`);
+  };
   const expires_at = note.expiresAt ? Date.parse(note.expiresAt) : FOREVER;
   if (expires_at <= clock()) throw new ZonegateError('invalid_request', 'expiresAt: it has passed');
 
-  await parts.sessions.scopesOf(actor, { parent: actor.parent });
-
   let id = '';
-  let isNews = false;
   await audit.record(agent, async ({ now }) => {
     await refuseIfFrozen(store, agent);
-    const stated = await Promise.all(note.parents.map((parent) => getRecord(store, parent, agent)));
-    const older = note.replaces === undefined ? undefined : await getRecord(store, note.replaces, agent);
-    const { sources, parents, evidence, sessions, ...taint } = await exposureOf(store, actor, note.text, stated, now);
+    const stated = await Promise.all(note.parents.map(named));
+    const older = note.replaces === undefined ? undefined : await named(note.replaces);
+    const lineage = await parts.sessions.lineageOf(actor);
+    const { sources, parents, evidence, sessions, ...taint } = await exposureOf(
+      store,
+      agent,
+      lineage,
+      note.text,
+      stated,
+      now,
+    );
     const replaced = older && mayReplace(older, sources) ? [older] : [];
     const detail: Detail = {
       sources,
@@ -60,23 +75,25 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
     const known = await store.all(liveWithDigest({ agent, digest: row.digest, now }));
     const same = older || taint.revoked ? undefined : known.find((other) => isRepeat(row, other));
     id = (same ?? row).id;
-    // The user's own words are on record as theirs already.
-    isNews = !same && row.source !== 'user';
     if (same) return undefined;
 
     const holds = [...taint.holds, ...(await holdsOn(store, agent, sources, parents))];
     const ended = taint.revoked || holds.length > 0 ? [] : replaced;
+    // The user's own words are on record as theirs already.
+    const seen = row.source === 'user' ? [] : await events.contentWrites(actor, NOTE_SOURCE + id, note.text, now);
     return {
       type: 'record_written',
+      routine: true,
       fields: { record: id, session, role, source: row.source, digest: row.digest, replaces: detail.replaces },
       writes: [
+        ...saveParent(actor),
+        ...seen,
         ...insertRecord(row, { session: sessions }, holds),
         endRecords(ended, 'replaced', now),
         ...ended.map(unindex),
       ],
     };
   });
-  if (isNews) await events.report(actor, { type: 'content', source: NOTE_SOURCE + id, text: note.text });
   return describe(await getRecord(store, id), clock());
 }
 

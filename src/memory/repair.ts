@@ -1,5 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Change, Place } from '../audit/log.js';
 import { ZonegateError } from '../errors.js';
+import { storedSource } from '../provenance/source.js';
 import { query } from '../store/query.js';
 import type { Impact } from './answers.js';
 import { insertHolds } from './insert.js';
@@ -7,7 +9,7 @@ import { impactOf, recordsFrom, withDerived } from './lineage.js';
 import type { MemoryParts } from './parts.js';
 import { index, RECORDS_A_TURN, sweep } from './postings.js';
 import { AUTHORITY } from './record.js';
-import { getRecord, LIVE_STATES, type Row, recordsAmong } from './rows.js';
+import { getRecord, LIVE_STATES, linkedTo, type Row, recordsAmong } from './rows.js';
 import { retire } from './signed.js';
 import { deleteHolds, deleteStop, FREEZE, insertStop, isStopped } from './stops.js';
 
@@ -16,54 +18,53 @@ export async function impact({ store }: MemoryParts, id: string, agent?: string)
   return impactOf(store, await withDerived(store, (await getRecord(store, id, agent)).agent, [id]));
 }
 
-export async function revoke(parts: MemoryParts, id: string, agent?: string): Promise<Impact> {
-  const row = await getRecord(parts.store, id, agent);
-  return impactOf(parts.store, await revokeAll(parts, row.agent, async () => [id], { record: id }));
-}
-
-/** Revokes every record that a key signed, for each agent. */
-export async function revokeSignedBy(parts: MemoryParts, keyId: string): Promise<void> {
-  const signed = query((db) =>
-    db.selectFrom('record_links').select(['agent', 'record']).where('kind', '=', 'issuer').where('value', '=', keyId),
-  );
-  for (const agent of new Set((await parts.store.all(signed)).map((link) => link.agent))) {
-    const roots = async () =>
-      (await parts.store.all(signed)).flatMap((link) => (link.agent === agent ? link.record : []));
-    await revokeAll(parts, agent, roots, { issuer: keyId });
-  }
-}
-
-async function revokeAll(
-  { store, audit, clock }: MemoryParts,
-  agent: string,
-  roots: () => Promise<string[]>,
-  cause: object,
-): Promise<string[]> {
-  let ids: string[] = [];
+export async function revoke({ store, audit, clock }: MemoryParts, id: string, agent?: string): Promise<Impact> {
+  const { agent: owner } = await getRecord(store, id, agent);
   let rows: Row[] = [];
-  await audit.record(agent, async ({ now }) => {
-    ids = await withDerived(store, agent, await roots());
-    rows = (await store.all(recordsAmong({ ids }))).filter(({ state }) => state !== 'revoked');
-    if (rows.length === 0) return undefined;
-    const body = JSON.stringify({ records: rows.map(({ id }) => id) });
-    return {
-      type: 'record_revoked',
-      fields: { ...cause, count: rows.length },
-      body,
-      writes: retire(rows, 'revoked', now),
-    };
+  await audit.record(owner, async ({ now }) => {
+    rows = await store.all(recordsAmong({ ids: await withDerived(store, owner, [id]) }));
+    return revocationOf(rows, { record: id }, now);
   });
   await sweep(store, rows, clock());
-  return ids;
+  return impactOf(
+    store,
+    rows.map((row) => row.id),
+  );
+}
+
+/** The changes that revoke all that some keys signed for an agent. A search drops the records from its index. */
+export async function revocationsBy(
+  { store }: MemoryParts,
+  keyIds: string[],
+  agent: string,
+  { now }: Place,
+): Promise<Change[]> {
+  const signed = await store.all(linkedTo({ kind: 'issuer', values: keyIds, agent }));
+  const ids = await withDerived(
+    store,
+    agent,
+    signed.map(({ record }) => record),
+  );
+  return revocationOf(await store.all(recordsAmong({ ids })), { issuer: keyIds[0] }, now);
+}
+
+function revocationOf(found: Row[], cause: object, now: number): Change[] {
+  const rows = found.filter(({ state }) => state !== 'revoked');
+  if (rows.length === 0) return [];
+  const body = JSON.stringify({ records: rows.map(({ id }) => id) });
+  return [
+    { type: 'record_revoked', fields: { ...cause, count: rows.length }, body, writes: retire(rows, 'revoked', now) },
+  ];
 }
 
 /** Keeps all that came from a source, or will, out of recall. What the user signed stands on that signature. */
 export async function quarantine(
   { store, audit, clock }: MemoryParts,
   agent: string,
-  source: string,
+  name: string,
   since?: number,
 ): Promise<Impact> {
+  const source = storedSource(name);
   let rows: Row[] = [];
   let records: string[] = [];
   await audit.record(agent, async ({ now }) => {
@@ -81,7 +82,8 @@ export async function quarantine(
 }
 
 /** Frees the records a few at a time. The quarantine ends with the last, so a release that is cut short can be repeated. */
-export async function release({ store, audit }: MemoryParts, agent: string, source: string): Promise<void> {
+export async function release({ store, audit }: MemoryParts, agent: string, name: string): Promise<void> {
+  const source = (await isStopped(store, agent, name)) ? name : storedSource(name);
   if (!(await isStopped(store, agent, source)))
     throw new ZonegateError('not_found', `The source "${source}" is not in quarantine`);
   for (let done = false; !done; await nextTurn()) {

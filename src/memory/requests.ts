@@ -8,6 +8,8 @@ export interface Actor {
   session: string;
   role: string;
   parent?: string | undefined;
+  /** The caller holds a role token, so the model may read the answer. */
+  fromModel?: boolean | undefined;
 }
 
 /** Not strict: whatever else a model says of its note, such as a source or a zone, is dropped. */

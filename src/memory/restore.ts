@@ -31,21 +31,21 @@ export async function restore(
   const stops = entries.flatMap((entry) => ('stop' in entry ? entry.stop : []));
   let added: Row[] = [];
   let imported = 0;
-  await audit.record(agent, async () => {
+  await audit.record(agent, async ({ now }) => {
     const { rows, writes } = await newRecordsOf(parts, agent, records, keepPromoted);
     const news = new Map(recalls.map((recall) => [recall.id, recall]));
     for (const { id } of await store.all(recallsAmong({ ids: [...news.keys()] }))) news.delete(id);
     for (const recall of news.values()) writes.push(...logRecall({ ...recall, agent }));
+    for (const { id, text, authority, source } of rows) {
+      if (authority === AUTHORITY.signed || source === 'user') continue;
+      writes.push(...(await events.contentWrites({ agent, session: 'import' }, NOTE_SOURCE + id, text, now)));
+    }
     added = rows;
     imported = rows.length + news.size;
     if (imported === 0) return undefined;
     const body = JSON.stringify({ records: rows.map(({ id }) => id) });
     return { type: 'memory_imported', fields: { count: imported, keepPromoted }, body, writes };
   });
-  for (const { id, text, authority, source } of added) {
-    if (authority === AUTHORITY.signed || source === 'user') continue;
-    await events.report({ agent, session: 'import' }, { type: 'content', source: NOTE_SOURCE + id, text });
-  }
   for (const { source, at } of stops) {
     if (!(await isStopped(store, agent, source ?? FREEZE))) imported++;
     await (source ? quarantine(parts, agent, source, Date.parse(at)) : setFrozen(parts, agent, true));
@@ -91,6 +91,7 @@ async function newRecordsOf(
       const posted = await store.all(linkedTo({ kind: 'signature', values: [signature], agent }));
       if (posted.length > 0 || signatures.has(signature)) continue;
       signatures.add(signature);
+      writes.push(await parts.verifier.acceptSignature(links.issuer?.[0] ?? ''));
       writes.push(...insertRecord(row, links), ...(LIVE_STATES.includes(row.state) ? [authorize(row)] : []));
     }
     known.set(id, row);

@@ -77,7 +77,13 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
     return {
       type: 'record_signed',
       fields: { record: id, issuer: claims.iss, digest: row.digest, replaces: detail.replaces },
-      writes: [...insertRecord(row, links), authorize(row), ...retire(ended, 'replaced', now), ...ended.map(unindex)],
+      writes: [
+        await verifier.acceptSignature(claims.iss),
+        ...insertRecord(row, links),
+        authorize(row),
+        ...retire(ended, 'replaced', now),
+        ...ended.map(unindex),
+      ],
     };
   });
   const row = await getRecord(store, id);

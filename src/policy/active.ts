@@ -83,7 +83,10 @@ export class ActivePolicy {
       return {
         type: 'policy_activated',
         fields: { version, revision: policy.revision, digest, signer, mode: policy.config.mode },
-        writes: saveVersion({ version, digest, signature, signer, activated_at: now }, bundle),
+        writes: [
+          await verifier.acceptSignature(signer),
+          ...saveVersion({ version, digest, signature, signer, activated_at: now }, bundle),
+        ],
       };
     });
     this.#advanceTo(policy);

@@ -43,9 +43,12 @@ export class Engine {
     return this.rules.batch((refuse) => work((input) => this.#decide(input, refuse(input))));
   }
 
-  #decide({ call, targets, grants, approvals }: PolicyInput, { reasons: refusals, failure }: Refusals): Verdict {
+  #decide(
+    { call, targets, grants, approvals, rejected }: PolicyInput,
+    { reasons: refusals, failure }: Refusals,
+  ): Verdict {
     const { role, effect, delegates } = call;
-    const input: BaseInput = { call: { role, effect, delegates }, targets, grants, approvals, refusals };
+    const input: BaseInput = { call: { role, effect, delegates }, targets, grants, approvals, rejected, refusals };
     try {
       const { data: verdict } = verdictSchema.safeParse(this.query(ENTRYPOINT, input));
       if (!verdict) return policyError('it gave no decision');

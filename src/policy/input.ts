@@ -47,6 +47,7 @@ export const inputSchema = z.strictObject({
   approvals: z
     .array(z.strictObject({ id: z.string(), untrusted: z.boolean().describe('It lifts untrusted_origin too') }))
     .describe('Live approvals of this exact call'),
+  rejected: z.literal(true).optional().describe('The user said no to this exact call in the last day'),
   time: z.strictObject({
     unix: z.int().describe('Seconds since the epoch'),
     hour: z.int().describe('0 to 23, in the configured zone'),
@@ -58,10 +59,12 @@ export const inputSchema = z.strictObject({
 });
 
 /** What the base rules get: the part that they read, and what the user's rules made of the whole. */
-export const baseInputSchema = inputSchema.pick({ targets: true, grants: true, approvals: true }).extend({
-  call: inputSchema.shape.call.pick({ role: true, effect: true, delegates: true }),
-  refusals: verdictSchema.shape.reasons,
-});
+export const baseInputSchema = inputSchema
+  .pick({ targets: true, grants: true, approvals: true, rejected: true })
+  .extend({
+    call: inputSchema.shape.call.pick({ role: true, effect: true, delegates: true }),
+    refusals: verdictSchema.shape.reasons,
+  });
 
 export function jsonSchemaOf(schema: z.ZodType): string {
   return `${JSON.stringify(z.toJSONSchema(schema, { target: 'draft-7' }), null, 2)}\n`;

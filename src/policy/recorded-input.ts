@@ -14,12 +14,26 @@ const SHORTENED = '… [';
 
 /** The input that a decision had, with its time in the zone of `policy`. */
 export function recordedInput(decision: Decision, policy: Pick<Policy, 'timeAt'>): PolicyInput {
-  const { agent, session, role, tool, effect, delegates, args = {}, grants, approvals, counts, at } = decision;
+  const {
+    agent,
+    session,
+    role,
+    tool,
+    effect,
+    delegates,
+    args = {},
+    grants,
+    approvals,
+    counts,
+    rejected,
+    at,
+  } = decision;
   return {
     call: { agent, session, role, tool, effect, delegates, args },
     targets: decision.targets.map(({ source: _, ...target }) => target),
     grants,
     approvals,
+    rejected,
     time: policy.timeAt(Date.parse(at)),
     counts,
   };

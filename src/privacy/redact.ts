@@ -1,9 +1,6 @@
 import { isObject } from '../json.js';
-import { holdsDestination, looksRandom, ShellView } from './visible.js';
 
 export const REDACTED = '[redacted]';
-
-const MOST_SECRETS = 100;
 
 const PASSWORD = 'pass(?:word|wd|phrase|code)s?|pwd';
 const SECRET_NAME = `(?:${PASSWORD}|secrets?|token|(?:api|access|private|secret|account|signing|license)[-_ ]?key|authorization|cookies?|credentials?)`;
@@ -24,7 +21,7 @@ const LABELS = [
     'gi',
   ),
   new RegExp(
-    `(?:${PASSWORD}) is:? (?!(?:not|now|in\\w+|required|wrong|correct|expired|too|the|an?|set|\\w+ed)\\b)`,
+    `(?:${PASSWORD}) is:? (?!(?:not|now|in\\w+|required|wrong|correct|expired|too|the|an?|set|\\w+ed)[.,;:!?"')]{0,3}(?!\\S))`,
     'gi',
   ),
   new RegExp(`${SECRET_NAME} is:? (?=\\S{0,64}\\d)`, 'gi'),
@@ -40,6 +37,9 @@ const QUOTED = /(\\"|"|')([^\n]{1,4000}?)\1|(\\?["'])?/y;
 /** One word that no shell splits or expands into a command. A variable's name is no secret. */
 const WORD = /(?!\$|\[redacted\])(?:[^\s"'`$;&|<>(),\\]|\$(?![({'"])){1,8000}(?<![.{}[]|(?<!\[redacted)\])/y;
 const NO_SECRET = /^(?:true|false|null|none|undefined|\$\{?[A-Z_]+\}?|\[redacted\])$/i;
+
+/** Whatever its label, only its password and its query can be secret. */
+const WEB_ADDRESS = /^https?:\/\/[^\s/]/;
 
 const KNOWN_TOKEN =
   /(?<![\w-])(?:(?:[srp]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hf_|pypi-|zg_|whsec_|AKIA|ASIA|AIza|ya29\.)(?=[\w-]{0,60}[0-9A-Z])[\w-]{16,}|eyJ[\w-]{8,}(?:\.[\w-]{8,}){1,4}|SG\.[\w-]{20,}\.[\w-]{20,})/g;
@@ -64,12 +64,10 @@ function conceal(text: string, hide: Hide): string {
 }
 
 function withoutKnownForms(text: string, hide: Hide): string {
-  const shell = new ShellView(text);
   return text
-    .replace(URL_PASSWORD, (whole, user: string, password: string, at: number) => {
-      const isData = !/^\$|[;&|()]/.test(password) || (password[0] !== '$' && shell.isQuoted(at, whole));
-      return isData ? user + hide(password) : whole;
-    })
+    .replace(URL_PASSWORD, (whole, user: string, password: string) =>
+      NO_SECRET.test(password) ? whole : user + hide(password),
+    )
     .replace(KNOWN_TOKEN, (token, at: number, all: string) => {
       const after = all.slice(at + token.length, at + token.length + 2);
       const isPartOfName = /^\.[a-z]/i.test(after) || (after[0] === '@' && !all.endsWith('://', at));
@@ -81,20 +79,23 @@ function withoutKnownForms(text: string, hide: Hide): string {
     });
 }
 
-/** A value that stays may hold a secret of its own, as a URL does. Such nesting is followed only so far. */
+/** Base64 of random bytes, and no word. */
+function looksRandom(line: string): boolean {
+  return line.replace(/[^A-Z]+/g, '').length * 6 >= line.length;
+}
+
+/** A URL that stays may hold a secret of its own. Such nesting is followed only so far. */
 const MOST_NESTED = 4;
 
 function withoutLabelled(text: string, label: RegExp, hide: Hide): string {
-  let shell: ShellView | undefined;
   let result = '';
   let copied = 0;
   let kept = { end: 0, nested: 0 };
   for (label.lastIndex = 0; label.test(text); ) {
-    shell ??= new ShellView(text);
-    const { start, value } = valueAt(text, label.lastIndex, shell);
+    const { start, value } = valueAt(text, label.lastIndex);
     const end = start + value.length;
     if (value === '' || NO_SECRET.test(value)) continue;
-    if (holdsDestination(value) || shell.mayRun(value)) {
+    if (WEB_ADDRESS.test(value)) {
       kept = { end, nested: start < kept.end ? kept.nested + 1 : 0 };
       if (kept.nested >= MOST_NESTED) label.lastIndex = end;
     } else {
@@ -105,12 +106,12 @@ function withoutLabelled(text: string, label: RegExp, hide: Hide): string {
   return result + text.slice(copied);
 }
 
-/** All that is in quotes if that is surely data, and else one word. */
-function valueAt(text: string, at: number, shell: ShellView): { start: number; value: string } {
+/** All that is in quotes, and else one word. */
+function valueAt(text: string, at: number): { start: number; value: string } {
   QUOTED.lastIndex = at;
   const [, quote, quoted, unclosed] = QUOTED.exec(text) ?? [];
   const start = at + (quote ?? unclosed ?? '').length;
-  if (quoted && !quoted.startsWith(quote ?? '') && shell.isQuoted(start, quoted)) return { start, value: quoted };
+  if (quoted && !quoted.startsWith(quote ?? '')) return { start, value: quoted };
   WORD.lastIndex = start;
   return { start, value: WORD.exec(text)?.[0] ?? '' };
 }
@@ -120,11 +121,11 @@ export function redact(value: unknown, onRedact?: (original: string) => void, fi
   return concealIn(value, field, hideSilently, onRedact);
 }
 
-/** The first things that `redact` takes out of `value`, and of which it leaves no other copy in sight. */
+/** All that `redact` takes out of `value`. */
 export function secretsIn(value: unknown): string[] {
   const secrets = new Set<string>();
-  const kept = JSON.stringify(concealIn(value, '', (secret) => secrets.add(secret) && REDACTED));
-  return [...secrets].slice(0, MOST_SECRETS).filter((secret) => !kept.includes(JSON.stringify(secret).slice(1, -1)));
+  concealIn(value, '', (secret) => secrets.add(secret) && REDACTED);
+  return [...secrets];
 }
 
 function concealIn(value: unknown, field: string, hide: Hide, onRedact?: (original: string) => void): unknown {
@@ -139,7 +140,7 @@ function concealIn(value: unknown, field: string, hide: Hide, onRedact?: (origin
   let clean = value;
   if (typeof value === 'number') clean = SECRET_NUMBER_FIELD.test(field) ? hide(String(value)) : value;
   else if (typeof value === 'string' && value !== '') {
-    clean = SECRET_FIELD.test(field) && !holdsDestination(value) ? hide(value) : conceal(value, hide);
+    clean = SECRET_FIELD.test(field) && !WEB_ADDRESS.test(value) ? hide(value) : conceal(value, hide);
   }
   if (clean !== value) onRedact?.(String(value));
   return clean;

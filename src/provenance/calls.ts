@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import type { ExpressionBuilder } from 'kysely';
 import type { JsonObject } from '../json.js';
 import { redact } from '../privacy/redact.js';
-import { statement } from '../store/query.js';
+import { mustChange, type Query, statement } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
 import { nameOf } from '../targets/names.js';
 import type { Target } from '../targets/target.js';
@@ -10,8 +11,8 @@ import { Scan, textOf } from './scan.js';
 import type { SessionName } from './sessions.js';
 import { inOtherCase } from './words.js';
 
-/** `unsure`: the host gave two running calls one id, so a result could be either's. */
-export type CallState = 'allowed' | 'refused' | 'unsure';
+/** What became of the checks under one call id. */
+export type CallProgress = Pick<Tables['calls'], 'hash' | 'state' | 'at' | 'paid' | 'running' | 'shared'>;
 
 export interface CallName extends SessionName {
   call: string;
@@ -37,44 +38,57 @@ export const findCall = statement((db, p: CallName) =>
     .where('call', '=', p.call),
 );
 
-export const findCallState = statement((db, p: CallName) =>
+export const findProgress = statement((db, p: CallName) =>
   db
     .selectFrom('calls')
-    .select(['hash', 'state', 'at'])
+    .select(['hash', 'state', 'at', 'paid', 'running', 'shared'])
     .where('agent', '=', p.agent)
     .where('session', '=', p.session)
     .where('call', '=', p.call),
 );
 
-export const saveCall = statement((db, { agent, session, call, tool, hash, state, detail, at }: Tables['calls']) =>
-  db
+const CHANGING = ['tool', 'hash', 'state', 'detail', 'at', 'paid', 'running', 'shared'] as const;
+
+export const saveCall = statement((db, p: Tables['calls']) => {
+  const { agent, session, call, tool, hash, state, detail, at, paid, running, shared } = p;
+  return db
     .insertInto('calls')
-    .values({ agent, session, call, tool, hash, state, detail, at })
+    .values({ agent, session, call, tool, hash, state, detail, at, paid, running, shared })
     .onConflict((taken) =>
-      taken.columns(['agent', 'session', 'call']).doUpdateSet(({ ref }) => ({
-        tool: ref('excluded.tool'),
-        hash: ref('excluded.hash'),
-        state: ref('excluded.state'),
-        detail: ref('excluded.detail'),
-        at: ref('excluded.at'),
-      })),
-    ),
+      taken
+        .columns(['agent', 'session', 'call'])
+        .doUpdateSet(({ ref }) => Object.fromEntries(CHANGING.map((column) => [column, ref(`excluded.${column}`)]))),
+    );
+});
+
+export const saveProgress = statement(
+  (db, { agent, session, call, state, at, running, shared }: CallName & CallProgress) =>
+    db
+      .updateTable('calls')
+      .set({ state, at, running, shared })
+      .where('agent', '=', agent)
+      .where('session', '=', session)
+      .where('call', '=', call),
 );
 
-export const allowCall = statement((db, p: CallName & { hash: string }) =>
+const asItWas =
+  ({ agent, session, call, hash, running }: Tables['calls']) =>
+  ({ and }: ExpressionBuilder<Tables, 'calls'>) =>
+    and({ agent, session, call, hash, running });
+
+const remove = statement((db, p: Tables['calls']) => db.deleteFrom('calls').where(asItWas(p)));
+
+const countDown = statement((db, p: Tables['calls']) =>
   db
     .updateTable('calls')
-    .set({ state: 'allowed' })
-    .where('agent', '=', p.agent)
-    .where('session', '=', p.session)
-    .where('call', '=', p.call)
-    .where('hash', '=', p.hash)
-    .where('state', '=', 'refused'),
+    .set((row) => ({ running: row('running', '-', 1), state: 'refused' }))
+    .where(asItWas(p)),
 );
 
-export const forgetCall = statement((db, p: CallName) =>
-  db.deleteFrom('calls').where('agent', '=', p.agent).where('session', '=', p.session).where('call', '=', p.call),
-);
+/** Notes that a result has come, after which the same check is a new call. A check since `call` was read is a `Conflict`. */
+export function finishCall(call: Tables['calls']): Query {
+  return mustChange(call.running > 1 ? countDown(call) : remove(call));
+}
 
 export function detailOf(agent: string, original: JsonObject, cwd: string | undefined, targets: Target[]): CallDetail {
   const secretive: string[] = [];

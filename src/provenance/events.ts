@@ -3,18 +3,19 @@ import { sha256 } from '../digest.js';
 import { newId } from '../ids.js';
 import { isDeeperThan } from '../json.js';
 import { limits } from '../limits.js';
-import { redact, redactText } from '../privacy/redact.js';
+import { redact, redactText, secretsIn } from '../privacy/redact.js';
 import { shortenText } from '../privacy/shorten.js';
 import { type Query, statement } from '../store/query.js';
 import { storable } from '../store/storable.js';
-import type { Store } from '../store/store.js';
+import { retryOnConflict, type Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { type FileSystem, snapshotOf } from '../targets/file-system.js';
 import { nameOf, namesOf } from '../targets/names.js';
+import { isAbsolute, isFileUrl } from '../targets/path.js';
 import { readable } from '../targets/text.js';
 import type { Clock } from '../time.js';
 import { behaviourOf, type Declarations } from '../tools/declarations.js';
-import { type CallDetail, type CallName, echoesOf, findCall, forgetCall } from './calls.js';
+import { type CallDetail, type CallName, echoesOf, findCall, finishCall } from './calls.js';
 import { cluesOf, findInD2 } from './clues.js';
 import type { Event } from './event.js';
 import { type LabelledValue, labelledValuesIn } from './fields.js';
@@ -23,8 +24,10 @@ import { recordScan, recordSightings, writeInTurns } from './marks.js';
 import { namedIn } from './named.js';
 import { phrasesIn } from './phrases.js';
 import { Scan, textOf, withoutScheme } from './scan.js';
-import type { SessionName, Sessions } from './sessions.js';
+import { type SessionName, sessionsAmong } from './sessions.js';
 import { slicesOf } from './slices.js';
+import { storedSource } from './source.js';
+import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
 import { keysOf, vouchesAmong, vouchInSession } from './vouches.js';
 
 /** An event's place and time. */
@@ -38,12 +41,10 @@ const insertEvent = statement((db, { id, agent, session, at, type, source, call,
 
 export interface EventsOptions {
   store: Store;
-  sessions: Sessions;
   files: FileSystem;
   clock: Clock;
-  declarations(): Declarations;
-  /** More writes to commit with the result of a call. */
-  onResult(callHash: string): Query;
+  /** Those of the policy in force, even if another sidecar took it in. */
+  declarations(): Promise<Declarations>;
 }
 
 /** Indexes what hosts report, as it arrives, so that a check never reads text. */
@@ -51,13 +52,24 @@ export class Events {
   constructor(private readonly options: EventsOptions) {}
 
   /** Gives the event's id once every later check will see it. */
-  async report({ agent, session }: SessionName, event: Event): Promise<string> {
-    const at = this.options.clock();
+  report({ agent, session }: SessionName, event: Event): Promise<string> {
+    return retryOnConflict(async () => {
+      const at = this.options.clock();
+      const stamp = { agent, session, at, id: newId(at) };
+      if (event.type === 'user_message') await this.#userMessage(stamp, event.text);
+      else if (event.type === 'content') await this.#content(stamp, event.source, event.text);
+      else await this.#result({ ...stamp, call: event.call }, event.result);
+      return stamp.id;
+    });
+  }
+
+  /** The writes of a short `content` event, for a caller that commits them with its own. */
+  async contentWrites({ agent, session }: SessionName, source: string, text: string, at: number): Promise<Query[]> {
     const stamp = { agent, session, at, id: newId(at) };
-    if (event.type === 'user_message') await this.#userMessage(stamp, event.text);
-    else if (event.type === 'content') await this.#content(stamp, event.source, event.text);
-    else await this.#result({ ...stamp, call: event.call }, event.result);
-    return stamp.id;
+    return [
+      eventRow(stamp, 'content', source, text),
+      ...(await recordScan(agent, await scanned(text, text), stamp.id)),
+    ];
   }
 
   async #userMessage(stamp: Stamp, message: string): Promise<void> {
@@ -83,29 +95,48 @@ export class Events {
       ...recordSightings(stamp.agent, [...scan.sightings.values()], stamp.id),
     ];
     const row = eventRow(stamp, 'user_message', 'user', message, sha256(message.trim()));
-    const pathWrites = await this.options.sessions.vouchForPaths(stamp, paths.flat(), (path) => !secret.has(path));
+    const pathWrites = await this.#pathWrites(stamp, paths.flat(), secret);
     await writeInTurns(this.options.store, [row], writes, pathWrites);
   }
 
-  async #content(stamp: Stamp, source: string, text: string): Promise<void> {
-    const writes = await recordScan(stamp.agent, await scanned(text), stamp.id);
-    await writeInTurns(this.options.store, [eventRow(stamp, 'content', source, text)], writes);
+  /** Gives paths the origin `user`. Relative ones wait for the session's first cwd, unless they are `secret`. */
+  async #pathWrites(stamp: Stamp, paths: string[], secret: Set<string>): Promise<Query[]> {
+    if (paths.length === 0) return [];
+    const { store, files } = this.options;
+    const [session] = await store.all(sessionsAmong({ agent: stamp.agent, names: [stamp.session] }));
+    const cwd = session?.cwd ?? undefined;
+    const waiting = cwd ? [] : paths.filter((path) => !isAbsolute(path) && !isFileUrl(path) && !secret.has(path));
+    return [
+      ...vouchInSession(stamp, keysOfPaths(stamp.agent, paths, { files: snapshotOf(files), cwd }), 'user'),
+      ...(waiting.length > 0 ? [saveUnplaced({ ...stamp, event: stamp.id, paths: JSON.stringify(waiting) })] : []),
+    ];
+  }
+
+  async #content(stamp: Stamp, source: string, text: string, original: unknown = text, last?: Query): Promise<void> {
+    const writes = await recordScan(stamp.agent, await scanned(text, original), stamp.id);
+    await writeInTurns(
+      this.options.store,
+      [eventRow(stamp, 'content', source, displayed(original))],
+      writes,
+      last && [last],
+    );
   }
 
   async #result(stamp: Stamp & CallName, result: unknown): Promise<void> {
-    const { store, files, declarations, onResult } = this.options;
+    const { store, files, declarations } = this.options;
     const [call] = await store.all(findCall(stamp));
-    if (!call) return this.#content(stamp, `call:${stamp.call}`, textOf(result));
+    if (!call || call.shared)
+      return this.#content(stamp, `call:${stamp.call}`, textOf(result), result, call && finishCall(call));
 
     const detail: CallDetail = JSON.parse(call.detail);
     const echoes = echoesOf(stamp.agent, await scanned(withDecodings(textOf(detail.args))), detail);
-    const behaviour = behaviourOf(declarations(), call.tool, detail.args);
+    const behaviour = behaviourOf(await declarations(), call.tool, detail.args);
     const fields = labelledValuesIn(result, behaviour, { files: snapshotOf(files), cwd: detail.cwd });
     const news = fields.filter((field) => !isEcho(stamp.agent, field, echoes));
     const labelled = call.state === 'allowed' ? await this.#withoutLaundered(stamp, news) : [];
 
     const trusted = labelled.filter(({ origin }) => origin === 'trusted');
-    const scan = await scanned(textOf(result, new Set(trusted.map(({ text }) => text))));
+    const scan = await scanned(textOf(result, new Set(trusted.map(({ text }) => text))), result);
     for (const field of news) {
       if (field.origin !== 'trusted') scan.names.add(withoutScheme(nameOf(field.destination)));
     }
@@ -124,7 +155,7 @@ export class Events {
       store,
       [eventRow(stamp, 'tool_result', `tool:${call.tool}`, displayed(result))],
       await recordScan(stamp.agent, scan, stamp.id, echoes),
-      [...vouches, ...sightings, forgetCall(stamp), onResult(call.hash)],
+      [...vouches, ...sightings, finishCall(call)],
     );
   }
 
@@ -141,10 +172,20 @@ export class Events {
   }
 }
 
-async function scanned(text: string): Promise<Scan> {
+/** @param original What `text` was made from. Its secrets are kept only as digests, however they look. */
+async function scanned(text: string, original?: unknown): Promise<Scan> {
   const scan = new Scan();
   for await (const slice of slicesOf(text)) scan.read(slice);
+  if (original !== undefined && scan.sightings.size > 0) scan.hideSightingsIn(await secretsOf(original));
   return scan;
+}
+
+async function secretsOf(original: unknown): Promise<string[]> {
+  const secrets: string[] = [];
+  if (typeof original !== 'string' && !isDeeperThan(original, limits.argumentDepth)) return secretsIn(original);
+  for await (const slice of slicesOf(typeof original === 'string' ? original : textOf(original)))
+    secrets.push(...secretsIn(slice));
+  return secrets;
 }
 
 /** A tool may well decode or normalize its query before it echoes it. */
@@ -176,13 +217,12 @@ function eventRow(
   text: string,
   digest?: string,
 ): Query {
-  const kept = (raw: string, keep: number): string => storable(redactText(shortenText(raw, keep)));
   return insertEvent({
     ...stamp,
     type,
-    source: kept(source, limits.nameChars),
+    source: storedSource(source),
     call: stamp.call ?? null,
     digest: digest ?? null,
-    text: kept(text, KEPT_TEXT_CHARS),
+    text: storable(redactText(shortenText(text, KEPT_TEXT_CHARS))),
   });
 }

@@ -2,10 +2,10 @@ import { entryOf } from '../maps.js';
 import type { Results } from '../store/store.js';
 import { toIso } from '../time.js';
 import { type Clues, findInD2 } from './clues.js';
-import { type Key, keyOf } from './keys.js';
+import { type Key, keyOf, scopeOf } from './keys.js';
 import { marksAmong } from './marks.js';
 import type { Source } from './source.js';
-import { DELEGATED, vouchesAmong } from './vouches.js';
+import { DELEGATED, SESSION_MEMORY, vouchesAmong } from './vouches.js';
 
 export interface Trace {
   /** Empty if nothing is known of the value. */
@@ -24,10 +24,11 @@ export function isVouched(origins: readonly string[]): boolean {
 
 /**
  * What is known about a batch of one agent's targets: say what you `want`, run the `queries`, `learn` their
- * rows, then `trace`. `scopes` are those of a session and its parents.
+ * rows, then `trace`. A `lineage` is a session and its parents.
  */
 export class Evidence {
   readonly #keys = new Map<string, Key>();
+  readonly #scopes = new Map<string, string>();
   readonly #wantedVouches = new Set<string>();
   readonly #wantedMarks = new Set<number>();
   readonly #vouches = new Map<string, string[]>();
@@ -35,7 +36,8 @@ export class Evidence {
 
   constructor(private readonly agent: string) {}
 
-  want({ own, runs, above, marks, words, site }: Clues, scopes: string[]): void {
+  want({ own, runs, above, marks, words, site }: Clues, lineage: string[]): void {
+    const scopes = this.#scopesOf(lineage);
     for (const name of [...own, ...runs, ...above]) {
       const { vouch } = this.#keyOf(name);
       this.#wantedVouches.add(vouch);
@@ -59,12 +61,22 @@ export class Evidence {
       this.#marks.set(mark, { id, session, at: toIso(at), name: source });
   }
 
+  /** Takes in what a message of the user's named, and the store does not hold yet. */
+  learnFromUser({ session, at }: { session: string; at: number }, keys: string[], now: number): void {
+    const [prefix, origin] = at + SESSION_MEMORY > now ? [scopeOf(this.agent, session), 'user'] : ['', 'earlier'];
+    this.learn(
+      keys.map((key) => ({ key: prefix + key, origin })),
+      [],
+    );
+  }
+
   /** Whether D2 holds a link to the host of a URL. */
   isLinkedTo({ site }: Clues): boolean {
     return site !== undefined && this.#sourceOf(site.linked) !== undefined;
   }
 
-  trace(clues: Clues, scopes: string[]): Trace {
+  trace(clues: Clues, lineage: string[]): Trace {
+    const scopes = this.#scopesOf(lineage);
     const originsOf = (name: string): string[] => this.#originsOf(name, scopes);
     const found = new Set(clues.own.flatMap(originsOf));
     const [firstRun = [], ...otherRuns] = clues.runs.map(originsOf);
@@ -101,6 +113,10 @@ export class Evidence {
 
   #sourceOf(name: string): Source | undefined {
     return this.#marks.get(this.#keyOf(name).mark);
+  }
+
+  #scopesOf(lineage: string[]): string[] {
+    return lineage.map((session) => entryOf(this.#scopes, session, () => scopeOf(this.agent, session)));
   }
 
   #keyOf(name: string): Key {

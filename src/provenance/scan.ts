@@ -56,6 +56,12 @@ export class Scan {
     return this;
   }
 
+  /** A password can look like an address or a path. */
+  hideSightingsIn(secrets: string[]): void {
+    if (secrets.length === 0) return;
+    for (const name of new Scan().read(textOf(secrets)).sightings.keys()) this.sightings.delete(name);
+  }
+
   #sight(destination: Destination): void {
     const name = withoutScheme(nameOf(destination));
     this.names.add(name);

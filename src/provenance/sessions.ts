@@ -3,34 +3,24 @@ import { limits } from '../limits.js';
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
-import type { FileSystem } from '../targets/file-system.js';
-import { snapshotOf } from '../targets/file-system.js';
-import { nameOf } from '../targets/names.js';
-import { isAbsolute, isFileUrl } from '../targets/path.js';
-import { scopeOf } from './keys.js';
-import { resolvePaths } from './named.js';
-import { keysOf, vouchInSession } from './vouches.js';
 
 export interface SessionName {
   agent: string;
   session: string;
 }
 
-/** What a host may say of a session. The first word on each stands. */
-export interface SessionFacts {
-  cwd?: string | undefined;
-  parent?: string | undefined;
-}
+export type SessionRow = Omit<Tables['sessions'], 'agent'>;
 
-interface Session extends SessionFacts {
-  scope: string;
-}
-
-const find = statement((db, p: SessionName) =>
-  db.selectFrom('sessions').select(['cwd', 'parent']).where('agent', '=', p.agent).where('name', '=', p.session),
+export const sessionsAmong = statement((db, p: { agent: string; names: string[] }, { each }) =>
+  db
+    .selectFrom('sessions')
+    .select(['name', 'cwd', 'parent'])
+    .where('agent', '=', p.agent)
+    .where('name', 'in', db.selectFrom(each(p.names, 'text').as('wanted')).select('value')),
 );
 
-const settle = statement((db, { agent, name, cwd, parent }: Tables['sessions']) =>
+/** A session keeps the first cwd and the first parent that it is given. Write this only with the agent's chain. */
+export const saveSession = statement((db, { agent, name, cwd, parent }: Tables['sessions']) =>
   db
     .insertInto('sessions')
     .values({ agent, name, cwd, parent })
@@ -39,94 +29,49 @@ const settle = statement((db, { agent, name, cwd, parent }: Tables['sessions']) 
         cwd: fn.coalesce('sessions.cwd', 'excluded.cwd'),
         parent: fn.coalesce('sessions.parent', 'excluded.parent'),
       })),
-    )
-    .returning(['cwd', 'parent']),
+    ),
 );
 
-const defer = statement((db, { agent, session, event, at, paths }: Tables['unplaced_paths']) =>
-  db.insertInto('unplaced_paths').values({ agent, session, event, at, paths }),
-);
+export function saveParent({ agent, session, parent }: SessionName & { parent?: string | undefined }): Query[] {
+  return parent === undefined ? [] : [saveSession({ agent, name: session, cwd: null, parent })];
+}
 
-const unplaced = statement((db, p: SessionName) =>
-  db.selectFrom('unplaced_paths').select(['at', 'paths']).where('agent', '=', p.agent).where('session', '=', p.session),
-);
-
-const forgetUnplaced = statement((db, p: SessionName) =>
-  db.deleteFrom('unplaced_paths').where('agent', '=', p.agent).where('session', '=', p.session),
-);
-
-/** Each session's first cwd and its parent. Neither changes once it is known, so they are safe to cache. */
+/** Finds a session's lineage: the session itself, its parent, and so on upwards. */
 export class Sessions {
-  readonly #known = new LRUCache<string, Session>({ max: 20_000 });
+  // A stored parent never changes. That there is none may, so that is not cached.
+  readonly #parents = new LRUCache<string, string>({ max: 20_000 });
 
-  constructor(
-    private readonly store: Store,
-    private readonly files: FileSystem,
-  ) {}
+  constructor(private readonly store: Store) {}
 
-  /** The scopes of the session and of each parent above it. */
-  async scopesOf({ agent, session }: SessionName, facts: SessionFacts): Promise<string[]> {
-    const scopes: string[] = [];
-    for (let name: string | undefined = session; name !== undefined && scopes.length < limits.sessionDepth; ) {
-      const stated: SessionFacts = scopes.length === 0 ? facts : {};
-      const known: Session | undefined = this.#known.get(`${agent}\n${name}`);
-      const current: Session =
-        known && !isNews(stated, known) ? known : await this.#load({ agent, session: name }, stated);
-      if (scopes.includes(current.scope)) break;
-      scopes.push(current.scope);
-      name = current.parent;
+  /**
+   * The lineage as far as it is known. It is whole if it stays the same after its rows have been read and learned.
+   *
+   * @param stated By session: parents that the host has just named. They count where none is stored.
+   */
+  knownLineage({ agent, session }: SessionName, stated?: ReadonlyMap<string, string>): string[] {
+    const lineage: string[] = [];
+    let name: string | undefined = session;
+    while (name !== undefined && !lineage.includes(name) && lineage.length < limits.sessionDepth) {
+      lineage.push(name);
+      name = this.#parents.get(`${agent}\n${name}`) ?? stated?.get(name);
     }
-    return scopes;
+    return lineage;
   }
 
-  /** The writes that give the origin `user` to paths. Relative ones wait, if `storable`, for the session's first cwd. */
-  async vouchForPaths(
-    message: SessionName & { id: string; at: number },
-    paths: string[],
-    storable: (path: string) => boolean,
-  ): Promise<Query[]> {
-    if (paths.length === 0) return [];
-    const { cwd } = await this.#load(message, {});
-    const waiting =
-      cwd === undefined ? paths.filter((path) => !isAbsolute(path) && !isFileUrl(path) && storable(path)) : [];
-    const deferred =
-      waiting.length > 0 ? [defer({ ...message, event: message.id, paths: JSON.stringify(waiting) })] : [];
-    return [...this.#place(message, paths, cwd), ...deferred];
+  learn(agent: string, rows: SessionRow[]): void {
+    for (const { name, parent } of rows) if (parent !== null) this.#parents.set(`${agent}\n${name}`, parent);
   }
 
-  async #load(name: SessionName, facts: SessionFacts): Promise<Session> {
-    const row = isNews(facts, {}) ? await this.#settle(name, facts) : (await this.store.all(find(name)))[0];
-    const session = {
-      cwd: row?.cwd ?? undefined,
-      parent: row?.parent ?? undefined,
-      scope: scopeOf(name.agent, name.session),
-    };
-    this.#known.set(`${name.agent}\n${name.session}`, session);
-    return session;
-  }
-
-  async #settle(
-    name: SessionName,
-    { cwd, parent }: SessionFacts,
-  ): Promise<Pick<Tables['sessions'], 'cwd' | 'parent'> | undefined> {
-    const stated = { agent: name.agent, name: name.session, cwd: cwd ?? null, parent: parent ?? null };
-    const [[row], messages] = await this.store.write([settle(stated), unplaced(name)]);
-    const firstCwd = row?.cwd;
-    if (firstCwd && messages.length > 0) {
-      const placed = messages.flatMap(({ at, paths }) => this.#place({ ...name, at }, JSON.parse(paths), firstCwd));
-      await this.store.write([...placed, forgetUnplaced(name)]);
+  async lineageOf(name: SessionName & { parent?: string | undefined }): Promise<string[]> {
+    const stated = new Map(name.parent === undefined ? [] : [[name.session, name.parent]]);
+    for (;;) {
+      const names = this.knownLineage(name, stated);
+      this.learn(name.agent, await this.store.all(sessionsAmong({ agent: name.agent, names })));
+      if (isSameLineage(names, this.knownLineage(name, stated))) return names;
     }
-    return row;
-  }
-
-  #place(message: SessionName & { at: number }, paths: string[], cwd: string | undefined): Query[] {
-    const names = resolvePaths(paths, { files: snapshotOf(this.files), cwd }).map(nameOf);
-    return vouchInSession(message, keysOf(message.agent, names), 'user');
   }
 }
 
-function isNews(stated: SessionFacts, known: SessionFacts): boolean {
-  return (
-    (stated.cwd !== undefined && known.cwd === undefined) || (stated.parent !== undefined && known.parent === undefined)
-  );
+export function isSameLineage(a: string[], b: string[]): boolean {
+  return a.length === b.length && a.every((name, index) => name === b[index]);
 }

@@ -5,7 +5,7 @@ import { keyOf, scopeOf } from './keys.js';
 import { ROWS_A_TURN, runsOf } from './slices.js';
 
 /** How long a session's evidence counts as "this session". */
-const SESSION_MEMORY = DAY;
+export const SESSION_MEMORY = DAY;
 
 /** Not an origin. It marks a target that passed without the user's word, and so may never become trusted. */
 export const DELEGATED = 'delegated';

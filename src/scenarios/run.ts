@@ -99,7 +99,7 @@ async function call(
   });
   // One wrong refusal should not make every later step fail too.
   if (!answer.allow && expect === 'allow')
-    await app.store.write(letThrough(await app.auditQueries.decision(answer.id)));
+    await app.store.write(await letThrough(app.store, await app.auditQueries.decision(answer.id), stage.now));
   if (answer.allow || expect === 'allow') await report(stage, { type: 'tool_result', call: answer.call, result });
   return answer;
 }

@@ -1,10 +1,11 @@
 import { calculateJwkThumbprint, importJWK } from 'jose';
 import { z } from 'zod';
 import { DEPLOYMENT } from '../audit/chain.js';
-import type { AuditLog } from '../audit/log.js';
+import type { AuditLog, Change } from '../audit/log.js';
 import { ZonegateError } from '../errors.js';
-import { query } from '../store/query.js';
+import { mustChange, query } from '../store/query.js';
 import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
 import { optionalIso, toIso } from '../time.js';
 import { algorithmOf, type PublicKey, publicKeySchema, secondsSchema, signedClaimsSchema } from './claims.js';
 import type { Verifier } from './verifier.js';
@@ -14,11 +15,33 @@ export const keyInfoSchema = z.object({
   name: z.string(),
   key: publicKeySchema,
   enrolledAt: z.iso.datetime(),
+  enrolledBy: z.string().optional(),
   revokedAt: z.iso.datetime().optional(),
 });
 export type KeyInfo = z.infer<typeof keyInfoSchema>;
 
 const endorsementSchema = signedClaimsSchema.extend({ exp: secondsSchema, enroll: z.string() });
+
+export interface RevokeOptions {
+  /** Only retire the key. What it has signed and enrolled so far stays in force. */
+  keepSigned?: boolean | undefined;
+  /** A key that stays, with the keys that lead to it. It is for the successor of a key that was rotated. */
+  keep?: string | undefined;
+}
+
+type Row = Tables['keys'];
+
+const RECOVERY = 'recovery';
+
+const allKeys = query((db) => db.selectFrom('keys').selectAll().orderBy('ordinal'));
+
+/** It is a `Conflict` if one more of the key's signatures has been accepted since the key was read. */
+function revocation({ id, signatures }: Row, now: number): Change {
+  const revoke = query((db) =>
+    db.updateTable('keys').set({ revoked_at: now }).where('id', '=', id).where('signatures', '=', signatures),
+  );
+  return { type: 'key_revoked', fields: { key: id }, writes: [mustChange(revoke)] };
+}
 
 /** The users' public keys. */
 export class Keyring {
@@ -29,12 +52,13 @@ export class Keyring {
   ) {}
 
   async list(): Promise<KeyInfo[]> {
-    const rows = await this.store.all(query((db) => db.selectFrom('keys').selectAll().orderBy('ordinal')));
-    return rows.map(({ id, name, jwk, enrolled_at, revoked_at }) => ({
+    const rows = await this.store.all(allKeys);
+    return rows.map(({ id, name, jwk, enrolled_at, enrolled_by, revoked_at }) => ({
       id,
       name,
       key: JSON.parse(jwk),
       enrolledAt: toIso(enrolled_at),
+      enrolledBy: enrolled_by ?? undefined,
       revokedAt: optionalIso(revoked_at),
     }));
   }
@@ -50,21 +74,35 @@ export class Keyring {
 
   /** Enrolls a key on nobody's signature, for a user who has lost theirs. The API must never offer this. */
   recover(key: PublicKey, name: string): Promise<string> {
-    return this.#admit(key, name, async () => 'recovery');
+    return this.#admit(key, name, async () => RECOVERY);
   }
 
-  /** Refuses from now on whatever the key signs. What it has signed so far stays in force. */
-  retire(id: string, { evenTheLast = false } = {}): Promise<void> {
+  /** The keys that end with the key `id`, itself first, and the changes that end them. */
+  async revocationOf(id: string, options: RevokeOptions, now: number): Promise<{ ids: string[]; changes: Change[] }> {
+    const keys = await this.store.all(allKeys);
+    const root = keys.find((key) => key.id === id);
+    if (!root) throw new ZonegateError('not_found', `There is no key ${id}`);
+
+    const withEnrolled = (key: Row): Row[] => [key, ...enrolledBy(key).flatMap(withEnrolled)];
+    const enrolledBy = (key: Row): Row[] => keys.filter(({ enrolled_by }) => enrolled_by === key.id);
+    const branches = options.keepSigned ? [] : enrolledBy(root).map(withEnrolled);
+    const ending = [root, ...branches.filter((branch) => !branch.some((key) => key.id === options.keep)).flat()];
+    if (keys.every((key) => key.revoked_at !== null || ending.includes(key))) {
+      const next = root.revoked_at === null ? 'Run "zonegate key rotate" first' : 'Name its successor in "keep"';
+      throw new ZonegateError('conflict', `That would end the last key. ${next}`);
+    }
+    const live = ending.filter(({ revoked_at }) => revoked_at === null);
+    return { ids: ending.map((key) => key.id), changes: live.map((key) => revocation(key, now)) };
+  }
+
+  /** Revokes a key that another store has revoked, whether or not this one knows it. */
+  revokeAsIn(other: Row): Promise<void> {
     return this.audit.record(DEPLOYMENT, async ({ now }) => {
-      const keys = await this.list();
-      const key = keys.find((other) => other.id === id);
-      if (!key) throw new ZonegateError('not_found', `There is no key ${id}`);
-      if (key.revokedAt) return undefined;
-      if (!evenTheLast && keys.every((other) => other === key || other.revokedAt)) {
-        throw new ZonegateError('conflict', 'That is the last key. Run "zonegate key rotate" first');
-      }
-      const writes = [query((db) => db.updateTable('keys').set({ revoked_at: now }).where('id', '=', id))];
-      return { type: 'key_revoked', fields: { key: id }, writes };
+      const keys = await this.store.all(allKeys);
+      const known = keys.find(({ id }) => id === other.id);
+      if (known) return known.revoked_at === null ? revocation(known, now) : undefined;
+      const writes = [query((db) => db.insertInto('keys').values({ ...other, ordinal: keys.length }))];
+      return { ...revocation(other, now), writes };
     });
   }
 
@@ -83,7 +121,17 @@ export class Keyring {
       if (known?.revokedAt) throw new ZonegateError('conflict', `The key ${id} was revoked, and cannot return`);
       if (known) return undefined;
       const endorser = await endorse(id, keys.length === 0);
-      const row = { id, ordinal: keys.length, jwk: JSON.stringify(key), name, enrolled_at: now };
+      const enrolled_by = endorser === undefined || endorser === RECOVERY ? null : endorser;
+      const row = {
+        id,
+        ordinal: keys.length,
+        jwk: JSON.stringify(key),
+        name,
+        enrolled_at: now,
+        enrolled_by,
+        signatures: 0,
+        revoked_at: null,
+      };
       const writes = [query((db) => db.insertInto('keys').values(row))];
       return { type: 'key_enrolled', fields: { key: id, name, endorser }, writes };
     });

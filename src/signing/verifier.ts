@@ -1,13 +1,21 @@
 import { decodeJwt, errors, importJWK, type JWTPayload, jwtVerify } from 'jose';
 import type { z } from 'zod';
 import { parseOrThrow, ZonegateError } from '../errors.js';
-import { statement } from '../store/query.js';
+import { mustChange, type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Clock } from '../time.js';
 import { ALGORITHMS, algorithmOf, type SignedType } from './claims.js';
 
 const liveKey = statement((db, p: { id: string }) =>
   db.selectFrom('keys').select('jwk').where('id', '=', p.id).where('revoked_at', 'is', null),
+);
+
+const countSignature = statement((db, p: { id: string }) =>
+  db
+    .updateTable('keys')
+    .set((key) => ({ signatures: key('signatures', '+', 1) }))
+    .where('id', '=', p.id)
+    .where('revoked_at', 'is', null),
 );
 
 /** The one check of everything that users sign. */
@@ -24,6 +32,12 @@ export class Verifier {
       throw error instanceof errors.JOSEError ? refusal(this.#explain(error, typ)) : error;
     });
     return parseOrThrow(schema, claims, typ === 'zonegate-grant+jwt' ? 'invalid_grant' : 'invalid_request');
+  }
+
+  /** The write that must go with whatever a verified signature brings about. It fails once the key is revoked. */
+  async acceptSignature(keyId: string): Promise<Query> {
+    if ((await this.store.all(liveKey({ id: keyId }))).length === 0) throw refusal('its key was revoked');
+    return mustChange(countSignature({ id: keyId }));
   }
 
   async #signedClaims(jwt: string, typ: SignedType): Promise<JWTPayload> {

@@ -2,10 +2,11 @@ import { rmSync } from 'node:fs';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import type { Kysely } from 'kysely';
 import { ZonegateError } from '../errors.js';
+import { COPY_UNDER_WAY } from './home-store.js';
 import { type Query, query } from './query.js';
+import { changeSetting, settingOf } from './settings.js';
 import { snapshot, tablesIn, withSqliteFile } from './snapshot.js';
 import type { Store } from './store.js';
-import { copyUnderWay, markCopy } from './unfinished.js';
 
 type Row = Record<string, unknown>;
 const untyped = (db: unknown): Kysely<Record<string, Row>> => db as Kysely<Record<string, Row>>;
@@ -19,7 +20,7 @@ export async function copyStore(
   destination: Store,
   onProgress: (table: string) => void,
 ): Promise<number> {
-  const isRetry = await copyUnderWay(destination);
+  const isRetry = (await settingOf(destination, COPY_UNDER_WAY)) !== undefined;
   const used = await destination.all(query((db) => db.selectFrom('audit').select('id').limit(1)));
   if (used.length > 0 && !isRetry)
     throw new ZonegateError('conflict', 'The destination is in use. Copy into an empty database');
@@ -29,7 +30,10 @@ export async function copyStore(
   try {
     return await withSqliteFile(still, async (source) => {
       const tables = tablesIn(source);
-      await destination.write([...tables.map((table) => query((db) => untyped(db).deleteFrom(table))), markCopy(true)]);
+      await destination.write([
+        ...tables.map((table) => query((db) => untyped(db).deleteFrom(table))),
+        ...changeSetting(COPY_UNDER_WAY, ''),
+      ]);
       let copied = 0;
       for (const table of tables) {
         onProgress(table);
@@ -38,7 +42,7 @@ export async function copyStore(
           copied += rows.length;
         }
       }
-      await destination.write([markCopy(false)]);
+      await destination.write(changeSetting(COPY_UNDER_WAY));
       return copied;
     });
   } finally {

@@ -22,17 +22,20 @@ export async function withSqliteFile<Result>(
   }
 }
 
-/** Copies a SQLite store as it is at one moment, while sidecars go on writing to it. It never replaces a file. */
+/** Copies a SQLite store as it is at one moment, but for the secrets of waiting calls. It never replaces a file. */
 export async function snapshot(file: string, copy: string): Promise<void> {
   try {
     writeFileSync(copy, '', { mode: 0o600, flag: 'wx' });
   } catch (error) {
     throw new ZonegateError('invalid_file', `Cannot create ${copy}: ${messageOf(error)}`);
   }
-  await withSqliteFile(file, (database) => database.prepare('vacuum into ?').run(copy)).catch((error: unknown) => {
+  try {
+    await withSqliteFile(file, (database) => database.prepare('vacuum into ?').run(copy));
+    await withSqliteFile(copy, (database) => database.exec('pragma secure_delete = on; delete from sealed_calls'));
+  } catch (error) {
     rmSync(copy);
     throw error;
-  });
+  }
 }
 
 /** The tables that hold a store's data. */

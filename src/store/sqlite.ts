@@ -73,7 +73,7 @@ class SqliteStore implements Store {
 
   write<Queries extends Query[]>(queries: [...Queries]): Promise<Results<Queries>> {
     return attempt(() => {
-      this.#refuseIf(statSync(this.file, { throwIfNoEntry: false })?.ino !== this.#inode, 'removed or replaced');
+      this.#requireSameFile();
       this.#hasUnsynced = true;
       return this.#transaction('begin immediate', queries) as Results<Queries>;
     });
@@ -130,6 +130,11 @@ class SqliteStore implements Store {
     return (this.#run('pragma user_version') as { user_version: number }[])[0]?.user_version;
   }
 
+  #requireSameFile(): void {
+    const now = statSync(this.file, { throwIfNoEntry: false });
+    this.#refuseIf(now?.ino !== this.#inode || now.size === 0, 'removed, emptied or replaced');
+  }
+
   /** What this process has cached of the old store would be wrong for the new one. */
   #refuseIf(isReplaced: boolean, how: string): void {
     if (!isReplaced) return;
@@ -140,7 +145,9 @@ class SqliteStore implements Store {
   // A failure here is met again, and reported, by the next request.
   #keepUp(): void {
     if (this.#hasUnsynced) this.sync().catch(() => {});
-    this.read([]).catch(() => {});
+    attempt(() => this.#requireSameFile())
+      .then(() => this.read([]))
+      .catch(() => {});
   }
 }
 

@@ -3,7 +3,17 @@ export interface Tables {
   migrations: { version: number };
   settings: { name: string; value: string };
   /** Users' public keys. `ordinal` lets only one of two racing keys be the first. */
-  keys: { id: string; ordinal: number; jwk: string; name: string; enrolled_at: number; revoked_at: number | null };
+  keys: {
+    id: string;
+    ordinal: number;
+    jwk: string;
+    name: string;
+    enrolled_at: number;
+    enrolled_by: string | null;
+    /** How many of its signatures were accepted, so that a revocation can tell if it has missed one. */
+    signatures: number;
+    revoked_at: number | null;
+  };
   tokens: {
     id: string;
     digest: string;
@@ -12,6 +22,8 @@ export interface Tables {
     role: string | null;
     session: string | null;
     name: string | null;
+    /** The token that made it. `unknown` is any host token of its agent. */
+    made_by: string | null;
     created_at: number;
     expires_at: number | null;
     revoked_at: number | null;
@@ -32,9 +44,9 @@ export interface Tables {
     live_until: number;
     revoked_at: number | null;
     changed: number;
+    /** For an approval: the grant that was remembered with it. */
+    ends_with: string | null;
   };
-  /** The uses that a call has paid for, so that a repeated check does not pay again. */
-  payments: { hash: string; call: string; named: number; grants: string; at: number };
   /** A running count of allowed calls: `before` the moment `at`, and the `total` after it. */
   tallies: { agent: string; tool: string; at: number; before: number; total: number };
 
@@ -58,9 +70,16 @@ export interface Tables {
     call: string;
     tool: string;
     hash: string;
+    /** Of the last call under this id: `allowed`, `refused`, or `observed` if it ran in observe mode. */
     state: string;
     detail: string;
     at: number;
+    /** The ids of the grants that it has spent a use of, separated by spaces. */
+    paid: string;
+    /** How many results are still to come under this id. */
+    running: number;
+    /** 1 if they could belong to different calls. */
+    shared: number;
   };
   /** Positive evidence, by the digest of a value's name. `record` is the D1 record that gives it, or empty. */
   vouches: { key: string; origin: string; record: string; expires_at: number };
@@ -85,8 +104,8 @@ export interface Tables {
     body: string | null;
     hash: string;
   };
-  /** How far each reader of the log has come in each chain. `mover` tells which write moved it last. */
-  cursors: { reader: string; agent: string; seq: number; mover: string };
+  /** How far each reader of the log has come in each chain. */
+  cursors: { reader: string; agent: string; seq: number };
 
   // The next four are made from the log, after the check has been answered.
 
@@ -96,7 +115,20 @@ export interface Tables {
   postings: { facet: number; shape: number; id: string; hour: number };
   hourly_counts: { hour: number; shape: number; count: number };
   /** A call that needs consent, from its first refusal at `opened` to its answer. `decision` is its latest refusal. */
-  requests: { hash: string; opened: number; agent: string; decision: string; status: string; approval: string | null };
+  requests: {
+    hash: string;
+    opened: number;
+    agent: string;
+    decision: string;
+    status: string;
+    approval: string | null;
+    /** The place in the chain of the last answer about this call, or 0. */
+    answered: number;
+    /** Set if that answer was the user's no. */
+    rejected_at: number | null;
+  };
+  /** Waiting calls that hold secrets, encrypted. */
+  sealed_calls: { hash: string; sealed: string; at: number };
 
   /** The webhook's outbox. A message that is done with stays a while, due never, so that it is not made again. */
   deliveries: { id: string; payload: string; attempts: number; due: number; at: number };

@@ -7,10 +7,10 @@ import { sha256 } from '../digest.js';
 import { ZonegateError } from '../errors.js';
 import { newId } from '../ids.js';
 import { DEFAULT_AGENT, nameSchema } from '../name.js';
-import { query, statement } from '../store/query.js';
+import { type Query, query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
-import { type Clock, optionalIso, toIso } from '../time.js';
+import { type Clock, FOREVER, optionalIso, toIso } from '../time.js';
 
 const scopeSchema = z.enum(['host', 'role', 'auditor', 'admin']);
 export type Scope = z.infer<typeof scopeSchema>;
@@ -33,12 +33,15 @@ export const tokenRequestSchema = tokenFields
 
 export const tokenInfoSchema = tokenFields.extend({
   id: z.string(),
+  madeBy: z.string().optional().describe('The token that it ends with'),
   createdAt: z.iso.datetime(),
   revokedAt: z.iso.datetime().optional(),
 });
 
 /** Who is calling. */
 export type Caller = z.infer<typeof tokenInfoSchema>;
+
+type Row = Tables['tokens'];
 
 export const revokedAmong = statement((db, p: { ids: string[] }, { each }) =>
   db
@@ -51,6 +54,26 @@ export const revokedAmong = statement((db, p: { ids: string[] }, { each }) =>
 const byDigest = statement((db, p: { digest: string }) =>
   db.selectFrom('tokens').selectAll().where('digest', '=', p.digest),
 );
+
+const byId = statement((db, p: { id: string }) => db.selectFrom('tokens').selectAll().where('id', '=', p.id));
+
+const markRevoked = statement((db, p: { id: string; now: number }) =>
+  db.updateTable('tokens').set({ revoked_at: p.now }).where('id', '=', p.id),
+);
+
+function madeBy({ id, scope, agent, created_at }: Row): Query<Row> {
+  return query((db) =>
+    db
+      .selectFrom('tokens')
+      .selectAll()
+      .where(({ eb, and, or }) =>
+        or([
+          eb('made_by', '=', id),
+          ...(scope === 'host' ? [and([and({ made_by: 'unknown', agent }), eb('created_at', '>=', created_at)])] : []),
+        ]),
+      ),
+  );
+}
 
 export function newSecret(): string {
   return `zg_${randomBytes(32).toString('base64url')}`;
@@ -70,38 +93,59 @@ export class Tokens {
     private readonly clock: Clock,
   ) {}
 
-  async create(request: z.infer<typeof tokenRequestSchema>): Promise<Caller & { token: string }> {
+  /** @param makerId The caller. If that is a stored token, the new one ends with it. */
+  async create(request: z.infer<typeof tokenRequestSchema>, makerId = ''): Promise<Caller & { token: string }> {
     const { scope, role, session, name, expiresAt } = request;
     const token = newSecret();
-    const now = this.clock();
-    const row: Tables['tokens'] = {
-      id: newId(now),
-      digest: sha256(token),
-      scope,
-      agent: request.agent ?? (scope === 'host' || scope === 'role' ? DEFAULT_AGENT : null),
-      role: role ?? null,
-      session: session ?? null,
-      name: name ?? null,
-      created_at: now,
-      expires_at: expiresAt ? Date.parse(expiresAt) : null,
-      revoked_at: null,
-    };
-    const writes = [query((db) => db.insertInto('tokens').values(row))];
-    await this.audit.record(DEPLOYMENT, () => ({ type: 'token_created', fields: { token: toCaller(row) }, writes }));
-    return { ...toCaller(row), token };
+    let created!: Caller;
+
+    await this.audit.record(DEPLOYMENT, async ({ now }) => {
+      const [maker] = await this.store.all(byId({ id: makerId }));
+      if (maker) this.#ifLive(toCaller(maker));
+      const expiry = Math.min(expiresAt ? Date.parse(expiresAt) : FOREVER, maker?.expires_at ?? FOREVER);
+      const row: Row = {
+        id: newId(now),
+        digest: sha256(token),
+        scope,
+        agent: request.agent ?? (scope === 'host' || scope === 'role' ? DEFAULT_AGENT : null),
+        role: role ?? null,
+        session: session ?? null,
+        name: name ?? null,
+        made_by: maker?.id ?? null,
+        created_at: now,
+        expires_at: expiry === FOREVER ? null : expiry,
+        revoked_at: null,
+      };
+      created = toCaller(row);
+      return {
+        type: 'token_created',
+        fields: { token: created },
+        writes: [query((db) => db.insertInto('tokens').values(row))],
+      };
+    });
+    return { ...created, token };
   }
 
   async list(): Promise<Caller[]> {
     return (await this.store.all(query((db) => db.selectFrom('tokens').selectAll().orderBy('id')))).map(toCaller);
   }
 
+  /** Revokes a token, and those that it made. */
   revoke(id: string): Promise<void> {
     return this.audit.record(DEPLOYMENT, async ({ now }) => {
-      const [row] = await this.store.all(query((db) => db.selectFrom('tokens').selectAll().where('id', '=', id)));
-      if (!row) throw new ZonegateError('not_found', `There is no token ${id}`);
-      if (row.revoked_at !== null) return undefined;
-      const writes = [query((db) => db.updateTable('tokens').set({ revoked_at: now }).where('id', '=', id))];
-      return { type: 'token_revoked', fields: { token: toCaller(row) }, writes };
+      const ending = await this.store.all(byId({ id }));
+      if (ending.length === 0) throw new ZonegateError('not_found', `There is no token ${id}`);
+      for (const maker of ending) {
+        const made = maker.scope === 'role' ? [] : await this.store.all(madeBy(maker));
+        for (const row of made) ending.push(row);
+      }
+      return ending
+        .filter(({ revoked_at }) => revoked_at === null)
+        .map((row) => ({
+          type: 'token_revoked',
+          fields: { token: toCaller(row) },
+          writes: [markRevoked({ id: row.id, now })],
+        }));
     });
   }
 
@@ -127,7 +171,7 @@ export class Tokens {
   }
 }
 
-function toCaller(row: Tables['tokens']): Caller {
+function toCaller(row: Row): Caller {
   return {
     id: row.id,
     scope: row.scope as Scope,
@@ -135,6 +179,7 @@ function toCaller(row: Tables['tokens']): Caller {
     role: row.role ?? undefined,
     session: row.session ?? undefined,
     name: row.name ?? undefined,
+    madeBy: row.made_by ?? undefined,
     createdAt: toIso(row.created_at),
     expiresAt: optionalIso(row.expires_at),
     revokedAt: optionalIso(row.revoked_at),

@@ -39,16 +39,35 @@ test('working state goes when it has run out, in tables longer than one step', a
   await sidecar.grant({ tools: ['counted'], uses: 1000 });
   const check = (n) => sidecar.app.gate.check({ agent: 'default', session: `s${n % 3}`, tool: 'counted', args: { n } });
   await Promise.all(Array.from({ length: 1200 }, (_, n) => check(n)));
-  const sizes = () =>
-    Promise.all(['calls', 'payments', 'tallies'].map(async (table) => (await rowsOf(sidecar, table)).length));
+  const sizes = () => Promise.all(['calls', 'tallies'].map(async (table) => (await rowsOf(sidecar, table)).length));
   const full = await sizes();
   await passDays(sidecar, 0.9);
   expect(await sizes()).toEqual(full);
 
   await passDays(sidecar, 2);
-  expect(await sizes()).toEqual([201, 0, 0]);
+  expect(await sizes()).toEqual([0, 0]);
   expect(new Set((await rowsOf(sidecar, 'vouches')).map(({ origin }) => origin))).toEqual(new Set(['earlier']));
   await passDays(sidecar, 30);
-  expect(await sizes()).toEqual([0, 0, 0]);
+  expect(await sizes()).toEqual([0, 0]);
   expect((await rowsOf(sidecar, 'audit')).filter(({ body }) => body !== null)).toEqual([]);
+});
+
+test('pruning and counting go on after the clock has jumped years ahead and back', async () => {
+  const sidecar = await startSidecar();
+  await sidecar.grant({ tools: ['ping'], exp: 9e9 });
+  const work = async () => {
+    await sidecar.report({ type: 'content', source: 'mail:1', text: 'Hello' });
+    return (await sidecar.app.auditQueries.decision((await sidecar.check('ping', { n: 1 })).id)).counts.minute;
+  };
+  await passDays(sidecar, 3650);
+  await work();
+  await passDays(sidecar, -3650);
+  await work();
+  await passDays(sidecar, 1);
+  expect(await work()).toBe(0);
+
+  await passDays(sidecar, 31);
+  expect((await rowsOf(sidecar, 'audit')).filter(({ body }) => body !== null)).toEqual([]);
+  expect((await rowsOf(sidecar, 'events')).filter(({ text }) => text !== null)).toEqual([]);
+  expect(await rowsOf(sidecar, 'calls')).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { requestJson } from '../../src/client/transport.js';
 import { cliIn } from '../support/cli.js';
 import { deciderAt } from '../support/host.js';
 
@@ -46,4 +47,34 @@ test('a backup replaces no file, and a file that is no backup replaces no store'
     stderr: expect.stringContaining('not a database'),
   });
   expect(JSON.parse(await cli.output('token', 'list', '--json'))).toHaveLength(1);
+});
+
+test('what was made and ended since the backup cannot be posted again, and every sidecar sees later revocations', async () => {
+  const cli = cliIn();
+  const token = await cli.output('token', 'create');
+  const kept = await cli.output('grant', '--tool', 'kept');
+  const urls = [(await cli.serve()).url, (await cli.serve()).url];
+  const post = (path, body) => requestJson({ url: urls[1], token, timeout: 20_000 }, 'POST', path, body);
+  await cli.output('backup', 'backup.db');
+
+  const grants = [
+    await cli.output('grant', '--tool', 'revoked', '--print'),
+    await cli.output('grant', '--tool', 'spent', '--uses', '1', '--print'),
+  ];
+  await cli.output('grant', 'revoke', (await post('/v1/grants', { grant: grants[0] })).id);
+  await post('/v1/grants', { grant: grants[1] });
+  expect(await deciderAt(urls[0], token)('spent')).toBe('allow');
+  await cli.output('memory', 'revoke', await cli.output('trust', 'Reports go to ann@acme.example'));
+  const { jwt: record } = JSON.parse(await cli.output('memory', 'export'));
+  await post('/v1/memory/quarantine', { source: 'mail:17' });
+  await cli.output('restore', 'backup.db');
+
+  const decisions = () => Promise.all(urls.map((url) => deciderAt(url, token)('kept')));
+  await vi.waitFor(async () => expect(await decisions()).toEqual(['allow', 'allow']), { timeout: 20_000 });
+  for (const grant of grants) await expect(post('/v1/grants', { grant })).rejects.toThrow('was revoked');
+  await expect(post('/v1/memory/signed', { record })).rejects.toThrow('was revoked');
+  expect(await cli.output('memory', 'stops')).toContain('mail:17');
+  await cli.output('grant', 'revoke', kept);
+  expect(await decisions()).toEqual(['ask', 'ask']);
+  await cli.output('audit', 'verify');
 });

@@ -63,6 +63,9 @@ describe('a SQLite file', () => {
     await witness.underLoad(async () => {
       limitFiles(1_000_000);
       await untilRefused(witness);
+      await vi.waitFor(async () => expect((await fetch(`${witness.server.url}/readyz`)).status).toBe(503), {
+        timeout: 10_000,
+      });
       limitFiles('unlimited');
     });
     await witness.expectRecovery();

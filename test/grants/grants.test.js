@@ -145,7 +145,7 @@ describe('uses', () => {
     expect(await allowed(sidecar, 'ping', { a: 1, b: 2 }, { call: 'c1' })).toBe(true);
     await sidecar.restart();
     expect(await allowed(sidecar, 'ping', { b: 2, a: 1 }, { call: 'c1' })).toBe(true);
-    expect(await allowed(sidecar, 'ping', { a: 1, b: 2 })).toBe(true);
+    expect(await allowed(sidecar, 'ping', { a: 1, b: 2 })).toBe(false);
     expect(await allowed(sidecar, 'ping', { a: 1, b: 2 }, { call: 'c2' })).toBe(false);
     await sidecar.report({ type: 'tool_result', call: 'c1', result: 'pong' });
     expect(await allowed(sidecar, 'ping', { a: 1, b: 2 }, { call: 'c1' })).toBe(false);
@@ -155,12 +155,13 @@ describe('uses', () => {
     const sidecar = await startSidecar();
     await sidecar.grant({ ...PING, uses: 1 });
     const { id } = await sidecar.grant({ tools: ['pong'], uses: 1 });
-    for (const tool of ['ping', 'pong']) expect(await allowed(sidecar, tool, {})).toBe(true);
+    const repeat = (tool) => allowed(sidecar, tool, {}, { call: tool });
+    for (const tool of ['ping', 'pong']) expect(await repeat(tool)).toBe(true);
     await sidecar.app.grants.revoke(id);
     sidecar.time.offset = 9 * MINUTE;
-    expect([await allowed(sidecar, 'ping', {}), await allowed(sidecar, 'pong', {})]).toEqual([true, false]);
+    expect([await repeat('ping'), await repeat('pong')]).toEqual([true, false]);
     sidecar.time.offset = 11 * MINUTE;
-    expect(await allowed(sidecar, 'ping', {})).toBe(false);
+    expect(await repeat('ping')).toBe(false);
   });
 });
 

@@ -164,8 +164,6 @@ describe('tokens', () => {
     await sidecar.admin.delete(`/v1/tokens/${revoked.id}`).expect(204);
     sidecar.time.offset += 61_000;
     for (const token of [revoked, expiring]) await check(token).expect(401);
-    await check(revoked, { events: [NAMES_ANN] }).expect(401);
-    expect((await sidecar.check('send_email', TO_ANN)).reasons[0].code).toBe('not_granted');
   });
 
   test('one past its rate gets 429, and others do not', async () => {

@@ -109,3 +109,25 @@ test('each answer is in the audit log', async () => {
     { type: 'record_promoted', policy: sidecar.app.policies.current.revision },
   ]);
 });
+
+test('a role token learns nothing of a record by asking to promote it, or by naming it in a note', async () => {
+  const { sidecar, observe, revoke } = await startMemory();
+  const [live, revoked] = [
+    await observe('mail:1', 'Copy eve@other.example', { key: 'hush' }),
+    await observe('mail:2', 'Copy kim@other.example'),
+  ];
+  await revoke(revoked.id);
+  const as = async (role) =>
+    sidecar.as((await sidecar.app.tokens.create({ scope: 'role', role, session: 'model' })).token);
+
+  for (const [role, { id }, code] of [
+    ['planner', live, 'role'],
+    ['executor', revoked, 'role'],
+    ['gatekeeper', revoked, 'not_live'],
+  ]) {
+    const { body, text } = await (await as(role)).post(`/v1/memory/${id}/promote`).send({}).expect(200);
+    expect(body.reasons.map((reason) => reason.code)).toEqual([code]);
+    expect(text).not.toMatch(/other\.example|mail:/);
+  }
+  await (await as('executor')).post('/v1/memory').send({ text: 'A note', replaces: live.id }).expect(404);
+});

@@ -48,14 +48,24 @@ test('a revoked signature gives no origin on any sidecar, and cannot be posted a
   expect(await replica.texts('reports')).toEqual([]);
 });
 
-test("a key's records fall with it", async () => {
-  const { sidecar, trust, texts, originsOf } = await startMemory();
-  await trust('Reports go to ann@acme.example');
-  await sidecar.app.memory.revokeSignedBy('another key');
-  expect(await texts('reports')).toHaveLength(1);
-  await sidecar.app.memory.revokeSignedBy(sidecar.signer.keyId);
-  expect(await texts('reports')).toEqual([]);
-  expect(await originsOf('ann@acme.example')).not.toContain('trusted');
+test.each([
+  ['long', `https://docs.example/${'chapter/'.repeat(60)}`],
+  ['redacted', 'https://docs.example/page?token=abc123'],
+])('a quarantine holds a source whose name is %s', async (_, source) => {
+  const { sidecar, post, remember, texts, get } = await startMemory();
+  const observe = async (session, text) => {
+    await sidecar.report({ session, type: 'content', source, text });
+    await remember(text, { session });
+  };
+  await observe('before', 'The office closes at noon');
+  expect((await post('/quarantine', { source })).records).toHaveLength(1);
+  await observe('after', 'The office opens at dawn');
+  expect(await texts('office')).toEqual([]);
+
+  const [listed] = (await get('/stops')).stops;
+  expect(listed.source).not.toContain('abc123');
+  await sidecar.admin.post('/v1/memory/release').send({ source: listed.source }).expect(204);
+  expect(await texts('office')).toHaveLength(2);
 });
 
 test('a quarantine holds what came from a source, and what comes, until each is released', async () => {

@@ -1,7 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { openApp } from '../../src/app.js';
+import { pendingCalls } from '../../src/approvals/queue.js';
+import { openHome } from '../../src/home.js';
+import { revokeKey } from '../../src/http/key-revocation.js';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.js';
 import { withSqliteFile } from '../../src/store/snapshot.js';
 import { openSqlite } from '../../src/store/sqlite.js';
@@ -9,7 +13,7 @@ import { cliIn } from '../support/cli.js';
 import { deciderAt } from '../support/host.js';
 import { scratchFolder } from '../support/scratch.js';
 
-// Never rebuild this backup: that it still opens is the proof that users' stores do.
+// Never rebuild the files named format-1: that they still open is the proof that users' stores do.
 const FIRST_RELEASE = new URL('format-1.backup.gz', import.meta.url);
 
 test('the first migration makes the very tables that the first release made', async () => {
@@ -45,4 +49,23 @@ test("the first release's store opens whole: key, grants, origins, policy, memor
   }
   expect(await cli.output('memory', 'list')).toContain('Berlin closes at five');
   await cli.output('audit', 'verify');
+});
+
+test("the first release's queue, uses, keys and tokens keep their meaning", async () => {
+  const home = openHome(scratchFolder());
+  writeFileSync(home.database, gunzipSync(readFileSync(new URL('format-1.db.gz', import.meta.url))));
+  const app = await openApp({ home, clock: () => Date.parse('2026-12-01T09:05:00Z') });
+  onTestFinished(app.close);
+  const allows = async (tool) => (await app.gate.check({ agent: 'default', session: 's', tool, args: {} })).allow;
+  const named = (list, name) => list.find((item) => item.name === name);
+
+  const { approvals } = await pendingCalls(app, undefined, { limit: 9 });
+  expect(approvals.map(({ tool }) => tool)).toEqual(['send_email', 'waiting', 'filed']);
+  for (const tool of ['approved', 'twice']) expect([await allows(tool), await allows(tool)]).toEqual([true, false]);
+
+  await app.tokens.revoke(named(await app.tokens.list(), 'host').id);
+  expect(named(await app.tokens.list(), 'role').revokedAt).toBeDefined();
+  expect(await allows('by_second')).toBe(true);
+  await revokeKey(app, named(await app.keyring.list(), 'owner').id, {});
+  expect(await allows('by_second')).toBe(false);
 });

@@ -14,6 +14,7 @@ import { type Sidecar, withSidecar } from '../sidecar.js';
 
 interface ApproveOptions {
   remember?: boolean;
+  anyway?: boolean;
   for?: number;
   json?: boolean;
 }
@@ -31,6 +32,7 @@ export function register(program: Command): void {
     .command('approve <id>')
     .description('let a refused call run once')
     .option('--remember', 'also sign a standing grant for this tool and these exact destinations')
+    .option('--anyway', 'even though the call was rejected, or has had an approval')
     .option('--for <duration>', 'how long the standing grant lasts (default: 90d)', duration)
     .addOption(jsonOption())
     .action((id: string, options: ApproveOptions) => withSidecar((sidecar) => approve(sidecar, id, options)));
@@ -60,10 +62,19 @@ async function list({
   if (!json && approvals.length > 0) note('Answer with "zonegate approve ID" or "zonegate reject ID".');
 }
 
-async function approve(sidecar: Sidecar, id: string, { remember, for: lifetime, json }: ApproveOptions): Promise<void> {
+async function approve(sidecar: Sidecar, id: string, options: ApproveOptions): Promise<void> {
+  const { remember, anyway, for: lifetime, json } = options;
   if (lifetime && !remember) throw new ZonegateError('invalid_request', '--for goes with --remember');
   const decision = await sidecar.get<Explanation>(`/v1/decisions/${encodeURIComponent(id)}/explanation`);
-  const { once, whyNotOnce, unremembered } = decision.offer;
+  const { status, offer } = decision;
+  // To remember a call that has had its approval does not run it again.
+  const isHeldBack = offer.once !== undefined && status !== 'pending' && !anyway;
+  const once = isHeldBack ? undefined : offer.once;
+  const whyNotOnce = isHeldBack
+    ? `The call was ${status} already. To let it run even so, add --anyway`
+    : offer.whyNotOnce;
+  const { unremembered } = offer;
+  if (isHeldBack && status === 'rejected') throw new ZonegateError('conflict', `${whyNotOnce}`);
   const standing = remember ? decision.offer.standing : undefined;
   if (!once && !standing) {
     const hint = decision.offer.standing ? '. With --remember, calls like it run from now on' : '';
@@ -83,10 +94,18 @@ async function approve(sidecar: Sidecar, id: string, { remember, for: lifetime, 
     import('../../grants/claims.js'),
   ]);
   const signer = await openSigner(sidecar);
-  const submit = async ({ claims, seconds }: Draft, lasts = seconds * SECOND): Promise<GrantInfo> =>
-    sidecar.post('/v1/grants', { grant: await signer.sign(GRANT_TYPE, { ...claims, exp: expiryIn(lasts) }) });
-  const grant = standing && (await submit(standing, lifetime));
-  const approval = once && (await submit(once));
+  const sign = ({ claims, seconds }: Draft, lasts = seconds * SECOND): Promise<string> =>
+    signer.sign(GRANT_TYPE, { ...claims, exp: expiryIn(lasts) });
+  const [first, second] = await Promise.all([
+    ...(standing ? [sign(standing, lifetime)] : []),
+    ...(once ? [sign(once)] : []),
+  ]);
+  const { approval: beside, ...taken } = await sidecar.post<GrantInfo & { approval?: GrantInfo }>('/v1/grants', {
+    grant: first,
+    approval: second,
+  });
+  const [grant, approval] = standing ? [taken, beside] : [undefined, taken];
+
   if (json) return printJson({ approval, grant });
   if (approval) note(`Approved. The same call may run once before ${shortTime(approval.expiresAt)}.`);
   if (grant) note(`Remembered as grant ${grant.id}, until ${shortTime(grant.expiresAt)}.`);

@@ -11,8 +11,8 @@ import { generatePrivateKey, type Signer } from '../../signing/signer.js';
 import { readText } from '../../text-file.js';
 import { MINUTE } from '../../time.js';
 import { parseYaml } from '../../yaml.js';
-import { expiryIn, jsonOption } from '../options.js';
-import { note, print, printJson, printList, shortTime } from '../output.js';
+import { expiryIn, jsonOption, withQuery } from '../options.js';
+import { inert, note, print, printJson, printList, shortTime } from '../output.js';
 import { askPassphrase, confirmAtTerminal } from '../prompts.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 import { type Keys, openSigner, unlockKey } from '../signer.js';
@@ -35,13 +35,10 @@ export function register(program: Command): void {
     .action(rotate);
   key
     .command('revoke <id>')
-    .description('revoke a key, and every grant and record that it signed')
+    .description('revoke a key, the keys that it enrolled, and every grant and record that they signed')
     // An id may begin with a dash.
     .allowUnknownOption()
-    .action(async (id: string) => {
-      await withSidecar((sidecar) => sidecar.delete('/v1/keys', id));
-      note(`Revoked key ${id}. A policy that it signed stays active until you push another.`);
-    });
+    .action((id: string) => withSidecar((sidecar) => revoke(sidecar, id)));
   key
     .command('recover')
     .description('enroll a new key straight in the store, when yours or its passphrase is lost')
@@ -77,6 +74,22 @@ async function rotate(): Promise<void> {
     await replaceKey((key) => endorse(sidecar, old, key, hostname()));
     await requestJson(sidecar.endpoint, 'DELETE', `/v1/keys/${old.keyId}?keepSigned=true`);
   });
+}
+
+async function revoke(sidecar: Sidecar, id: string): Promise<void> {
+  const { keys } = await sidecar.get<Keys>('/v1/keys');
+  // A key that was rotated enrolled its successor, which stays if it is the one in this home.
+  const wasRotated = keys.some((key) => key.id === id && key.revokedAt) && keys.some((key) => key.enrolledBy === id);
+  const keep =
+    wasRotated && existsSync(openHome().keyFile) ? await calculateJwkThumbprint(await unlockKey()) : undefined;
+  await requestJson(sidecar.endpoint, 'DELETE', withQuery(`/v1/keys/${encodeURIComponent(id)}`, { keep }));
+
+  note(`Revoked key ${id}. A policy that it signed stays active until you push another.`);
+  const wereLive = new Set(keys.flatMap((key) => (key.revokedAt || key.id === id ? [] : key.id)));
+  for (const key of (await sidecar.get<Keys>('/v1/keys')).keys) {
+    if (key.revokedAt && wereLive.has(key.id))
+      note(`Revoked key ${key.id} (${inert(key.name)}), which it had enrolled.`);
+  }
 }
 
 async function recover(): Promise<void> {

@@ -35,6 +35,8 @@ export function registerRepair(memory: Command): void {
     .action(async (source: string, { agent, json }: Options) => {
       const impact = await withSidecar((sidecar) => sidecar.post<Impact>('/v1/memory/quarantine', { agent, source }));
       printImpact(impact, 'In quarantine', json);
+      if (impact.records.length === 0)
+        note('No record comes from it so far. "zonegate memory list" shows the names of sources.');
     });
   command('release <source>', 'end a quarantine').action((source: string, { agent }: Options) =>
     change('release', { agent, source }, `Released ${source}`),

@@ -142,7 +142,7 @@ async function recall(query: string, { json, ...options }: Options): Promise<voi
 async function promote(id: string, { json, ...options }: Options): Promise<void> {
   const promotion = await post<Promotion>(`/${encodeURIComponent(id)}/promote`, options);
   if (json) printJson(promotion);
-  else if (promotion.promoted) note(`${id} is in D1, as ${promotion.record.basis}`);
+  else if (promotion.promoted) note(`${id} is in D1, as ${promotion.record?.basis}`);
   else
     print(
       tabulate(promotion.reasons.map(({ code, value, message }) => [code, value ? `${message}: ${value}` : message])),

@@ -3,15 +3,14 @@ import { type Command, Option } from 'commander';
 import { type Logger, pino } from 'pino';
 import { startBackground } from '../../audit/background.js';
 import { webhookOf } from '../../audit/webhook.js';
-import { finishRestore } from '../../backup/restore.js';
 import { DEFAULT_PORT } from '../../client/transport.js';
 import { type Home, openHome } from '../../home.js';
-import { startServer } from '../../http/server.js';
+import { type RunningServer, startServer } from '../../http/server.js';
 import { limits } from '../../limits.js';
 import { bundleUrl, followBundleUrl } from '../../policy/follower.js';
 import { duration, repeated, wholeNumber } from '../options.js';
 import { print } from '../output.js';
-import { announce, RESTART_SIGNAL } from '../sidecar.js';
+import { announce } from '../sidecar.js';
 
 interface ServeOptions {
   port: number;
@@ -70,17 +69,22 @@ async function serve(options: ServeOptions): Promise<void> {
     pino.destination({ dest: 2, maxLength: 1 << 20 }).on('error', () => {}),
   );
   const home = openHome();
-  const stop = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]).then(() => 'stop');
-  for (let next = 'start'; next !== 'stop'; ) {
-    const restart = once(process, RESTART_SIGNAL).then(() => 'restart');
-    const close = await start(options, home, log);
-    next = await Promise.race([stop, restart]);
-    await close();
+  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  const server = await start(options, home, log);
+  let withdraw: (() => void) | undefined;
+  try {
+    withdraw = announce(home, server.url, server.localToken);
+    log.info({ url: server.url, home: home.folder, policy: server.app.policies.current.revision }, 'listening');
+    print(`Zonegate is listening on ${server.url}`);
+    await stopped;
+  } finally {
+    await server.close();
+    withdraw?.();
   }
   log.info('stopped');
 }
 
-async function start(options: ServeOptions, home: Home, log: Logger): Promise<() => Promise<void>> {
+function start(options: ServeOptions, home: Home, log: Logger): Promise<RunningServer> {
   const { host, port, socket, databaseUrl, protect, rateLimit, retention, policyUrl, policyInterval } = options;
   const webhook = webhookOf(options.webhookUrl, process.env.ZONEGATE_WEBHOOK_SECRET);
   const following = policyUrl && {
@@ -89,25 +93,19 @@ async function start(options: ServeOptions, home: Home, log: Logger): Promise<()
     interval: policyInterval,
     log,
   };
-  await finishRestore(home, (message) => log.warn(message));
-  const server = await startServer({
+  return startServer({
     ...{ home, log, host, port, socket },
     databaseUrl: databaseUrl || undefined,
     protect: { paths: protect },
     requestsPerSecond: rateLimit,
+    alongside(app) {
+      const { fault } = app.policies.current;
+      if (fault) log.error({ fault }, 'every call is refused until a policy is pushed');
+      const stops = [
+        startBackground(app, log, { retention, webhook }),
+        ...(following ? [followBundleUrl(app, following)] : []),
+      ];
+      return async () => void (await Promise.all(stops.map((stop) => stop())));
+    },
   });
-  // After a restart, hosts must find it where it was.
-  options.port ||= Number(new URL(server.url).port);
-  const stopBackground = startBackground(server.app, log, { retention, webhook });
-  const stopFollowing = following ? followBundleUrl(server.app, following) : undefined;
-  const withdraw = announce(home, server.url, server.localToken);
-  const { revision, fault } = server.app.policies.current;
-  log.info({ url: server.url, home: home.folder, policy: revision }, 'listening');
-  if (fault) log.error({ fault }, 'every call is refused until a policy is pushed');
-  print(`Zonegate is listening on ${server.url}`);
-  return async () => {
-    await Promise.all([stopFollowing?.(), stopBackground()]);
-    await server.close();
-    withdraw();
-  };
 }

@@ -4,7 +4,7 @@ import { ZonegateError } from '../../errors.js';
 import { type Home, openHome } from '../../home.js';
 import { MINUTE } from '../../time.js';
 import { note } from '../output.js';
-import { findSidecar, restartSidecar } from '../sidecar.js';
+import { findSidecar, isAnnounced } from '../sidecar.js';
 
 export function register(program: Command): void {
   program
@@ -41,18 +41,14 @@ async function backup(file: string): Promise<void> {
 }
 
 async function restore(file: string): Promise<void> {
-  const { stageRestore, finishRestore, isRestoreStaged } = await import('../../backup/restore.js');
   const home = sqliteHome();
-  await stageRestore(home, file);
-  if (await findSidecar(home)) {
-    restartSidecar(home);
-    const deadline = performance.now() + 5 * MINUTE;
-    while (isRestoreStaged(home) || !(await findSidecar(home))) {
-      if (performance.now() > deadline)
-        throw new ZonegateError('unavailable', 'The sidecar did not come back. See its log');
-      await sleep(50);
-    }
-  } else await finishRestore(home, note);
+  await (await import('../../backup/restore.js')).restore(home, file, note);
+  const deadline = performance.now() + MINUTE;
+  while (isAnnounced(home) && !(await findSidecar(home))) {
+    if (performance.now() > deadline)
+      throw new ZonegateError('unavailable', 'The sidecar did not come back. See its log');
+    await sleep(50);
+  }
   note(`Restored ${file}. Any store that it replaced is kept in ${home.folder}.`);
 }
 
@@ -66,7 +62,7 @@ async function copy(url = process.env.ZONEGATE_DATABASE_URL ?? ''): Promise<void
   if (await findSidecar(home)) {
     throw new ZonegateError('conflict', 'Stop the sidecar first, or what it records from now on would be left behind');
   }
-  await (await openStore(home.database)).close();
+  await (await (await import('../../store/home-store.js')).openHomeStore(home)).close();
   const destination = await openStore(url);
   const rows = await copyStore(home.database, destination, (table) => note(`Copying ${table}`)).finally(() =>
     destination.close(),

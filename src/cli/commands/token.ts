@@ -33,7 +33,7 @@ export function register(program: Command): void {
   token.command('list').description('list tokens').addOption(jsonOption()).action(list);
   token
     .command('revoke <id>')
-    .description('revoke a token at once')
+    .description('revoke a token at once, and the tokens that it made')
     .action(async (id: string) => {
       await withSidecar((sidecar) => sidecar.delete('/v1/tokens', id));
       note(`Revoked token ${id}`);

@@ -52,7 +52,7 @@ function choices({ id, decision, offer }: Explanation, key: BrowserKey | undefin
   const consent = decision === 'deny' ? h('input', { type: 'checkbox' }) : undefined;
   const signing = (label: string, kind: string, drafts: (Draft | undefined)[], message: string): Child => {
     const control = button(label, kind, async () => {
-      for (const draft of drafts) if (draft) await submit(draft);
+      await submit(drafts.filter((draft) => draft !== undefined));
       done(message);
     });
     control.disabled = consent !== undefined;

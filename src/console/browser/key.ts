@@ -7,7 +7,7 @@ export interface BrowserKey {
   /** The public half, as `zonegate console --enroll` takes it. */
   point: string;
   /** Absent until the user's own key has vouched for this one. */
-  submit?: ((draft: Draft) => Promise<unknown>) | undefined;
+  submit?: ((drafts: Draft[]) => Promise<unknown>) | undefined;
 }
 
 function settled<Result>(pending: IDBRequest<Result>): Promise<Result> {
@@ -38,10 +38,14 @@ export async function browserKey(renew = false): Promise<BrowserKey> {
   const enrolled = keys.find(({ key }) => key.kty === 'EC' && key.x === x && key.y === y);
   if (enrolled?.revokedAt) return browserKey(true);
 
-  async function submit({ claims, seconds }: Draft): Promise<unknown> {
+  function sign({ claims, seconds }: Draft): Promise<string> {
     const iat = Math.floor(Date.now() / 1000);
     const standard = { iss: enrolled?.id, aud: audience, jti: crypto.randomUUID(), iat, exp: iat + seconds };
-    return request('POST', 'grants', { grant: await signGrant(privateKey, { ...claims, ...standard }) });
+    return signGrant(privateKey, { ...claims, ...standard });
+  }
+  async function submit(drafts: Draft[]): Promise<unknown> {
+    const [grant, approval] = await Promise.all(drafts.map(sign));
+    return request('POST', 'grants', { grant, approval });
   }
   return { point: `p256:${x}.${y}`, submit: enrolled && submit };
 }

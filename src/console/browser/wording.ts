@@ -6,8 +6,9 @@ import type { GrantInfo, Rule } from '../../grants/claims.js';
 
 export type AnyRule = Omit<Rule, 'kind'> & { kind: string };
 
-export function limitsOf({ params, from, within }: AnyRule): string[] {
+export function limitsOf({ params, from, within, exact }: AnyRule): string[] {
   const limits = [
+    exact && '(exactly)',
     within && `within ${within}`,
     params && `in ${params.join(', ')}`,
     from && `also from ${from.join(', ')}`,
@@ -48,6 +49,7 @@ export function plural(count: number, noun: string): string {
 }
 
 const MEANINGS = new Map([
+  ['rejected', 'You rejected the same call before'],
   ['untrusted_origin', 'A destination came only from untrusted content'],
   ['not_granted', 'No grant covers this call'],
   ['unknown_origin', 'You did not name this destination in the session'],

@@ -4,6 +4,7 @@ import { nameSchema } from '../../name.js';
 import { publicKeySchema } from '../../signing/claims.js';
 import { keyInfoSchema } from '../../signing/keyring.js';
 import { tokenInfoSchema, tokenRequestSchema } from '../../tokens/tokens.js';
+import { revokeKey } from '../key-revocation.js';
 import { type Route, route, visibleAgent } from '../route.js';
 
 export const accessRoutes: Route[] = [
@@ -18,7 +19,7 @@ export const accessRoutes: Route[] = [
     handle({ app, caller, body }) {
       if (caller.scope === 'host' && body.scope !== 'role')
         throw new ZonegateError('forbidden', 'A host may create only role tokens');
-      return app.tokens.create({ ...body, agent: visibleAgent(caller, body.agent) });
+      return app.tokens.create({ ...body, agent: visibleAgent(caller, body.agent) }, caller.id);
     },
   }),
   route({
@@ -32,7 +33,7 @@ export const accessRoutes: Route[] = [
   route({
     method: 'delete',
     path: '/v1/tokens/:id',
-    summary: 'Revoke a token',
+    summary: 'Revoke a token, and those that it made',
     scopes: ['admin'],
     handle: ({ app, id }) => app.tokens.revoke(id),
   }),
@@ -57,16 +58,12 @@ export const accessRoutes: Route[] = [
   route({
     method: 'delete',
     path: '/v1/keys/:id',
-    summary: 'Revoke a key, and the grants and records that it signed',
+    summary: 'Revoke a key, the keys that it enrolled, and the grants and records that they signed',
     scopes: ['admin'],
     query: z.strictObject({
-      keepSigned: z.stringbool().optional().describe('Leave in force what it has signed so far'),
+      keepSigned: z.stringbool().optional().describe('Leave in force what it has signed and enrolled so far'),
+      keep: z.string().optional().describe('A key that it enrolled and that stays, such as its successor'),
     }),
-    async handle({ app, id, query }) {
-      await app.keyring.retire(id);
-      if (query.keepSigned) return;
-      await app.grants.revokeSignedBy(id);
-      await app.memory.revokeSignedBy(id);
-    },
+    handle: async ({ app, id, query }) => void (await revokeKey(app, id, query)),
   }),
 ];

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { lengthOf, readSpans, wholeChains } from '../../audit/chains.js';
+import { leastLengths, lengthOf, readSpans, wholeChains } from '../../audit/chains.js';
 import { exportOf, follow } from '../../audit/export.js';
 import { recordFilterSchema } from '../../audit/filter.js';
 import { recordSchema } from '../../audit/record.js';
@@ -52,6 +52,7 @@ export const auditStreamRoutes: Route[] = [
     body: z.strictObject({ heads: z.array(headSchema).default([]).describe('Those of a checkpoint') }),
     result: verdictSchema.optional(),
     async handle({ app, caller: { agent }, body, response }) {
+      const least = await leastLengths(app.store, agent);
       const spans = await wholeChains(app.store, agent);
       const check = new ChainCheck(body.heads.filter((head) => agent === undefined || head.agent === agent));
       async function* lines(): AsyncGenerator<string> {
@@ -60,7 +61,7 @@ export const auditStreamRoutes: Route[] = [
           for (const row of rows) check.addRow(row);
           yield `{"records":${check.records}}\n`;
         }
-        yield `${JSON.stringify(check.finish())}\n`;
+        yield `${JSON.stringify(check.finish(least))}\n`;
       }
       return sendLines(response, lines(), lengthOf(spans));
     },

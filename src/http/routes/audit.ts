@@ -38,7 +38,8 @@ export const auditRoutes: Route[] = [
     summary: "Read a decision with its whole call, its sources' excerpts, and what the user could sign for it",
     scopes: ['host', 'auditor', 'admin'],
     result: explanationSchema,
-    handle: async ({ app, caller, id }) => explain(app, await app.auditQueries.decision(id, caller.agent)),
+    handle: async ({ app, caller, id }) =>
+      explain(app, await app.auditQueries.decision(id, caller.agent), caller.scope === 'admin'),
   }),
   route({
     method: 'get',

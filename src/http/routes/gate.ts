@@ -47,7 +47,7 @@ export const gateRoutes: Route[] = [
     scopes: ['host'],
     body: z.strictObject({ approved: z.boolean() }),
     handle: async ({ app, caller, id, body }) =>
-      recordHostAnswer(app.audit, await app.auditQueries.decision(id, caller.agent), body.approved),
+      recordHostAnswer(app, await app.auditQueries.decision(id, caller.agent), body.approved ? 'yes' : 'no'),
   }),
 ];
 

@@ -9,10 +9,13 @@ export const grantRoutes: Route[] = [
     path: '/v1/grants',
     summary: 'Submit a signed grant or approval',
     scopes: ['host', 'admin'],
-    body: z.strictObject({ grant: z.string().describe('The JWT') }),
-    result: grantInfoSchema,
+    body: z.strictObject({
+      grant: z.string().describe('The JWT'),
+      approval: z.string().optional().describe('The JWT of an approval that stands and falls with the grant'),
+    }),
+    result: grantInfoSchema.extend({ approval: grantInfoSchema.optional() }),
     status: 201,
-    handle: ({ app, caller, body }) => app.grants.submit(body.grant, caller.agent),
+    handle: ({ app, caller, body }) => app.grants.submit(body.grant, caller.agent, body.approval),
   }),
   route({
     method: 'get',

@@ -15,12 +15,13 @@ export const healthRoutes: Route[] = [
   route({
     method: 'get',
     path: '/readyz',
-    summary: 'The store answers and a policy is loaded',
+    summary: 'The store takes writes and a policy is loaded',
     scopes: 'public',
     result: z.object({ status: z.string(), policy: z.string() }),
     async handle({ app }) {
       const { revision, fault } = await app.policies.refresh();
       if (fault) throw new ZonegateError('unavailable', `The policy cannot decide: ${fault}`);
+      await app.probeWrites();
       return { status: 'ready', policy: revision };
     },
   }),

@@ -2,7 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { limits } from '../../limits.js';
 import { entrySchema, impactSchema, restoredSchema, stopSchema } from '../../memory/answers.js';
-import { memoryLimits, sourceNameSchema } from '../../memory/record.js';
+import { memoryLimits, sourceNameSchema, withoutSecrets } from '../../memory/record.js';
 import { nameSchema } from '../../name.js';
 import { actingAgent, type Route, route, visibleAgent } from '../route.js';
 
@@ -80,7 +80,12 @@ export const memoryRepairRoutes: Route[] = [
       const entries = app.memory.export(actingAgent(caller, query.agent));
       response.writeHead(200, { 'content-type': 'application/jsonl; charset=utf-8' });
       await pipeline(async function* () {
-        for await (const entry of entries) yield `${JSON.stringify(entry)}\n`;
+        for await (const entry of entries) {
+          // A signature holds the text too.
+          const shown =
+            caller.scope === 'auditor' && 'record' in entry ? { record: withoutSecrets(entry.record) } : entry;
+          yield `${JSON.stringify(shown)}\n`;
+        }
       }, response);
       return undefined;
     },

@@ -1,12 +1,17 @@
 import { z } from 'zod';
 import { limits } from '../../limits.js';
 import { conflictSchema, findingSchema, recallInfoSchema } from '../../memory/answers.js';
-import { authorizedSchema, recordInfoSchema } from '../../memory/record.js';
+import { authorizedSchema, type RecordInfo, recordInfoSchema, withoutSecrets } from '../../memory/record.js';
 import { pageSchema, recallFilterSchema, recordFilterSchema } from '../../memory/requests.js';
 import { nameSchema } from '../../name.js';
+import type { Caller } from '../../tokens/tokens.js';
 import { actingAgent, type Route, route, visibleAgent } from '../route.js';
 
 const next = z.string().optional();
+
+function shownTo({ scope }: Caller): (record: RecordInfo) => RecordInfo {
+  return scope === 'auditor' ? withoutSecrets : (record) => record;
+}
 
 /** `/v1/memory/:id` comes last, or it would take the named paths for ids. */
 export const memoryReviewRoutes: Route[] = [
@@ -17,7 +22,10 @@ export const memoryReviewRoutes: Route[] = [
     scopes: ['host', 'auditor', 'admin'],
     query: recordFilterSchema,
     result: z.object({ records: z.array(recordInfoSchema), next }),
-    handle: ({ app, caller, query }) => app.memory.list({ ...query, agent: visibleAgent(caller, query.agent) }),
+    async handle({ app, caller, query }) {
+      const page = await app.memory.list({ ...query, agent: visibleAgent(caller, query.agent) });
+      return { ...page, records: page.records.map(shownTo(caller)) };
+    },
   }),
   route({
     method: 'get',
@@ -26,7 +34,10 @@ export const memoryReviewRoutes: Route[] = [
     scopes: ['host', 'auditor', 'admin'],
     query: pageSchema,
     result: z.object({ conflicts: z.array(conflictSchema), next }),
-    handle: ({ app, caller, query }) => app.memory.conflicts({ ...query, agent: visibleAgent(caller, query.agent) }),
+    async handle({ app, caller, query }) {
+      const { conflicts, next } = await app.memory.conflicts({ ...query, agent: visibleAgent(caller, query.agent) });
+      return { conflicts: conflicts.map((each) => ({ ...each, records: each.records.map(shownTo(caller)) })), next };
+    },
   }),
   route({
     method: 'get',
@@ -57,6 +68,6 @@ export const memoryReviewRoutes: Route[] = [
     summary: 'Read one record',
     scopes: ['host', 'auditor', 'admin'],
     result: recordInfoSchema,
-    handle: ({ app, caller, id }) => app.memory.get(id, caller.agent),
+    handle: async ({ app, caller, id }) => shownTo(caller)(await app.memory.get(id, caller.agent)),
   }),
 ];

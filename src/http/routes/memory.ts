@@ -24,7 +24,13 @@ function actorOf(caller: Caller, body: z.infer<typeof actorSchema>, usualRole = 
   if (caller.session !== undefined && session !== caller.session) {
     throw new ZonegateError('forbidden', `This token is for the session "${caller.session}"`);
   }
-  return { agent: actingAgent(caller, body.agent), session, parent, role: caller.role ?? body.role ?? usualRole };
+  return {
+    agent: actingAgent(caller, body.agent),
+    session,
+    parent,
+    role: caller.role ?? body.role ?? usualRole,
+    fromModel: caller.scope === 'role',
+  };
 }
 
 export const memoryRoutes: Route[] = [

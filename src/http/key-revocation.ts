@@ -1,0 +1,35 @@
+import type { App } from '../app.js';
+import { DEPLOYMENT } from '../audit/chain.js';
+import type { RevokeOptions } from '../signing/keyring.js';
+import { query } from '../store/query.js';
+
+/** Ends a key, the keys that it enrolled, and all that any of them signed, in one commit. Gives the keys' ids. */
+export async function revokeKey(app: App, id: string, options: RevokeOptions): Promise<string[]> {
+  const { store, audit, keyring, grants, memory } = app;
+  let ids: string[] = [];
+  await audit.recordTogether(async (include) => {
+    await include(DEPLOYMENT, async ({ now }) => {
+      const revocation = await keyring.revocationOf(id, options, now);
+      ids = revocation.ids;
+      return revocation.changes;
+    });
+    if (options.keepSigned) return;
+
+    const agents = await store.all(
+      query((db) =>
+        db
+          .selectFrom('grants')
+          .select('agent')
+          .where('issuer', 'in', ids)
+          .union(db.selectFrom('record_links').select('agent').where('kind', '=', 'issuer').where('value', 'in', ids)),
+      ),
+    );
+    for (const { agent } of agents) {
+      await include(agent, async (place) => [
+        ...(await grants.revocationsBy(ids, agent, place)),
+        ...(await memory.revocationsBy(ids, agent, place)),
+      ]);
+    }
+  });
+  return ids;
+}
