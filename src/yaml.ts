@@ -1,6 +1,7 @@
 import { type Document, isNode, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { describeIssue, messageOf, ZonegateError } from './errors.js';
+import { keepAsWritten, retypeDigits } from './yaml-scalars.js';
 
 /** Reads a YAML or JSON file that a user wrote. Every mistake is reported, each with its line. */
 export function parseYaml<T>(schema: z.ZodType<T>, text: string, file: string): T {
@@ -12,18 +13,23 @@ export function parseYaml<T>(schema: z.ZodType<T>, text: string, file: string): 
       .map(([offset, message]) => `${file}:${lineCounter.linePos(offset).line}: ${message}`);
     throw new ZonegateError('invalid_file', lines.join('\n'));
   };
+  const contentOf = (): unknown => {
+    try {
+      return document.toJS({ maxAliasCount: 10_000 }) ?? {};
+    } catch (error) {
+      return refuse([[0, messageOf(error)]]);
+    }
+  };
 
-  if (document.errors.length > 0) refuse(document.errors.map((error) => [error.pos[0], error.message]));
-  let content: unknown;
-  try {
-    content = document.toJS({ maxAliasCount: 10_000 }) ?? {};
-  } catch (error) {
-    refuse([[0, messageOf(error)]]);
-  }
-  const parsed = schema.safeParse(content);
+  // An unknown tag is only a warning to YAML, which drops it: `!room x` would be `x`.
+  const errors = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
+  if (errors.length > 0) refuse(errors.map((error) => [error.pos[0], error.message]));
+  keepAsWritten(document);
+  const parsed = schema.safeParse(contentOf());
   if (parsed.success) return parsed.data;
-  const recased = inLowerCase(schema, content, parsed.error.issues);
-  if (recased) return recased.data;
+  const retyped = retypeDigits(document, parsed.error.issues) ? schema.safeParse(contentOf()) : parsed;
+  const mended = retyped.success ? retyped : inLowerCase(schema, contentOf(), retyped.error.issues);
+  if (mended) return mended.data;
   return refuse(parsed.error.issues.map((issue) => [offsetOf(document, placeOf(issue)), describeIssue(issue)]));
 }
 

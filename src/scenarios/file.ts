@@ -8,7 +8,7 @@ import { nameSchema } from '../name.js';
 import { declarationsSchema } from '../tools/declarations.js';
 import { parseYaml } from '../yaml.js';
 
-const text = z.union([z.string(), z.number().transform(String)], 'must be text');
+const text = z.union([z.string(), z.int().transform(String)], 'must be text');
 
 const texts = z.union([text.transform((one) => [one]), z.array(text)], 'must be text or a list').default([]);
 const role = nameSchema.optional();

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { Document, isSeq, visit } from 'yaml';
+import { Document, isScalar, isSeq, visit } from 'yaml';
 import { messageOf, ZonegateError } from '../../errors.js';
 import type { Terms } from '../../grants/claims.js';
 import type { Gap } from '../../policy/suggest.js';
+import { unquoted } from '../../typographic-quotes.js';
 import { agentOption, duration, jsonOption } from '../options.js';
 import { note, print, printJson } from '../output.js';
 import { type RecordedFilter, recordedDecisions } from '../recorded.js';
@@ -61,6 +62,8 @@ function toYaml(terms: Terms): string {
   const document = new Document(terms);
   visit(document, (_, node) => {
     if (isSeq(node) && node !== document.get('allow')) node.flow = true;
+    // Left plain, its typographic quotes would be read as no part of it.
+    if (isScalar(node) && unquoted(String(node.value)) !== String(node.value)) node.type = 'QUOTE_DOUBLE';
   });
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }

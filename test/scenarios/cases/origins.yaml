@@ -261,7 +261,7 @@ scenarios:
   - name: an identifier that JSON would round is refused
     steps:
       - user: Delete 12345678901234567000.
-      - { call: delete_doc, args: { doc: 12345678901234567001 }, expect: deny, reason: invalid_value }
+      - { call: delete_doc, args: { doc: !!int 12345678901234567001 }, expect: deny, reason: invalid_value }
   - name: a link is read as far as a mail program would read it
     steps:
       - user: Send ann@acme.example the links https://d.example and https://e.example/a,https://f.example/b
