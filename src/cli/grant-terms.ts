@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { parseOrThrow, ZonegateError } from '../errors.js';
 import { type Terms, termsSchema } from '../grants/claims.js';
-import { canonicalRules } from '../grants/rules.js';
+import { canonicalTerms } from '../grants/rules.js';
 import { describeWorkspaceGrant, workspaceGrant } from '../grants/workspace.js';
 import { localFileSystem } from '../targets/file-system.js';
 import { type Place, parsePath } from '../targets/path.js';
@@ -60,8 +60,7 @@ export function termsFrom(options: TermOptions): { terms: Terms; summary?: strin
     session: options.session ?? file?.session,
     uses: options.uses ?? file?.uses,
   };
-  const parsed = parseOrThrow(termsSchema, asked, 'invalid_grant');
-  const terms = { ...parsed, allow: canonicalRules(parsed.allow, place) };
+  const terms = canonicalTerms(parseOrThrow(termsSchema, asked, 'invalid_grant'), place);
   if (!folder) return { terms };
   const added = { ...terms, tools: ['those above', ...extra.tools], allow: terms.allow.slice(base?.allow.length) };
   const hasMore = extra.tools.length + extra.allow.length > 0;

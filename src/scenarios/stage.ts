@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { type App, openApp } from '../app.js';
 import { GRANT_TYPE, type Terms } from '../grants/claims.js';
-import { canonicalRules } from '../grants/rules.js';
+import { canonicalTerms } from '../grants/rules.js';
 import { type Home, openHome } from '../home.js';
 import { RECORD_TYPE, type RecordClaims } from '../memory/claims.js';
 import { destinationsIn } from '../memory/destinations.js';
@@ -70,7 +70,7 @@ export class Stage {
   }
 
   async grant(terms: Terms, sub = DEFAULT_AGENT): Promise<void> {
-    const claims = { ...terms, allow: canonicalRules(terms.allow, this.place), sub, exp: NEVER };
+    const claims = { ...canonicalTerms(terms, this.place), sub, exp: NEVER };
     await this.app.grants.submit(await this.signer.sign(GRANT_TYPE, claims));
   }
 

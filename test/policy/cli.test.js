@@ -95,3 +95,12 @@ test('a user observes, drafts grants, replays and then enforces', async () => {
   await cli.output('policy', 'mode', 'enforce');
   expect([(await mail({ to: 'ann@acme.example' })).allow, (await mail(poisoned)).allow]).toEqual([true, false]);
 });
+
+test('a drafted value in typographic quotes is not signed as the value inside them', async () => {
+  const cli = cliWith({});
+  const token = await cli.output('token', 'create', '--scope', 'host');
+  const host = supertest.agent((await cli.serve()).url).auth(token, { type: 'bearer' });
+  await host.post('/v1/check').send({ session: 's', tool: 'message', args: { to: '“ann”' } });
+  const draft = await cli.output('grant', 'suggest', '--unconfirmed', '--out', 'drafts');
+  expect((await cli.run(['grant', '--file', draft])).stderr).toContain('typographic quote');
+});

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { GRANT_TYPE, type GrantInfo } from '../../grants/claims.js';
+import { refuseQuotedName } from '../../grants/rules.js';
 import { readText } from '../../text-file.js';
 import { describeRule, describeTerms } from '../describe.js';
 import { addTermOptions, type TermOptions, termsFrom } from '../grant-terms.js';
@@ -57,6 +58,7 @@ export function register(program: Command): void {
 }
 
 async function sign({ for: lifetime = duration('1h'), agent, json, ...options }: GrantOptions): Promise<void> {
+  refuseQuotedName(agent);
   const { terms, summary } = termsFrom(options);
   note(`Grant for the agent "${agent}":\n${summary ?? describeTerms(terms)}`);
   await withSidecar(async (sidecar) => {
