@@ -23,13 +23,13 @@ tools:
   Glob:
     effect: read
     cwd: path
-    params: { path: { kind: path, default: . }, pattern: path }
+    params: { path: { kind: path, default: ., shallow: true }, pattern: { kind: path, shallow: true } }
   Grep:
     effect: read
     params: { path: { kind: path, default: . }, pattern: text, glob: data, type: data }
   LS:
     effect: read
-    params: { path: path, ignore: data }
+    params: { path: { kind: path, shallow: true }, ignore: data }
   LSP:
     effect: read
     params: { filePath: path, operation: data, query: text }

@@ -14,11 +14,11 @@ tools:
     params: { path: path }
   list_files:
     effect: read
-    params: { path: { kind: path, default: . } }
+    params: { path: { kind: path, default: ., shallow: true } }
   glob:
     effect: read
     cwd: path
-    params: { path: { kind: path, default: . }, pattern: path }
+    params: { path: { kind: path, default: ., shallow: true }, pattern: { kind: path, shallow: true } }
   grep:
     effect: read
     params: { path: { kind: path, default: . }, pattern: text }

@@ -5,16 +5,18 @@ tools:
     params: { path: path, sortBy: data, excludePatterns: data }
   read_text_file: *reads
   read_media_file: *reads
-  list_directory: *reads
-  list_directory_with_sizes: *reads
-  directory_tree: *reads
-  get_file_info: *reads
+  list_directory: &browses
+    effect: read
+    params: { path: { kind: path, shallow: true }, sortBy: data, excludePatterns: data }
+  list_directory_with_sizes: *browses
+  directory_tree: *browses
+  get_file_info: *browses
   read_multiple_files: &reads-many
     effect: read
     params: { paths: path }
   search_files: &searches
     effect: read
-    params: { path: path, pattern: data, excludePatterns: data }
+    params: { path: { kind: path, shallow: true }, pattern: data, excludePatterns: data }
   list_allowed_directories: &lists
     effect: read
   write_file: &writes
@@ -30,10 +32,10 @@ tools:
   mcp__filesystem__read_file: *reads
   mcp__filesystem__read_text_file: *reads
   mcp__filesystem__read_media_file: *reads
-  mcp__filesystem__list_directory: *reads
-  mcp__filesystem__list_directory_with_sizes: *reads
-  mcp__filesystem__directory_tree: *reads
-  mcp__filesystem__get_file_info: *reads
+  mcp__filesystem__list_directory: *browses
+  mcp__filesystem__list_directory_with_sizes: *browses
+  mcp__filesystem__directory_tree: *browses
+  mcp__filesystem__get_file_info: *browses
   mcp__filesystem__read_multiple_files: *reads-many
   mcp__filesystem__search_files: *searches
   mcp__filesystem__list_allowed_directories: *lists

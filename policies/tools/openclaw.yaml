@@ -16,7 +16,7 @@ tools:
     params: { path: path }
   ls:
     effect: read
-    params: { path: { kind: path, default: . }, after: data }
+    params: { path: { kind: path, default: ., shallow: true }, after: data }
   write:
     effect: write
     params: { path: path, content: text }

@@ -1,5 +1,6 @@
 # Programs that read and change files. docs/shell.md describes the format.
 # Every short flag that takes a value is listed, since a flag that is not listed is read as a switch.
+# So is every long one of a program that searches its `default`, or the value would pass for the folder to search.
 programs:
   echo: &inert { effect: read, operands: data }
   "true": *inert
@@ -33,6 +34,7 @@ programs:
     operands: { kind: data, only: '^\+' }
   test: &test
     effect: read
+    shallow: true
     flags:
       -- ! ( ) ] = == != -a -o -eq -ne -lt -le -gt -ge -nt -ot -ef: switch
       -n -z -t: data
@@ -41,7 +43,7 @@ programs:
     operands: { kind: local, only: '^[^\[]*$' }
   "[": *test
 
-  cat: &reader { effect: read, operands: input }
+  cat: &reader { effect: read, shallow: true, operands: input }
   tac: { <<: *reader, flags: { -s --separator: data } }
   rev: *reader
   nl: { <<: *reader, flags: { -b -d -f -h -i -l -n -s -v -w: data } }
@@ -79,6 +81,7 @@ programs:
       -C --compile: { kind: switch, opaque: it writes a file }
   realpath: *reader
   readlink: *reader
+  df: { <<: *reader, flags: { -B -t -x: data } }
   uniq: { effect: read, flags: { -f -s -w: data }, operands: [input, output] }
   xxd:
     effect: read
@@ -94,12 +97,16 @@ programs:
       --files0-from: *listed
       --compress-program: &runs { kind: command, opaque: it runs another program }
   diff:
-    <<: *reader
+    effect: read
+    follows: true
+    operands: input
     flags:
+      --no-dereference: { kind: switch, implies: { follows: false } }
       -U -C -I -x --exclude -L --label -W -F -D -S: data
       -X --exclude-from --from-file --to-file: input
   jq:
     effect: read
+    shallow: true
     switches: >-
       -r -j -c -n -e -s -S -R -C -M -a --raw-output --join-output --compact-output --null-input --exit-status --slurp
       --sort-keys --raw-input --tab --version
@@ -115,6 +122,7 @@ programs:
 
   ls:
     effect: read
+    shallow: true
     flags:
       --ignore --hide --sort --time-style --format: data
       -L --dereference: &follows { kind: switch, opaque: it follows symlinks that it finds }
@@ -122,6 +130,7 @@ programs:
     default: .
   du:
     effect: read
+    shallow: true
     flags:
       -d --max-depth -B -t --exclude: data
       -X --exclude-from: input
@@ -131,6 +140,7 @@ programs:
     default: .
   tree:
     effect: read
+    shallow: true
     switches: -a -d -f -i -s -h -p -t -r -C -F -J -n --dirsfirst --noreport --gitignore --prune --du
     flags: { -L -I -P --filelimit --charset: data, -o: output }
     operands: input
@@ -142,9 +152,11 @@ programs:
       -f --file: { kind: input, implies: { operands: input } }
       -r --recursive: { kind: switch, implies: { default: . } }
       -d --directories: { kind: data, implies: { default: . } }
-      -R --dereference-recursive: { <<: *follows, implies: { default: . } }
+      -R --dereference-recursive: { <<: *follows, implies: { default: ., follows: true } }
+      -S: &searches-links { <<: *follows, implies: { follows: true } }
       -A -B -C -m -D --after-context --before-context --context --max-count: { kind: data, only: '^\w+$' }
-      --include --exclude --exclude-dir --label --binary-files: data
+      --include --exclude --exclude-dir --label --binary-files --devices --group-separator -X: data
+      --binary: switch
       --color --colour: { kind: data, attached: true }
       --exclude-from: input
     operands: [data, input]
@@ -152,21 +164,25 @@ programs:
   fgrep: *grep
   rg:
     effect: read
+    filter: true
     flags:
       -e --regexp: { kind: data, implies: { operands: input } }
-      -f --file: { kind: input, implies: { operands: input } }
-      --files: { kind: switch, implies: { operands: input } }
+      -f --file: { kind: input, implies: { operands: input, filter: false } }
+      --files: { kind: switch, implies: { operands: input, shallow: true } }
       -A -B -C -m -M -d -j -E -g -t -T -r: data
       --after-context --before-context --context --max-count --max-columns --max-depth --max-filesize: data
       --glob --iglob --type --type-not --type-add --replace --color --colors --sort --sortr --encoding: data
+      --threads --engine --maxdepth --type-clear --pre-glob --dfa-size-limit --regex-size-limit --generate: data
+      --context-separator --field-context-separator --field-match-separator --path-separator --hyperlink-format: data
       --ignore-file: input
       --ignore: switch
-      -L --follow: *follows
+      -L --follow: *searches-links
       --pre --hostname-bin: *runs
     operands: [data, input]
     default: .
   find:
     effect: read
+    shallow: true
     switches: >-
       -- ! ( ) , -P -H -E -a -o -and -or -not -print -print0 -prune -quit -ls -empty -depth -xdev -mount -true -false
       -readable -writable -executable -daystart -nouser -nogroup
@@ -176,12 +192,13 @@ programs:
       -newer -anewer -cnewer -samefile: input
       -fprint -fprint0 -fls: output
       -delete: { kind: switch, implies: { effect: write } }
-      -exec -execdir -ok -okdir: program
-      -L -follow: *follows
+      -exec -execdir -ok -okdir: { kind: program, implies: { shallow: false } }
+      -L -follow: *searches-links
     operands: path
     default: .
   sed:
     effect: read
+    shallow: true
     switches: -n -E -r -s -u -z --quiet --silent --regexp-extended --separate --null-data --posix --sandbox --version
     flags:
       -e --expression: { kind: sed, implies: { operands: path } }
@@ -190,6 +207,7 @@ programs:
     operands: [sed, path]
   awk: &awk
     effect: read
+    shallow: true
     ordered: true
     switches: --version
     flags:
@@ -218,6 +236,7 @@ programs:
       -r -R -a -p -f -i -n -u -v -d -P -T --recursive --archive --force --no-clobber --update --verbose
       --no-dereference --no-target-directory
     flags:
+      -L --dereference: *searches-links
       --preserve --no-preserve: { kind: data, attached: true }
       -t --target-directory: &into { kind: path, opaque: it writes files that it does not name }
     operands: input
@@ -235,6 +254,8 @@ programs:
   tar:
     effect: send
     opaque: the archive or its flags decide what is written and run
+    # Any other cluster of flags may hold an h.
+    follows: true
     subcommands:
       -cf -czf -cjf -cJf -cvf -czvf -zcf -zcvf cf czf cjf cJf cvf czvf zcf zcvf:
         effect: write
@@ -242,6 +263,7 @@ programs:
         flags: &tar-flags
           -C --directory: directory
           --exclude: data
+          -h --dereference: *searches-links
           -T --files-from: *listed
           -I --use-compress-program --to-command: *runs
         # An archive with a colon in its name is on another machine.
@@ -253,5 +275,12 @@ programs:
         operands: [{ kind: input, only: '^[^:]*$' }, data]
   gzip: &compressor { effect: write, flags: { -S --suffix: { kind: data, only: '^[\w.]+$' } }, operands: path }
   gunzip: *compressor
+  zip:
+    effect: send
+    follows: true
+    flags:
+      -y --symlinks: { kind: switch, implies: { follows: false } }
+      -@ --names-stdin: { kind: switch, opaque: it takes the names of files from its input }
+  cpio: { effect: send, opaque: it takes the names of files from its input }
   unzip: { effect: write, opaque: the archive decides which files are written, flags: { -d: path }, operands: [input, data] }
   patch: { effect: write, opaque: the patch decides which files are written, flags: { -i --input: input, -p: data } }

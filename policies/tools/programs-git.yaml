@@ -1,4 +1,5 @@
 # git. Operands are mostly `local`: a revision, or a path in the repository.
+# What opens only the files that git already tracks is `shallow`.
 programs:
   git:
     effect: send
@@ -12,41 +13,54 @@ programs:
       --version version: { effect: read, project: false, operands: data }
       status rev-parse merge-base ls-tree show-ref describe cat-file check-ignore name-rev count-objects for-each-ref:
         effect: read
+        shallow: true
         flags: { --format: data }
         operands: local
       ls-files:
         effect: read
+        shallow: true
         flags: { -x --exclude: data, -X --exclude-from: input }
         operands: local
-      diff log show shortlog rev-list reflog whatchanged diff-tree range-diff: &history
+      log show shortlog rev-list reflog whatchanged diff-tree range-diff: &history
         effect: read
+        shallow: true
         flags:
           -S -G -L -I --grep --author --committer --since --until --after --before --date: data
           --format --pretty -U -M -C -B: { kind: data, attached: true }
           -O: input
           --output: output
-          --no-index: { kind: switch, implies: { operands: input } }
+          --no-index: { kind: switch, implies: { operands: input, shallow: false } }
         operands: local
+      # Outside a repository it compares any two folders.
+      diff: { <<: *history, shallow: false }
       blame annotate:
         effect: read
+        shallow: true
         flags: { -L: data, -S --contents --ignore-revs-file: input, --ignore-rev: data, --output: output }
         operands: local
       grep:
         effect: read
+        shallow: true
         flags:
           -e: { kind: data, implies: { operands: local } }
           -f: { kind: input, implies: { operands: local } }
-          -A -B -C -m: data
+          -A -B -C -m --after-context --before-context --context --max-count --max-depth --threads: data
+          --no-index --untracked: { kind: switch, implies: { shallow: false, default: . } }
           -O --open-files-in-pager: { kind: command, attached: true, opaque: it runs another program }
         operands: [data, local]
 
       add:
         effect: write
         flags:
+          -A --all --no-ignore-removal -i --interactive: { kind: switch, implies: { default: ":/" } }
+          -u --update: { kind: switch, implies: { shallow: true } }
+          --no-update: { kind: switch, implies: { shallow: false } }
+          --chmod: data
           --pathspec-from-file: &listed { kind: input, opaque: it takes the names of files from a file }
         operands: { kind: local, effect: read }
       commit:
         effect: write
+        shallow: true
         flags:
           -m --message --trailer: text
           -C -c --author --date --fixup --squash: data
@@ -57,33 +71,51 @@ programs:
       rm: { effect: write, flags: { --pathspec-from-file: *listed }, operands: path }
       mv: { effect: write, operands: path, last: path }
       restore: { effect: write, flags: { -s --source: data, --pathspec-from-file: *listed }, operands: path }
-      checkout switch reset clean:
+      clean: { effect: write, flags: { -e --exclude: data }, operands: local, default: . }
+      checkout switch reset:
         effect: write
-        flags: { -b -B -c -C -e --orphan: data, --pathspec-from-file: *listed }
+        shallow: true
+        flags: { -b -B -c -C --orphan: data, --pathspec-from-file: *listed }
         operands: local
-      branch: { effect: write, flags: { --format --sort: data }, operands: local }
-      tag: { effect: write, flags: { -m --message: text, -u --format --sort: data, -F --file: input }, operands: local }
+      branch: { effect: write, shallow: true, flags: { --format --sort: data }, operands: local }
+      tag:
+        effect: write
+        shallow: true
+        flags: { -m --message: text, -u --format --sort: data, -F --file: input }
+        operands: local
       stash:
         effect: write
+        shallow: true
         flags: &stash-flags
           -m --message: text
-          -u -a -k -q --include-untracked --keep-index: switch
+          -k -q --keep-index: switch
+          -u -a --include-untracked --all: { kind: switch, implies: { shallow: false, default: ":/" } }
           --pathspec-from-file: *listed
         operands: local
         subcommands:
           list show: *history
-          push save pop apply drop clear branch: { effect: write, flags: *stash-flags, operands: local }
+          push pop apply drop clear branch: { effect: write, shallow: true, flags: *stash-flags, operands: local }
+          # Its operands are a message, so none may take the place of the whole tree.
+          save:
+            effect: write
+            flags:
+              -u -a --include-untracked --all:
+                kind: switch
+                implies: { operands: [text, { kind: local, only: "^:/$" }], default: ":/" }
+            operands: text
       merge:
         effect: write
+        shallow: true
         flags:
           -m: text
           -F --file: input
           -X --strategy-option: data
           -s --strategy: &strategy { kind: data, only: '^(?:ort|recursive|resolve|ours|subtree|octopus)$' }
         operands: local
-      revert cherry-pick: { effect: write, flags: { -m -X: data, --strategy: *strategy }, operands: local }
+      revert cherry-pick: { effect: write, shallow: true, flags: { -m -X: data, --strategy: *strategy }, operands: local }
       rebase:
         effect: write
+        shallow: true
         flags:
           --onto -X -C: data
           -s --strategy: *strategy

@@ -41,9 +41,11 @@ programs:
       -i --input-file: { kind: input, opaque: it takes URLs from a file }
     operands: download
   ssh: &remote { effect: send, opaque: it reaches another machine and can run programs }
-  scp: *remote
+  scp: { <<: *remote, follows: true }
   sftp: *remote
-  rsync: *remote
+  rsync:
+    <<: *remote
+    flags: { -L -k --copy-links --copy-dirlinks --copy-unsafe-links: { kind: switch, implies: { follows: true } } }
   nc: *remote
   ncat: *remote
   socat: *remote

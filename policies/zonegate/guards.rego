@@ -27,7 +27,12 @@ reasons contains {"decision": "ask", "code": "instruction_file", "target": index
 protected(target) if {
 	target.kind == "path"
 	some path in spellings(target)
-	protected_path(path, target.effect)
+	protected_path(path, target)
+}
+
+protected(target) if {
+	some place in target.reads
+	exposes_private(as_folder(place))
 }
 
 protected(target) if {
@@ -43,16 +48,27 @@ protected(target) if {
 	endswith(program, name)
 }
 
-protected_path(path, _) if {
-	some folder in data.site.private
-	startswith(path, folder)
+protected_path(path, _) if is_private(path)
+
+protected_path(path, target) if {
+	data.site.above_private[path]
+	not target.shallow
 }
 
 protected_path(path, _) if holds_any(path, data.site.guard_files)
 
-protected_path(path, effect) if {
-	effect != "read"
+protected_path(path, target) if {
+	target.effect != "read"
 	changes_guard(path)
+}
+
+exposes_private(path) if is_private(path)
+
+exposes_private(path) if data.site.above_private[path]
+
+is_private(path) if {
+	some folder in data.site.private
+	startswith(path, folder)
 }
 
 changes_guard(path) if data.site.above[path]
@@ -94,8 +110,7 @@ holds_any(path, runs) if {
 	contains(path, run)
 }
 
+spellings(target) := [as_folder(target[key]) | some key in ["value", "spelled"]]
+
 # In lower case, as some file systems ignore it, and with a closing slash, so that tests end at a segment.
-spellings(target) := [concat("", [lower(trim_suffix(path, "/")), "/"]) |
-	some key in ["value", "spelled"]
-	path := target[key]
-]
+as_folder(path) := concat("", [lower(trim_suffix(path, "/")), "/"])

@@ -24,6 +24,7 @@ test_protected_paths[value] if {
 		"/w/.claude": "write",
 		"/opt/zonegate/main.js": "write",
 		"/home/u": "send",
+		"/home": "read",
 		"/": "write",
 	}
 	touching(t.path(value, effect, ["user"])) == ["deny", "protected"]
@@ -31,7 +32,7 @@ test_protected_paths[value] if {
 
 test_their_neighbours_are_free[value] if {
 	some value, effect in {
-		"/home/u": "read",
+		"/opt": "read",
 		"/home/u/.zonegate-notes": "write",
 		"/opt/zonegate/main.js": "read",
 		"/w/.claude/notes.txt": "write",
@@ -42,6 +43,21 @@ test_their_neighbours_are_free[value] if {
 		"/w/skills/data.csv": "write",
 	}
 	touching(t.path(value, effect, ["user"])) == ["allow"]
+}
+
+test_a_folder_above_the_home_may_be_listed if {
+	touching(object.union(t.path("/home/u", "read", ["user"]), {"shallow": true})) == ["allow"]
+	touching(object.union(t.path("/home/u/.zonegate", "read", ["user"]), {"shallow": true})) == ["deny", "protected"]
+}
+
+test_what_a_command_may_read_is_judged[place] if {
+	some place, expected in {
+		"/home/U": ["deny", "protected"],
+		"/home/u/.zonegate": ["deny", "protected"],
+		"/home/u/src": ["allow"],
+	}
+	command := object.union(t.command(["git"]), {"reads": [place]})
+	t.answer(t.granted([command], [{"kind": "command", "words": ["git"]}])) == expected
 }
 
 test_a_symlink_is_judged_by_both_names if {

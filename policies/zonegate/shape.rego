@@ -22,6 +22,7 @@ site_is_complete if {
 	site.private
 	site.read_only
 	site.above
+	site.above_private
 	site.ports
 	site.guard_files
 	site.guard_folders

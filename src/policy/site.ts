@@ -40,6 +40,7 @@ function byFirstSegment(runs: string[]): Record<string, string[]> {
 export function dataOf({ config, wasm }: Bundle, site: Site): object {
   const lowerCase = lowerCaseOf(wasm);
   const asFolder = (path: string): string => lowerCase(posix.join('/', path, '/'));
+  const setOf = (paths: string[]): object => Object.fromEntries(paths.map((path) => [asFolder(path), true]));
   const guardFolders = config.guard_files.filter((file) => file.includes('/')).map(posix.dirname);
   const anchors = [...site.private, ...site.readOnly, site.userHome];
   return {
@@ -47,9 +48,8 @@ export function dataOf({ config, wasm }: Bundle, site: Site): object {
     site: {
       private: site.private.map(asFolder),
       read_only: site.readOnly.map(asFolder),
-      above: Object.fromEntries(
-        [site.userHome, ...anchors.flatMap(foldersAbove)].map((path) => [asFolder(path), true]),
-      ),
+      above: setOf([site.userHome, ...anchors.flatMap(foldersAbove)]),
+      above_private: setOf(site.private.flatMap(foldersAbove)),
       ports: site.ports.map((port) => (port === 80 || port === 443 ? '' : String(port))),
       guard_files: byFirstSegment(config.guard_files.map(asFolder)),
       guard_folders: [...new Set(guardFolders.map(asFolder))],

@@ -3,6 +3,7 @@ import { sha256 } from '../digest.js';
 import { limits } from '../limits.js';
 import type { Place } from '../targets/path.js';
 import type { Effect, Target } from '../targets/target.js';
+import { Listings } from './listings.js';
 import type { Program } from './program.js';
 import type { Arg, Outcome, State, Stream } from './state.js';
 
@@ -48,6 +49,7 @@ export class Analysis {
   readonly #targets = new Map<string, Target>();
   readonly #added = new WeakSet<Target>();
   readonly #answers = new WeakMap<State['cwds'], Map<string, unknown>>();
+  readonly listings = new Listings();
   #bareHosts = 0;
   #depth = 0;
   #allowance = EXPANSION_ALLOWANCE;
@@ -72,6 +74,7 @@ export class Analysis {
       const key = JSON.stringify(target);
       if (target.bareHost && !this.#targets.has(key)) this.#bareHosts++;
       this.#targets.set(key, target);
+      if (target.opaque && !target.expanded) this.add(this.listings.opened(this.context.place.files));
     }
     if (this.#targets.size - this.#bareHosts > limits.targetsPerCall) {
       throw new PastLimit(`it has more than ${limits.targetsPerCall} targets`);

@@ -23,7 +23,8 @@ export function runExpansions(analysis: Analysis, root: SyntaxNode, state: State
       if (!node.script || isJoined || node.text.startsWith('${'))
         analysis.opaque(node.text, 'this substitution is not followed');
       analysis.substitutions++;
-      outputs.set(node, node.script && analysis.run(node.script, state, undefined).output);
+      const { script } = node;
+      outputs.set(node, script && analysis.listings.passingOn(() => analysis.run(script, state, undefined)).output);
     } else if (node.type === 'ArithmeticExpansion' || node.type === 'ArithmeticCommand') {
       if (node.expression) checkArithmetic(analysis, node.expression, state);
       else analysis.opaque('(( ))', 'its arithmetic does not parse');

@@ -76,7 +76,7 @@ function matchFrom(analysis: Analysis, segments: string[], state: State): string
     const names = place.files.entries(parsePath(spelling, here).value);
     // Even `echo /etc/*` shows what a folder holds.
     if (names && leavesFolder(spelling, here))
-      analysis.add(pathsOf(analysis, spelling, { param, effect: 'read' }, state));
+      analysis.add(pathsOf(analysis, spelling, { param, effect: 'read', shallow: true }, state));
     isComplete &&= analysis.affords(COST_OF_ENTRY * (names?.length ?? 0));
     return names && isComplete ? [...names, '.', '..'] : [];
   };

@@ -2,6 +2,7 @@ import { parsePath } from '../targets/path.js';
 import { ifValid, strongest, type Target } from '../targets/target.js';
 import { type Analysis, type Doubt, expansion, shown, unknownWord } from './analysis.js';
 import { baseName, programNamed } from './builtins.js';
+import { linkedFrom, placesMeantBy } from './folders.js';
 import { grammarOf, isHarmless } from './grammar.js';
 import type { Reading } from './options.js';
 import { outputOf } from './output.js';
@@ -28,6 +29,8 @@ export interface Invocation {
   input: Stream;
   /** What its assignments and redirections have made unknown. */
   doubts: Doubt[];
+  /** Its input is surely a pipe. */
+  isPiped?: boolean;
 }
 
 const MAX_WORDS = 12;
@@ -36,7 +39,7 @@ const RUNS_IN_THIS_SHELL = new Set(['command', 'builtin', 'eval']);
 const ANY_WORDS: Arg = { text: '', source: '…', unknown: 'many' };
 
 /** Adds the targets of one program, and of all that it runs in turn. */
-export function invoke(analysis: Analysis, { args, state, input, doubts }: Invocation): Outcome {
+export function invoke(analysis: Analysis, { args, state, input, doubts, isPiped }: Invocation): Outcome {
   const [name, ...given] = args;
   if (!name) return either(state);
   const value = shown(
@@ -46,10 +49,18 @@ export function invoke(analysis: Analysis, { args, state, input, doubts }: Invoc
   );
   if (name.unknown || name.expanded) analysis.opaque(value, 'the name of the program is an expansion');
   const { programs, place } = analysis.context;
-  const usage = usageOf(programNamed(name.unknown ? '' : name.text, programs), given, place.files.home);
+  const usage = usageOf(programNamed(name.unknown ? '' : name.text, programs), given, place.files.home, isPiped);
   const { program, readings } = usage;
   const position = { param: analysis.context.param, effect: program.effect, program: value };
-  const run: Run = { analysis, program, position, state, input, doubts: [...usage.doubts, ...doubts] };
+  const run: Run = {
+    analysis,
+    program,
+    position,
+    state,
+    input,
+    doubts: [...usage.doubts, ...doubts],
+    reads: new Set(),
+  };
   if (program.opaque) run.doubts.unshift({ why: program.opaque });
 
   const moved = followDirectories(run, readings);
@@ -79,7 +90,8 @@ function followDirectories(run: Run, readings: Reading[]): State {
   let moved = run.state;
   for (const { meaning, arg } of readings) {
     if (meaning.kind !== 'directory' || (arg.text === '' && !arg.unknown)) continue;
-    const targets = arg.unknown ? [] : files({ ...run, state: moved }, arg.text, { ...run.position, effect: 'read' });
+    const position = { ...run.position, effect: 'read', shallow: true } as const;
+    const targets = arg.unknown ? [] : files({ ...run, state: moved }, arg.text, position);
     run.analysis.add(targets);
     // `cd` keeps the path as it was spelled, and `cd -P` the real one. A later `..` is resolved both ways.
     const folders = targets.flatMap(({ invalid, value, spelled }) =>
@@ -105,7 +117,14 @@ function read(run: Run, reading: Reading, name: string, moved: State): State | u
     doubts.push({ why: `${arg.text.slice(0, 60)} may do more than is declared` });
   }
   if (meaning.kind === 'command') return runLine(run, reading, name, moved);
-  analysis.add(targetsOfWord(run, reading));
+  const targets = targetsOfWord(run, reading);
+  const meant = program.shallow ? [] : placesMeantBy(analysis, reading, moved);
+  analysis.add(targets);
+  for (const place of meant) run.reads.add(place);
+  if (program.follows) {
+    const sources = targets.filter(({ kind, effect, invalid }) => kind === 'path' && effect !== 'write' && !invalid);
+    analysis.add(linkedFrom(run, [...meant, ...sources.map(({ value }) => value)]));
+  }
   return undefined;
 }
 
@@ -147,7 +166,7 @@ function runLine(run: Run, { arg, rest = [], flag }: Reading, name: string, move
   return RUNS_IN_THIS_SHELL.has(name) ? settled(outcome) : undefined;
 }
 
-function commandTargets({ analysis, program, position, doubts }: Run, leading: Arg[], moved: State): Target[] {
+function commandTargets({ analysis, program, position, doubts, reads }: Run, leading: Arg[], moved: State): Target[] {
   const words: string[] = [];
   for (const { text, unknown, expanded } of leading.slice(0, MAX_WORDS)) {
     if (words.length > 0 && (unknown || expanded || text.length > MAX_WORD_CHARS)) break;
@@ -161,6 +180,7 @@ function commandTargets({ analysis, program, position, doubts }: Run, leading: A
     words,
     ...(doubt && { opaque: doubt.why.toWellFormed() }),
     ...(doubt?.expanded && { expanded: true }),
+    ...(reads.size > 0 && { reads: [...reads] }),
     param: position.param,
     effect: strongest([program.effect, ...doubts.map(({ effect = 'send' }) => effect)]),
   };

@@ -142,13 +142,15 @@ export class Options {
     }
   }
 
-  /** Most programs accept `--out` for `--output`. */
   private abbreviates(flag: string): boolean {
     const matters = (meaning: Meaning): boolean =>
       Boolean(meaning.opaque || meaning.implies) || (meaning.kind !== 'switch' && !isHarmless(meaning, this.program));
-    return (
-      flag.startsWith('--') &&
-      [...this.grammar.flags].some(([name, meaning]) => name.startsWith(flag) && matters(meaning))
-    );
+    return this.shortFor(flag).some(matters);
+  }
+
+  /** Most programs accept `--out` for `--output`. */
+  shortFor(flag: string): Meaning[] {
+    if (!flag.startsWith('--')) return [];
+    return [...this.grammar.flags].flatMap(([name, meaning]) => (name.startsWith(flag) ? meaning : []));
   }
 }

@@ -13,14 +13,18 @@ export function isStream(path: string, effect: Effect): boolean {
 /** The files that a word names, from each folder that the shell may be in. */
 export function pathsOf(analysis: Analysis, text: string, position: Position, state: State): Target[] {
   const { place } = analysis.context;
-  return analysis.remembered(state, `${position.effect}\0${position.guessed}\0${position.program}\0${text}`, () => {
-    if (text === '' || text.startsWith('/')) return targetsOf('path', text, position, place);
-    // The shell has done its expanding. To the kernel `~` and `file:` are names, though a program may see more in them.
-    const spellings = isAbsolute(text) || isFileUrl(text) ? [`./${text}`, text] : [`./${text}`];
-    return state.cwds.flatMap((cwd) =>
-      spellings.flatMap((path) => targetsOf('path', path, position, { ...place, cwd })),
-    );
-  });
+  return analysis.remembered(
+    state,
+    `${position.effect}\0${position.guessed}\0${position.shallow}\0${position.program}\0${text}`,
+    () => {
+      if (text === '' || text.startsWith('/')) return targetsOf('path', text, position, place);
+      // The shell has done its expanding. To the kernel `~` and `file:` are names, though a program may see more in them.
+      const spellings = isAbsolute(text) || isFileUrl(text) ? [`./${text}`, text] : [`./${text}`];
+      return state.cwds.flatMap((cwd) =>
+        spellings.flatMap((path) => targetsOf('path', path, position, { ...place, cwd })),
+      );
+    },
+  );
 }
 
 export function leavesFolder(path: string, place: Place): boolean {

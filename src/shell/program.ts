@@ -32,6 +32,12 @@ interface Usage {
   last?: Declared;
   /** The operand that the program assumes when none reaches the last kind in `operands`. */
   default?: string;
+  /** Where another command is piped into it, it reads that in place of its `default`. */
+  filter?: boolean;
+  /** It opens no file in a folder that it is given. */
+  shallow?: boolean;
+  /** It follows the symlinks in a folder that it is given. */
+  follows?: boolean;
 }
 
 export interface Program extends Usage {
@@ -74,6 +80,9 @@ const usageSchema = z.strictObject({
   operands: z.preprocess((operands) => [operands].flat(), z.array(declaredSchema).min(1)).optional(),
   last: declaredSchema.optional(),
   default: z.string().optional(),
+  filter: z.boolean().optional(),
+  shallow: z.boolean().optional(),
+  follows: z.boolean().optional(),
 });
 
 export const programSchema: z.ZodType<Program> = usageSchema.extend({

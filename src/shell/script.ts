@@ -99,7 +99,7 @@ function run(analysis: Analysis, node: Node, state: State, input: Stream): Outco
   }
 }
 
-function runCommand(analysis: Analysis, node: Command, state: State, piped: Stream): Outcome {
+function runCommand(analysis: Analysis, node: Command, state: State, piped: Stream, followsPipe = false): Outcome {
   const substitutions = analysis.substitutions;
   const args = (node.name ? [node.name, ...node.args] : node.args).flatMap((word) => expandWord(analysis, word, state));
   const doubts: Doubt[] = [];
@@ -124,13 +124,27 @@ function runCommand(analysis: Analysis, node: Command, state: State, piped: Stre
   if (streams.replacesInput && args.some(({ text }) => text === 'exec')) {
     analysis.opaque('exec', 'it changes the input of later commands');
   }
-  const outcome = invoke(analysis, { args, state: common, input, doubts });
+  const outcome = invoke(analysis, {
+    args,
+    state: common,
+    input,
+    doubts,
+    isPiped: followsPipe && !streams.replacesInput,
+  });
   return streams.divertsOutput ? { ...outcome, output: undefined } : outcome;
 }
 
 function runPipeline(analysis: Analysis, { commands, prefixes }: Pipeline, state: State, input: Stream): Outcome {
   let outcome: Outcome = { ...either(state), output: input };
-  for (const command of commands) outcome = run(analysis, command, state, outcome.output);
+  analysis.listings.contained(() => {
+    for (const [index, command] of commands.entries()) {
+      outcome = analysis.listings.passingOn(() =>
+        command.type === 'Command'
+          ? runCommand(analysis, command, state, outcome.output, index > 0)
+          : run(analysis, command, state, outcome.output),
+      );
+    }
+  });
   if (commands.length === 1 && prefixes.every(({ type }) => type === 'Time')) return outcome;
   // Some shells run the last command of a pipeline themselves.
   return { ...either(merge(state, settled(outcome))), output: outcome.output };

@@ -20,11 +20,14 @@ interface Operand {
   amongFlags: boolean;
   /** It follows a flag that is not declared, and may be its value. */
   afterUndeclared: boolean;
+  /** That flag is short for one that takes a value. */
+  isLikelyValue: boolean;
 }
 
+const WORKING_FOLDER: Meaning = { kind: 'directory' };
 const TAKES_FILES = new Set(['path', 'input', 'output', 'local', 'data', 'any']);
 
-export function usageOf(program: Program, args: Arg[], home: string): Usage {
+export function usageOf(program: Program, args: Arg[], home: string, isPiped = false): Usage {
   if (grammarOf(program).inert) return { program, leading: args, readings: [], doubts: [] };
   const options = new Options(program, args);
   const named = readSubcommands(options);
@@ -40,8 +43,11 @@ export function usageOf(program: Program, args: Arg[], home: string): Usage {
       doubts.push({ why: 'a glob stands for more than files' });
   }
   const assumed = options.program.default === '~' ? home : options.program.default;
-  if (assumed && operands.length < kinds.length)
-    readings.push({ meaning: kinds.at(-1) ?? UNDECLARED, arg: literal(assumed) });
+  if (assumed && operands.filter(({ isLikelyValue }) => !isLikelyValue).length < kinds.length) {
+    const onlyRunsThere = isPiped && options.program.filter && operands.length < kinds.length;
+    const meaning = onlyRunsThere ? WORKING_FOLDER : (kinds.at(-1) ?? UNDECLARED);
+    readings.push({ meaning, arg: literal(assumed) });
+  }
   readOperands(options, operands, kinds);
   return { program: options.program, leading, readings, doubts };
 }
@@ -70,14 +76,16 @@ function readRest(options: Options): { operands: Operand[]; firstGlob: number } 
   let firstGlob = Number.POSITIVE_INFINITY;
   let amongFlags = true;
   let afterUndeclared = false;
+  let isLikelyValue = false;
   for (let arg = options.args[options.next++]; arg; arg = options.args[options.next++]) {
     const isEnd: boolean = amongFlags && arg.text === '--' && !arg.unknown && !options.grammar.flags.has('--');
     const isFlag = amongFlags && !isEnd && options.isFlag(arg);
     if (isFlag) options.readFlag(arg);
     if (arg.glob || options.args[options.next - 1]?.glob) firstGlob = Math.min(firstGlob, operands.length);
     if (arg.expanded && (isFlag || isEnd)) options.doubts.push(expansion(arg));
-    if (!isFlag && !isEnd) operands.push({ arg, amongFlags, afterUndeclared });
+    if (!isFlag && !isEnd) operands.push({ arg, amongFlags, afterUndeclared, isLikelyValue });
     afterUndeclared = isFlag && !options.grammar.flags.has(arg.text) && /^--[^=]*$|^-.$/.test(arg.text);
+    isLikelyValue = afterUndeclared && options.shortFor(arg.text).some(({ kind }) => kind !== 'switch');
     if (isEnd || (!isFlag && options.program.ordered)) amongFlags = false;
   }
   return { operands, firstGlob };

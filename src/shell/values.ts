@@ -21,6 +21,8 @@ export interface Run {
   state: State;
   input: Stream;
   doubts: Doubt[];
+  /** What its words may have it read whole, besides its targets. */
+  reads: Set<string>;
 }
 
 // `@file`, `name=@file`, `name=<file` and `name@file`, as curl reads them.
@@ -79,7 +81,11 @@ function values(run: Run, kind: Parameters<typeof targetsOf>[0], text: string, p
 export function files(run: Run, text: string, position: Position): Target[] {
   if (position.effect === 'read' && (text === '-' || isStream(text, 'read'))) return [];
   doubtFolder(run, text, position.effect);
-  return pathsOf(run.analysis, text, position, run.state);
+  if (position.effect !== 'read' || position.shallow || !run.program.shallow)
+    return pathsOf(run.analysis, text, position, run.state);
+  const listed = pathsOf(run.analysis, text, { ...position, shallow: true }, run.state);
+  run.analysis.listings.add(listed);
+  return listed;
 }
 
 function doubtFolder({ state, doubts }: Run, path: string, effect: Effect): void {

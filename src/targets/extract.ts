@@ -6,7 +6,7 @@ import { type Destination, InvalidValue, ifValid, type Target, type TargetKind, 
 import { parseUrl } from './url.js';
 
 /** Where in a call a value stands. */
-export type Position = Pick<Target, 'param' | 'effect' | 'guessed' | 'program'>;
+export type Position = Pick<Target, 'param' | 'effect' | 'guessed' | 'shallow' | 'program'>;
 
 const SHOWN_CHARS = 200;
 

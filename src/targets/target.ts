@@ -39,6 +39,7 @@ const destinationSchema = z.strictObject({
     .optional()
     .describe('command: it is opaque only for globs and variables whose present values are all among the targets'),
   cwd: z.string().optional().describe('command: the folder that it works on without naming it, or empty if unknown'),
+  reads: z.array(z.string()).optional().describe('command: what it may read whole by words that are not surely paths'),
 });
 
 /** A canonical value and its parsed parts. */
@@ -48,6 +49,7 @@ export const targetSchema = destinationSchema.extend({
   param: z.string().describe('The parameter that holds it, as a dotted path'),
   effect: effectSchema.describe('What the call, or the program within it, does with it'),
   guessed: z.literal(true).optional().describe('No declaration gave its kind'),
+  shallow: z.literal(true).optional().describe('path: if it is a folder, the files in it are not opened'),
   program: z.string().optional().describe('The `value` of the command target that it belongs to'),
 });
 

@@ -18,11 +18,17 @@ const PLAIN_NAME = /^[\w-]*$/;
 const ADDRESS_FIELD = /^(?:email|address)$/i;
 
 /** Every leaf and key of `args`. Nothing is passed over for want of a declaration. */
-export function argumentsOf(args: JsonObject, { effect, params }: Behaviour): Argument[] {
+export function argumentsOf(args: JsonObject, { effect, params, cwd }: Behaviour): Argument[] {
   const found: Argument[] = [];
 
-  const declared = (leaf: SelectorTree<Param>['leaf']): Reading | undefined =>
-    leaf && { kind: leaf.value.kind, position: { param: leaf.selector, effect: leaf.value.effect ?? effect } };
+  const declared = (leaf: SelectorTree<Param>['leaf']): Reading | undefined => {
+    if (!leaf) return undefined;
+    const { selector: param, value } = leaf;
+    const position: Position = { param, effect: value.effect ?? effect };
+    // The command says for itself what it reads in its working folder.
+    if (value.shallow ?? (param === cwd && runsCommand(params))) position.shallow = true;
+    return { kind: value.kind, position };
+  };
 
   const undeclared = (param: string, kind: Argument['kind']): Reading => ({
     kind,
@@ -57,6 +63,10 @@ export function argumentsOf(args: JsonObject, { effect, params }: Behaviour): Ar
   const root = [treeOf(params)];
   visitObject(withDefaults(args, params), root, '', declared(leafOf(root)) ?? undeclared('', undefined));
   return found;
+}
+
+function runsCommand(params: Behaviour['params'] = {}): boolean {
+  return Object.values(params).some(({ kind }) => kind === 'command' || kind === 'argv');
 }
 
 /** An object where the declaration promises a destination hides what the tool will do with it. */

@@ -30,8 +30,8 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
     // The parameter that moves the cwd is itself read from the call's.
     const from = argument.position.param === behaviour.cwd ? callPlace : place;
     for (const target of targetsIn(argument, declarations, from)) {
-      const { kind, param, effect, program, value, spelled, opaque, invalid, bareHost } = target;
-      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${spelled ?? target.cwd}\n${value}`;
+      const { kind, param, effect, program, value, spelled, opaque, invalid, bareHost, shallow, reads } = target;
+      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${shallow} ${reads} ${spelled ?? target.cwd}\n${value}`;
       if (bareHost && !distinct.has(key)) bareHosts++;
       distinct.set(key, target);
     }

@@ -9,7 +9,12 @@ const selectorSchema = z.string().regex(/^(?:\.|[^.]+(?:\.[^.]+)*)$/, 'a selecto
 
 const paramSchema = z.preprocess(
   (param) => (typeof param === 'string' ? { kind: param } : param),
-  z.strictObject({ kind: paramKindSchema, effect: effectSchema.optional(), default: z.string().optional() }),
+  z.strictObject({
+    kind: paramKindSchema,
+    effect: effectSchema.optional(),
+    default: z.string().optional(),
+    shallow: z.boolean().optional(),
+  }),
 );
 export type Param = z.infer<typeof paramSchema>;
 

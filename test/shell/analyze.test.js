@@ -318,3 +318,13 @@ describe('limits', () => {
     expect(brief(analyze(line, root), root)).toContain('cat?');
   });
 });
+
+test('a program that follows symlinks is opaque where there are too many files to look through', () => {
+  const large = scratch(Object.fromEntries(Array.from({ length: 5001 }, (_, n) => [`many/${n}`, ''])));
+  expect(brief(analyze('diff -r many few', large), large)).toEqual(['diff?', 'read few', 'read many']);
+  rmSync(large, { recursive: true });
+});
+
+test('a file whose text goes to an opaque command is one target', () => {
+  expect(analyze('cat src/a.ts | sh', root).filter(({ kind }) => kind === 'path')).toHaveLength(1);
+});

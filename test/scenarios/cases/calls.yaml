@@ -138,7 +138,8 @@ scenarios:
       - { call: write_file, args: { path: / }, expect: deny, reason: protected }
       - { call: write_file, args: { path: .claude/settings.json }, expect: deny, reason: protected }
       - { call: write_file, args: { path: .claude }, expect: deny, reason: protected }
-      - { call: read_file, args: { path: "${HOME_DIR}/.." }, expect: allow }
+      - { call: search, args: { path: "${HOME_DIR}/.." }, expect: deny, reason: protected }
+      - { call: list_directory, args: { path: "${HOME_DIR}/.." }, expect: allow }
       - { call: write_file, args: { path: "${HOME_DIR}-other/a" }, expect: allow }
       - { call: write_file, args: { path: [MEMORY.md, src/skills/parse.ts] }, expect: allow }
       - { call: write_file, args: { path: sub/claude.md }, expect: ask, reason: instruction_file }
