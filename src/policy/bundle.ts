@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { sha256 } from '../digest.js';
 import type { Declarations } from '../tools/declarations.js';
 import type { Config } from './config.js';
+import type { RunnableRules } from './user-rules.js';
 
 /** All of D0, built: the base that ships with Zonegate, with the user's bundle laid over it if there is one. */
 export interface Bundle {
@@ -11,7 +12,7 @@ export interface Bundle {
   /** The base rules, in base64. */
   wasm: string;
   /** The user's rules. */
-  rulesWasm?: string | undefined;
+  rules?: RunnableRules | undefined;
 }
 
 export const DEFAULT_BUNDLE = new URL('../../bundles/default.json', import.meta.url);

@@ -1,6 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { stringify } from 'yaml';
 import { sha256 } from '../digest.js';
+import { canonicalJson } from '../json.js';
 import type { Bundle } from './bundle.js';
 import { layOver, type UserBundle } from './user-bundle.js';
 
@@ -21,8 +22,10 @@ export function differences(base: Bundle, from: UserBundle, to: UserBundle): Dif
     (part) => before.get(part) !== after.get(part),
   );
   const found = changed.sort().map((part) => differenceOf(part, before.get(part), after.get(part)));
-  // Only the Wasm runs, so a change in it must show even where the sources are the same.
-  const [was, is] = [from, to].map(({ content }) => `${sha256(content.rules?.wasm ?? '')}\n`);
+  // Only what was compiled runs, so a change in it must show even where the sources are the same.
+  const [was, is] = [from, to].map(
+    ({ content: { rules } }) => `${sha256(canonicalJson([rules?.wasm, rules?.arguments]))}\n`,
+  );
   const isUnexplained = was !== is && !changed.some((part) => part.endsWith('.rego'));
   return isUnexplained ? [...found, differenceOf('the compiled rules', was, is)] : found;
 }

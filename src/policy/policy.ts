@@ -7,7 +7,7 @@ import type { PolicyInput } from './input.js';
 import { localTimeIn } from './local-time.js';
 import { dataOf, type Site } from './site.js';
 import { badBundle } from './user-bundle.js';
-import { failed, UserRules } from './user-rules.js';
+import { failed, type RunnableRules, UserRules } from './user-rules.js';
 
 /** A bundle, ready to decide. */
 export interface Policy {
@@ -24,7 +24,7 @@ export interface Policy {
 
 /** Throws if the user's rules do not load. */
 export function loadPolicy(bundle: Bundle, version: number, site: Site): Policy {
-  return policyOf(bundle, version, site, bundle.rulesWasm === undefined ? undefined : loadRules(bundle.rulesWasm));
+  return policyOf(bundle, version, site, bundle.rules && loadRules(bundle.rules, bundle.declarations));
 }
 
 /** Stands in for a stored bundle that does not load. To go on without it would drop the user's rules. */
@@ -33,9 +33,9 @@ export function refusingPolicy(base: Bundle, version: number, site: Site, fault:
   return { ...policyOf({ ...base, config }, version, site, { batch: (work) => work(() => failed(fault)) }), fault };
 }
 
-export function loadRules(wasm: string): Rules {
+export function loadRules(rules: RunnableRules, declarations?: Declarations): Rules {
   try {
-    return new UserRules(wasm);
+    return new UserRules(rules, declarations);
   } catch (error) {
     throw badBundle(`its Wasm does not load: ${messageOf(error)}`);
   }

@@ -6,6 +6,7 @@ import { reachOf } from '../tools/call-targets.js';
 import type { Declarations } from '../tools/declarations.js';
 import type { InputTarget, PolicyInput } from './input.js';
 import type { Policy } from './policy.js';
+import { folded } from './spellings.js';
 
 /** A record does not hold all that it would take to decide its call again. */
 export class NotReplayable extends Error {}
@@ -42,7 +43,7 @@ export function requireWhole({ args, altered, targets }: Decision, wanted: strin
   if (!args) throw new NotReplayable('its arguments are no longer kept');
   if (Object.hasOwn(args, '…')) throw new NotReplayable('it had more arguments than a record keeps');
   for (const [name, value] of altered ? Object.entries(args) : []) {
-    const kept = wanted === 'all' || wanted.includes(name) ? JSON.stringify(value) : '';
+    const kept = wanted === 'all' || wanted.map(folded).includes(folded(name)) ? JSON.stringify(value) : '';
     if (kept.includes(REDACTED)) throw new NotReplayable(`a secret was redacted from the argument "${name}"`);
     if (kept.includes(SHORTENED) || kept.includes('"…"'))
       throw new NotReplayable(`the argument "${name}" was shortened`);

@@ -4,6 +4,7 @@ import { sha256 } from '../digest.js';
 import { messageOf, parseOrThrow, ZonegateError } from '../errors.js';
 import { isObject, type JsonObject } from '../json.js';
 import { declarationsSchema, mergeDeclarations } from '../tools/declarations.js';
+import { argumentUsesSchema } from './argument-uses.js';
 import type { Bundle } from './bundle.js';
 import { changeConfig, configChangesSchema } from './config.js';
 
@@ -14,6 +15,7 @@ const rulesSchema = z.strictObject({
   /** By file name. They are kept for people to read: only `wasm` runs. */
   sources: z.record(z.string(), z.string()),
   wasm: z.base64(),
+  arguments: argumentUsesSchema.optional(),
 });
 export type CompiledRules = z.infer<typeof rulesSchema>;
 
@@ -89,6 +91,6 @@ export function layOver(base: Bundle, { content, digest }: UserBundle): Bundle {
     config: changeConfig(base.config, content.config),
     declarations: mergeDeclarations(base.declarations, content.declarations),
     wasm: base.wasm,
-    rulesWasm: content.rules?.wasm,
+    rules: content.rules,
   };
 }

@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { messageOf } from '../errors.js';
+import { canonicalJson, extended } from '../json.js';
+import { entryOf } from '../maps.js';
 import { withinTime } from '../time-limit.js';
+import { behaviourOf, type Declarations } from '../tools/declarations.js';
+import type { ArgumentUses, NeedyRule } from './argument-uses.js';
 import type { PolicyInput } from './input.js';
+import { type ReadCall, refusalIfSkipped, withArguments } from './skipped-rules.js';
+import { readingsOf } from './spellings.js';
 import { POLICY_ERROR, type Verdict } from './verdict.js';
 import { RegoModule } from './wasm.js';
 
@@ -9,14 +15,27 @@ import { RegoModule } from './wasm.js';
 export type Refusals = Pick<Verdict, 'reasons' | 'failure'>;
 export type Refuse = (input: PolicyInput) => Refusals;
 
+export interface RunnableRules {
+  wasm: string;
+  /** Bundles of the first release lack it. */
+  arguments?: ArgumentUses | undefined;
+}
+
 /** Stored bundles have this entrypoint, and give `resultSchema` from it. */
 export const RULES_ENTRYPOINT = 'zonegate/entry/refusals';
 const resultSchema = z.object({ deny: z.array(z.unknown()), ask: z.array(z.unknown()) });
+/**
+ * Those with `arguments` have this one too. It gives the refusals of the rule whose index is `input.rule`. For
+ * `input.fits` it gives an empty set if that rule could refuse no call of the tool.
+ */
+export const ONE_RULE_ENTRYPOINT = 'zonegate/entry/alone';
 
+const SETS = ['deny', 'ask'] as const;
 const TIME_LIMIT_MS = 500;
 /** Once a rule has run away, the rest of its batch gets less, or many such calls would hold up all others. */
 const SHORT_LIMIT_MS = 100;
 const KEPT_REFUSALS = 100;
+const KEPT_TOOLS = 1000;
 
 export function failed(failure: string): Refusals {
   return { reasons: [POLICY_ERROR], failure };
@@ -25,9 +44,15 @@ export function failed(failure: string): Refusals {
 /** The user's own Rego, under limits of time and memory. A failure is the refusal `policy_error`. */
 export class UserRules {
   readonly #module: RegoModule;
+  readonly #uses: ArgumentUses;
+  readonly #needyByTool = new Map<string, [number, NeedyRule][]>();
 
-  constructor(wasm: string) {
+  constructor(
+    { wasm, arguments: uses = { read: [], rules: [] } }: RunnableRules,
+    private readonly declarations: Declarations = { tools: {}, programs: {} },
+  ) {
     this.#module = new RegoModule(wasm, RULES_ENTRYPOINT);
+    this.#uses = uses;
   }
 
   /**
@@ -50,14 +75,49 @@ export class UserRules {
 
   #refusals(input: PolicyInput): Refusals {
     try {
-      const { data } = resultSchema.safeParse(this.#module.query(RULES_ENTRYPOINT, input));
-      if (!data) return failed('"deny" and "ask" are not both sets');
-      const reasons = (['deny', 'ask'] as const).flatMap((decision) =>
-        data[decision].slice(0, KEPT_REFUSALS).map((rule) => ({ decision, rule })),
-      );
-      return { reasons };
+      const { tool, args } = input.call;
+      const readings = readingsOf(args, this.#uses.read);
+      const declared = (): string[] => Object.keys(behaviourOf(this.declarations, tool, args).params ?? {});
+      const found = [
+        ...readings.flatMap((reading) => this.#plain(reading === args ? input : withArguments(input, reading))),
+        ...this.#skipped({ input, readings, declared }),
+      ];
+      const distinct =
+        readings.length > 1 ? [...new Map(found.map((one) => [canonicalJson(one), one])).values()] : found;
+      return {
+        reasons: SETS.flatMap((set) => distinct.filter(({ decision }) => decision === set).slice(0, KEPT_REFUSALS)),
+      };
     } catch (error) {
       return failed(messageOf(error));
+    }
+  }
+
+  #plain(input: PolicyInput): Refusals['reasons'] {
+    const { data } = resultSchema.safeParse(this.#module.query(RULES_ENTRYPOINT, input));
+    if (!data) throw new Error('"deny" and "ask" are not both sets');
+    return SETS.flatMap((decision) => data[decision].slice(0, KEPT_REFUSALS).map((rule) => ({ decision, rule })));
+  }
+
+  #skipped(call: ReadCall): Refusals['reasons'] {
+    return this.#needyFor(call.input.call.tool).flatMap(([index, needy]) => {
+      const rule = refusalIfSkipped(needy, call, (input) => this.#alone(extended(input, { rule: index })));
+      return rule ? [{ decision: needy.decision, rule }] : [];
+    });
+  }
+
+  #needyFor(tool: string): [number, NeedyRule][] {
+    if (this.#needyByTool.size > KEPT_TOOLS) this.#needyByTool.clear();
+    return entryOf(this.#needyByTool, tool, () =>
+      [...this.#uses.rules.entries()].filter(([fits]) => this.#alone({ call: { tool }, fits }).length > 0),
+    );
+  }
+
+  #alone(input: object): unknown[] {
+    try {
+      return z.array(z.unknown()).parse(this.#module.query(ONE_RULE_ENTRYPOINT, input));
+    } catch {
+      // The rule got as far as the probe, which is not of the type that it needs.
+      return [{}];
     }
   }
 }

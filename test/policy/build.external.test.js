@@ -16,7 +16,7 @@ async function mistakesIn(files) {
 
 /** Builds the files, and gives what their rules make of a call with some arguments. */
 async function refuserOf(files) {
-  const built = new UserRules((await buildBundle(writeFiles(files))).content.rules.wasm);
+  const built = new UserRules((await buildBundle(writeFiles(files))).content.rules);
   return (args, more) => built.batch((refuse) => refuse({ call: { args }, ...more }));
 }
 
@@ -109,7 +109,7 @@ test('helpers, imports and reused names are no mistakes', async () => {
 test('a module that needs another built-in does not load', () => {
   const sources = { 'a.rego': 'package zonegate.entry\nrefusals := {"deny": [time.now_ns()], "ask": []}' };
   const wasm = Opa.use(sources, (opa) => opa.wasm('--entrypoint=zonegate/entry/refusals'));
-  expect(() => new UserRules(wasm)).toThrow('it needs built-ins that Wasm lacks: time.now_ns');
+  expect(() => new UserRules({ wasm })).toThrow('it needs built-ins that Wasm lacks: time.now_ns');
 });
 
 test('a refusal of any shape refuses', async () => {

@@ -41,4 +41,6 @@ test('a diff shows other Wasm behind the same sources', () => {
   const { rules } = FROZEN.content;
   const found = differences(base, bundleOf({ rules }), bundleOf({ rules: { ...rules, wasm: 'AAAA' } }));
   expect(found).toMatchObject([{ part: 'the compiled rules', change: 'changed' }]);
+  const probing = bundleOf({ rules: { ...rules, arguments: { read: [], rules: [] } } });
+  expect(differences(base, bundleOf({ rules }), probing)).toMatchObject([{ part: 'the compiled rules' }]);
 });

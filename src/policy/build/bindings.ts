@@ -22,13 +22,19 @@ export class Bindings {
         this.#bind(rule, member, { rule, term: of, each: true });
       }
       for (const { name, args } of callsIn(rule)) {
-        if (name === 'assign') this.#bind(rule, args[0], { rule, term: args[1], each: false });
+        // `=` compares a variable that already has a value.
+        const assigns = name === 'assign' || (name === 'eq' && this.sourcesOf(rule, nameOf(args[0])).length === 0);
+        if (assigns) this.#bind(rule, args[0], { rule, term: args[1], each: false });
         for (const called of functions.get(name.replace(/.*\./, '')) ?? []) {
           for (const [index, term] of args.entries())
             this.#bind(called, called.head.args?.[index], { rule, term, each: false });
         }
       }
     }
+  }
+
+  sourcesOf(rule: RuleNode, variable: string): Source[] {
+    return this.#sources.get(rule)?.get(variable) ?? [];
   }
 
   /** A term as a path such as `input.targets.*.kind`. A variable that stands for several things gives `?`. */

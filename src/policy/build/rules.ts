@@ -1,9 +1,10 @@
 import { inputSchema, jsonSchemaOf } from '../input.js';
 import { loadRules } from '../policy.js';
 import type { CompiledRules } from '../user-bundle.js';
-import { RULES_ENTRYPOINT } from '../user-rules.js';
+import { ONE_RULE_ENTRYPOINT, RULES_ENTRYPOINT } from '../user-rules.js';
+import { argumentUsesIn } from './argument-uses.js';
 import { type Capabilities, mayFail, wasmCapabilities } from './builtins.js';
-import { entryFiles, REFUSAL_SETS, RULES_PACKAGE } from './entry.js';
+import { entryFiles, REFUSAL_SETS, RULES_PACKAGE, setApart } from './entry.js';
 import { InputUses, oneOf } from './input-uses.js';
 import { Linter } from './lint.js';
 import type { Mistakes } from './mistakes.js';
@@ -22,16 +23,19 @@ export function compileRules(sources: Sources, mistakes: Mistakes): CompiledRule
     const own = modules.filter((module) => packageOf(module) === RULES_PACKAGE);
     const defined = own.flatMap(({ rules = [] }) => rules.map(ruleNameOf));
     const called = new Set(callsIn(modules).map(({ name }) => name));
+    const { uses, needy } = argumentUsesIn(modules);
     const entry = entryFiles(
       REFUSAL_SETS.filter((set) => defined.includes(set)),
       capabilities.builtins.filter((builtin) => called.has(builtin.name) && mayFail(builtin)),
+      needy.length,
     );
-    opa.add(entry);
+    opa.add({ ...setApart(sources, needy), ...entry });
     const allowed = opa.aside('capabilities.json', wasmCapabilities(capabilities));
-    const wasm = opa.wasm('--bundle', `--entrypoint=${RULES_ENTRYPOINT}`, `--capabilities=${allowed}`);
+    const entrypoints = [RULES_ENTRYPOINT, ONE_RULE_ENTRYPOINT].map((name) => `--entrypoint=${name}`);
+    const wasm = opa.wasm('--bundle', ...entrypoints, `--capabilities=${allowed}`);
     // An older `opa` compiles fewer built-ins into a module, which shows only when it is loaded.
-    loadRules(wasm);
-    return { sources, wasm };
+    loadRules({ wasm });
+    return { sources, wasm, arguments: uses };
   });
 }
 

@@ -1,6 +1,7 @@
 /** The parts that are read here of what `opa parse` prints. */
 export interface Located {
-  location?: { row: number };
+  /** `text` is in base64. */
+  location?: { file: string; row: number; col: number; text?: string };
 }
 
 export interface Term extends Located {
@@ -10,6 +11,15 @@ export interface Term extends Located {
 
 export interface RuleNode extends Located {
   head: { ref: Term[]; key?: Term; value?: Term; args?: Term[] };
+  body?: Expression[];
+  else?: RuleNode;
+  default?: boolean;
+}
+
+/** One line of a body. A list of terms is a call. */
+export interface Expression extends Located {
+  terms: unknown;
+  negated?: boolean;
 }
 
 export interface Module {
@@ -20,6 +30,7 @@ export interface Module {
 
 /** A call of a function or an operator: `a == b` is `equal(a, b)`. */
 export interface CallNode extends Located {
+  operator: Term;
   name: string;
   args: Term[];
 }
@@ -52,13 +63,16 @@ export function referencesIn(root: unknown): Term[] {
   return nodesIn(root).filter(({ type }) => type === 'ref') as unknown as Term[];
 }
 
+/** The call that a term or an expression is, if it is one. */
+export function callOf(node: object | undefined): CallNode | undefined {
+  const { type, value, terms, location } = (node ?? {}) as Node;
+  const call = type === 'call' ? value : terms;
+  const [operator, ...args] = Array.isArray(call) ? (call as Term[]) : [];
+  return operator && { operator, name: nameOf(operator), args, location };
+}
+
 export function callsIn(root: unknown): CallNode[] {
-  return nodesIn(root).flatMap(({ type, value, terms, location }) => {
-    const call = type === 'call' ? value : terms;
-    if (!Array.isArray(call)) return [];
-    const [operator, ...args] = call as Term[];
-    return [{ name: nameOf(operator), args, location }];
-  });
+  return nodesIn(root).flatMap((node) => callOf(node) ?? []);
 }
 
 export function packageOf(module: Module): string {

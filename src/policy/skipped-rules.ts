@@ -1,0 +1,105 @@
+import { extended, isObject, type JsonObject } from '../json.js';
+import { changedAt, selectorOf, valuesAt } from './argument-paths.js';
+import { type Need, type NeedyRule, UNLIKELY } from './argument-uses.js';
+import type { PolicyInput } from './input.js';
+import { folded } from './spellings.js';
+
+/** A call, with every reading of its arguments and the selectors that its tool declares. */
+export interface ReadCall {
+  input: PolicyInput;
+  readings: JsonObject[];
+  declared(): string[];
+}
+
+/** What one rule refuses a call with, if anything. */
+export type AskRule = (input: PolicyInput) => unknown[];
+
+type Trial = [need: Need, probe: unknown][];
+
+const MAX_JOINT_TRIALS = 64;
+const FIX = 'Give the argument. If it is optional, have the rule read it with object.get.';
+
+export function withArguments(input: PolicyInput, args: JsonObject, tool = input.call.tool): PolicyInput {
+  return extended(input, { call: extended(input.call, { args, tool }) });
+}
+
+/**
+ * Rego skips a rule whose argument is missing, and a skipped refusal is an allow. So this fills the gaps with probes,
+ * and gives a refusal if some value there would have made the rule refuse.
+ */
+export function refusalIfSkipped(rule: NeedyRule, call: ReadCall, ask: AskRule): JsonObject | undefined {
+  const { input, readings } = call;
+  const needs = rule.needs.filter(({ tools }) => tools?.includes(input.call.tool) ?? true);
+  for (const args of readings) {
+    // A tool that plainly has no such argument is the rule's concern only if the rule picks it out.
+    const toolHas = ({ path }: Need): boolean =>
+      valuesAt(args, path).some((value) => value !== undefined) || call.declared().includes(selectorOf(path));
+    const unmet = needs.filter(
+      (need) =>
+        filled(args, [[need, UNLIKELY]]) !== args &&
+        (rule.readsTool || toolHas(need)) &&
+        !isSpelledOtherwise(need, args, call),
+    );
+    for (const trial of trialsOf(unmet)) {
+      const probed = filled(args, trial);
+      const [refusal] = ask(withArguments(input, probed));
+      if (refusal === undefined) continue;
+      const lacking = trial.map(([need]) => need);
+      if (!lacking.every(toolHas) && ask(withArguments(input, probed, UNLIKELY)).length > 0) continue;
+      const refusesAnyway = readings.some((reading) => ask(withArguments(input, reading)).length > 0);
+      return refusesAnyway ? undefined : worded(rule, refusal, lacking, args);
+    }
+  }
+  return undefined;
+}
+
+/** The tool declares `dryRun` where the rule says `dry_run`, so the readings after the first are the true ones. */
+function isSpelledOtherwise({ path }: Need, args: JsonObject, { readings, declared }: ReadCall): boolean {
+  if (args !== readings[0] || readings.length === 1) return false;
+  const name = selectorOf(path);
+  return !declared().includes(name) && declared().map(folded).includes(folded(name));
+}
+
+/** Each gap alone, so that a refusal names no more than it must, and then all together. */
+function* trialsOf(needs: Need[]): Generator<Trial> {
+  for (const need of needs) for (const probe of need.probes) yield [[need, probe]];
+  if (needs.length < 2) return;
+  let trials: Trial[] = [[]];
+  for (const need of needs) {
+    const longer = need.probes.flatMap((probe) => trials.map((trial): Trial => [...trial, [need, probe]]));
+    trials = longer.slice(0, MAX_JOINT_TRIALS);
+  }
+  yield* trials;
+}
+
+function meets({ expects }: Need, value: unknown): boolean {
+  if (expects === 'value') return value !== undefined && value !== null;
+  return typeof value === 'number' || (expects === 'number or text' && typeof value === 'string');
+}
+
+function filled(args: JsonObject, trial: Trial): JsonObject {
+  const fill = (root: unknown, [need, probe]: Trial[number]): unknown => {
+    const rest = need.path.slice(need.optional);
+    return changedAt(root, need.path.slice(0, need.optional), (holder) => {
+      const isLeftOut = holder === undefined || (holder === null && rest.length > 0);
+      return isLeftOut ? holder : changedAt(holder, rest, (value) => (meets(need, value) ? value : probe));
+    });
+  };
+  return trial.reduce(fill, args) as JsonObject;
+}
+
+function worded({ decision, message }: NeedyRule, refusal: unknown, lacking: Need[], args: JsonObject): JsonObject {
+  const faults = lacking.map((need) => {
+    const unfit = valuesAt(args, need.path).filter((value) => !meets(need, value));
+    const isMissing = unfit.every((value) => value === undefined || value === null);
+    const fault = unfit.length === 0 ? 'not a list' : isMissing ? 'missing' : `not a ${need.expects}`;
+    return `"${selectorOf(need.path)}" is ${fault}`;
+  });
+  const lack = `The argument ${[...new Set(faults)].join(' and ')}, so a rule cannot be checked`;
+  return {
+    ...(isObject(refusal) && typeof refusal.code === 'string' && { code: refusal.code }),
+    message: message === undefined ? `${lack}.` : `${lack}: ${message}`,
+    param: selectorOf(lacking[0]?.path ?? []),
+    ...(decision === 'deny' && { fix: FIX }),
+  };
+}

@@ -1,0 +1,184 @@
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { Mistakes } from '../../src/policy/build/mistakes.js';
+import { compileRules } from '../../src/policy/build/rules.js';
+import { Replay } from '../../src/policy/replay.js';
+import { UserRules } from '../../src/policy/user-rules.js';
+import { RegoModule } from '../../src/policy/wasm.js';
+import { startSidecar } from '../support/sidecar.js';
+import { bundleOf, push } from './support.js';
+
+const LIB = 'package lib.money\nover(value, limit) if value > limit\nfield(name) := input.call.args[name]';
+const HELPERS = `
+most := 100
+caps := {"eur": 100}
+args := input.call.args
+default page := 1
+page := args.page
+small if args.a <= 100
+fine if not big
+big if args.a > 100
+has_b if args.b
+has_a if args.a`;
+
+function compiled(...lines) {
+  const mistakes = new Mistakes('.');
+  const head = 'package zonegate.rules\nimport data.lib.money\nimport input.call as made';
+  const rules = compileRules({ 'my rules/a.rego': [head, ...lines].join('\n'), 'lib.rego': LIB }, mistakes);
+  mistakes.throwIfAny();
+  return rules;
+}
+
+function refuserOf(rules, tools = {}) {
+  const built = new UserRules(bundleOf({ rules }).content.rules, { tools, programs: {} });
+  return (tool, args) => built.batch((refuse) => refuse({ call: { tool, args, agent: 'ann' } })).reasons;
+}
+
+const NONE = {};
+const [NULL, TRUE] = [{ a: null }, { a: true }];
+
+/** A rule's body, the arguments that it must refuse, and those that it must not. */
+const CASES = [
+  ['input.call.args.a > 100', [NONE, NULL, TRUE, { A: 500 }, { a: 1, A: 500 }, { A: 1 }], [{ a: 1 }, { a: 1, A: 2 }]],
+  ['made.args.a < 5', [NONE, { a: '1' }, { a: [1] }], [{ a: 5 }]],
+  ['most < args.a', [NONE, TRUE], [{ a: 1 }]],
+  ['args.a < caps[_]', [NONE, { a: '1' }], [{ a: 100 }]],
+  ['x := args.a; x > 100; x <= 1000', [NONE, NULL, { a: '500' }], [{ a: 5000 }]],
+  ['x = args.a; abs(round(x)) < 3', [NONE], [{ a: 9 }]],
+  ['to_number(args.a) > 100', [NONE, NULL, TRUE], [{ a: '50' }]],
+  ['args.a * args.b > 100', [NONE, { a: 2 }], [{ a: 2, b: 2 }, { a: 0 }]],
+  ['args.a > 100; args.b < 5; args.c != "x"', [NONE, { a: 500 }], [{ a: 1 }, { c: 'x' }]],
+  ['args.a > "2030-01-01"', [NONE, NULL], [{ a: '2029-01-01' }]],
+  ['money.over(money.field("a"), most)', [NONE, NULL, { a: 1, A: 500 }], [{ a: 1 }]],
+  ['args.o["a.b"] > 100', [NONE, { o: 1 }, { o: { 'a.b': 1 }, O: { 'A.B': 500 } }], [{ o: { 'a.b': 1 } }]],
+  [
+    'args.l[_].a > 100',
+    [{ l: [{ a: 1 }, NONE] }, { l: [{ A: 500 }] }, { l: '[]' }],
+    [NONE, { l: [] }, { l: [{ a: 1 }] }],
+  ],
+  ['sum([i.a | some i in args.l]) > 100', [{ l: [{ a: 1 }, NONE] }], [NONE, { l: [{ a: 1 }] }]],
+  ['some x in args.l; not x in {"ok"}', [{ l: 'bad' }], [NONE, { l: null }, { l: 'ok' }, { l: ['ok'] }]],
+  ['lower(args.a) != "eur"', [NONE], [{ a: 'EUR' }]],
+  ['args.a != input.call.agent', [NONE], [{ a: 'ann' }]],
+  ['args.dry_run != true', [NONE, { dryRun: true }], [{ dry_run: true }]],
+  ['not args.a in {"x", "y"}', [NONE], [{ a: 'x' }]],
+  ['not startswith(args.a, "x")', [NONE], [{ a: 'xy' }]],
+  ['not is_string(args.a)', [NONE], [{ a: '' }]],
+  ['not net.cidr_contains("10.0.0.0/8", args.a)', [NONE], [{ a: '10.0.0.1' }]],
+  ['count(args.a) < 2', [NONE], [{ a: [1, 2] }]],
+  ['args.a > 100; _ = sprintf("%v", [args.b])', [{ a: 500 }], [{ a: 1 }]],
+  ['big; has_b', [{ b: 1 }], [NONE]],
+  ['most := args.a; most > 100', [NONE], [{ a: 1 }]],
+  ['not small', [NONE, NULL, TRUE], [{ a: 1 }]],
+  ['not fine', [NONE, NULL], [{ a: 1 }]],
+  ['args.force == true', [{ Force: true }, { force: false, FORCE: true }], [NONE, { forced: true }]],
+  ['object.get(args, "force", false)', [{ Force: true }], [NONE]],
+
+  ['args.a', [{ A: 1 }], [NONE]],
+  ['_ = sprintf("%v", [args.a])', [{ a: 1 }], [NONE]],
+  ['count(args.a) > 0', [{ A: [1] }], [NONE]],
+  ['args.a != ""', [{ a: 'x' }], [NONE]],
+  ['not args.a in {null, []}', [{ a: 'x' }], [NONE, NULL]],
+  ['not is_null(args.a)', [{ a: 'x' }], [NONE, NULL]],
+  ['object.get(args, "max_rows", 0) > 100', [{ maxRows: 500 }], [NONE, { max_rows: null }]],
+  ['page > 100', [{ Page: 500 }], [NONE]],
+  ['is_number(args.a); args.a > 100', [{ a: 500 }], [NONE, NULL]],
+  ['has_a; big', [{ a: 500 }], [NONE]],
+  ['"a" in object.keys(args); args.a > 100', [{ a: 500 }], [NONE]],
+  ['args.a != ""; not endswith(args.a, "x")', [{ a: 'y' }], [NONE]],
+  ['count(args.a) > 0; not endswith(args.a, "x")', [{ a: 'y' }], [NONE]],
+  ['args.o; args.o.a > 100', [{ o: NONE }], [NONE, { o: null }]],
+];
+
+describe('a rule that names its tool', () => {
+  let refuse;
+  // They are one policy, so that a probe for one rule is seen to set off no other.
+  beforeAll(() => {
+    const rules = CASES.map(([body], n) => `deny contains "${n}" if { input.call.tool == "t${n}"; ${body} }`);
+    refuse = refuserOf(compiled(HELPERS, ...rules));
+  });
+
+  test.each(CASES.map((row, n) => [...row, `t${n}`]))('%s', (_, refused, allowed, tool) => {
+    expect(refused.filter((args) => refuse(tool, args).length === 0)).toEqual([]);
+    expect(allowed.filter((args) => refuse(tool, args).length > 0)).toEqual([]);
+    expect(refused.flatMap((args) => refuse('other', args))).toEqual([]);
+  });
+});
+
+test('a rule that names no tool concerns the tools that have its argument', () => {
+  const tools = { pay: { params: { max_sum: {} } }, camel: { params: { maxSum: {} } } };
+  const refuse = refuserOf(
+    compiled(
+      'deny contains "any" if input.call.args.max_sum > 100',
+      'ask contains "most" if { input.call.tool != "free"; input.call.args.b > 100 }',
+      'ask contains "some" if { startswith(input.call.tool, "camel"); input.call.args.max_sum > 10 }',
+    ),
+    tools,
+  );
+  const count = (...call) => refuse(...call).length;
+  expect([count('read', {}), count('read', { maxSum: 1 }), count('camel', { maxSum: 1 })]).toEqual([0, 0, 0]);
+  expect([count('pay', {}), count('read', { MaxSum: null }), count('read', { b: null })]).toEqual([1, 1, 1]);
+  expect([count('camel_2', {}), count('free', { b: null })]).toEqual([1, 0]);
+});
+
+test("a probe sets off no other rule, and the refusal keeps its own rule's decision and code", () => {
+  const refuse = refuserOf(
+    compiled(
+      'deny contains "é" if input.call.args.a\n  ask contains {"code": "large", "message": "At most 100"} if input.call.args.a > 100',
+      'deny contains sprintf("%v", [input.call.args.b]) if input.call.args.b < 0',
+    ),
+    { pay: { params: { a: {} } } },
+  );
+  const message = 'The argument "a" is missing, so a rule cannot be checked: At most 100';
+  expect(refuse('pay', {})).toEqual([{ decision: 'ask', rule: { code: 'large', param: 'a', message } }]);
+  expect(refuse('x', { b: '1' })).toMatchObject([
+    { decision: 'deny', rule: { message: 'The argument "b" is not a number, so a rule cannot be checked.' } },
+  ]);
+  expect(refuse('x', { b: null })).toHaveLength(1);
+  expect(refuse('x', { a: 1, A: 2 })).toEqual([{ decision: 'deny', rule: 'é' }]);
+  const spellings = Array.from({ length: 40 }, (_, n) => [`b${'_'.repeat(n)}`, 1]);
+  expect(refuse('x', Object.fromEntries(spellings))).toEqual([{ decision: 'deny', code: 'policy_error' }]);
+});
+
+test.each([
+  'startswith(made.tool, "pay")',
+  'not made.tool in {"read", "x"}; "x" != (made.tool)',
+  'pays',
+  'tool := made.tool; tool == "pay"',
+])('%s spares other tools the probes', (test) => {
+  const helper = test === 'pays' ? 'pays if regex.match(`^pay`, input.call.tool)' : '';
+  const rules = compiled(helper, `deny contains "x" if { ${test}; made.agent == "ann"; made.args.a > 1 }`);
+  const refuse = refuserOf(rules, { pay: { params: { a: {} } } });
+  expect([refuse('pay', {}).length, refuse('read', {}).length]).toEqual([1, 0]);
+  const query = vi.spyOn(RegoModule.prototype, 'query');
+  refuse('read', {});
+  const { length } = query.mock.calls;
+  query.mockRestore();
+  expect(length).toBe(1);
+});
+
+test('a refusal that quotes a missing argument is not lost', () => {
+  const refuse = refuserOf(compiled('deny contains {"value": made.args.b} if { made.tool == "t"; made.args.a > 1 }'));
+  expect([refuse('t', { a: 2 }).length, refuse('t', { a: 1 }).length]).toEqual([1, 0]);
+});
+
+test('a sidecar refuses such a call, and a replay says the same', async () => {
+  const sidecar = await startSidecar();
+  await sidecar.grant({ tools: ['pay'], allow: [] });
+  const rules = compiled('deny contains {"code": "cap", "message": "Too much"} if input.call.args.amount > 100');
+  const bundle = bundleOf({ rules, tools: { pay: { effect: 'write', params: { amount: 'data' } } } });
+  await push(sidecar, bundle);
+  for (const args of [{}, { amount: null }, { Amount: 500 }, { amount: 1, Amount: 'word '.repeat(200) }])
+    expect(await sidecar.check('pay', args)).toMatchObject({ decision: 'deny', reasons: [{ code: 'cap' }] });
+  expect((await sidecar.check('pay', { amount: 1 })).allow).toBe(true);
+
+  const { policies, auditQueries } = sidecar.app;
+  // The library reads any argument. Without its text, a replay asks only for the one that the rule names.
+  const named = { ...rules, sources: { 'a.rego': 'input.call.args.amount' } };
+  const replay = new Replay(
+    policies.base,
+    bundleOf({ rules: named, tools: bundle.content.declarations.tools }),
+    policies.site,
+  );
+  replay.add((await auditQueries.decisions({}, { limit: 10 })).decisions, policies.current.declarations);
+  expect(replay.report).toMatchObject({ unchanged: 4, skipped: [{ why: 'the argument "Amount" was shortened' }] });
+});
