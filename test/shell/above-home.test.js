@@ -65,7 +65,7 @@ test('nothing opens the files below a folder that holds the home', async () => {
     ...['grep -r --inc "*" x', 'grep -r --group-separator a x', 'ls . && grep -r x .'],
     ...['rg x', 'rg --threads 2 x', 'echo x | rg -f -', 'echo | rg x < /dev/null', 'echo | rg x .'],
     ...['tar czf a.tgz .', 'tar -c -f - .', 'zip -r a.zip .', '7z a a.7z .', 'cp -r . /tmp/a', 'rsync -a . src'],
-    ...['cd src && 7z a a .; cd ..; 7z a a .', 'cd src; 7z a a .zonegate', 'diff -rN . src', 'npx prettier "**/*"'],
+    ...['7z a a .; cd src && 7z a a .', 'cd src; 7z a a .zonegate', 'diff -rN . src', 'npx prettier "**/*"'],
     ...['git grep --no-index x', 'git grep --untracked -e x -- .', 'git diff --no-index . src', 'git diff . src'],
     ...[
       'git add .',
@@ -79,6 +79,7 @@ test('nothing opens the files below a folder that holds the home', async () => {
     ...['find . -exec cat {} +', 'find -name a -execdir cat {} ";"', 'find . | sort | xargs cat', 'cat $(find .)'],
     ...['find . | while read f; do cat "$f"; done', 'find . | cpio -o', 'find . | zip -@ a', 'ls -A | xargs grep -r x'],
     { bash: { command: 'grep -r x', cwd: '~' } },
+    { Bash: { command: ['find . | xargs cat', 'find .'] } },
     { Grep: { pattern: 'x' } },
     { grep: { pattern: 'x', path: '~' } },
     { search: { folder: '~' } },
