@@ -25,8 +25,8 @@ const approve = (id: string): string => `zonegate approve ${id}`;
 
 const WORDINGS: Record<string, Wording> = {
   protected: ({ it }) => [
-    `${it} is part of the guard around this agent, or a folder that holds it.`,
-    'No grant opens it. Make the change yourself.',
+    `${it} reaches the guard around this agent, or a folder that holds it. If you meant other files, name a narrower folder.`,
+    'No grant opens it. Do it yourself.',
   ],
   role: ({ call }) => [
     `The role "${call.role}" may not call ${call.tool}, whose effect is "${call.effect}".`,

@@ -10,7 +10,7 @@ import { type Clock, FOREVER, HOUR, SECOND, toIso } from '../time.js';
 import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from './claims.js';
 import type { HeldGrant } from './pool.js';
 import { answerRequests, latestRequestOf, type Request } from './requests.js';
-import { canonicalRules } from './rules.js';
+import { canonicalTerms } from './rules.js';
 
 type Row = Tables['grants'];
 
@@ -160,7 +160,7 @@ export class Grants {
 
   async #verified(jwt: string, agent?: string, remembered?: Row): Promise<Row> {
     const signed = await this.verifier.verify(jwt, GRANT_TYPE, grantClaimsSchema);
-    const claims = { ...signed, allow: canonicalRules(signed.allow, { files: this.files }) };
+    const claims = canonicalTerms(signed, { files: this.files });
     const { iss, jti, sub, exp, approves, remembers } = claims;
     if (agent !== undefined && sub !== agent)
       throw new ZonegateError('forbidden', `The grant is for the agent "${sub}"`);
