@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './refuse-windows.js';
 import { createRequire } from 'node:module';
 
 const args = process.argv.slice(2);
