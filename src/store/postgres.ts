@@ -2,6 +2,9 @@ import { PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler, sql } fro
 import pg from 'pg';
 import { SECOND } from '../time.js';
 import { builderFor, type Dialect } from './dialect.js';
+import { connect, processIdOf } from './postgres-connect.js';
+import { Pool } from './postgres-pool.js';
+import { parsePostgresUrl } from './postgres-url.js';
 import { compile, type Query } from './query.js';
 import { Conflict, type Results, type Store, storeFailure } from './store.js';
 
@@ -17,6 +20,7 @@ const dialect: Dialect = {
 
 const CONNECT_WITHIN = 2 * SECOND;
 const ANSWER_WITHIN = 5 * SECOND;
+const CONNECTIONS = 4;
 const NAMED_STATEMENTS = 500;
 
 // Every join here follows a key. A plan that was made while a table was small must not come to scan it.
@@ -35,54 +39,49 @@ const TAKEN = new Set(['23505', '42P07', '42710']);
 const DEADLOCK = '40P01';
 
 export function openPostgres(url: string): Store {
-  const types = new pg.TypeOverrides();
-  for (const type of [pg.types.builtins.INT8, pg.types.builtins.NUMERIC]) types.setTypeParser(type, Number);
-  const options = Object.entries(SETTINGS).map(([name, value]) => `-c ${name}=${value}`);
-  const pool = new pg.Pool({
-    connectionString: url,
-    application_name: 'zonegate',
-    options: options.join(' '),
-    connectionTimeoutMillis: CONNECT_WITHIN,
-    keepAlive: true,
-    max: 4,
-    pipeline: true,
-    types,
+  const server = parsePostgresUrl(url);
+  const settings = { ...server.settings, ...SETTINGS };
+  const setForTransaction = setting(settings, 'transaction');
+  const direct = new WeakSet<pg.Client>();
+  const pool = new Pool(CONNECTIONS, CONNECT_WITHIN, async () => {
+    const client = await connect(server, CONNECT_WITHIN);
+    // A pooler makes up the process id that it announces. Its sessions serve others too, so nothing may stay in them.
+    const text = `${setting(settings, 'session')} where pg_backend_pid() = ${processIdOf(client)}`;
+    const [rows] = await exchange(client, [{ text }]).catch((error: unknown) => {
+      client.connection.stream.destroy();
+      throw error;
+    });
+    if (rows?.length) direct.add(client);
+    return client;
   });
-  // A broken connection fails its queries and leaves the pool. Nothing is left to do here.
-  const ignore = (): void => {};
-  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
   const names = new Map<string, string>();
 
-  function configOf(query: Query): pg.QueryConfig {
+  function configOf(query: Query, isNamed: boolean): pg.QueryConfig {
     const { sql: plain, values } = compile(query, dialect);
     const text = query.mustChange ? failingUnlessChanged(plain) : plain;
+    if (!isNamed) return { text, values: [...values] };
     if (!names.has(text) && names.size < NAMED_STATEMENTS) names.set(text, `s${names.size}`);
     return { name: names.get(text), text, values: [...values] };
   }
 
-  /** Sends everything before it reads any answer, which makes it one round trip. */
-  async function send(statements: pg.QueryConfig[]): Promise<unknown[][]> {
-    const client = await pool.connect();
-    const socket = client.connection.stream;
-    const deadline = setTimeout(() => socket.destroy(new Error(`no answer within ${ANSWER_WITHIN} ms`)), ANSWER_WITHIN);
-    socket.cork();
-    const sent = statements.map((statement) => client.query(statement));
-    socket.uncork();
-    const settled = await Promise.allSettled(sent);
-    clearTimeout(deadline);
-    const failure = settled.find((result) => result.status === 'rejected');
-    client.release(failure !== undefined && !TAKEN.has(failure.reason?.code));
-    if (failure) throw failure.reason;
-    return (await Promise.all(sent)).map(({ rows }) => rows);
+  async function transact(client: pg.Client, queries: Query[], begin: string): Promise<unknown[][]> {
+    const isDirect = direct.has(client);
+    const statements = queries.map((query) => configOf(query, isDirect));
+    if (isDirect && statements.length <= 1) return exchange(client, statements);
+    const opening = { text: isDirect ? begin : `${begin}; ${setForTransaction}` };
+    return (await exchange(client, [opening, ...statements, { text: 'commit' }])).slice(1, -1);
   }
 
   async function run(queries: Query[], begin: string, mayRetry = true): Promise<unknown[][]> {
-    const statements = queries.map(configOf);
+    let client: pg.Client | undefined;
     try {
-      if (statements.length <= 1) return await send(statements);
-      return (await send([{ text: begin }, ...statements, { text: 'commit' }])).slice(1, -1);
+      client = await pool.take();
+      const results = await transact(client, queries, begin);
+      pool.giveBack(client);
+      return results;
     } catch (error) {
       const code = error instanceof pg.DatabaseError ? (error.code ?? '') : '';
+      if (client) pool.giveBack(client, TAKEN.has(code));
       if (code === DEADLOCK && mayRetry) return run(queries, begin, false);
       throw TAKEN.has(code) ? new Conflict((error as Error).message) : storeFailure(error);
     }
@@ -90,14 +89,37 @@ export function openPostgres(url: string): Store {
 
   return {
     dialect,
-    all: async <Row>(query: Query<Row>) => (await run([query], ''))[0] as Row[],
+    all: async <Row>(query: Query<Row>) => (await run([query], 'begin'))[0] as Row[],
     read: async (queries) =>
       (await run(queries, 'begin isolation level repeatable read read only')) as Results<typeof queries>,
     write: async (queries) => (await run(queries, 'begin')) as Results<typeof queries>,
     // A commit has waited for the disk already.
     sync: async () => {},
-    close: () => pool.end(),
+    close: () => pool.close(),
   };
+}
+
+/** Sends everything before it reads any answer, which makes it one round trip. */
+async function exchange(client: pg.Client, statements: pg.QueryConfig[]): Promise<unknown[][]> {
+  const socket = client.connection.stream;
+  const deadline = setTimeout(() => socket.destroy(new Error(`no answer within ${ANSWER_WITHIN} ms`)), ANSWER_WITHIN);
+  socket.cork();
+  const sent = statements.map((statement) => client.query(statement));
+  socket.uncork();
+  const settled = await Promise.allSettled(sent);
+  clearTimeout(deadline);
+  return settled.map((result) => {
+    if (result.status === 'rejected') throw result.reason;
+    return result.value.rows;
+  });
+}
+
+function setting(settings: Record<string, string | number>, scope: 'session' | 'transaction'): string {
+  const calls = Object.entries(settings).map(
+    ([name, value]) =>
+      `set_config(${pg.escapeLiteral(name)}, ${pg.escapeLiteral(String(value))}, ${scope === 'transaction'})`,
+  );
+  return `select ${calls.join(', ')}`;
 }
 
 /** The commit is sent before any answer is read, so the statement itself must fail. It takes a key that every store has. */
