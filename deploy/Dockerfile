@@ -1,8 +1,10 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t zonegate .
-FROM node:22-bookworm AS build
+FROM node:22-bookworm-slim AS build
 WORKDIR /build
 COPY . .
-RUN npm ci && npm prune --omit=dev --ignore-scripts
+RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts
+# The SQLite driver ships its C source, and a binary for each system.
+RUN cd node_modules/@photostructure/sqlite && rm -rf src prebuilds/darwin-* prebuilds/win32-*
 
 FROM node:22-bookworm-slim
 WORKDIR /opt/zonegate

@@ -11,5 +11,11 @@ if (command === 'hook' && host === 'claude-code' && isPlain) {
   const hook: typeof import('../adapters/claude-code/hook.js') = createRequire(import.meta.url)('./hook.cjs');
   await hook.runHook(file);
 } else {
+  // Under `npm start` one Ctrl-C comes twice, from the terminal and from npm. The second must not cut the stop short.
+  if (command === 'serve' && process.env.npm_lifecycle_event === 'start') {
+    // Loaded first, so that the sidecar listens too by the time that a signal can come.
+    await Promise.all([import('./program.js'), import('./commands/serve.js')]);
+    process.on('SIGINT', () => {});
+  }
   process.exitCode = await (await import('./program.js')).run(args);
 }
