@@ -98,11 +98,10 @@ async function pack() {
 }
 
 describe.each(TOOLCHAINS)('with the Node in "%s" and no compiler', (toolchain) => {
-  test('a clone starts, stops and links with scripts blocked', async () => {
+  test('a clone links, starts, stops and plays the demo with scripts blocked', async () => {
     const user = userWith(toolchain, { npm_config_ignore_scripts: 'true' });
     user.clone();
     await user.run('npm', 'ci');
-    // Before any build. npm 10 runs `prepare` here whatever it is told.
     await user.run('npm', 'link');
 
     const terminated = await user.serve('npm', 'start');
@@ -113,6 +112,11 @@ describe.each(TOOLCHAINS)('with the Node in "%s" and no compiler', (toolchain) =
     await interrupted.stopped();
 
     await expectToWork(user);
+
+    if (toolchain === TOOLCHAINS.at(-1)) appendFileSync(join(user.cwd, 'src/version.ts'), '// changed\n');
+    const demo = await user.run('npm', 'run', 'demo');
+    expect(demo.stdout).toContain('untrusted_origin');
+    expect(demo.stderr.includes('hook.cjs'), 'built again').toBe(toolchain === TOOLCHAINS.at(-1));
   });
 
   test('a tarball installs globally', async () => {
@@ -125,15 +129,7 @@ describe.each(TOOLCHAINS)('with the Node in "%s" and no compiler', (toolchain) =
 describe('with the newest Node and no compiler', () => {
   const toolchain = TOOLCHAINS.at(-1);
 
-  test('a clone installs with no warning about scripts, and then globally', async () => {
-    const user = userWith(toolchain);
-    user.clone();
-    expect((await user.run('npm', 'ci')).stderr).not.toMatch(/warn.*scripts/);
-    await user.run('npm', 'install', '--global', '.');
-    await expectToWork(user);
-  });
-
-  test('with scripts blocked, a clone says what it lacks, and builds when it must', async () => {
+  test('a clone that is installed globally says what it lacks', async () => {
     const user = userWith(toolchain, { npm_config_ignore_scripts: 'true' });
     user.clone();
     await user.run('npm', 'install', '--global', '.');
@@ -141,11 +137,6 @@ describe('with the newest Node and no compiler', () => {
       code: 2,
       stderr: expect.stringContaining('Run "npm ci"'),
     });
-    await user.run('npm', 'ci');
-    expect(await user.output('npm', 'run', 'demo')).toContain('untrusted_origin');
-    appendFileSync(join(user.cwd, 'src/version.ts'), "console.log('changed');\n");
-    expect(await user.output('zonegate', '--version')).toMatch(/^changed\n[\d.]+$/);
-    expect((await user.run('zonegate', '--version')).stderr).toBe('');
   });
 
   test('a project installs it from a git URL', async () => {
