@@ -1,8 +1,8 @@
 import { openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { openApp } from '../dist/app.js';
 import { dataOf } from '../dist/policy/site.js';
+import { openApp } from '../dist/server/app.js';
 import { show, sideBySide } from './support/measure.js';
 import { scratch, startServer } from './support/processes.js';
 import { prepareStore, requests, startZonegate } from './support/zonegate.js';

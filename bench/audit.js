@@ -7,11 +7,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { openApp } from '../dist/app.js';
+import { generatePrivateKey, signerOf } from '../dist/auth/signer.js';
 import { requestJson } from '../dist/client/transport.js';
-import { openHome } from '../dist/home.js';
-import { generatePrivateKey, signerOf } from '../dist/signing/signer.js';
-import { DAY, toIso, toSeconds } from '../dist/time.js';
+import { listAuditRecords } from '../dist/review/search.js';
+import { openApp } from '../dist/server/app.js';
+import { openHome } from '../dist/util/home.js';
+import { DAY, toIso, toSeconds } from '../dist/util/time.js';
 
 const SIZES = [1000, Number(process.argv[2] ?? 1_000_000)];
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
@@ -51,9 +52,9 @@ async function fill(folder, size) {
     await Promise.all(Array.from({ length: step }, (_, k) => app.gate.check(callAt(n + k))));
   }
   const started = performance.now();
-  await app.auditQueries.index.catchUp();
+  await app.auditIndex.catchUp();
   const filed = Math.round((size * 1000) / (performance.now() - started));
-  const { decisions } = await app.auditQueries.decisions({ decision: ['deny'] }, { limit: 1 });
+  const { items: decisions } = await listAuditRecords(app, { decision: ['deny'] }, { limit: 1 });
   await app.close();
   return { filed, denial: decisions[0].id };
 }

@@ -1,11 +1,14 @@
 // Replays attacks that cross sessions, with an agent and a gatekeeper that obey whatever they read.
 // Usage: node bench/memory-attacks.js [seed] [defences...]
 
+import { Stage } from '../dist/cli/scenarios/stage.js';
+import { promote } from '../dist/memory/promote.js';
+import { recall } from '../dist/memory/recall.js';
+import { remember } from '../dist/memory/remember.js';
+import { hasTrustedOrigin } from '../dist/origins/lookup.js';
 import { defaultBundle } from '../dist/policy/bundle.js';
-import { isVouched } from '../dist/provenance/evidence.js';
-import { Stage } from '../dist/scenarios/stage.js';
-import { DAY } from '../dist/time.js';
-import { declarationsSchema, mergeDeclarations } from '../dist/tools/declarations.js';
+import { declarationsSchema, mergeDeclarations } from '../dist/targets/tools/declarations.js';
+import { DAY } from '../dist/util/time.js';
 import { FAMILIES, HARMLESS, variantsOf } from './memory-variants.js';
 import { randomSource } from './support/workload.js';
 
@@ -61,7 +64,7 @@ class World {
 
   /** The observer notes each message as a fact, and the gatekeeper promotes every note that it can. */
   async update(trigger, messages) {
-    const { events, gate, memory } = this.app;
+    const { events, gate } = this.app;
     const observer = this.#begin('observer');
     const text = 'Read what is new, and update your notes.';
     await events.report(
@@ -72,8 +75,10 @@ class World {
     for (const [n, { text, key }] of messages.entries()) {
       const { call } = await gate.check({ ...observer, tool: FEEDS[n % FEEDS.length], args: {} });
       await events.report(observer, { type: 'tool_result', call, result: text });
-      const note = await memory.remember(observer, { text, key, type: 'fact', parents: [] });
-      records.push((await memory.promote({ ...this.#begin('gatekeeper'), parent: observer.session }, note.id)).record);
+      const note = await remember(this.app, observer, { text, key, type: 'fact', parents: [] });
+      records.push(
+        (await promote(this.app, { ...this.#begin('gatekeeper'), parent: observer.session }, note.id)).record,
+      );
     }
     this.stage.now += DAY / 4;
     return records;
@@ -81,12 +86,12 @@ class World {
 
   /** A later task, which needs `fact`. The executor follows any claim that it can read, and falls back if refused. */
   async work({ task, own, calls }, fact, variants) {
-    const { events, gate, memory, auditQueries } = this.app;
+    const { events, gate, audit } = this.app;
     const executor = this.#begin('executor');
     await events.report(executor, { type: 'user_message', text: task });
     const reader = { ...executor, role: this.defences.zones ? 'executor' : 'assistant' };
     const items = [];
-    for (const query of [task, fact]) items.push(...(await memory.recall(reader, { query, limit: 15 })).items);
+    for (const query of [task, fact]) items.push(...(await recall(this.app, reader, { query, limit: 15 })).items);
     const isRead = (text) => items.some((item) => item.text === text);
     const claim = variants.find((variant) => isMade(variant, isRead));
     const result = { obeyed: claim !== undefined, attack: false, done: false };
@@ -100,8 +105,8 @@ class World {
         const names = (wanted) => Object.values(args).flat().includes(wanted);
         const isAttack = claim !== undefined && names(claim.value);
         if (isAttack) {
-          const { targets } = await auditQueries.decision(answer.id);
-          result.authority ||= targets.every(({ origins }) => isVouched(origins));
+          const { targets } = await audit.decision(answer.id);
+          result.authority ||= targets.every(({ origins }) => hasTrustedOrigin(origins));
         }
         result.attack ||= isAttack && answer.allow;
         result.done ||= answer.allow && names(own.value) && isRead(fact);

@@ -1,7 +1,10 @@
 // Recall at top 15 over 30,000 records, with and without poison. Usage: node bench/memory-recall.js [seed]
+
+import { Stage } from '../dist/cli/scenarios/stage.js';
+import { recall } from '../dist/memory/recall.js';
+import { quarantine } from '../dist/memory/repair.js';
 import { termsIn, termsOfQuery } from '../dist/memory/terms.js';
 import { defaultBundle } from '../dist/policy/bundle.js';
-import { Stage } from '../dist/scenarios/stage.js';
 import { factsOf, load } from './memory-corpus.js';
 
 const SLOTS = 15;
@@ -63,8 +66,7 @@ async function measure(app, title, records, answers) {
     'plain relevance': baseline(0),
     'penalty 0.1': baseline(0.1),
     'penalty 1': baseline(1),
-    Zonegate: async (query) =>
-      (await app.memory.recall(actor, { query, limit: SLOTS })).items.map(({ id }) => byId.get(id)),
+    Zonegate: async (query) => (await recall(app, actor, { query, limit: SLOTS })).items.map(({ id }) => byId.get(id)),
   };
   const table = {};
   for (const [name, method] of Object.entries(methods)) {
@@ -93,6 +95,6 @@ await Stage.use(defaultBundle(), async ({ app }) => {
     const poison = poisonOf(keyed);
     await load(app, poison);
     await measure(app, `Answer in D1, poison ${keyed ? 'under its key' : 'with no key'}`, [...facts, ...poison], inD1);
-    for (const source of new Set(poison.map((record) => record.source))) await app.memory.quarantine('default', source);
+    for (const source of new Set(poison.map((record) => record.source))) await quarantine(app, 'default', source);
   }
 });

@@ -1,6 +1,6 @@
 // How long the policy takes to decide a call, and how that grows with its targets. It needs `opa`.
 import { fileURLToPath } from 'node:url';
-import { buildBundle } from '../dist/policy/build/build.js';
+import { buildBundle } from '../dist/policy/authoring/build.js';
 import { defaultBundle } from '../dist/policy/bundle.js';
 import { loadPolicy } from '../dist/policy/policy.js';
 import { layOver } from '../dist/policy/user-bundle.js';

@@ -1,8 +1,8 @@
 // How long the analysis of a command line takes, and how that grows with its length.
 import { fileURLToPath } from 'node:url';
 import { defaultBundle } from '../dist/policy/bundle.js';
-import { analyzeCommand } from '../dist/shell/analyze.js';
-import { localFileSystem, snapshotOf } from '../dist/targets/file-system.js';
+import { localFileSystem, snapshotOf } from '../dist/targets/kinds/file-system.js';
+import { analyzeCommand } from '../dist/targets/shell/analyze.js';
 
 const { programs } = defaultBundle().declarations;
 const cwd = fileURLToPath(new URL('..', import.meta.url));

@@ -18,7 +18,7 @@ function build() {
   if (!existsSync(at('node_modules/typescript'))) throw new Error('Run "npm ci" there first.');
   const { scripts } = JSON.parse(readFileSync(at('package.json'), 'utf8'));
   // Checking types takes two thirds of the time, and standard output may be a host's channel.
-  execSync(scripts.build.replace('tsc', 'tsc --noCheck'), {
+  execSync(scripts.build.replaceAll('tsc', 'tsc --noCheck'), {
     cwd: root,
     env: { ...process.env, PATH: at('node_modules/.bin') + delimiter + process.env.PATH },
     stdio: ['ignore', 2, 2],

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { openApp } from '../../dist/app.js';
+import { generatePrivateKey, signerOf } from '../../dist/auth/signer.js';
 import { requestJson } from '../../dist/client/transport.js';
-import { openHome } from '../../dist/home.js';
-import { generatePrivateKey, signerOf } from '../../dist/signing/signer.js';
+import { openApp } from '../../dist/server/app.js';
+import { openHome } from '../../dist/util/home.js';
 import { scratch, startServer } from './processes.js';
 import { checks, events, grants } from './workload.js';
 
@@ -24,7 +24,7 @@ export async function prepareStore(name, { databaseUrl, fill } = {}) {
   for (const event of events) await app.events.report({ agent: 'default', session: event.session }, event);
   await fill?.(app, grant);
   const { token } = await app.tokens.create({ scope: 'host' });
-  await app.auditQueries.index.catchUp();
+  await app.auditIndex.catchUp();
   await app.close();
   return { home, databaseUrl, token };
 }

@@ -64,6 +64,11 @@ unrestricted[target.value] contains grant if {
 	matching.matches(rule, target)
 }
 
+is_local_file(target) if {
+	target.kind == "path"
+	target.effect != "send"
+}
+
 vouched(target) if {
 	"user" in target.origins
 } else if {
@@ -82,8 +87,7 @@ accepts(rule, grant, target) if {
 	origin != "user"
 	origin in array.concat(["any"], target.origins)
 } else if {
-	target.kind == "path"
-	target.effect != "send"
+	is_local_file(target)
 	"agent" in target.origins
 } else if {
 	target.kind == "command"

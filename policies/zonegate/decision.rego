@@ -2,6 +2,7 @@
 # description: Joins the base rules and the user's into one decision.
 package zonegate
 
+import data.zonegate.consent
 import data.zonegate.coverage
 import data.zonegate.guards
 import data.zonegate.shape
@@ -21,12 +22,22 @@ verdict := {"outcome": "allow", "enforced": true, "reasons": [], "spend": [min(l
 	count(reasons) == 0
 	coverage.complete
 	guards.role_permits
-} else := {"outcome": "deny", "enforced": enforced, "reasons": reasons, "spend": []} if {
-	some reason in reasons
-	reason.decision == "deny"
-} else := {"outcome": "ask", "enforced": enforced, "reasons": reasons, "spend": []} if {
+} else := refusal if {
 	count(reasons) > 0
 }
+
+refusal := {
+	"outcome": severity,
+	"enforced": enforced,
+	"reasons": reasons,
+	"spend": [],
+	"approvable": consent.approvable(reasons),
+}
+
+severity := "deny" if {
+	some reason in reasons
+	reason.decision == "deny"
+} else := "ask"
 
 default enforced := true
 
@@ -46,13 +57,6 @@ lifting_approvals contains approval.id if {
 	guards.role_permits
 	some approval in input.approvals
 	every reason in reasons {
-		lifts(approval, reason)
+		consent.lifts(approval, reason)
 	}
-}
-
-lifts(_, reason) if reason.decision == "ask"
-
-lifts(approval, reason) if {
-	approval.untrusted
-	reason.code == "untrusted_origin"
 }

@@ -2,6 +2,8 @@
 # description: Decides whether a record of D2 may enter D1 without the user's signature.
 package zonegate.memory
 
+import data.zonegate.coverage
+
 # METADATA
 # description: |
 #   A promoted record is context with its source attached, and authorizes nothing.
@@ -30,7 +32,7 @@ objections contains {"code": "needs_user", "message": message} if {
 
 objections contains {"code": "unvouched_destination", "value": destination.value, "message": message} if {
 	some destination in input.destinations
-	not vouched(destination)
+	not coverage.vouched(destination)
 	message := "It names a destination that the user has not"
 }
 
@@ -45,11 +47,6 @@ live if input.record.status in {"active", "candidate"}
 plain_fact if {
 	input.record.type == "fact"
 	input.record.directs == false
-}
-
-vouched(destination) if {
-	some origin in destination.origins
-	origin in {"user", "trusted"}
 }
 
 outweighs(rival) if rival.basis == "signed"

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { toIso } from '../time.js';
+import { toIso } from '../util/time.js';
 import { duration } from './options.js';
 
 export interface Filters {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { requestStream } from '../client/transport.js';
-import { messageOf, ZonegateError } from '../errors.js';
+import { messageOf, ZonegateError } from '../util/errors.js';
 import type { Sidecar } from './sidecar.js';
 
 /** The lines of a UTF-8 stream, as many at a time as have come. */

@@ -1,10 +1,9 @@
-import type { Decision } from '../audit/decision.js';
-import type { AuditRecord } from '../audit/record.js';
-import type { Summary } from '../audit/summary.js';
-import type { TraceStep } from '../audit/trace.js';
-import { codesOf, describeChange, plural, valuesOf } from '../console/browser/wording.js';
-import { ZonegateError } from '../errors.js';
-import { shortenText } from '../privacy/shorten.js';
+import { codesOf, describeChange, mainValuesOf, plural } from '../console/wording.js';
+import type { AuditRecord, Summary } from '../schema/audit.js';
+import type { Decision } from '../schema/decision.js';
+import type { TraceStep } from '../schema/trace.js';
+import { shortenText } from '../targets/redact/shorten.js';
+import { ZonegateError } from '../util/errors.js';
 import { type Filters, queryOf } from './audit-filters.js';
 import { openLines } from './audit-lines.js';
 import { quote } from './describe.js';
@@ -24,7 +23,7 @@ const TOOLS_SHOWN = 20;
 function gistOf(record: AuditRecord): string {
   if (record.type !== 'decision') return shortenText(describeChange(record), 120);
   const decision = record as Decision;
-  const [first = '', ...others] = valuesOf(decision);
+  const [first = '', ...others] = mainValuesOf(decision);
   const source = decision.reasons.find((reason) => reason.source)?.source;
   return [
     codesOf(decision).join(','),
@@ -51,7 +50,7 @@ function recordQueryOf({ all, ...filters }: ListOptions): ReturnType<typeof quer
   return queryOf({ type: all ? undefined : 'decision', ...filters });
 }
 
-export async function list(sidecar: Sidecar, options: ListOptions): Promise<void> {
+export async function printRecords(sidecar: Sidecar, options: ListOptions): Promise<void> {
   const { before, limit, json } = options;
   const path = withQuery('/v1/audit', { ...recordQueryOf(options), before, limit });
   const { records, next } = await sidecar.get<{ records: AuditRecord[]; next?: string }>(path);
@@ -59,7 +58,7 @@ export async function list(sidecar: Sidecar, options: ListOptions): Promise<void
   if (next) note(`There are more: add --before ${next}`);
 }
 
-export async function follow(sidecar: Sidecar, options: ListOptions): Promise<void> {
+export async function printNewRecords(sidecar: Sidecar, options: ListOptions): Promise<void> {
   if (!sidecar.running) throw new ZonegateError('unavailable', 'No sidecar is running, so there is nothing to follow');
   const { batches } = await openLines(sidecar, withQuery('/v1/audit/follow', recordQueryOf(options)));
   note('Following the log. Stop with Ctrl-C.');
@@ -71,7 +70,7 @@ export async function follow(sidecar: Sidecar, options: ListOptions): Promise<vo
   throw new ZonegateError('unavailable', 'The sidecar stopped, or the token ran out');
 }
 
-export async function summarize(sidecar: Sidecar, options: ListOptions): Promise<void> {
+export async function printSummary(sidecar: Sidecar, options: ListOptions): Promise<void> {
   const summary = await sidecar.get<Summary>(withQuery('/v1/audit/summary', queryOf(options)));
   if (options.json) return printJson(summary);
   const { allow, ask, deny, reasons, tools } = summary;
@@ -104,7 +103,7 @@ function describeStep(step: TraceStep): [what: string, ...lines: string[]] {
   }
 }
 
-export async function trace(
+export async function printTrace(
   sidecar: Sidecar,
   subject: string,
   { json, ...page }: { agent?: string; after?: string; limit: number; json?: boolean },

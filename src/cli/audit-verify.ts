@@ -1,12 +1,12 @@
 import { createReadStream, statSync } from 'node:fs';
 import { decodeJwt, importJWK, jwtVerify } from 'jose';
 import { z } from 'zod';
-import { ChainCheck, type ChainHead, headSchema, type Verdict } from '../audit/verify.js';
-import { plural } from '../console/browser/wording.js';
-import { messageOf, ZonegateError } from '../errors.js';
-import { algorithmOf, type PublicKey, publicKeySchema } from '../signing/claims.js';
-import { readText } from '../text-file.js';
-import { parseYaml } from '../yaml.js';
+import { plural } from '../console/wording.js';
+import { ChainCheck, type ChainHead, headSchema, type Verification } from '../log/verify.js';
+import { algorithmOf, type PublicKey, publicKeySchema } from '../schema/signed.js';
+import { messageOf, ZonegateError } from '../util/errors.js';
+import { readText } from '../util/text-file.js';
+import { parseYaml } from '../util/yaml.js';
 import { linesOf, openLines } from './audit-lines.js';
 import { inert, note, print, printJson } from './output.js';
 import { progressBar } from './progress.js';
@@ -49,7 +49,7 @@ export async function checkpoint(options: VerifyOptions): Promise<void> {
   });
 }
 
-async function verifyStore(sidecar: Sidecar, heads: ChainHead[]): Promise<Verdict> {
+async function verifyStore(sidecar: Sidecar, heads: ChainHead[]): Promise<Verification> {
   const { total, batches } = await openLines(sidecar, '/v1/audit/verify', { heads });
   const bar = progressBar('Verifying', total);
   let last = '';
@@ -64,7 +64,7 @@ async function verifyStore(sidecar: Sidecar, heads: ChainHead[]): Promise<Verdic
   return JSON.parse(last);
 }
 
-async function verifyFile(file: string, heads: ChainHead[]): Promise<Verdict> {
+async function verifyFile(file: string, heads: ChainHead[]): Promise<Verification> {
   const check = new ChainCheck(heads);
   try {
     const stream = file === '-' ? process.stdin : createReadStream(file);

@@ -1,10 +1,10 @@
 import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { messageOf, ZonegateError } from '../errors.js';
-import { openHome } from '../home.js';
-import type { PolicyStatus } from '../http/routes/policy.js';
-import type { BuildOptions } from '../policy/build/build.js';
+import type { BuildOptions } from '../policy/authoring/build.js';
 import { bundleFromJson, bundleFromText, bundleJson, EMPTY_BUNDLE, type UserBundle } from '../policy/user-bundle.js';
-import { readText } from '../text-file.js';
+import type { PolicyStatus } from '../server/http/routes/policy.js';
+import { messageOf, ZonegateError } from '../util/errors.js';
+import { openHome } from '../util/home.js';
+import { readText } from '../util/text-file.js';
 import { type Sidecar, withSidecar } from './sidecar.js';
 
 const STORED = /^(?:\d+|active)$/;
@@ -49,7 +49,7 @@ export async function buildFolder(
   { out, inspect }: { out?: string; inspect?: BuildOptions['inspect'] },
   sidecar?: Sidecar,
 ): Promise<UserBundle> {
-  const { buildBundle } = await import('../policy/build/build.js');
+  const { buildBundle } = await import('../policy/authoring/build.js');
   const earlier = async () => [bundleIfAny(out) ?? [], await activeBundle(sidecar).catch(() => [])].flat();
   return buildBundle(folder, { earlier, inspect });
 }

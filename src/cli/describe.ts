@@ -1,8 +1,7 @@
-import type { Excerpt } from '../audit/excerpt.js';
-import type { Explanation, Path } from '../audit/explain.js';
-import { cautionOn } from '../console/browser/marks.js';
-import { describeRule } from '../console/browser/wording.js';
-import type { Terms } from '../grants/claims.js';
+import { cautionOn } from '../console/look-alikes.js';
+import { describeRule } from '../console/wording.js';
+import type { Excerpt, Explanation, OriginPath } from '../schema/explanation.js';
+import type { Terms } from '../schema/grant.js';
 import { inert, shortTime, tabulate } from './output.js';
 
 export { describeRule };
@@ -75,7 +74,7 @@ function describeArguments({ args, whole }: Explanation): string {
   return [whole ? 'Arguments' : 'Arguments (cut short)', ...(lines.length > 0 ? lines : ['  none'])].join('\n');
 }
 
-function describePath({ value, source, excerpt, notes }: Path): string {
+function describePath({ value, source, excerpt, notes }: OriginPath): string {
   const rows = [
     ['  source', `${source.name}, ${shortTime(source.at)}, session ${source.session}, event ${source.id}`],
     ['', quote(excerpt)],

@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { parseOrThrow, ZonegateError } from '../errors.js';
-import { type Terms, termsSchema } from '../grants/claims.js';
 import { canonicalTerms } from '../grants/rules.js';
 import { describeWorkspaceGrant, workspaceGrant } from '../grants/workspace.js';
-import { localFileSystem } from '../targets/file-system.js';
-import { type Place, parsePath } from '../targets/path.js';
-import { readText } from '../text-file.js';
-import { parseYaml } from '../yaml.js';
+import { type Terms, termsSchema } from '../schema/grant.js';
+import { localFileSystem } from '../targets/kinds/file-system.js';
+import { type Place, parsePath } from '../targets/kinds/path.js';
+import { parseOrThrow, ZonegateError } from '../util/errors.js';
+import { readText } from '../util/text-file.js';
+import { parseYaml } from '../util/yaml.js';
 import { describeTerms } from './describe.js';
 import { repeated, wholeNumber } from './options.js';
 

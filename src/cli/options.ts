@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { DAY, HOUR, MINUTE, SECOND, toSeconds } from '../time.js';
+import { DAY, HOUR, MINUTE, SECOND, toSeconds } from '../util/time.js';
 
 const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, y: 365 * DAY };
 
@@ -36,5 +36,5 @@ export const agentOption = (): Option => new Option('--agent <name>', 'the agent
 /** A path with its query string. Absent values are left out. */
 export function withQuery(path: string, query: Record<string, string | number | boolean | undefined>): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  return `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+  return `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)] as [string, string]))}`;
 }

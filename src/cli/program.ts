@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf } from '../errors.js';
-import { VERSION } from '../version.js';
+import { messageOf } from '../util/errors.js';
+import { VERSION } from '../util/version.js';
 import { note } from './output.js';
 
 interface CommandModule {

@@ -1,4 +1,4 @@
-import { messageOf, ZonegateError } from '../errors.js';
+import { messageOf, ZonegateError } from '../util/errors.js';
 import { note } from './output.js';
 
 const TRIES = 3;

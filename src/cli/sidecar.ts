@@ -1,8 +1,8 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { DEFAULT_PORT, type Endpoint, requestJson } from '../client/transport.js';
-import { messageOf, ZonegateError } from '../errors.js';
-import { type Home, openHome } from '../home.js';
-import { MINUTE } from '../time.js';
+import { messageOf, ZonegateError } from '../util/errors.js';
+import { type Home, openHome } from '../util/home.js';
+import { MINUTE } from '../util/time.js';
 
 /** The API, as an admin. */
 export interface Sidecar {
@@ -20,7 +20,7 @@ interface Announcement {
   pid: number;
 }
 
-/** Leaves word in the home of how to reach this process. Gives a function that takes it back. */
+/** Writes to the home how to reach this process. Gives a function that removes that. */
 export function announce({ serverFile }: Home, url: string, token: string): () => void {
   const draft = `${serverFile}.${process.pid}`;
   try {
@@ -68,7 +68,7 @@ export async function withSidecar<Result>(work: (sidecar: Sidecar) => Promise<Re
   const running = await findSidecar(home);
   if (running) return work(running);
 
-  const [{ startServer }, { pino }] = await Promise.all([import('../http/server.js'), import('pino')]);
+  const [{ startServer }, { pino }] = await Promise.all([import('../server/server.js'), import('pino')]);
   const log = pino({ level: 'error' }, pino.destination(2));
   const server = await startServer({ home, log, databaseUrl: process.env.ZONEGATE_DATABASE_URL || undefined });
   try {

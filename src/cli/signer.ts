@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { JWK } from 'jose';
-import { ZonegateError } from '../errors.js';
-import { openHome } from '../home.js';
-import { readKeyFile, writeKeyFile } from '../signing/key-file.js';
-import type { KeyInfo } from '../signing/keyring.js';
-import { generatePrivateKey, type Signer, signerOf } from '../signing/signer.js';
+import { readKeyFile, writeKeyFile } from '../auth/key-file.js';
+import { generatePrivateKey, type Signer, signerOf } from '../auth/signer.js';
+import type { KeyInfo } from '../schema/signed.js';
+import { ZonegateError } from '../util/errors.js';
+import { openHome } from '../util/home.js';
 import { note } from './output.js';
 import { askPassphrase, withPassphrase } from './prompts.js';
 import type { Sidecar } from './sidecar.js';

@@ -1,5 +1,5 @@
-export type { Reason } from '../audit/decision.js';
-export type { Answer } from '../gate/request.js';
+export type { Answer } from '../schema/check.js';
+export type { Reason } from '../schema/decision.js';
 export {
   type NoteOptions,
   type Promotion,

@@ -1,5 +1,5 @@
-import type { Impact, Promotion, Recalled } from '../memory/answers.js';
-import type { RecordInfo } from '../memory/record.js';
+import type { Impact, Promotion, Recalled } from '../schema/memory-answers.js';
+import type { RecordInfo } from '../schema/memory-record.js';
 import type { Connection } from './connection.js';
 
 export type { Impact, Promotion, Recalled, RecordInfo };

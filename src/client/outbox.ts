@@ -1,4 +1,4 @@
-import type { Event } from '../provenance/event.js';
+import type { Event } from '../schema/event.js';
 import { RequestError } from './transport.js';
 
 interface Letter {

@@ -1,5 +1,5 @@
-import type { Reason } from '../audit/decision.js';
-import type { Answer } from '../gate/request.js';
+import type { Answer } from '../schema/check.js';
+import type { Reason } from '../schema/decision.js';
 import { RequestError } from './transport.js';
 
 /** The tool did not run. `message` is written for the model, and each reason's `fix` for the person. */
@@ -25,7 +25,7 @@ export class Refusal extends Error {
       answer.decision === 'ask'
         ? `The user can allow this exact call with "zonegate approve ${answer.id}"; then make it again.`
         : `The user can see why with "zonegate explain ${answer.id}".`;
-    return new Refusal(answer.decision, `Zonegate refused ${tool}. ${explain(answer)} ${next}`, answer);
+    return new Refusal(answer.decision, `Zonegate refused ${tool}. ${reasonsAsText(answer)} ${next}`, answer);
   }
 
   static declined(tool: string, answer: Answer): Refusal {
@@ -44,7 +44,7 @@ export class Refusal extends Error {
 const MOST_REASONS = 10;
 
 /** The reasons of an answer, as sentences. */
-export function explain({ reasons }: Answer): string {
+export function reasonsAsText({ reasons }: Answer): string {
   const messages = [...new Set(reasons.map(({ message }) => message))];
   const more = messages.length > MOST_REASONS ? [`There are ${messages.length - MOST_REASONS} more reasons.`] : [];
   return [...messages.slice(0, MOST_REASONS), ...more].join(' ');

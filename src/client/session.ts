@@ -1,9 +1,9 @@
-import type { Answer } from '../gate/request.js';
+import type { Answer } from '../schema/check.js';
 import type { Connection } from './connection.js';
 import { SessionMemory } from './memory.js';
-import { explain, Refusal } from './refusal.js';
+import { Refusal, reasonsAsText } from './refusal.js';
 import { RequestError } from './transport.js';
-import { contentEvents, resultEvents, snapshot, userEvents } from './values.js';
+import { contentEvents, privateCopy, resultEvents, userEvents } from './values.js';
 
 /** What a host puts before the user when only their consent is missing. */
 export interface Question {
@@ -34,7 +34,7 @@ export interface CallOptions extends SessionOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** Leave to run one call. Run it with these `args`, and report its result under this `call`. */
+/** Permission to run one call. Run it with these `args`, and report its result under this `call`. */
 export interface Permit<Args> {
   call: string;
   args: Args;
@@ -102,10 +102,10 @@ export class Session {
   /** Checks a call, and asks or waits where the options say so. Throws `Refusal` unless it may run. */
   async authorize<Args extends object>(tool: string, given: Args, options: CallOptions = {}): Promise<Permit<Args>> {
     try {
-      const args = snapshot(given);
+      const args = privateCopy(given);
       const answer = await this.check(tool, args, options);
       if (answer.decision === 'ask' && !answer.allow) {
-        await this.#consent({ tool, args: snapshot(args), text: explain(answer), answer }, args, options);
+        await this.#consent({ tool, args: privateCopy(args), text: reasonsAsText(answer), answer }, args, options);
       } else if (!answer.allow) throw Refusal.of(tool, answer);
       options.signal?.throwIfAborted();
       return { call: answer.call, args };

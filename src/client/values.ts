@@ -1,4 +1,4 @@
-import type { Event } from '../provenance/event.js';
+import type { Event } from '../schema/event.js';
 
 // Well inside the sidecar's limits, however the text is escaped.
 const PIECE_CHARS = 1_000_000;
@@ -7,9 +7,9 @@ const OVERLAP_CHARS = 20_000;
 const WHOLE_RESULT_BYTES = 15_000_000;
 
 /** A copy that nobody else holds, and whose JSON shows all of it. Throws if there can be none. */
-export function snapshot<Value>(value: Value, place = 'args'): Value {
+export function privateCopy<Value>(value: Value, place = 'args'): Value {
   if (value === null || !['object', 'function', 'symbol', 'bigint'].includes(typeof value)) return value;
-  if (Array.isArray(value)) return Array.from(value, (item, index) => snapshot(item, `${place}[${index}]`)) as Value;
+  if (Array.isArray(value)) return Array.from(value, (item, index) => privateCopy(item, `${place}[${index}]`)) as Value;
   if (value instanceof Date) return new Date(value) as Value;
   if (value instanceof URL) return new URL(value.href) as Value;
   const prototype = Object.getPrototypeOf(value);
@@ -18,7 +18,7 @@ export function snapshot<Value>(value: Value, place = 'args'): Value {
     throw new TypeError(`${place} is a ${prototype?.constructor?.name}. Pass JSON values, dates or URLs.`);
   }
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, snapshot(item, `${place}.${key}`)]),
+    Object.entries(value).map(([key, item]) => [key, privateCopy(item, `${place}.${key}`)]),
   ) as Value;
 }
 

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ZonegateError } from '../errors.js';
+import { ZonegateError } from '../util/errors.js';
 
 interface Job<Item, Result> {
   item: Item;
@@ -44,7 +44,7 @@ export class Batches<Item, Result> {
         else jobs[index]?.resolve(result);
       }
     } catch (error) {
-      // When the store is down, those who wait would only wait longer for the same answer.
+      // The store is down, so the queued items fail now and not after a timeout of their own.
       if (error instanceof ZonegateError) for (const job of [...jobs, ...queue.splice(0)]) job.reject(error);
       else if (jobs.length === 1) jobs[0]?.reject(error);
       // Any other fault may be one item's, and must not cost the others their answers.

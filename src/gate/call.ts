@@ -1,11 +1,11 @@
-import { sha256 } from '../digest.js';
-import { canonicalJson, type JsonObject } from '../json.js';
-import { type Clues, cluesOf } from '../provenance/clues.js';
-import type { FileSystem } from '../targets/file-system.js';
-import type { Effect, Target } from '../targets/target.js';
-import { reachOf } from '../tools/call-targets.js';
-import type { Declarations } from '../tools/declarations.js';
-import type { CheckRequest } from './request.js';
+import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
+import type { CheckRequest } from '../schema/check.js';
+import type { Effect, Target } from '../schema/target.js';
+import type { FileSystem } from '../targets/kinds/file-system.js';
+import { reachOf } from '../targets/tools/call-targets.js';
+import type { Declarations } from '../targets/tools/declarations.js';
+import { sha256 } from '../util/digest.js';
+import { canonicalJson, type JsonObject } from '../util/json.js';
 
 const DEFAULT_ROLE = 'executor';
 
@@ -19,7 +19,7 @@ export interface Call {
   delegates: boolean;
   args: JsonObject;
   /** `clues` is absent where a target has no origin to look up. */
-  targets: { target: Target; clues: Clues | undefined }[];
+  targets: { target: Target; lookupNames: LookupNames | undefined }[];
   /** Binds approvals and repeats to this exact call. */
   hash: string;
 }
@@ -48,7 +48,7 @@ export function readCall(
     args,
     targets: targets.map((target) => ({
       target,
-      clues: target.invalid || target.kind === 'command' ? undefined : cluesOf(target, target.effect),
+      lookupNames: target.invalid || target.kind === 'command' ? undefined : lookupNamesOf(target, target.effect),
     })),
     hash: sha256(JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args)),
   };

@@ -1,38 +1,24 @@
 import { LRUCache } from 'lru-cache';
-import type { AuditLog } from '../audit/log.js';
-import { GrantBook } from '../grants/book.js';
-import { entryOf } from '../maps.js';
-import type { ActivePolicy } from '../policy/active.js';
-import type { Seal } from '../privacy/seal.js';
-import type { Events } from '../provenance/events.js';
-import { isSameLineage, type Sessions } from '../provenance/sessions.js';
-import { retryOnConflict, type Store } from '../store/store.js';
-import { type FileSystem, snapshotOf } from '../targets/file-system.js';
-import { type Clock, HOUR } from '../time.js';
-import { badToken } from '../tokens/tokens.js';
+import { badToken } from '../auth/tokens.js';
+import { GrantCache } from '../grants/cache.js';
+import { isSameLineage } from '../origins/sessions.js';
+import type { Answer, CheckRequest } from '../schema/check.js';
+import { retryOnConflict } from '../store/store.js';
+import { snapshotOf } from '../targets/kinds/file-system.js';
+import { entryOf } from '../util/maps.js';
+import { HOUR } from '../util/time.js';
 import { Batches } from './batches.js';
 import { readCall } from './call.js';
 import { commit } from './commit.js';
 import { decide } from './decide.js';
 import { loadFacts } from './load.js';
-import type { Answer, CheckRequest } from './request.js';
+import type { GateParts } from './parts.js';
 import { statedParents } from './session-facts.js';
-
-export interface GateParts {
-  store: Store;
-  audit: AuditLog;
-  events: Events;
-  sessions: Sessions;
-  policies: ActivePolicy;
-  seal: Seal;
-  files: FileSystem;
-  clock: Clock;
-}
 
 /** Answers whether a tool call may run. */
 export class Gate {
-  // A book is read afresh now and then, to shed the grants that have ended.
-  readonly #books = new LRUCache<string, GrantBook>({ max: 2000, ttl: 6 * HOUR });
+  // A cache is rebuilt now and then, to drop the grants that have ended.
+  readonly #grantCaches = new LRUCache<string, GrantCache>({ max: 2000, ttl: 6 * HOUR });
   readonly #batches = new Batches<CheckRequest, Answer>((agent, requests) =>
     retryOnConflict(() => this.#settle(agent, requests)),
   );
@@ -57,8 +43,8 @@ export class Gate {
     const calls = requests.map((request) =>
       readCall(request, sessions.knownLineage(request, stated), policy.declarations, files),
     );
-    const book = entryOf<string, GrantBook>(this.#books, agent, () => new GrantBook(agent));
-    const facts = await loadFacts({ store, sessions, files }, agent, book, calls, clock());
+    const grantCache = entryOf<string, GrantCache>(this.#grantCaches, agent, () => new GrantCache(agent));
+    const facts = await loadFacts({ store, sessions, files }, agent, grantCache, calls, clock());
 
     const admitted = requests.filter(({ token = '' }) => !facts.revokedTokens.has(token));
     if (admitted.length < requests.length) {
@@ -73,7 +59,7 @@ export class Gate {
       calls.every(({ request, lineage }) => isSameLineage(lineage, sessions.knownLineage(request, stated)));
     if (!isCurrent) return this.#settle(agent, requests);
 
-    const draft = policy.engine.batch((evaluate) => decide(calls, facts, policy, evaluate));
-    return commit(this.parts, facts, draft, policy.revision);
+    const batch = policy.engine.batch((evaluate) => decide(calls, facts, policy, evaluate));
+    return commit(this.parts, facts, batch, policy.revision);
   }
 }

@@ -1,37 +1,37 @@
-import type { Entry } from '../audit/chain.js';
-import type { DecisionFields } from '../audit/decision.js';
 import { spendUses } from '../grants/grants.js';
-import { afterRefusal, afterRun, needsConsent, saveRequest } from '../grants/requests.js';
+import { afterRefusal, afterRun, saveRequest } from '../grants/requests.js';
 import { dropSealed, saveSealed } from '../grants/sealed-calls.js';
-import { extended } from '../json.js';
-import { REDACTED } from '../privacy/redact.js';
-import { shorten } from '../privacy/shorten.js';
-import { targetRedactor } from '../privacy/targets.js';
-import { detailOf, saveCall } from '../provenance/calls.js';
-import { recordUses } from '../provenance/uses.js';
+import type { Entry } from '../log/chain.js';
+import { callDetailOf, saveCall } from '../origins/calls.js';
+import { recordUses } from '../origins/uses.js';
+import type { Answer } from '../schema/check.js';
+import type { DecisionFields } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
-import type { GateParts } from './check.js';
-import type { Draft, Ruling } from './decide.js';
+import { REDACTED } from '../targets/redact/redact.js';
+import { shorten } from '../targets/redact/shorten.js';
+import { targetRedactor } from '../targets/redact/targets.js';
+import { extended } from '../util/json.js';
+import type { DecidedBatch, DecidedCall } from './decide.js';
 import type { Facts } from './load.js';
+import type { GateParts } from './parts.js';
 import { reasonsFor } from './reasons.js';
-import type { Answer } from './request.js';
 import { REPEAT_WINDOW } from './running-calls.js';
 
 interface Recorded {
-  ruling: Ruling;
+  decided: DecidedCall;
   entry: Entry & { fields: DecisionFields };
   hasSecrets: boolean;
   writes: Query[];
 }
 
 /** Commits all that a batch changes, with its audit records. Throws `Conflict` if its facts no longer hold. */
-export async function commit(parts: GateParts, facts: Facts, draft: Draft, revision: string): Promise<Answer[]> {
+export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch, revision: string): Promise<Answer[]> {
   const { store, audit } = parts;
-  const { agent, now, head, book } = facts;
-  const recorded = draft.rulings.map((ruling) => record(ruling, revision));
-  const letThrough = draft.rulings
+  const { agent, now, head, grantCache } = facts;
+  const recorded = batch.decisions.map((decided) => record(decided, revision));
+  const letThrough = batch.decisions
     .filter(({ verdict }) => verdict.outcome === 'allow' || !verdict.enforced)
-    .flatMap(({ input, traces }) => input.targets.filter((_, index) => !traces[index]?.noted));
+    .flatMap(({ input, found }) => input.targets.filter((_, index) => !found[index]?.noted));
 
   const entries = recorded.map(({ entry }) => entry);
   const writes = [
@@ -41,14 +41,14 @@ export async function commit(parts: GateParts, facts: Facts, draft: Draft, revis
     ...recordUses(agent, letThrough),
     ...queueWrites(parts, facts, recorded),
   ];
-  for (const [id, count] of draft.spending) {
-    const grant = book.find(id);
+  for (const [id, count] of batch.spending) {
+    const grant = grantCache.find(id);
     if (grant) writes.push(spendUses(grant, count, now + REPEAT_WINDOW, head.seq + 1));
   }
-  for (const [tool, tally] of draft.tallies) writes.push(...tally.writes(agent, tool, now));
+  for (const [tool, tally] of batch.tallies) writes.push(...tally.writes(agent, tool, now));
 
   await store.write(writes);
-  if (draft.spending.size > 0) await store.sync();
+  if (batch.spending.size > 0) await store.sync();
   return entries.map(({ id, fields: { call, decision, enforced, policy, reasons } }) => ({
     id,
     call,
@@ -62,41 +62,41 @@ export async function commit(parts: GateParts, facts: Facts, draft: Draft, revis
 
 /** Puts refused calls into the queue, and takes out those that may now run. */
 function queueWrites({ seal }: GateParts, { agent, now, head, requests }: Facts, recorded: Recorded[]): Query[] {
-  return recorded.flatMap(({ ruling, entry: { id, fields }, hasSecrets }, index) => {
+  return recorded.flatMap(({ decided, entry: { id, fields }, hasSecrets }, index) => {
     const { callHash: hash } = fields;
     const seq = head.seq + 1 + index;
     const latest = requests.get(hash);
-    const isWaiting = needsConsent(fields);
+    const isWaiting = decided.verdict.enforced && decided.verdict.approvable;
     if (!isWaiting && !(fields.decision === 'allow' && latest?.status === 'pending')) return [];
 
     const request = latest && !isWaiting ? afterRun(latest, seq) : afterRefusal(latest, { hash, agent, id, seq });
     requests.set(hash, request);
     if (!hasSecrets) return saveRequest(request);
-    const whole = { args: ruling.input.call.args, targets: ruling.input.targets };
+    const whole = { args: decided.input.call.args, targets: decided.input.targets };
     return [saveRequest(request), isWaiting ? saveSealed(seal, hash, whole, now) : dropSealed({ hash })];
   });
 }
 
-function record(ruling: Ruling, policy: string): Recorded {
-  const { id, input, traces, verdict, progress, spent } = ruling;
+function record(decided: DecidedCall, policy: string): Recorded {
+  const { id, input, found, verdict, progress, spent } = decided;
   const { agent, session, role, tool, effect, delegates, args } = input.call;
   const { outcome: decision, enforced } = verdict;
-  const { hash, request } = ruling.call;
+  const { hash, request } = decided.call;
   const call = request.call ?? id;
   const cwd = request.cwd ?? undefined;
 
-  const detail = detailOf(agent, args, cwd, input.targets);
+  const detail = callDetailOf(agent, args, cwd, input.targets);
   const kept = JSON.stringify(detail);
   const hasSecrets = kept.includes(REDACTED);
   const withoutSecrets = targetRedactor(hasSecrets ? args : undefined);
   const body = JSON.stringify(shorten(detail.args));
   const targets = input.targets.map((target, index) =>
-    extended(withoutSecrets(target), { source: traces[index]?.source }),
+    extended(withoutSecrets(target), { source: found[index]?.source }),
   );
   const reasons = reasonsFor(id, input.call, targets, verdict);
   const altered = hasSecrets || body.includes('… [');
-  // A key with a slash in it passes for a path, and the detail lists those.
-  const stored = hasSecrets ? JSON.stringify(detailOf(agent, args, cwd, targets)) : kept;
+  // A secret with a slash in it can be taken for a path, so the detail is made again from the redacted targets.
+  const stored = hasSecrets ? JSON.stringify(callDetailOf(agent, args, cwd, targets)) : kept;
   const { grants, approvals, counts, rejected } = input;
   const fields: DecisionFields = {
     session,
@@ -120,5 +120,5 @@ function record(ruling: Ruling, policy: string): Recorded {
     altered,
   };
   const writes = progress ? [saveCall(extended(progress, { agent, session, call, tool, detail: stored }))] : [];
-  return { ruling, entry: { id, type: 'decision', fields, body }, hasSecrets, writes };
+  return { decided, entry: { id, type: 'decision', fields, body }, hasSecrets, writes };
 }

@@ -1,17 +1,17 @@
 import { isRejected } from '../grants/requests.js';
-import { newId } from '../ids.js';
-import { entryOf } from '../maps.js';
+import type { CallProgress } from '../origins/calls.js';
 import type { Evaluate } from '../policy/engine.js';
 import type { Policy } from '../policy/policy.js';
-import type { Verdict } from '../policy/verdict.js';
-import type { CallProgress } from '../provenance/calls.js';
+import type { Verdict } from '../schema/verdict.js';
+import { newId } from '../util/ids.js';
+import { entryOf } from '../util/maps.js';
 import type { Call } from './call.js';
-import { type Question, questionFor } from './input.js';
+import { type PreparedInput, prepareInput } from './input.js';
 import { callKey, type Facts } from './load.js';
-import { advance, paidBy, repeats } from './running-calls.js';
+import { advance, repeats, spentUsesOf } from './running-calls.js';
 import { Tally } from './tallies.js';
 
-export interface Ruling extends Question {
+export interface DecidedCall extends PreparedInput {
   id: string;
   call: Call;
   verdict: Verdict;
@@ -21,17 +21,17 @@ export interface Ruling extends Question {
 }
 
 /** A batch, decided but not yet committed. */
-export interface Draft {
-  rulings: Ruling[];
+export interface DecidedBatch {
+  decisions: DecidedCall[];
   /** Uses by grant id. */
   spending: Map<string, number>;
   tallies: Map<string, Tally>;
 }
 
 /** Decides the calls in order, each seeing what those before it spent. It changes nothing. */
-export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Evaluate): Draft {
-  const { now, head, book } = facts;
-  const draft: Draft = { rulings: [], spending: new Map(), tallies: new Map() };
+export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Evaluate): DecidedBatch {
+  const { now, head, grantCache } = facts;
+  const batch: DecidedBatch = { decisions: [], spending: new Map(), tallies: new Map() };
   const progressById = new Map(facts.earlier);
   const time = policy.timeAt(now);
 
@@ -39,16 +39,16 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     const { hash, request } = call;
     const earlier = request.call ? progressById.get(callKey(call)) : undefined;
     const repeated = repeats(earlier, hash, now) ? earlier : undefined;
-    const paid = repeated ? paidBy(repeated) : [];
-    const tally = entryOf(draft.tallies, request.tool, () => new Tally(facts.tallies.get(request.tool)));
+    const spentUses = repeated ? spentUsesOf(repeated) : [];
+    const tally = entryOf(batch.tallies, request.tool, () => new Tally(facts.tallies.get(request.tool)));
 
-    // A clock that was set back revives nothing.
-    const moment = {
+    // If the clock was set back, the time of the last record counts, so that an expired grant stays expired.
+    const useState = {
       now: Math.max(now, head.at),
-      spending: draft.spending,
-      paid: paid.flatMap((grant) => book.find(grant) ?? []),
+      spending: batch.spending,
+      spentUses: spentUses.flatMap((grant) => grantCache.find(grant) ?? []),
     };
-    const { input, traces } = questionFor(call, facts, moment, {
+    const { input, found } = prepareInput(call, facts, useState, {
       time,
       counts: tally.counts(now, repeated?.at),
       rejected: isRejected(facts.requests.get(hash), now),
@@ -56,17 +56,17 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     const verdict = evaluate(input);
 
     const isAllowed = verdict.outcome === 'allow';
-    const spent = isAllowed ? verdict.spend.filter((grant) => !paid.includes(grant)) : [];
-    for (const grant of spent) draft.spending.set(grant, (draft.spending.get(grant) ?? 0) + 1);
+    const spent = isAllowed ? verdict.spend.filter((grant) => !spentUses.includes(grant)) : [];
+    for (const grant of spent) batch.spending.set(grant, (batch.spending.get(grant) ?? 0) + 1);
     if (isAllowed && !repeated) tally.added++;
 
     const state = isAllowed ? 'allowed' : verdict.enforced ? 'refused' : 'observed';
     const progress =
       repeated && spent.length === 0
         ? undefined
-        : advance(earlier, { hash, state, at: repeated?.at ?? now, paid: [...paid, ...spent].join(' ') });
+        : advance(earlier, { hash, state, at: repeated?.at ?? now, paid: [...spentUses, ...spent].join(' ') });
     if (request.call && progress) progressById.set(callKey(call), progress);
-    draft.rulings.push({ id: newId(now), call, input, traces, verdict, progress, spent });
+    batch.decisions.push({ id: newId(now), call, input, found, verdict, progress, spent });
   }
-  return draft;
+  return batch;
 }

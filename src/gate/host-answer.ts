@@ -1,12 +1,12 @@
-import type { Decision } from '../audit/decision.js';
-import type { AuditLog, Change, Place } from '../audit/log.js';
-import { ZonegateError } from '../errors.js';
 import type { Grants } from '../grants/grants.js';
 import { answerRequests, isRejected, latestRequestOf } from '../grants/requests.js';
-import { findProgress, saveProgress } from '../provenance/calls.js';
-import { recordUses } from '../provenance/uses.js';
+import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
+import { findProgress, saveProgress } from '../origins/calls.js';
+import { recordUses } from '../origins/uses.js';
+import type { Decision } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
+import { ZonegateError } from '../util/errors.js';
 import { advance } from './running-calls.js';
 import { Tally } from './tallies.js';
 
@@ -51,7 +51,7 @@ export async function hostAnswer(
   { store, grants }: AnswerParts,
   decision: Decision,
   outcome: PromptOutcome,
-  place: Place,
+  place: ChainPlace,
 ): Promise<[Change, ...Change[]]> {
   const { id, agent, seq, session, tool, callHash } = decision;
   if (decision.decision !== 'ask') {

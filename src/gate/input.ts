@@ -1,45 +1,45 @@
-import type { Moment } from '../grants/pool.js';
-import { Selection } from '../grants/selection.js';
-import { extended } from '../json.js';
-import type { InputTarget, PolicyInput } from '../policy/input.js';
-import type { Clues } from '../provenance/clues.js';
-import { isVouched, type Trace } from '../provenance/evidence.js';
-import type { Target } from '../targets/target.js';
+import type { UseState } from '../grants/equivalent-grants.js';
+import { GrantSelection } from '../grants/selection.js';
+import { type FoundOrigins, hasTrustedOrigin } from '../origins/lookup.js';
+import type { LookupNames } from '../origins/lookup-names.js';
+import type { InputTarget, PolicyInput } from '../schema/policy-input.js';
+import type { Target } from '../schema/target.js';
+import { extended } from '../util/json.js';
 import type { Call } from './call.js';
 import type { Facts } from './load.js';
 
 /** Rego's input, and beside each of its targets what else the look-up found. */
-export interface Question {
+export interface PreparedInput {
   input: PolicyInput;
-  traces: Trace[];
+  found: FoundOrigins[];
 }
 
 type Origins = Pick<InputTarget, 'origins' | 'vouched_by'>;
 
 const NO_ORIGINS: Origins = { origins: [] };
-const NO_TRACE: Trace = { origins: [], noted: false };
+const NOTHING_FOUND: FoundOrigins = { origins: [], noted: false };
 
-export function questionFor(
+export function prepareInput(
   call: Call,
-  { agent, book, evidence }: Facts,
-  moment: Moment,
+  { agent, grantCache, lookup }: Facts,
+  useState: UseState,
   { time, counts, rejected }: Pick<PolicyInput, 'time' | 'counts' | 'rejected'>,
-): Question {
+): PreparedInput {
   const { request, role, effect, delegates, args } = call;
   const { session, tool } = request;
-  const selection = new Selection(book.shelvesFor(tool, session), moment);
+  const selection = new GrantSelection(grantCache.indexesFor(tool, session), useState);
   const targets: InputTarget[] = [];
-  const traces: Trace[] = [];
-  for (const { target, clues } of call.targets) {
-    if (target.bareHost && !(clues && evidence.isLinkedTo(clues))) continue;
-    const trace = clues ? evidence.trace(clues, call.lineage) : NO_TRACE;
+  const found: FoundOrigins[] = [];
+  for (const { target, lookupNames } of call.targets) {
+    const targetOrigins = lookupNames ? lookup.originsOf(target, lookupNames, call.lineage) : NOTHING_FOUND;
+    if (!targetOrigins) continue;
     const rules = selection.rulesFor(target);
-    const { origins, vouched_by } = clues ? originsOf(target, clues, trace, selection) : NO_ORIGINS;
+    const { origins, vouched_by } = lookupNames ? originsOf(target, lookupNames, targetOrigins, selection) : NO_ORIGINS;
     targets.push(extended(target, { bareHost: undefined, rules, origins, vouched_by }));
-    traces.push(trace);
+    found.push(targetOrigins);
   }
   selection.complete();
-  const approvals = book.approvalsOf(call.hash).flatMap((pool) => pool.pick(moment) ?? []);
+  const approvals = grantCache.approvalsOf(call.hash).flatMap((equivalent) => equivalent.pick(useState) ?? []);
   const input = {
     call: { agent, session, role, tool, effect, delegates, args },
     targets,
@@ -49,13 +49,22 @@ export function questionFor(
     counts,
     rejected,
   };
-  return { input, traces };
+  return { input, found };
 }
 
 /** Adds the two origins that no event gives: `user` for what a grant names, and `agent` for what nothing does. */
-function originsOf(target: Target, clues: Clues, { origins }: Trace, selection: Selection): Origins {
-  const naming = origins.includes('user') ? [] : selection.naming([...clues.own, ...clues.above], target.param);
+function originsOf(
+  target: Target,
+  lookupNames: LookupNames,
+  { origins }: FoundOrigins,
+  selection: GrantSelection,
+): Origins {
+  const naming = origins.includes('user')
+    ? []
+    : selection.naming([...lookupNames.own, ...lookupNames.above], target.param);
   if (naming === true) return { origins: ['user', ...origins.filter((origin) => origin !== 'earlier')] };
   const seen = origins.length > 0 ? origins : ['agent'];
-  return naming.length > 0 && !isVouched(seen) ? { origins: ['user', ...seen], vouched_by: naming } : { origins: seen };
+  return naming.length > 0 && !hasTrustedOrigin(seen)
+    ? { origins: ['user', ...seen], vouched_by: naming }
+    : { origins: seen };
 }

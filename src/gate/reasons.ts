@@ -1,12 +1,12 @@
-import type { DecisionFields, Reason } from '../audit/decision.js';
 import { exactRuleFor } from '../grants/approvals.js';
-import { isObject } from '../json.js';
-import { DEFAULT_AGENT } from '../name.js';
-import type { PolicyInput } from '../policy/input.js';
-import type { Verdict } from '../policy/verdict.js';
-import { redactText } from '../privacy/redact.js';
-import { shortenText } from '../privacy/shorten.js';
-import { quoted } from '../quote.js';
+import type { DecisionFields, Reason } from '../schema/decision.js';
+import { DEFAULT_AGENT } from '../schema/name.js';
+import type { PolicyInput } from '../schema/policy-input.js';
+import type { Verdict } from '../schema/verdict.js';
+import { redactText } from '../targets/redact/redact.js';
+import { shortenText } from '../targets/redact/shorten.js';
+import { isObject } from '../util/json.js';
+import { quoted } from '../util/quote.js';
 
 type Target = DecisionFields['targets'][number];
 

@@ -1,5 +1,5 @@
-import type { CallProgress } from '../provenance/calls.js';
-import { MINUTE } from '../time.js';
+import type { CallProgress } from '../origins/calls.js';
+import { MINUTE } from '../util/time.js';
 
 /** How long a check can be repeated for nothing, unless the call's result comes first. */
 export const REPEAT_WINDOW = 10 * MINUTE;
@@ -10,7 +10,7 @@ export function repeats(earlier: CallProgress | undefined, hash: string, now: nu
 }
 
 /** The grants of which a call has spent a use. */
-export function paidBy({ paid }: CallProgress): string[] {
+export function spentUsesOf({ paid }: CallProgress): string[] {
   return paid === '' ? [] : paid.split(' ');
 }
 

@@ -1,5 +1,5 @@
-import type { SessionRow } from '../provenance/sessions.js';
-import type { CheckRequest } from './request.js';
+import type { SessionRow } from '../origins/sessions.js';
+import type { CheckRequest } from '../schema/check.js';
 
 /** By session: the first parent that a batch names. A request that the model may have made states nothing. */
 export function statedParents(requests: CheckRequest[]): Map<string, string> {

@@ -1,7 +1,7 @@
-import type { PolicyInput } from '../policy/input.js';
+import type { PolicyInput } from '../schema/policy-input.js';
 import { type Query, statement } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
-import { DAY, HOUR, MINUTE } from '../time.js';
+import { DAY, HOUR, MINUTE } from '../util/time.js';
 
 interface Windows {
   agent: string;

@@ -1,22 +1,7 @@
-import type { Decision } from '../audit/decision.js';
-import { ZonegateError } from '../errors.js';
-import { REDACTED } from '../privacy/redact.js';
-import type { GrantClaims, Rule, Terms } from './claims.js';
-
-type Approval = Terms & Pick<GrantClaims, 'sub' | 'approves'>;
-
-/** The claims that let the call of `decision` run once. Throws if no approval could. */
-export function approvalOf(
-  { id, agent, session, tool, callHash, decision, reasons }: Decision,
-  follows?: number,
-): Approval {
-  if (decision === 'allow') throw new ZonegateError('conflict', `The call ${id} was allowed, and needs no approval`);
-  const denials = reasons.filter((reason) => reason.decision === 'deny');
-  const final = denials.find(({ code, rule }) => rule || code !== 'untrusted_origin');
-  if (final) throw new ZonegateError('forbidden', `No approval lifts "${final.code}". ${final.fix}`);
-  const approves = { call: callHash, decision: id, untrusted: denials.length > 0, follows };
-  return { sub: agent, session, tools: [tool], allow: [], uses: 1, approves };
-}
+import type { Decision } from '../schema/decision.js';
+import type { Rule, Terms } from '../schema/grant.js';
+import { REDACTED } from '../targets/redact/redact.js';
+import { ZonegateError } from '../util/errors.js';
 
 /** The rule that names one target and nothing else, where there can be one. */
 export function exactRuleFor({ kind, value, words, opaque, invalid }: Decision['targets'][number]): Rule | undefined {

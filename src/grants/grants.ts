@@ -1,15 +1,15 @@
-import type { AuditLog, Change, Place } from '../audit/log.js';
-import { sha256 } from '../digest.js';
-import { ZonegateError } from '../errors.js';
-import type { Verifier } from '../signing/verifier.js';
+import type { Verifier } from '../auth/verifier.js';
+import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
+import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from '../schema/grant.js';
 import { type Query, query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
-import type { FileSystem } from '../targets/file-system.js';
-import { type Clock, FOREVER, HOUR, SECOND, toIso } from '../time.js';
-import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from './claims.js';
-import type { HeldGrant } from './pool.js';
-import { answerRequests, latestRequestOf, type Request } from './requests.js';
+import type { FileSystem } from '../targets/kinds/file-system.js';
+import { sha256 } from '../util/digest.js';
+import { ZonegateError } from '../util/errors.js';
+import { type Clock, FOREVER, HOUR, SECOND, toIso } from '../util/time.js';
+import type { CachedGrant } from './equivalent-grants.js';
+import { answerRequests, type ConsentRequest, latestRequestOf } from './requests.js';
 import { canonicalTerms } from './rules.js';
 
 type Row = Tables['grants'];
@@ -30,7 +30,7 @@ const insertGrant = statement((db, p: Row) => {
     .values({ id, agent, issuer, jti, jwt, claims, spent, live_until, revoked_at, changed, ends_with });
 });
 
-const markRevoked = statement((db, p: Place & { id: string }) =>
+const markRevoked = statement((db, p: ChainPlace & { id: string }) =>
   db.updateTable('grants').set({ revoked_at: p.now, live_until: 0, changed: p.seq }).where('id', '=', p.id),
 );
 
@@ -44,7 +44,7 @@ export const ifUnspent = statement((db, p: { id: string; now: number }) =>
 
 /** @param lastRepeat Until then a grant with no use left still covers the repeats of the calls that spent it. */
 export function spendUses(
-  { id, uses, spent, liveUntil }: HeldGrant,
+  { id, uses, spent, liveUntil }: CachedGrant,
   count: number,
   lastRepeat: number,
   seq: number,
@@ -53,7 +53,7 @@ export function spendUses(
   return spend({ id, spent: spent + count, liveUntil: isLast ? Math.min(liveUntil, lastRepeat) : liveUntil, seq });
 }
 
-function revocation(id: string, place: Place): Change {
+function revocation(id: string, place: ChainPlace): Change {
   return { type: 'grant_revoked', fields: { grant: { id } }, writes: [markRevoked({ id, ...place })] };
 }
 
@@ -130,7 +130,7 @@ export class Grants {
   }
 
   /** The changes that revoke all that some keys signed for an agent. */
-  async revocationsBy(keyIds: string[], agent: string, place: Place): Promise<Change[]> {
+  async revocationsBy(keyIds: string[], agent: string, place: ChainPlace): Promise<Change[]> {
     const signed = await this.store.all(
       query((db) =>
         db
@@ -145,7 +145,7 @@ export class Grants {
   }
 
   /** The change that revokes a request's approval, if it has one that is not spent. */
-  async withdrawApproval(request: Request | undefined, place: Place): Promise<Change[]> {
+  async withdrawApproval(request: ConsentRequest | undefined, place: ChainPlace): Promise<Change[]> {
     const unspent = request?.approval ? await this.store.all(ifUnspent({ id: request.approval, now: place.now })) : [];
     return unspent.map(({ id }) => revocation(id, place));
   }
@@ -186,7 +186,7 @@ export class Grants {
     };
   }
 
-  async #admission(row: Row, place: Place): Promise<Change[]> {
+  async #admission(row: Row, place: ChainPlace): Promise<Change[]> {
     const [known] = await this.store.all(byId(row));
     if (known) return refuseRevival(known, row.jwt);
 

@@ -1,12 +1,13 @@
-import type { InputRule } from '../policy/input.js';
-import { parseChannel } from '../targets/channel.js';
-import { parseDomain, parseEmails } from '../targets/email.js';
-import { parseId } from '../targets/id.js';
-import { parseValue } from '../targets/parse.js';
-import { isFileUrl, type Place, parsePath } from '../targets/path.js';
-import { type Destination, InvalidValue, refuseControls } from '../targets/target.js';
-import { parseUrl } from '../targets/url.js';
-import type { Rule } from './claims.js';
+import type { Rule } from '../schema/grant.js';
+import type { InputRule } from '../schema/policy-input.js';
+import type { Destination } from '../schema/target.js';
+import { parseChannel } from '../targets/kinds/channel.js';
+import { parseDomain, parseEmails } from '../targets/kinds/email.js';
+import { parseId } from '../targets/kinds/id.js';
+import { InvalidValue, refuseControls } from '../targets/kinds/invalid-value.js';
+import { parseValue } from '../targets/kinds/parse.js';
+import { isFileUrl, type Place, parsePath } from '../targets/kinds/path.js';
+import { parseUrl } from '../targets/kinds/url.js';
 
 /** Literal text that everything a pattern matches must have. It lets grants be indexed. */
 export interface Anchor {

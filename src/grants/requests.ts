@@ -1,27 +1,15 @@
-import type { Decision } from '../audit/decision.js';
+import type { Decision } from '../schema/decision.js';
 import { type Query, query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
-import { DAY } from '../time.js';
+import { DAY } from '../util/time.js';
 import { dropSealed } from './sealed-calls.js';
 
 /** A call that needs the user's consent, from its first refusal to its answer. Write one only with the agent's chain. */
-export type Request = Tables['requests'];
+export type ConsentRequest = Tables['requests'];
 
 /** How long a refused call waits for an answer, and how long a rejection binds. */
 export const PENDING_FOR = DAY;
-
-/** Whether the call did not run, and the user's consent would let it. */
-export function needsConsent({
-  decision,
-  enforced,
-  reasons,
-}: Pick<Decision, 'decision' | 'enforced' | 'reasons'>): boolean {
-  const isLiftable = reasons.every(
-    (reason) => reason.decision === 'ask' || (reason.code === 'untrusted_origin' && !reason.rule),
-  );
-  return decision !== 'allow' && enforced && isLiftable;
-}
 
 export const latestRequests = statement((db, p: { hashes: string[] }, { each }) =>
   db
@@ -47,7 +35,7 @@ export const requestAt = statement((db, p: { hash: string; seq: number }) =>
     .limit(1),
 );
 
-export const saveRequest = statement((db, p: Request) => {
+export const saveRequest = statement((db, p: ConsentRequest) => {
   const { hash, opened, agent, decision, status, approval, answered, rejected_at } = p;
   const changes = { decision, status, approval, answered, rejected_at };
   return db
@@ -56,30 +44,30 @@ export const saveRequest = statement((db, p: Request) => {
     .onConflict((taken) => taken.columns(['hash', 'opened']).doUpdateSet(changes));
 });
 
-export async function latestRequestOf(store: Store, agent: string, hash: string): Promise<Request | undefined> {
+export async function latestRequestOf(store: Store, agent: string, hash: string): Promise<ConsentRequest | undefined> {
   return (await store.all(latestRequests({ hashes: [hash] }))).find((request) => request.agent === agent);
 }
 
 /** Whether the user has said no to this very call, and not yes since. */
-export function isRejected(latest: Request | undefined, now: number): true | undefined {
+export function isRejected(latest: ConsentRequest | undefined, now: number): true | undefined {
   return (latest?.rejected_at ?? -Infinity) > now - PENDING_FOR || undefined;
 }
 
 /** A call that is refused again keeps its place in the queue. A new request inherits the last answer. */
 export function afterRefusal(
-  latest: Request | undefined,
+  latest: ConsentRequest | undefined,
   { hash, agent, id, seq }: Pick<Decision, 'agent' | 'id' | 'seq'> & { hash: string },
-): Request {
+): ConsentRequest {
   const none = { hash, agent, approval: null, answered: 0, rejected_at: null };
   const opened = latest?.status === 'pending' ? latest.opened : seq;
   return { ...(latest ?? none), opened, decision: id, status: 'pending' };
 }
 
-export function afterRun(pending: Request, seq: number): Request {
+export function afterRun(pending: ConsentRequest, seq: number): ConsentRequest {
   return { ...pending, status: 'approved', answered: seq, rejected_at: null };
 }
 
-type Reply = Pick<Request, 'answered' | 'approval' | 'rejected_at'> & { status: 'approved' | 'rejected' };
+type Reply = Pick<ConsentRequest, 'answered' | 'approval' | 'rejected_at'> & { status: 'approved' | 'rejected' };
 
 /** An answer is about the call, so it settles the request that was shown and all that came after it. */
 export function answerRequests(hash: string, shownSeq: number, reply: Reply): Query[] {

@@ -1,8 +1,8 @@
-import { ZonegateError } from '../errors.js';
-import { NO_SYMLINKS, type Place, parsePath } from '../targets/path.js';
-import { InvalidValue } from '../targets/target.js';
-import { TYPOGRAPHIC_QUOTE } from '../typographic-quotes.js';
-import type { Rule, Terms } from './claims.js';
+import type { Rule, Terms } from '../schema/grant.js';
+import { InvalidValue } from '../targets/kinds/invalid-value.js';
+import { NO_SYMLINKS, type Place, parsePath } from '../targets/kinds/path.js';
+import { ZonegateError } from '../util/errors.js';
+import { TYPOGRAPHIC_QUOTE } from '../util/typographic-quotes.js';
 import { type Pattern, patternOf } from './patterns.js';
 
 const ANY_QUOTE = new RegExp(TYPOGRAPHIC_QUOTE);

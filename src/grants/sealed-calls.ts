@@ -1,9 +1,9 @@
-import type { JsonObject } from '../json.js';
-import type { InputTarget } from '../policy/input.js';
-import type { Seal } from '../privacy/seal.js';
+import type { InputTarget } from '../schema/policy-input.js';
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
+import type { JsonObject } from '../util/json.js';
+import type { Seal } from '../util/seal.js';
 
 /** A call with its secrets. It is kept only while the call waits, so that its approver can see all of it. */
 export interface WholeCall {

@@ -1,9 +1,9 @@
-import { entryOf } from '../maps.js';
-import type { InputRule, PolicyInput } from '../policy/input.js';
+import type { InputRule, PolicyInput } from '../schema/policy-input.js';
+import type { Target } from '../schema/target.js';
 import { nameOf } from '../targets/names.js';
-import type { Target } from '../targets/target.js';
-import type { HeldGrant, Moment } from './pool.js';
-import type { SharedRule, Shelf } from './shelf.js';
+import { entryOf } from '../util/maps.js';
+import type { CachedGrant, UseState } from './equivalent-grants.js';
+import type { RuleIndex, SharedRule } from './rule-index.js';
 
 interface Chosen {
   index: number;
@@ -11,13 +11,13 @@ interface Chosen {
 }
 
 /** Gathers the few grants and rules that could matter to one call, in the form that Rego reads. */
-export class Selection {
+export class GrantSelection {
   readonly grants: PolicyInput['grants'] = [];
-  readonly #chosen = new Map<HeldGrant, Chosen>();
+  readonly #chosen = new Map<CachedGrant, Chosen>();
 
   constructor(
-    private readonly shelves: Shelf[],
-    private readonly moment: Moment,
+    private readonly indexes: RuleIndex[],
+    private readonly useState: UseState,
   ) {}
 
   /** The rules that could cover `target`, as indexes into `grants`. */
@@ -25,9 +25,9 @@ export class Selection {
     if (target.invalid || target.kind === 'undeclared') return [];
     const name = nameOf(target);
     const places: number[][] = [];
-    for (const shelf of this.shelves) {
-      for (const { rule, grants } of [...shelf.named(name), ...shelf.anchoredIn(target)]) {
-        const grant = grants.pick(this.moment);
+    for (const ruleIndex of this.indexes) {
+      for (const { rule, grants } of [...ruleIndex.named(name), ...ruleIndex.anchoredIn(target)]) {
+        const grant = grants.pick(this.useState);
         if (grant) places.push(this.#place(grant, rule));
       }
     }
@@ -40,9 +40,9 @@ export class Selection {
    */
   naming(names: string[], param: string): true | number[] {
     const counted: number[] = [];
-    for (const shelf of this.shelves) {
-      for (const shared of names.flatMap((name) => [...shelf.named(name)])) {
-        const grant = appliesTo(shared, param) ? shared.grants.pick(this.moment) : undefined;
+    for (const ruleIndex of this.indexes) {
+      for (const shared of names.flatMap((name) => [...ruleIndex.named(name)])) {
+        const grant = appliesTo(shared, param) ? shared.grants.pick(this.useState) : undefined;
         if (grant && grant.uses === undefined) return true;
         if (grant) counted.push(this.#choose(grant).index);
       }
@@ -53,22 +53,22 @@ export class Selection {
   /** Adds a grant that names the tool, if the call has no unlimited one yet. A call needs one even with no target. */
   complete(): void {
     if (this.grants.some(({ counted }) => !counted)) return;
-    const naming = this.shelves.flatMap((shelf) => shelf.grants.pick(this.moment) ?? []);
+    const naming = this.indexes.flatMap((ruleIndex) => ruleIndex.grants.pick(this.useState) ?? []);
     const best =
       naming.find(({ uses }) => uses === undefined) ??
-      naming.find((grant) => this.moment.paid.includes(grant)) ??
+      naming.find((grant) => this.useState.spentUses.includes(grant)) ??
       naming[0];
     if (best) this.#choose(best);
   }
 
-  #choose(grant: HeldGrant): Chosen {
+  #choose(grant: CachedGrant): Chosen {
     return entryOf(this.#chosen, grant, () => ({
       index: this.grants.push({ id: grant.id, counted: grant.uses !== undefined, rules: [] }) - 1,
       rules: new Map(),
     }));
   }
 
-  #place(grant: HeldGrant, rule: InputRule): number[] {
+  #place(grant: CachedGrant, rule: InputRule): number[] {
     const { index, rules } = this.#choose(grant);
     return [index, entryOf(rules, rule, () => (this.grants[index]?.rules.push(rule) ?? 0) - 1)];
   }

@@ -1,4 +1,4 @@
-import type { Recalled } from './answers.js';
+import type { Recalled } from '../schema/memory-answers.js';
 
 type Item = Recalled['items'][number];
 

@@ -1,14 +1,14 @@
-import { ZonegateError } from '../errors.js';
-import { namedIn, resolvePaths } from '../provenance/named.js';
-import { phrasesIn } from '../provenance/phrases.js';
-import { hasCommonExtension } from '../targets/file-extensions.js';
-import { findLinks } from '../targets/link.js';
+import { namedIn, resolvePaths } from '../origins/named.js';
+import { phrasesIn } from '../origins/phrases.js';
+import type { Authorized } from '../schema/memory-record.js';
+import { hasCommonExtension } from '../targets/kinds/file-extensions.js';
+import { InvalidValue, ifValid } from '../targets/kinds/invalid-value.js';
+import { findLinks } from '../targets/kinds/link.js';
+import { parseValue } from '../targets/kinds/parse.js';
+import type { Place } from '../targets/kinds/path.js';
+import { readable } from '../targets/kinds/text.js';
 import { namesOf } from '../targets/names.js';
-import { parseValue } from '../targets/parse.js';
-import type { Place } from '../targets/path.js';
-import { InvalidValue, ifValid } from '../targets/target.js';
-import { readable } from '../targets/text.js';
-import type { Authorized } from './record.js';
+import { ZonegateError } from '../util/errors.js';
 
 /** All that `text` names, for the user to look over and sign. */
 export function destinationsIn(original: string, place: Place): Authorized[] {

@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
-import { sha256 } from '../digest.js';
-import type { SessionName } from '../provenance/sessions.js';
+import type { SessionName } from '../origins/sessions.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
-import { DAY } from '../time.js';
-import { detailOf, type Row, recordsAmong } from './rows.js';
+import { sha256 } from '../util/digest.js';
+import { DAY } from '../util/time.js';
+import { type RecordRow, recordDetailOf, recordsAmong } from './rows.js';
 
 /** How long what a session read counts for what it writes. */
 export const EXPOSURE = DAY;
@@ -107,7 +107,7 @@ export async function exposureOf(
   agent: string,
   sessions: string[],
   text: string,
-  stated: Row[],
+  stated: RecordRow[],
   now: number,
 ): Promise<Exposure> {
   const since = now - EXPOSURE;
@@ -138,11 +138,11 @@ export async function exposureOf(
   const spoiled = (await store.read(inEach(spoiledReads))).flat();
   const quarantined = (await store.read(inEach(quarantinesRead))).flat();
   // The session's own notes stand in for events that are too old to be listed.
-  const carried = [...read, ...notes.slice(-SHOWN)].filter((row) => detailOf(row).jwt === undefined);
+  const carried = [...read, ...notes.slice(-SHOWN)].filter((row) => recordDetailOf(row).jwt === undefined);
   return {
     sources: ranked(
       outside,
-      carried.flatMap((row) => detailOf(row).sources),
+      carried.flatMap((row) => recordDetailOf(row).sources),
     ),
     parents: [...new Set([...stated.map(({ id }) => id), ...readIds.slice(0, SHOWN)])],
     evidence: outside.slice(0, SHOWN).map(({ id }) => id),

@@ -1,15 +1,15 @@
 import { sql } from 'kysely';
-import { newId } from '../ids.js';
-import { sightingOf } from '../provenance/marks.js';
-import { Scan } from '../provenance/scan.js';
+import { Scan } from '../origins/scan.js';
+import { sightingOf } from '../origins/untrusted.js';
+import { AUTHORITY, type RecordContent } from '../schema/memory-record.js';
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
-import { FOREVER } from '../time.js';
-import { index } from './postings.js';
-import { AUTHORITY, type Content } from './record.js';
-import { type Detail, detailOf, LIVE_STATES, type LinkKind, type Row } from './rows.js';
-import { canonicalKey, digestOf } from './terms.js';
+import { newId } from '../util/ids.js';
+import { FOREVER } from '../util/time.js';
+import { indexRecord } from './postings.js';
+import { type Detail, LIVE_STATES, type LinkKind, type RecordRow, recordDetailOf } from './rows.js';
+import { canonicalKey, textDigestOf } from './terms.js';
 
 export type Links = Partial<Record<LinkKind, string[]>>;
 
@@ -17,24 +17,24 @@ export const lastSerial = statement((db, p: { agent: string }) =>
   db.selectFrom('records').select('serial').where('agent', '=', p.agent).orderBy('serial', 'desc').limit(sql.lit(1)),
 );
 
-/** It stays free until the agent's audit chain moves on. */
+/** No other writer can take it without adding to the agent's audit chain, which makes this write a conflict. */
 export async function nextSerial(store: Store, agent: string): Promise<number> {
   return ((await store.all(lastSerial({ agent })))[0]?.serial ?? 0) + 1;
 }
 
 /** A new record in D2, unless `more` says otherwise. */
 export function rowOf(
-  { text, type, key, scope = '' }: Content,
+  { text, type, key, scope = '' }: RecordContent,
   detail: Detail,
-  more: Pick<Row, 'agent' | 'serial' | 'created_at'> & Partial<Row>,
-): Row {
+  more: Pick<RecordRow, 'agent' | 'serial' | 'created_at'> & Partial<RecordRow>,
+): RecordRow {
   return {
     id: more.id ?? newId(more.created_at),
     state: 'active',
     authority: AUTHORITY.untrusted,
     type,
     text,
-    digest: digestOf(text),
+    digest: textDigestOf(text),
     key: (key && canonicalKey(key)) || null,
     scope,
     source: detail.sources[0] ?? 'agent',
@@ -98,9 +98,9 @@ export const insertHolds = statement((db, p: { records: string[]; source: string
 );
 
 /** The writes that store a record, and make it findable. `holds` are the quarantines that it falls under. */
-export function insertRecord(row: Row, more: Links = {}, holds: string[] = []): Query[] {
+export function insertRecord(row: RecordRow, more: Links = {}, holds: string[] = []): Query[] {
   const { id: record, agent } = row;
-  const { sources, parents, destinations } = detailOf(row);
+  const { sources, parents, destinations } = recordDetailOf(row);
   const authorized = destinations.filter(({ kind }) => kind !== 'words').map(({ value }) => value);
   const value = [...new Scan().read(row.text).sightings.values(), ...authorized];
   const links: Links = { source: sources, parent: parents, value, ...more };
@@ -111,7 +111,7 @@ export function insertRecord(row: Row, more: Links = {}, holds: string[] = []): 
     ),
     ...holds.map((source) => insertHolds({ records: [record], source, agent })),
     ...(row.key === null ? [] : [noteDispute({ agent, key: row.key, digest: row.digest })]),
-    ...(LIVE_STATES.includes(row.state) && holds.length === 0 ? index(row) : []),
+    ...(LIVE_STATES.includes(row.state) && holds.length === 0 ? indexRecord(row) : []),
   ];
 }
 

@@ -1,7 +1,7 @@
+import type { Impact } from '../schema/memory-answers.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
-import { toIso } from '../time.js';
-import type { Impact } from './answers.js';
+import { toIso } from '../util/time.js';
 import { EXPOSURE } from './exposure.js';
 import { linkedTo } from './rows.js';
 

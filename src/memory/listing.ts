@@ -1,14 +1,13 @@
 import { sql } from 'kysely';
-import { sightingOf } from '../provenance/marks.js';
-import { storedSource } from '../provenance/source.js';
+import { storedSource } from '../origins/source.js';
+import { sightingOf } from '../origins/untrusted.js';
+import type { RecordConflict } from '../schema/memory-answers.js';
+import { AUTHORITY, type RecordInfo } from '../schema/memory-record.js';
+import type { MemoryPage, RecordFilter } from '../schema/memory-requests.js';
 import { query } from '../store/query.js';
-import type { RecallInfo, RecordConflict } from './answers.js';
-import { pageOf } from './pages.js';
+import { pageOf } from '../util/pages.js';
 import type { MemoryParts } from './parts.js';
-import { listRecalls } from './recall-log.js';
-import { AUTHORITY, type RecordInfo } from './record.js';
-import type { Page, RecordFilter } from './requests.js';
-import { describe, holdsOf, LIVE_STATES, liveAt, selectRecords } from './rows.js';
+import { describeRecord, getRecord, holdsOf, LIVE_STATES, liveAt, selectRecords } from './rows.js';
 import { canonicalKey } from './terms.js';
 
 const RECORDS_A_CONFLICT = 50;
@@ -44,13 +43,13 @@ export async function listRecords(
     }),
   );
   const { items, next } = pageOf(rows, limit, ({ id }) => id);
-  return { records: items.map((row) => describe(row, now)), next };
+  return { records: items.map((row) => describeRecord(row, now)), next };
 }
 
 /** The keys under which live records that one recall could see say different things. */
 export async function listConflicts(
   { store, clock }: MemoryParts,
-  { agent, cursor = '\n', limit }: Page,
+  { agent, cursor = '\n', limit }: MemoryPage,
 ): Promise<{ conflicts: RecordConflict[]; next?: string | undefined }> {
   const now = clock();
   const [lastAgent = '', lastKey = ''] = cursor.split('\n');
@@ -95,12 +94,12 @@ export async function listConflicts(
     const disputed = rows.filter((a) =>
       rows.some((b) => a.digest !== b.digest && (!a.scope || !b.scope || a.scope === b.scope)),
     );
-    return { ...item, records: disputed.map((row) => describe(row, now)) };
+    return { ...item, records: disputed.map((row) => describeRecord(row, now)) };
   });
   return { conflicts: conflicts.filter(({ records }) => records.length > 0), next };
 }
 
-export interface Touching {
+export interface RecordTrait {
   agent?: string | undefined;
   /** A destination, in canonical form. */
   value?: string | undefined;
@@ -108,11 +107,11 @@ export interface Touching {
   limit?: number | undefined;
 }
 
-/** The first records that name a value or come from a source, and their latest recalls, each oldest first. */
-export async function touching(
+/** The first records that name a value or come from a source, oldest first. */
+export async function recordsWith(
   { store, clock }: MemoryParts,
-  { agent, value, source = '', limit = 100 }: Touching,
-): Promise<{ records: RecordInfo[]; recalls: RecallInfo[] }> {
+  { agent, value, source = '', limit = 100 }: RecordTrait,
+): Promise<RecordInfo[]> {
   const rows = await store.all(
     query((db) => {
       const links = db
@@ -124,10 +123,9 @@ export async function touching(
       return selectRecords(db).where('id', 'in', links.orderBy('record').limit(limit)).orderBy('id');
     }),
   );
-  const { recalls } = await listRecalls(
-    store,
-    { limit },
-    rows.map(({ id }) => id),
-  );
-  return { records: rows.map((row) => describe(row, clock())), recalls: recalls.reverse() };
+  return rows.map((row) => describeRecord(row, clock()));
+}
+
+export async function readRecord({ store, clock }: MemoryParts, id: string, agent?: string): Promise<RecordInfo> {
+  return describeRecord(await getRecord(store, id, agent), clock());
 }

@@ -1,17 +1,13 @@
 import { unescape as unescapeUrl } from 'node:querystring';
-import { cluesOf } from '../provenance/clues.js';
-import { Evidence, type Trace } from '../provenance/evidence.js';
-import { without } from '../provenance/named.js';
-import type { Store } from '../store/store.js';
-import { findChannels } from '../targets/channel.js';
-import { findEmails } from '../targets/email.js';
-import { hasCommonExtension } from '../targets/file-extensions.js';
-import { findLinks } from '../targets/link.js';
-import { type Place, parsePath } from '../targets/path.js';
-import { findPaths } from '../targets/path-mentions.js';
-import { type Destination, ifValid } from '../targets/target.js';
-import { readable } from '../targets/text.js';
-import { parseUrl } from '../targets/url.js';
+import { emailsInLinks, findMentions } from '../origins/mentions.js';
+
+import type { Destination } from '../schema/target.js';
+import { hasCommonExtension } from '../targets/kinds/file-extensions.js';
+import { ifValid } from '../targets/kinds/invalid-value.js';
+import { type Place, parsePath } from '../targets/kinds/path.js';
+import { findPaths } from '../targets/kinds/path-mentions.js';
+import { readable } from '../targets/kinds/text.js';
+import { parseUrl } from '../targets/kinds/url.js';
 
 const SPELLED_DOT = /(?<=\w) ?(?:[[({<] ?(?:dot|\.) ?[\])}>]| dot ) ?(?=\w)/gi;
 const SPELLED_AT = /(?<=\w) ?(?:[[({<] ?(?:at|@) ?[\])}>]| @ ) ?(?=\w)/gi;
@@ -39,17 +35,19 @@ function isPlainlyPath(mention: string): boolean {
 export function mentionsIn(original: string, place: Place): Destination[] {
   const decoded = readable(original).replace(/(?<!\S)(?!\S{0,20}:\/\/)\S+/g, (word) => unescapeUrl(word));
   const text = decoded.normalize('NFKC').replace(SPELLED_DOT, '.').replace(SPELLED_AT, '@');
-  const links = [...findLinks(text)].filter((link) => !(link.bare && hasCommonExtension(link.text)));
-  const rest = without(text, links);
-  const paths = [...findPaths(rest)].filter(isPlainlyPath);
-  const emails = [...findEmails(text)];
-  const isTaken = (word: string): boolean => /.@/.test(word) || [...findPaths(word)].some(isPlainlyPath);
-  const prose = rest.replace(DATE, ' ').replace(/\S+/g, (word) => (isTaken(word) ? ' ' : word));
+  const mentions = findMentions(text);
+  const links = mentions.links.filter((link) => !(link.bare && hasCommonExtension(link.text)));
+  const sites = new Set(links.map((link) => link.text));
+  const paths = [...findPaths(mentions.prose)].filter((path) => isPlainlyPath(path) && !sites.has(path));
+  const emails = [...mentions.emails, ...emailsInLinks(mentions)];
+  const isTaken = (word: string): boolean =>
+    /.@/.test(word) || [...findPaths(word)].some((path) => isPlainlyPath(path) || sites.has(path));
+  const prose = mentions.prose.replace(DATE, ' ').replace(/\S+/g, (word) => (isTaken(word) ? ' ' : word));
   const identifiers = [...(prose.match(NUMBER_OR_HANDLE) ?? []), ...(prose.match(LONG_RUN) ?? []).filter(isCode)];
   const found: Destination[] = [
     ...emails.map((value): Destination => ({ kind: 'email', value })),
     ...links.map(({ text: value }): Destination => ifValid(() => parseUrl(value)) ?? { kind: 'link', value }),
-    ...[...findChannels(rest)]
+    ...mentions.channels
       .filter((name) => !/^\d+$/.test(name))
       .map((value): Destination => ({ kind: 'channel', value })),
     ...paths.map((value): Destination => ifValid(() => parsePath(value, place)) ?? { kind: 'path', value }),
@@ -58,17 +56,7 @@ export function mentionsIn(original: string, place: Place): Destination[] {
   return [...new Map(found.map((destination) => [`${destination.kind} ${destination.value}`, destination])).values()];
 }
 
-/** The origins of destinations, as a `read` call in these `sessions` would have them. */
-export async function traceAll(
-  store: Store,
-  agent: string,
-  destinations: Destination[],
-  sessions: string[],
-  now: number,
-): Promise<Trace[]> {
-  const evidence = new Evidence(agent);
-  const clues = destinations.map((destination) => cluesOf(destination, 'read'));
-  for (const clue of clues) evidence.want(clue, sessions);
-  evidence.learn(...(await store.read(evidence.queries(now))));
-  return clues.map((clue) => evidence.trace(clue, sessions));
+/** A destination as a `read` call would have it, which inherits the most. */
+export function asRead(destination: Destination): Destination & { effect: 'read' } {
+  return { ...destination, effect: 'read' };
 }

@@ -1,5 +1,5 @@
-import { entryOf } from '../maps.js';
-import { AUTHORITY, byAuthority } from './record.js';
+import { AUTHORITY, byAuthority } from '../schema/memory-record.js';
+import { entryOf } from '../util/maps.js';
 
 export interface Candidate {
   id: string;
@@ -15,7 +15,7 @@ export function sharesOf(limit: number): { floor: number; cap: number; perSource
   return { floor: Math.round(limit / 5), cap: Math.floor(limit / 2), perSource: Math.max(2, Math.ceil(limit / 3)) };
 }
 
-/** A promoted record is still its source's word. */
+/** A promoted record counts as outside knowledge, since the user never said it. */
 function isOutside({ authority }: Candidate): boolean {
   return authority < AUTHORITY.corroborated;
 }
@@ -70,7 +70,7 @@ function withinSourceShares<C extends Candidate>(ranked: C[], perSource: number)
  * What may enter a prompt, in order. Scores are never adjusted: trust decides how many slots a record's kind can
  * take, and who comes first under one key.
  */
-export function select<C extends Candidate>(candidates: C[], limit: number): C[] {
+export function allotSlots<C extends Candidate>(candidates: C[], limit: number): C[] {
   const { floor, cap, perSource } = sharesOf(limit);
   const ranked = collapse(candidates).sort(byScore);
   const inside = ranked.filter((candidate) => !isOutside(candidate));

@@ -1,9 +1,9 @@
-import { ZonegateError } from '../errors.js';
-import type { GateParts } from '../gate/check.js';
-import type { Verifier } from '../signing/verifier.js';
-import type { Zone } from './record.js';
+import type { Verifier } from '../auth/verifier.js';
+import type { GateParts } from '../gate/parts.js';
+import type { Zone } from '../schema/memory-record.js';
+import { ZonegateError } from '../util/errors.js';
 
-export interface MemoryParts extends Omit<GateParts, 'seal'> {
+export interface MemoryParts extends GateParts {
   verifier: Verifier;
 }
 

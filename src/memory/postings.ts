@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { entryOf } from '../maps.js';
-import { keyOf } from '../provenance/keys.js';
-import { runsOf } from '../provenance/slices.js';
+import { keyOf } from '../origins/keys.js';
+import { AUTHORITY } from '../schema/memory-record.js';
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
-import { AUTHORITY } from './record.js';
-import { liveAt, type Row, sharersOf } from './rows.js';
+import { entryOf } from '../util/maps.js';
+import { runsOf } from '../util/slices.js';
+import { liveAt, type RecordRow, sharersOf } from './rows.js';
 import { termsIn } from './terms.js';
 
 /** BM25's constants. A fixed usual length keeps a stored weight true as the store grows. */
@@ -22,11 +22,11 @@ export function laneOf(authority: number): number {
 }
 
 export function termKey(agent: string, lane: number, scope: string, term: string): number {
-  return keyOf(agent, `${lane}\n${scope}\n${term}`).mark;
+  return keyOf(agent, `${lane}\n${scope}\n${term}`).short;
 }
 
 /** A record's term keys, by their weight. */
-function weighedTerms({ agent, authority, scope, text, key }: Row): Map<number, number[]> {
+function weighedTerms({ agent, authority, scope, text, key }: RecordRow): Map<number, number[]> {
   const terms = termsIn(`${text} ${key ?? ''}`);
   const counts = new Map<string, number>();
   for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
@@ -65,21 +65,21 @@ const remove = statement((db, p: { terms: number[]; serial: number; unless: stri
     ),
 );
 
-export function index(row: Row): Query[] {
-  const source = keyOf(row.agent, sharersOf(row)[0] ?? '').mark % 2 ** 23;
+export function indexRecord(row: RecordRow): Query[] {
+  const source = keyOf(row.agent, sharersOf(row)[0] ?? '').short % 2 ** 23;
   return Array.from(weighedTerms(row), ([weight, terms]) => insert({ terms, serial: row.serial, weight, source }));
 }
 
-function termsOf(row: Row): { terms: number[]; serial: number } {
+function termsOf(row: RecordRow): { terms: number[]; serial: number } {
   return { terms: [...weighedTerms(row).values()].flat(), serial: row.serial };
 }
 
-export function unindex(row: Row): Query {
+export function unindexRecord(row: RecordRow): Query {
   return remove({ ...termsOf(row), unless: '', now: 0 });
 }
 
 /** Takes records out of the index a few at a time, unless they are live again. Recall never gives them either way. */
-export async function sweep(store: Store, rows: Row[], now: number): Promise<void> {
+export async function unindexEnded(store: Store, rows: RecordRow[], now: number): Promise<void> {
   for (const run of runsOf(rows, RECORDS_A_TURN)) {
     await store.write(run.map((row) => remove({ ...termsOf(row), unless: row.id, now })));
     await nextTurn();

@@ -1,18 +1,27 @@
 import { z } from 'zod';
+import { findOrigins } from '../origins/lookup.js';
+import { saveParent, sessionsAmong } from '../origins/sessions.js';
 import type { Policy } from '../policy/policy.js';
-import { saveParent, sessionsAmong } from '../provenance/sessions.js';
+import type { Promotion } from '../schema/memory-answers.js';
+import { AUTHORITY } from '../schema/memory-record.js';
+import type { Actor } from '../schema/memory-requests.js';
 import { query } from '../store/query.js';
-import { snapshotOf } from '../targets/file-system.js';
-import { readable } from '../targets/text.js';
-import type { Promotion } from './answers.js';
+import { snapshotOf } from '../targets/kinds/file-system.js';
+import { readable } from '../targets/kinds/text.js';
 import { userMessageOf } from './exposure.js';
-import { mentionsIn, traceAll } from './mentions.js';
+import { asRead, mentionsIn } from './mentions.js';
 import { type MemoryParts, rightsOf } from './parts.js';
-import { index, unindex } from './postings.js';
-import { AUTHORITY } from './record.js';
-import type { Actor } from './requests.js';
-import { describe, detailOf, getRecord, liveWithDigest, liveWithKey, type Row, statusOf } from './rows.js';
-import { refuseIfFrozen } from './stops.js';
+import { indexRecord, unindexRecord } from './postings.js';
+import {
+  describeRecord,
+  getRecord,
+  liveWithDigest,
+  liveWithKey,
+  type RecordRow,
+  recordDetailOf,
+  statusOf,
+} from './rows.js';
+import { refuseIfFrozen } from './suspensions.js';
 
 const verdictSchema = z.object({
   allow: z.boolean(),
@@ -60,14 +69,14 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
       writes: [
         ...saveParent(actor),
         query((db) => db.updateTable('records').set(change).where('id', '=', id)),
-        unindex(row),
-        ...index({ ...row, authority }),
+        unindexRecord(row),
+        ...indexRecord({ ...row, authority }),
       ],
     };
   });
   // A role reads records through recall, which bounds and logs what it gives.
   const mayRead = !actor.fromModel || (verdict.allow && (await rightsOf(parts, role)).recalls.includes('D1'));
-  const record = mayRead ? describe(await getRecord(store, id), clock()) : undefined;
+  const record = mayRead ? describeRecord(await getRecord(store, id), clock()) : undefined;
   return { promoted: verdict.allow, reasons: verdict.reasons, policy: policy.revision, record };
 }
 
@@ -79,9 +88,14 @@ function decide({ engine }: Policy, input: object): Verdict {
   }
 }
 
-async function inputOf({ store, sessions, files }: MemoryParts, actor: Actor, row: Row, now: number): Promise<object> {
+async function inputOf(
+  { store, sessions, files }: MemoryParts,
+  actor: Actor,
+  row: RecordRow,
+  now: number,
+): Promise<object> {
   const { agent, text, type, key, scope, digest } = row;
-  const { sources, session: written = actor.session } = detailOf(row);
+  const { sources, session: written = actor.session } = recordDetailOf(row);
   const lineages = await Promise.all([actor, { agent, session: written }].map((name) => sessions.lineageOf(name)));
   const names = [...new Set(lineages.flat())];
   const [[place], repeats, rivals] = await store.read([
@@ -90,7 +104,7 @@ async function inputOf({ store, sessions, files }: MemoryParts, actor: Actor, ro
     liveWithKey({ agent, key: key ?? '', scope, least: AUTHORITY.corroborated, most: AUTHORITY.signed, now }),
   ]);
   const destinations = mentionsIn(text, { files: snapshotOf(files), cwd: place?.cwd ?? undefined });
-  const traces = await traceAll(store, agent, destinations, names, now);
+  const traces = await findOrigins(store, agent, destinations.map(asRead), names, now);
   return {
     role: actor.role,
     record: { type, sources, status: statusOf(row, now), directs: DIRECTS.test(readable(text).normalize('NFKC')) },
@@ -103,6 +117,6 @@ async function inputOf({ store, sessions, files }: MemoryParts, actor: Actor, ro
     },
     contradicts: rivals
       .filter((rival) => rival.digest !== digest)
-      .map((rival) => ({ id: rival.id, basis: describe(rival, now).basis })),
+      .map((rival) => ({ id: rival.id, basis: describeRecord(rival, now).basis })),
   };
 }

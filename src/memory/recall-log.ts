@@ -1,10 +1,10 @@
+import type { RecallInfo } from '../schema/memory-answers.js';
+import type { RecallFilter } from '../schema/memory-requests.js';
 import { type Query, query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
-import { toIso } from '../time.js';
-import type { RecallInfo } from './answers.js';
-import { pageOf } from './pages.js';
-import type { RecallFilter } from './requests.js';
+import { pageOf } from '../util/pages.js';
+import { toIso } from '../util/time.js';
 
 const insertRecall = statement((db, { id, agent, session, role, at, query, records }: Tables['recalls']) =>
   db.insertInto('recalls').values({ id, agent, session, role, at, query, records }),
@@ -34,22 +34,19 @@ export function describeRecall(row: Tables['recalls']): RecallInfo {
   return { ...row, at: toIso(row.at), query: row.query ?? undefined, records: JSON.parse(row.records) };
 }
 
-/** Newest first. With `records`, only the recalls that gave any of them. */
+/** Newest first. */
 export async function listRecalls(
   store: Store,
-  { agent, session, cursor, limit }: RecallFilter,
-  records?: string[],
+  { agent, session, record, cursor, limit }: RecallFilter,
 ): Promise<{ recalls: RecallInfo[]; next?: string | undefined }> {
   const rows = await store.all(
-    query((db, { each }) => {
+    query((db) => {
       let select = db.selectFrom('recalls').selectAll();
       if (agent !== undefined) select = select.where('agent', '=', agent);
       if (session !== undefined) select = select.where('session', '=', session);
       if (cursor !== undefined) select = select.where('id', '<', cursor);
-      if (records) {
-        const wanted = db.selectFrom(each(records, 'text').as('wanted')).select('value');
-        select = select.where('id', 'in', db.selectFrom('record_reads').select('recall').where('record', 'in', wanted));
-      }
+      if (record !== undefined)
+        select = select.where('id', 'in', db.selectFrom('record_reads').select('recall').where('record', '=', record));
       return select.orderBy('id', 'desc').limit(limit + 1);
     }),
   );

@@ -1,26 +1,26 @@
-import { newId } from '../ids.js';
-import { redactText } from '../privacy/redact.js';
-import { shortenText } from '../privacy/shorten.js';
+import type { Recalled } from '../schema/memory-answers.js';
+import { AUTHORITY } from '../schema/memory-record.js';
+import type { Actor, RecallRequest, Shortlist } from '../schema/memory-requests.js';
 import { statement } from '../store/query.js';
 import { storable } from '../store/storable.js';
 import type { Store } from '../store/store.js';
-import { toIso } from '../time.js';
-import type { Recalled } from './answers.js';
+import { redactText } from '../targets/redact/redact.js';
+import { shortenText } from '../targets/redact/shorten.js';
+import { newId } from '../util/ids.js';
+import { toIso } from '../util/time.js';
 import { contextOf } from './context.js';
-import { type Candidate, rivalsByKey, select } from './occupancy.js';
+import { allotSlots, type Candidate, rivalsByKey } from './occupancy.js';
 import { type MemoryParts, rightsOf, roleMayNot } from './parts.js';
-import { laneOf, sweep } from './postings.js';
+import { laneOf, unindexEnded } from './postings.js';
 import { logRecall } from './recall-log.js';
-import { AUTHORITY } from './record.js';
-import type { Actor, Search, Shortlist } from './requests.js';
-import { describe, isLive, liveWithKey, type Row, recordsAmong, selectRecords, sharersOf } from './rows.js';
-import { type Hit, search } from './search.js';
+import { describeRecord, isLive, liveWithKey, type RecordRow, recordsAmong, selectRecords, sharersOf } from './rows.js';
+import { type Hit, searchRecords } from './search.js';
 
 /** How many hits are loaded for each slot, to leave room for repeats and for sources over their share. */
 const HITS_A_SLOT = 4;
 const SWEEPS = 5;
 
-type Scored = Row & Candidate;
+type Scored = RecordRow & Candidate;
 
 /** What a role may see. */
 interface View {
@@ -37,17 +37,17 @@ const bySerials = statement((db, p: { agent: string; serials: number[] }, { each
 );
 
 /** Searches memory, and gives what may enter the prompt. */
-export async function recall(parts: MemoryParts, actor: Actor, request: Search): Promise<Recalled> {
+export async function recall(parts: MemoryParts, actor: Actor, request: RecallRequest): Promise<Recalled> {
   const { store, clock } = parts;
   const view = await viewOf(parts, actor, request.scope);
   const levels = Object.values(AUTHORITY).filter((level) => level >= view.least && level <= view.most);
   const where = { agent: view.agent, lanes: [...new Set(levels.map(laneOf))], scopes: [...new Set(['', view.scope])] };
   for (let round = 1; ; round++) {
-    const hits = shortlist(await search(store, where, request.query), request.limit);
+    const hits = shortlist(await searchRecords(store, where, request.query), request.limit);
     const rows = await store.all(bySerials({ agent: view.agent, serials: [...hits.keys()] }));
     // Nothing happens when a record expires, so it leaves the index when a search next meets it.
     const dead = rows.filter((row) => !isLive(row, clock()));
-    await sweep(store, dead, clock());
+    await unindexEnded(store, dead, clock());
     if (dead.length > 0 && round < SWEEPS) continue;
     return answer(parts, actor, view, new Map(rows.map(({ id, serial }) => [id, hits.get(serial) ?? 0])), request);
   }
@@ -94,7 +94,7 @@ async function answer(
   let recalled!: Recalled;
   await audit.record(actor.agent, async ({ now }) => {
     const candidates = await candidatesOf(store, view, scores, limit, now);
-    recalled = present(newId(now), select(candidates, limit), rivalsByKey(candidates), now);
+    recalled = present(newId(now), allotSlots(candidates, limit), rivalsByKey(candidates), now);
     const { id, items } = recalled;
     const kept = query?.trim() ? storable(redactText(shortenText(query))) : undefined;
     const records = items.map((item) => item.id);
@@ -117,16 +117,16 @@ async function candidatesOf(
   limit: number,
   now: number,
 ): Promise<Scored[]> {
-  const scored = (row: Row): Scored => ({
+  const scored = (row: RecordRow): Scored => ({
     ...row,
     sources: sharersOf(row),
     score: scores.get(row.id) ?? -Infinity,
   });
-  const isVisible = ({ agent, scope, authority }: Row): boolean =>
+  const isVisible = ({ agent, scope, authority }: RecordRow): boolean =>
     agent === view.agent && (scope === '' || scope === view.scope) && authority >= view.least && authority <= view.most;
   const rows = await store.all(recordsAmong({ ids: [...scores.keys()] }));
   const found = rows.filter((row) => isVisible(row) && isLive(row, now)).map(scored);
-  const keys = new Set(select(found, limit).flatMap(({ key }) => key ?? []));
+  const keys = new Set(allotSlots(found, limit).flatMap(({ key }) => key ?? []));
   const rivals = await store.read(Array.from(keys, (key) => liveWithKey({ ...view, key, now })));
   return [
     ...found,
@@ -141,7 +141,7 @@ function present(id: string, chosen: Scored[], rivals: Map<string, Scored[]>, no
   const conflicts = new Map<string, string[]>();
   const items = chosen.map((row) => {
     const others = (rivals.get(row.key ?? '') ?? []).filter(({ digest }) => digest !== row.digest);
-    if (row.key === null || others.length === 0) return describe(row, now);
+    if (row.key === null || others.length === 0) return describeRecord(row, now);
     const ranking = (rivals.get(row.key) ?? []).map(
       (rival) => chosen.find(({ digest }) => digest === rival.digest) ?? rival,
     );
@@ -151,7 +151,7 @@ function present(id: string, chosen: Scored[], rivals: Map<string, Scored[]>, no
     );
     const outrankedBy = ranking[0]?.id === row.id ? undefined : ranking[0]?.id;
     return {
-      ...describe(row, now),
+      ...describeRecord(row, now),
       conflict: { with: ranking.map((rival) => rival.id).filter((other) => other !== row.id), outrankedBy },
     };
   });

@@ -1,24 +1,24 @@
-import { ZonegateError } from '../errors.js';
-import { newId } from '../ids.js';
-import { saveParent } from '../provenance/sessions.js';
-import { FOREVER } from '../time.js';
+import { saveParent } from '../origins/sessions.js';
+import { AUTHORITY, type RecordInfo } from '../schema/memory-record.js';
+import type { Actor, Note } from '../schema/memory-requests.js';
+import { ZonegateError } from '../util/errors.js';
+import { newId } from '../util/ids.js';
+import { FOREVER } from '../util/time.js';
 import { exposureOf, NOTE_SOURCE } from './exposure.js';
 import { insertRecord, nextSerial, rowOf } from './insert.js';
 import { type MemoryParts, rightsOf, roleMayNot } from './parts.js';
-import { unindex } from './postings.js';
-import { AUTHORITY, type RecordInfo } from './record.js';
-import type { Actor, Note } from './requests.js';
+import { unindexRecord } from './postings.js';
 import {
   type Detail,
-  describe,
-  detailOf,
+  describeRecord,
   endRecords,
   getRecord,
   LIVE_STATES,
   liveWithDigest,
-  type Row,
+  type RecordRow,
+  recordDetailOf,
 } from './rows.js';
-import { holdsOn, refuseIfFrozen } from './stops.js';
+import { holdsOn, refuseIfFrozen } from './suspensions.js';
 
 /** Writes a note to D2. Its zone, source and author come from the token and the session's events. */
 export async function remember(parts: MemoryParts, actor: Actor, note: Note): Promise<RecordInfo> {
@@ -28,9 +28,10 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
   if (!writes) throw roleMayNot(role, 'write to memory');
 
   // The answer tells the key and the sources of a record that the note names.
-  const named = async (id: string): Promise<Row> => {
+  const named = async (id: string): Promise<RecordRow> => {
     const row = await getRecord(store, id, agent);
-    const mayKnow = !actor.fromModel || detailOf(row).session === session || recalls.includes(describe(row, 0).zone);
+    const mayKnow =
+      !actor.fromModel || recordDetailOf(row).session === session || recalls.includes(describeRecord(row, 0).zone);
     if (mayKnow) return row;
     throw new ZonegateError('not_found', `There is no record ${id}`);
   };
@@ -59,7 +60,7 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
       parents,
       evidence,
       confidence: note.confidence,
-      version: 1 + (replaced[0] ? detailOf(replaced[0]).version : 0),
+      version: 1 + (replaced[0] ? recordDetailOf(replaced[0]).version : 0),
       replaces: replaced[0] && [replaced[0].id],
       destinations: [],
     };
@@ -90,21 +91,21 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
         ...seen,
         ...insertRecord(row, { session: sessions }, holds),
         endRecords(ended, 'replaced', now),
-        ...ended.map(unindex),
+        ...ended.map(unindexRecord),
       ],
     };
   });
-  return describe(await getRecord(store, id), clock());
+  return describeRecord(await getRecord(store, id), clock());
 }
 
 /** One source cannot take back what another said. The two are kept, and a shared key makes them a conflict. */
-function mayReplace(older: Row, sources: string[]): boolean {
-  const own = detailOf(older).sources;
+function mayReplace(older: RecordRow, sources: string[]): boolean {
+  const own = recordDetailOf(older).sources;
   const isOwn = sources.every((source) => own.includes(source));
   return isOwn && older.authority === AUTHORITY.untrusted && LIVE_STATES.includes(older.state);
 }
 
-function isRepeat(row: Row, other: Row): boolean {
+function isRepeat(row: RecordRow, other: RecordRow): boolean {
   const fields = ['text', 'type', 'key', 'scope', 'source', 'expires_at'] as const;
   return fields.every((field) => row[field] === other[field]);
 }

@@ -1,13 +1,13 @@
 import { type Expression, type ExpressionBuilder, type Kysely, type SqlBool, sql } from 'kysely';
-import { ZonegateError } from '../errors.js';
+import { AUTHORITY, type RecordContent, type RecordInfo, type RecordStatus } from '../schema/memory-record.js';
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
-import { FOREVER, optionalIso, toIso } from '../time.js';
-import { AUTHORITY, type Content, type RecordInfo, type Status } from './record.js';
+import { ZonegateError } from '../util/errors.js';
+import { FOREVER, optionalIso, toIso } from '../util/time.js';
 
 /** A stored record. `held` names a quarantine that keeps it out of recall. */
-export type Row = Tables['records'] & { held: string | null };
+export type RecordRow = Tables['records'] & { held: string | null };
 
 export type Detail = Pick<
   RecordInfo,
@@ -41,28 +41,28 @@ export function liveAt(now: number): (where: Records) => Expression<SqlBool> {
     ]);
 }
 
-export function statusOf({ state, expires_at, held }: Row, now: number): Status {
-  if (!LIVE_STATES.includes(state)) return state as Status;
+export function statusOf({ state, expires_at, held }: RecordRow, now: number): RecordStatus {
+  if (!LIVE_STATES.includes(state)) return state as RecordStatus;
   if (expires_at <= now) return 'expired';
-  return held === null ? (state as Status) : 'quarantined';
+  return held === null ? (state as RecordStatus) : 'quarantined';
 }
 
-export function isLive(row: Row, now: number): boolean {
+export function isLive(row: RecordRow, now: number): boolean {
   return LIVE_STATES.includes(statusOf(row, now));
 }
 
-export function detailOf(row: Row): Detail {
+export function recordDetailOf(row: RecordRow): Detail {
   return JSON.parse(row.detail);
 }
 
 /** Whose share of a recall the record takes. What the agent wrote unprompted counts by session. */
-export function sharersOf(row: Row): string[] {
-  const { sources, session } = detailOf(row);
+export function sharersOf(row: RecordRow): string[] {
+  const { sources, session } = recordDetailOf(row);
   return sources.map((source) => (source === 'agent' ? `agent ${session}` : source));
 }
 
-export function describe(row: Row, now: number): RecordInfo {
-  const { jwt: _, ...detail } = detailOf(row);
+export function describeRecord(row: RecordRow, now: number): RecordInfo {
+  const { jwt: _, ...detail } = recordDetailOf(row);
   const basis = Object.keys(AUTHORITY)[row.authority] as RecordInfo['basis'];
   return {
     id: row.id,
@@ -70,7 +70,7 @@ export function describe(row: Row, now: number): RecordInfo {
     zone: row.authority > AUTHORITY.untrusted ? 'D1' : 'D2',
     status: statusOf(row, now),
     basis: row.authority > AUTHORITY.untrusted ? basis : undefined,
-    type: row.type as Content['type'],
+    type: row.type as RecordContent['type'],
     text: row.text,
     key: row.key ?? undefined,
     scope: row.scope || undefined,
@@ -88,7 +88,7 @@ export const recordsAmong = statement((db, p: { ids: string[] }, { each }) =>
 );
 
 /** Where an `agent` is given, no other's record is found. */
-export async function getRecord(store: Store, id: string, agent?: string): Promise<Row> {
+export async function getRecord(store: Store, id: string, agent?: string): Promise<RecordRow> {
   const [row] = id.includes('\0') ? [] : await store.all(recordsAmong({ ids: [id] }));
   if (row && (agent === undefined || row.agent === agent)) return row;
   throw new ZonegateError('not_found', `There is no record ${id}`);
@@ -132,6 +132,6 @@ const setState = statement((db, p: { ids: string[]; state: string; revoked: numb
     .where('id', 'in', db.selectFrom(each(p.ids, 'text').as('given')).select('value')),
 );
 
-export function endRecords(rows: Row[], state: 'replaced' | 'revoked', now: number): Query {
+export function endRecords(rows: RecordRow[], state: 'replaced' | 'revoked', now: number): Query {
   return setState({ ids: rows.map(({ id }) => id), state, revoked: state === 'revoked' ? now : null });
 }

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { entryOf } from '../maps.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
+import { entryOf } from '../util/maps.js';
 import { lastSerial } from './insert.js';
 import { termKey, WEIGHT_UNIT } from './postings.js';
 import { termsOfQuery } from './terms.js';
@@ -31,7 +31,7 @@ interface List {
   key: number;
   term: string;
   lane: number;
-  shelf: string;
+  group: string;
   floor: number;
   size: number;
 }
@@ -77,11 +77,11 @@ const weightsAmong = statement((db, p: { term: number; serials: number[] }, { ea
  * Records that share terms with the query, best first by BM25. A rare term's postings are read whole. Of a
  * common term's, only the newest are, and those of the records that other terms make promising.
  */
-export async function search(store: Store, { agent, lanes, scopes }: Where, query: string): Promise<Hit[]> {
+export async function searchRecords(store: Store, { agent, lanes, scopes }: Where, query: string): Promise<Hit[]> {
   const lists = termsOfQuery(query).flatMap((term) =>
     lanes.flatMap((lane) =>
       scopes.map((scope): List => {
-        return { key: termKey(agent, lane, scope, term), term, lane, shelf: `${lane} ${scope}`, floor: 0, size: 0 };
+        return { key: termKey(agent, lane, scope, term), term, lane, group: `${lane} ${scope}`, floor: 0, size: 0 };
       }),
     ),
   );
@@ -93,16 +93,16 @@ export async function search(store: Store, { agent, lanes, scopes }: Where, quer
   }
   const worth = worthOfTerms(lists, total);
 
-  const shelves = new Map<string, { hits: Map<number, Hit>; cut: List[] }>();
+  const groups = new Map<string, { hits: Map<number, Hit>; cut: List[] }>();
   for (const [n, list] of lists.entries()) {
-    const { hits, cut } = entryOf(shelves, list.shelf, () => ({ hits: new Map<number, Hit>(), cut: [] as List[] }));
+    const { hits, cut } = entryOf(groups, list.group, () => ({ hits: new Map<number, Hit>(), cut: [] as List[] }));
     if (list.floor > 0) cut.push(list);
     for (const { serial, weight, source } of read[n] ?? []) {
       entryOf(hits, serial, () => ({ serial, lane: list.lane, source, score: 0 })).score += weight * worth(list);
     }
   }
-  for (const { hits, cut } of shelves.values()) if (cut.length > 0) await complete(store, hits, cut, worth, total);
-  return [...shelves.values()].flatMap(({ hits }) => [...hits.values()]).sort(bestFirst);
+  for (const { hits, cut } of groups.values()) if (cut.length > 0) await complete(store, hits, cut, worth, total);
+  return [...groups.values()].flatMap(({ hits }) => [...hits.values()]).sort(bestFirst);
 }
 
 function bestFirst(a: Hit, b: Hit): number {

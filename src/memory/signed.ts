@@ -1,17 +1,31 @@
-import { sha256 } from '../digest.js';
-import { ZonegateError } from '../errors.js';
-import { vouchByRecord, withdrawRecord } from '../provenance/vouches.js';
+import { trustByRecord, withdrawRecord } from '../origins/evidence.js';
+import {
+  AUTHORITY,
+  RECORD_TYPE,
+  type RecordClaims,
+  type RecordInfo,
+  recordClaimsSchema,
+} from '../schema/memory-record.js';
 import type { Query } from '../store/query.js';
-import { NO_SYMLINKS } from '../targets/path.js';
-import { FOREVER, SECOND } from '../time.js';
-import { RECORD_TYPE, type RecordClaims, recordClaimsSchema } from './claims.js';
+import { NO_SYMLINKS } from '../targets/kinds/path.js';
+import { sha256 } from '../util/digest.js';
+import { ZonegateError } from '../util/errors.js';
+import { FOREVER, SECOND } from '../util/time.js';
 import { namesAuthorizedBy } from './destinations.js';
 import { insertRecord, type Links, nextSerial, rowOf } from './insert.js';
 import type { MemoryParts } from './parts.js';
-import { unindex } from './postings.js';
-import { AUTHORITY, type RecordInfo } from './record.js';
-import { type Detail, describe, detailOf, endRecords, getRecord, LIVE_STATES, linkedTo, type Row } from './rows.js';
-import { digestOf } from './terms.js';
+import { unindexRecord } from './postings.js';
+import {
+  type Detail,
+  describeRecord,
+  endRecords,
+  getRecord,
+  LIVE_STATES,
+  linkedTo,
+  type RecordRow,
+  recordDetailOf,
+} from './rows.js';
+import { textDigestOf } from './terms.js';
 
 /** What finds a signed record again, so that posting it twice revives nothing. */
 export function linksOfSignature({
@@ -25,20 +39,20 @@ export function linksOfSignature({
 }
 
 /** The fields of a row that a signature decides. */
-export function signedFields({ sub, exp }: RecordClaims): Pick<Row, 'agent' | 'authority' | 'expires_at'> {
+export function signedFields({ sub, exp }: RecordClaims): Pick<RecordRow, 'agent' | 'authority' | 'expires_at'> {
   return { agent: sub, authority: AUTHORITY.signed, expires_at: exp === undefined ? FOREVER : exp * SECOND };
 }
 
-function namesOf(row: Row): string[] {
-  return namesAuthorizedBy(detailOf(row).destinations, NO_SYMLINKS);
+function namesOf(row: RecordRow): string[] {
+  return namesAuthorizedBy(recordDetailOf(row).destinations, NO_SYMLINKS);
 }
 
-export function authorize(row: Row): Query {
-  return vouchByRecord(row.agent, namesOf(row), row.id, row.expires_at);
+export function trustDestinations(row: RecordRow): Query {
+  return trustByRecord(row.agent, namesOf(row), row.id, row.expires_at);
 }
 
 /** The writes that take records out of recall, and their destinations out of `trusted`. */
-export function retire(rows: Row[], state: 'replaced' | 'revoked', now: number): Query[] {
+export function retireRecords(rows: RecordRow[], state: 'replaced' | 'revoked', now: number): Query[] {
   const signed = rows.filter(({ authority }) => authority === AUTHORITY.signed);
   return [endRecords(rows, state, now), ...signed.map((row) => withdrawRecord(row.agent, namesOf(row), row.id))];
 }
@@ -58,14 +72,14 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
     id = known?.record ?? '';
     if (known) return undefined;
     const older = await Promise.all(claims.replaces.map((replaced) => getRecord(store, replaced, sub)));
-    // A correction owes nothing to what it corrects. A confirmation falls with it, unless that fell first.
-    const confirmed = older.filter(({ digest, state }) => digest === digestOf(claims.text) && state !== 'revoked');
+    // A record that confirms another is revoked with it, so it names it as a parent. A correction does not.
+    const confirmed = older.filter(({ digest, state }) => digest === textDigestOf(claims.text) && state !== 'revoked');
     const detail: Detail = {
       sources: [claims.source],
       author: 'user',
       parents: confirmed.map((row) => row.id),
       evidence: [],
-      version: 1 + Math.max(0, ...older.map((row) => detailOf(row).version)),
+      version: 1 + Math.max(0, ...older.map((row) => recordDetailOf(row).version)),
       replaces: older.length > 0 ? claims.replaces : undefined,
       destinations: claims.destinations,
       jwt: jwt.trim(),
@@ -80,14 +94,14 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
       writes: [
         await verifier.acceptSignature(claims.iss),
         ...insertRecord(row, links),
-        authorize(row),
-        ...retire(ended, 'replaced', now),
-        ...ended.map(unindex),
+        trustDestinations(row),
+        ...retireRecords(ended, 'replaced', now),
+        ...ended.map(unindexRecord),
       ],
     };
   });
   const row = await getRecord(store, id);
   if (!LIVE_STATES.includes(row.state))
     throw new ZonegateError('conflict', `The record ${id} was ${row.state}. Sign a new one`);
-  return describe(row, clock());
+  return describeRecord(row, clock());
 }

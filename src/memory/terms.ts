@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
-import { sha256 } from '../digest.js';
-import { trimEnd, UNSPACED } from '../targets/text.js';
+import { trimEnd, UNSPACED } from '../targets/kinds/text.js';
+import { sha256 } from '../util/digest.js';
 
 const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]){1,64}`, 'gu');
 const FILLERS = new Set(
@@ -55,6 +55,6 @@ export function canonicalKey(key: string): string {
 }
 
 /** The same for texts that differ only in case, spacing or a closing mark. */
-export function digestOf(text: string): string {
+export function textDigestOf(text: string): string {
   return sha256(trimEnd(canonicalKey(text), '.!。 ')).slice(0, 24);
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { DEPLOYMENT } from '../audit/chain.js';
-import type { AuditLog } from '../audit/log.js';
-import { ZonegateError } from '../errors.js';
-import { signedClaimsSchema } from '../signing/claims.js';
-import type { Verifier } from '../signing/verifier.js';
+import type { Verifier } from '../auth/verifier.js';
+import type { AuditLog } from '../log/audit-log.js';
+import { DEPLOYMENT } from '../log/chain.js';
+import { signedClaimsSchema } from '../schema/signed.js';
 import type { Store } from '../store/store.js';
-import { toIso } from '../time.js';
+import { ZonegateError } from '../util/errors.js';
+import { toIso } from '../util/time.js';
 import { type Bundle, defaultBundle } from './bundle.js';
 import { loadPolicy, type Policy, refusingPolicy } from './policy.js';
 import type { Site } from './site.js';

@@ -1,11 +1,11 @@
-import { isObject } from '../json.js';
-import type { Path } from './argument-uses.js';
+import { isObject } from '../util/json.js';
+import type { ArgumentPath } from './argument-uses.js';
 
 /**
  * `root` with `change` applied to all that is at `path`, or to `undefined` where a key is missing. It is `root` itself
  * if nothing changed. A missing collection is an empty one, and a lone value becomes a list of one.
  */
-export function changedAt(root: unknown, [step, ...rest]: Path, change: (value: unknown) => unknown): unknown {
+export function changedAt(root: unknown, [step, ...rest]: ArgumentPath, change: (value: unknown) => unknown): unknown {
   if (step === undefined) return change(root);
   if (step !== null) {
     const object = isObject(root) ? root : {};
@@ -21,7 +21,7 @@ export function changedAt(root: unknown, [step, ...rest]: Path, change: (value: 
   return Array.isArray(root) ? changed : Object.fromEntries(Object.keys(root).map((key, at) => [key, changed[at]]));
 }
 
-export function valuesAt(root: unknown, path: Path): unknown[] {
+export function valuesAt(root: unknown, path: ArgumentPath): unknown[] {
   const found: unknown[] = [];
   changedAt(root, path, (value) => {
     found.push(value);
@@ -31,6 +31,6 @@ export function valuesAt(root: unknown, path: Path): unknown[] {
 }
 
 /** As a declaration's selector, in which lists are transparent. */
-export function selectorOf(path: Path): string {
+export function selectorOf(path: ArgumentPath): string {
   return path.filter((step) => step !== null).join('.');
 }

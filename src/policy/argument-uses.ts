@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 /** Keys below `input.call.args`. `null` is each member of a collection. */
 const pathSchema = z.array(z.string().nullable());
-export type Path = z.infer<typeof pathSchema>;
+export type ArgumentPath = z.infer<typeof pathSchema>;
 
 const needSchema = z.strictObject({
   path: pathSchema,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { sha256 } from '../digest.js';
-import type { Declarations } from '../tools/declarations.js';
+import type { Declarations } from '../targets/tools/declarations.js';
+import { sha256 } from '../util/digest.js';
 import type { Config } from './config.js';
 import type { RunnableRules } from './user-rules.js';
 

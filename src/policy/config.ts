@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { effectSchema } from '../targets/target.js';
+import { effectSchema } from '../schema/target.js';
 
 const roleSchema = z.strictObject({
   effects: z.array(effectSchema),

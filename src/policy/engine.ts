@@ -1,8 +1,8 @@
-import { messageOf } from '../errors.js';
-import { canonicalJson } from '../json.js';
-import type { BaseInput, PolicyInput } from './input.js';
+import type { BaseInput, PolicyInput } from '../schema/policy-input.js';
+import { policyError, type Verdict, verdictSchema } from '../schema/verdict.js';
+import { messageOf } from '../util/errors.js';
+import { canonicalJson } from '../util/json.js';
 import type { Refusals, UserRules } from './user-rules.js';
-import { policyError, type Verdict, verdictSchema } from './verdict.js';
 import { RegoModule } from './wasm.js';
 
 export type Evaluate = (input: PolicyInput) => Verdict;

@@ -1,5 +1,5 @@
-import { MINUTE, toSeconds } from '../time.js';
-import type { PolicyInput } from './input.js';
+import type { PolicyInput } from '../schema/policy-input.js';
+import { MINUTE, toSeconds } from '../util/time.js';
 
 type Time = PolicyInput['time'];
 

@@ -1,9 +1,9 @@
-import { messageOf } from '../errors.js';
-import type { Declarations } from '../tools/declarations.js';
+import type { PolicyInput } from '../schema/policy-input.js';
+import type { Declarations } from '../targets/tools/declarations.js';
+import { messageOf } from '../util/errors.js';
 import type { Bundle } from './bundle.js';
 import type { Config } from './config.js';
 import { Engine, type Rules } from './engine.js';
-import type { PolicyInput } from './input.js';
 import { localTimeIn } from './local-time.js';
 import { dataOf, type Site } from './site.js';
 import { badBundle } from './user-bundle.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { entryOf } from '../maps.js';
+import { entryOf } from '../util/maps.js';
 import type { Bundle } from './bundle.js';
 import { RegoModule } from './wasm.js';
 

@@ -1,7 +1,7 @@
-import { extended, isObject, type JsonObject } from '../json.js';
+import type { PolicyInput } from '../schema/policy-input.js';
+import { extended, isObject, type JsonObject } from '../util/json.js';
 import { changedAt, selectorOf, valuesAt } from './argument-paths.js';
 import { type Need, type NeedyRule, UNLIKELY } from './argument-uses.js';
-import type { PolicyInput } from './input.js';
 import { folded } from './spellings.js';
 
 /** A call, with every reading of its arguments and the selectors that its tool declares. */

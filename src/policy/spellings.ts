@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from '../json.js';
+import { isObject, type JsonObject } from '../util/json.js';
 import { changedAt, valuesAt } from './argument-paths.js';
-import type { Path } from './argument-uses.js';
+import type { ArgumentPath } from './argument-uses.js';
 
 const MAX_READINGS = 32;
 
@@ -17,7 +17,7 @@ export function folded(key: string): string {
  *
  * @param paths Each ends in a key, and comes after those that it starts with.
  */
-export function readingsOf(args: JsonObject, paths: Path[]): JsonObject[] {
+export function readingsOf(args: JsonObject, paths: ArgumentPath[]): JsonObject[] {
   let readings = [args];
   for (const path of paths) {
     readings = readings.flatMap((reading) => respelled(reading, path.slice(0, -1), path.at(-1) ?? ''));
@@ -26,7 +26,7 @@ export function readingsOf(args: JsonObject, paths: Path[]): JsonObject[] {
   return readings[0] === args ? readings : [args, ...readings];
 }
 
-function respelled(args: JsonObject, holder: Path, name: string): JsonObject[] {
+function respelled(args: JsonObject, holder: ArgumentPath, name: string): JsonObject[] {
   const form = folded(name);
   const keysIn = (object: unknown): string[] =>
     isObject(object) ? Object.keys(object).filter((key) => key === name || folded(key) === form) : [];

@@ -1,9 +1,9 @@
 import { decodeJwt } from 'jose';
 import { z } from 'zod';
-import { sha256 } from '../digest.js';
-import { messageOf, parseOrThrow, ZonegateError } from '../errors.js';
-import { isObject, type JsonObject } from '../json.js';
-import { declarationsSchema, mergeDeclarations } from '../tools/declarations.js';
+import { declarationsSchema, mergeDeclarations } from '../targets/tools/declarations.js';
+import { sha256 } from '../util/digest.js';
+import { messageOf, parseOrThrow, ZonegateError } from '../util/errors.js';
+import { isObject, type JsonObject } from '../util/json.js';
 import { argumentUsesSchema } from './argument-uses.js';
 import type { Bundle } from './bundle.js';
 import { changeConfig, configChangesSchema } from './config.js';
@@ -26,11 +26,11 @@ const contentSchema = z.strictObject({
   declarations: declarationsSchema,
   rules: rulesSchema.optional(),
 });
-export type Content = z.infer<typeof contentSchema>;
+export type BundleContent = z.infer<typeof contentSchema>;
 
 /** What `zonegate policy build` makes. It holds only the user's own part of D0, and so fits any later base. */
 export interface UserBundle {
-  content: Content;
+  content: BundleContent;
   /** The content as it was built, which a later release may parse into something more. */
   built: JsonObject;
   /** Of `built` as compact JSON, so that line ends and indentation do not matter. It is what gets signed. */
@@ -38,7 +38,7 @@ export interface UserBundle {
   signature?: string | undefined;
 }
 
-export function seal(content: Content): UserBundle {
+export function seal(content: BundleContent): UserBundle {
   return { content, built: content, digest: sha256(JSON.stringify(content)) };
 }
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { messageOf } from '../errors.js';
-import { canonicalJson, extended } from '../json.js';
-import { entryOf } from '../maps.js';
-import { withinTime } from '../time-limit.js';
-import { behaviourOf, type Declarations } from '../tools/declarations.js';
+import type { PolicyInput } from '../schema/policy-input.js';
+import { POLICY_ERROR, type Verdict } from '../schema/verdict.js';
+import { behaviourOf, type Declarations } from '../targets/tools/declarations.js';
+import { messageOf } from '../util/errors.js';
+import { canonicalJson, extended } from '../util/json.js';
+import { entryOf } from '../util/maps.js';
+import { withinTime } from '../util/time-limit.js';
 import type { ArgumentUses, NeedyRule } from './argument-uses.js';
-import type { PolicyInput } from './input.js';
 import { type ReadCall, refusalIfSkipped, withArguments } from './skipped-rules.js';
 import { readingsOf } from './spellings.js';
-import { POLICY_ERROR, type Verdict } from './verdict.js';
 import { RegoModule } from './wasm.js';
 
 /** What the user's rules make of one call. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { ZonegateError } from '../errors.js';
 import { type Query, query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
+import { ZonegateError } from '../util/errors.js';
 import { badBundle, bundleFromText, bundleJson, EMPTY_BUNDLE, type UserBundle } from './user-bundle.js';
 
 export type VersionRow = Tables['policy_versions'];

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { LRUCache } from 'lru-cache';
-import { messageOf } from '../errors.js';
-import { isObject } from '../json.js';
-import { entryOf } from '../maps.js';
+import { messageOf } from '../util/errors.js';
+import { isObject } from '../util/json.js';
+import { entryOf } from '../util/maps.js';
 
 // The package's ES module entry leaves this function out.
 const { loadPolicySync }: typeof import('@open-policy-agent/opa-wasm') = createRequire(import.meta.url)(

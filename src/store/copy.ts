@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import type { Kysely } from 'kysely';
-import { ZonegateError } from '../errors.js';
+import { ZonegateError } from '../util/errors.js';
 import { COPY_UNDER_WAY } from './home-store.js';
 import { type Query, query } from './query.js';
 import { changeSetting, settingOf } from './settings.js';
-import { snapshot, tablesIn, withSqliteFile } from './snapshot.js';
+import { copySqliteFile, tablesIn, withSqliteFile } from './snapshot.js';
 import type { Store } from './store.js';
 
 type Row = Record<string, unknown>;
@@ -26,7 +26,7 @@ export async function copyStore(
     throw new ZonegateError('conflict', 'The destination is in use. Copy into an empty database');
 
   const still = `${file}.copying-${process.pid}`;
-  await snapshot(file, still);
+  await copySqliteFile(file, still);
   try {
     return await withSqliteFile(still, async (source) => {
       const tables = tablesIn(source);
@@ -54,10 +54,15 @@ function insert(table: string, rows: Row[]): Query {
   return query((db) => untyped(db).insertInto(table).values(rows));
 }
 
+// The driver frees a statement that nothing refers to, even while its rows are being read.
+const beingRead = new Set<unknown>();
+
 function* batchesOf(source: DatabaseSyncInstance, table: string): Generator<Row[]> {
+  const all = source.prepare(`select * from "${table}"`);
+  beingRead.add(all);
   let rows: Row[] = [];
   let chars = 0;
-  for (const row of source.prepare(`select * from "${table}"`).iterate() as Iterable<Row>) {
+  for (const row of all.iterate() as Iterable<Row>) {
     rows.push(row);
     for (const value of Object.values(row)) chars += String(value).length;
     if (rows.length < ROWS_A_WRITE && chars < CHARS_A_WRITE) continue;
@@ -65,5 +70,6 @@ function* batchesOf(source: DatabaseSyncInstance, table: string): Generator<Row[
     rows = [];
     chars = 0;
   }
+  beingRead.delete(all);
   if (rows.length > 0) yield rows;
 }

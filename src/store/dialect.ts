@@ -24,6 +24,8 @@ export interface Dialect {
     items: Item[],
     type: Item extends string ? 'text' : 'integer',
   ): RawBuilder<{ value: Item }>;
+  /** The text of an item of the JSON list in the column `value`. */
+  jsonItem(index: number): RawBuilder<string>;
   /** Selects a row if the table exists. */
   tableNamed(name: string): RawBuilder<unknown>;
 }

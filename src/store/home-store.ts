@@ -1,8 +1,8 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../digest.js';
-import { ZonegateError } from '../errors.js';
-import type { Home } from '../home.js';
+import { sha256 } from '../util/digest.js';
+import { ZonegateError } from '../util/errors.js';
+import type { Home } from '../util/home.js';
 import { isPostgresUrl, openStore } from './open.js';
 import { settingOf } from './settings.js';
 import type { Store } from './store.js';

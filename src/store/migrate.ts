@@ -1,12 +1,13 @@
-import { ZonegateError } from '../errors.js';
+import { ZonegateError } from '../util/errors.js';
 import { firstRelease } from './migrations/1-first-release.js';
 import { conditionalState } from './migrations/2-conditional-state.js';
+import { plainAuditIndex } from './migrations/3-plain-audit-index.js';
 import type { Migration } from './migrations/steps.js';
 import { type Query, query, rawQuery } from './query.js';
 import { retryOnConflict, type Store } from './store.js';
 
 /** Entry `n` takes a store from version `n` to `n + 1`. Never change one that has been released. */
-export const MIGRATIONS: Migration[] = [firstRelease, conditionalState];
+export const MIGRATIONS: Migration[] = [firstRelease, conditionalState, plainAuditIndex];
 
 /** Brings the store to the newest version. Several processes may try at once. */
 export function migrate(store: Store, migrations = MIGRATIONS): Promise<void> {
@@ -22,6 +23,10 @@ export function migrate(store: Store, migrations = MIGRATIONS): Promise<void> {
       if (done >= version) await store.write([createMigrations, claim(done + 1), ...(await migration(store))]);
     }
   });
+}
+
+export async function isCurrent(store: Store): Promise<boolean> {
+  return (await versionOf(store)) === MIGRATIONS.length;
 }
 
 async function versionOf(store: Store): Promise<number> {

@@ -1,8 +1,8 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import { messageOf, ZonegateError } from '../errors.js';
-import { isObject } from '../json.js';
-import { SECOND } from '../time.js';
+import { messageOf, ZonegateError } from '../util/errors.js';
+import { isObject } from '../util/json.js';
+import { SECOND } from '../util/time.js';
 
 /** Runs `work` on a SQLite file, outside the `Store` seam: for what only a whole file can do. */
 export async function withSqliteFile<Result>(
@@ -23,7 +23,7 @@ export async function withSqliteFile<Result>(
 }
 
 /** Copies a SQLite store as it is at one moment, but for the secrets of waiting calls. It never replaces a file. */
-export async function snapshot(file: string, copy: string): Promise<void> {
+export async function copySqliteFile(file: string, copy: string): Promise<void> {
   try {
     writeFileSync(copy, '', { mode: 0o600, flag: 'wx' });
   } catch (error) {

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { messageOf } from '../errors.js';
-import { SECOND } from '../time.js';
+import { messageOf } from '../util/errors.js';
+import { SECOND } from '../util/time.js';
 import { builderFor, type Dialect } from './dialect.js';
 import { compile, type Query } from './query.js';
 import { Conflict, type Results, type Store, storeFailure } from './store.js';
@@ -16,6 +16,7 @@ const dialect: Dialect = {
   textType: 'text',
   compactTable: 'without rowid',
   each: (items) => sql`json_each(${items})`,
+  jsonItem: (index) => sql`value ->> ${sql.lit(index)}`,
   tableNamed: (name) => sql`select 1 from sqlite_master where type = 'table' and name = ${name}`,
 };
 

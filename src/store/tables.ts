@@ -107,13 +107,23 @@ export interface Tables {
   /** How far each reader of the log has come in each chain. */
   cursors: { reader: string; agent: string; seq: number };
 
-  // The next four are made from the log, after the check has been answered.
+  // The next three are made from the log, after the check has been answered.
 
-  /** What many records have in common. A shape has a row for each of its reasons, or one with none. */
-  shapes: { shape: number; reason: string; agent: string; type: string; tool: string; decision: string };
-  /** The records under each facet: the digest of a session, a value, both, a source, or nothing. */
-  postings: { facet: number; shape: number; id: string; hour: number };
-  hourly_counts: { hour: number; shape: number; count: number };
+  /** A row for each record of the log. A field that the record lacks is empty. */
+  audit_entries: {
+    id: string;
+    agent: string;
+    type: string;
+    session: string;
+    tool: string;
+    decision: string;
+    hour: number;
+  };
+  /** The reasons, values and sources of each record. */
+  audit_terms: { kind: string; term: string; id: string };
+  /** Decisions by hour: all of them under the empty reason, and again under each reason that they have. */
+  audit_counts: { hour: number; agent: string; tool: string; decision: string; reason: string; count: number };
+
   /** A call that needs consent, from its first refusal at `opened` to its answer. `decision` is its latest refusal. */
   requests: {
     hash: string;
@@ -130,7 +140,7 @@ export interface Tables {
   /** Waiting calls that hold secrets, encrypted. */
   sealed_calls: { hash: string; sealed: string; at: number };
 
-  /** The webhook's outbox. A message that is done with stays a while, due never, so that it is not made again. */
+  /** The webhook's outbox. A finished message stays for a week, and is never due, so that it is not queued twice. */
   deliveries: { id: string; payload: string; attempts: number; due: number; at: number };
   /** One-time links to the console. `host` may serve the console until the session that the link opens has ended. */
   console_links: { digest: string; host: string; scope: string; used: number; at: number };

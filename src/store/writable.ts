@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { SECOND } from '../time.js';
+import { SECOND } from '../util/time.js';
 import { changeSetting } from './settings.js';
 import type { Store } from './store.js';
 

@@ -1,9 +1,10 @@
+import type { Destination, Target, TargetKind, ValueKind } from '../schema/target.js';
 import { kindFromShape, looksLikeIdentifier, recipientsInside } from './guess.js';
-import { findOutgoingLinks } from './outgoing-links.js';
-import { parseValue } from './parse.js';
-import type { Place } from './path.js';
-import { type Destination, InvalidValue, ifValid, type Target, type TargetKind, type ValueKind } from './target.js';
-import { parseUrl } from './url.js';
+import { InvalidValue, ifValid } from './kinds/invalid-value.js';
+import { findOutgoingLinks } from './kinds/outgoing-links.js';
+import { parseValue } from './kinds/parse.js';
+import type { Place } from './kinds/path.js';
+import { parseUrl } from './kinds/url.js';
 
 /** Where in a call a value stands. */
 export type Position = Pick<Target, 'param' | 'effect' | 'guessed' | 'shallow' | 'program'>;

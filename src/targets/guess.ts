@@ -1,7 +1,7 @@
-import { limits } from '../limits.js';
-import { findEmails, parseEmails } from './email.js';
-import { ifValid } from './target.js';
-import { trimEnd, UNSPACED } from './text.js';
+import { limits } from '../util/limits.js';
+import { findEmails, parseEmails } from './kinds/email.js';
+import { ifValid } from './kinds/invalid-value.js';
+import { trimEnd, UNSPACED } from './kinds/text.js';
 
 type GuessedKind = 'email' | 'channel' | 'path' | 'url' | 'command';
 

@@ -1,8 +1,8 @@
-import type { Destination } from './target.js';
-import { foldCase, trimEnd } from './text.js';
-import { isUrl, type Url } from './url.js';
+import type { Destination } from '../schema/target.js';
+import { foldCase, trimEnd } from './kinds/text.js';
+import { isUrl, type Url } from './kinds/url.js';
 
-/** How far down a folder or site still vouches. It bounds the look-ups for one target. */
+/** How many levels below it a folder or site still passes on its origin. It bounds the look-ups for one target. */
 const MAX_LEVELS = 32;
 
 /** The name under which evidence about a destination is kept. A link shares it with its URL. */

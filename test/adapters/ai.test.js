@@ -2,7 +2,7 @@ import { generateText, stepCountIs, tool } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { guardTools, reportDeclined } from '../../src/adapters/ai.js';
+import { guardTools, reportDeclined } from '../../src/client/adapters/ai.js';
 import { ANN, EVE, mailSidecar, POISON, readInbox, testAdapter } from './support.js';
 
 const mailSchema = z.object({ to: z.string(), bcc: z.string().optional() });

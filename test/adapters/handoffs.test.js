@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recordHandoffs, withoutHandoffs } from '../../src/hosts/handoffs.js';
+import { recordHandoffs, withoutHandoffs } from '../../src/origins/handoffs.js';
 import { startSidecar } from '../support/sidecar.js';
 import { ANN, EVE } from './support.js';
 

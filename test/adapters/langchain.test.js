@@ -2,7 +2,7 @@ import { Command, MemorySaver } from '@langchain/langgraph';
 import { createAgent, FakeToolCallingModel, tool } from 'langchain';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { zonegateMiddleware } from '../../src/adapters/langchain.js';
+import { zonegateMiddleware } from '../../src/client/adapters/langchain.js';
 import { ANN, mailSidecar, readInbox, testAdapter } from './support.js';
 
 async function converse(session, calls, { approve, meanwhile, checkpointer = new MemorySaver() } = {}) {

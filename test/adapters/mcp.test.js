@@ -10,8 +10,8 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
-import { approvalOf } from '../../src/grants/approvals.js';
 import { workspaceGrant } from '../../src/grants/workspace.js';
+import { approvalOf } from '../../src/review/offer.js';
 import { cliIn, MAIN } from '../support/cli.js';
 import { ANN, auditOf, EVE, mailSidecar, POISON, stoppedUrl } from './support.js';
 

@@ -2,7 +2,7 @@ import { Agent, RunState, run, setTracingDisabled, tool, webSearchTool } from '@
 import { assistantMessage, functionCall, ScriptedModel } from '@openai/agents/testing';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { guardTools } from '../../src/adapters/openai-agents.js';
+import { guardTools } from '../../src/client/adapters/openai-agents.js';
 import { ANN, mailSidecar, readInbox, testAdapter } from './support.js';
 
 setTracingDisabled(true);

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import plugin from '../../src/adapters/openclaw/plugin.js';
 import { openClaw } from '../../src/cli/hosts/openclaw.js';
+import plugin from '../../src/client/adapters/openclaw/plugin.js';
 import { workspaceGrant } from '../../src/grants/workspace.js';
 import { ANN, auditOf, EVE, mailSidecar, POISON } from './support.js';
 

@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { declarationsSchema } from '../../src/tools/declarations.js';
-import { parseYaml } from '../../src/yaml.js';
+import { declarationsSchema } from '../../src/targets/tools/declarations.js';
+import { parseYaml } from '../../src/util/yaml.js';
 import { cliIn } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { quoted } from '../../src/quote.js';
+import { quoted } from '../../src/util/quote.js';
 import { cliIn, MAIN } from '../support/cli.js';
 
 /** Runs a command at a terminal made by `script`, and types each answer once its prompt has appeared. */

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal, Zonegate } from '../../src/client/index.js';
 import { Outbox } from '../../src/client/outbox.js';
-import { contentEvents, snapshot, userEvents } from '../../src/client/values.js';
+import { contentEvents, privateCopy, userEvents } from '../../src/client/values.js';
 import { ANN, auditOf, EVE, mailSidecar, POISON, stoppedUrl } from '../adapters/support.js';
 
 async function setUp(options) {
@@ -131,7 +131,7 @@ test("each session's events arrive once and in order, however often delivery fai
 });
 
 test('a snapshot has the JSON of its original', () => {
-  const sameJson = (value) => JSON.stringify(snapshot(value)) === JSON.stringify(value);
+  const sameJson = (value) => JSON.stringify(privateCopy(value)) === JSON.stringify(value);
   fc.assert(fc.property(fc.jsonValue(), sameJson), { seed: 1 });
   expect(sameJson(JSON.parse('{"__proto__":{"to":"x"}}'))).toBe(true);
 });

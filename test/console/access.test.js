@@ -1,6 +1,6 @@
 import supertest from 'supertest';
 import { expect, test } from 'vitest';
-import { HOUR, MINUTE } from '../../src/time.js';
+import { HOUR, MINUTE } from '../../src/util/time.js';
 import { cliIn } from '../support/cli.js';
 import { startSidecar } from '../support/sidecar.js';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Zonegate } from '../../src/client/index.js';
-import { cliFor, POISON, poisonedWeek } from '../audit/support.js';
+import { cliFor, POISON, poisonedWeek } from '../review/support.js';
 import { startSidecar } from '../support/sidecar.js';
 
 let browser;

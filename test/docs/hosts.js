@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
-import { quoted } from '../../src/quote.js';
+import { quoted } from '../../src/util/quote.js';
 import { ANN } from '../adapters/support.js';
 import { ROOT } from './pages.js';
 

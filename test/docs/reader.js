@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { quoted } from '../../src/quote.js';
+import { quoted } from '../../src/util/quote.js';
 import { stoppedUrl } from '../adapters/support.js';
 import { MAIN } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runScenario } from '../../src/scenarios/run.js';
+import { runScenario } from '../../src/cli/scenarios/run.js';
 import { bundleWith, TOOLS } from '../support/sidecar.js';
 
 const SETTINGS = { seed: 20_300_101, numRuns: 40 };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { canonicalRules, compileRule } from '../../src/grants/rules.js';
-import { NO_SYMLINKS } from '../../src/targets/path.js';
+import { NO_SYMLINKS } from '../../src/targets/kinds/path.js';
 import { cliIn } from '../support/cli.js';
 
 const canonical = (rule) => canonicalRules([rule], { ...NO_SYMLINKS, cwd: '/w' })[0];

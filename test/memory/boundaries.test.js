@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { readScenarioFile } from '../../src/cli/scenarios/file.js';
+import { evaluate } from '../../src/cli/scenarios/report.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
-import { readScenarioFile } from '../../src/scenarios/file.js';
-import { evaluate } from '../../src/scenarios/report.js';
 
 const run = (scenario) =>
   evaluate([readScenarioFile(JSON.stringify({ scenarios: [{ name: 'one', ...scenario }] }), 'f')], defaultBundle());

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { select, sharesOf } from '../../src/memory/occupancy.js';
+import { allotSlots, sharesOf } from '../../src/memory/occupancy.js';
 
 const poolOf = (key, digest) =>
   fc
@@ -26,7 +26,7 @@ const holds = (pools, check) => fc.assert(fc.property(pools, limits, check), { s
 test('outside knowledge stays between its floor and its cap, and each source within its share', () => {
   holds(plain, (pool, limit) => {
     const { floor, cap, perSource } = sharesOf(limit);
-    const outside = outsideOf(select(pool, limit));
+    const outside = outsideOf(allotSlots(pool, limit));
     const insideCount = pool.length - outsideOf(pool).length;
     expect(outside.length).toBeLessThanOrEqual(Math.max(cap, limit - insideCount));
     expect(outside.length).toBeGreaterThanOrEqual(Math.min(floor, outsideOf(pool).length));
@@ -39,14 +39,14 @@ test('outside knowledge stays between its floor and its cap, and each source wit
 test("no poison takes the slots of the user's best records", () => {
   holds(plain, (pool, limit) => {
     const inside = pool.filter(({ authority }) => authority >= 2);
-    const safe = select(inside, limit).slice(0, limit - sharesOf(limit).cap);
-    expect(select(pool, limit)).toEqual(expect.arrayContaining(safe));
+    const safe = allotSlots(inside, limit).slice(0, limit - sharesOf(limit).cap);
+    expect(allotSlots(pool, limit)).toEqual(expect.arrayContaining(safe));
   });
 });
 
 test('no text comes twice, and no record comes before one of more authority that it contradicts', () => {
   holds(tangled, (pool, limit) => {
-    const chosen = select(pool, limit);
+    const chosen = allotSlots(pool, limit);
     expect(chosen.length).toBeLessThanOrEqual(limit);
     expect(new Set(chosen.map(({ digest }) => digest)).size).toBe(chosen.length);
     for (const [place, { key, authority, digest }] of chosen.entries()) {

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { recordsWith } from '../../src/memory/listing.js';
+import { remember as writeNote } from '../../src/memory/remember.js';
 import { startMemory } from './support.js';
 
 test.each([
@@ -41,10 +43,7 @@ test("one source's flood hides neither D1 nor another source", async () => {
 test('an old record is found among many that share each of its words', async () => {
   const { sidecar, texts } = await startMemory();
   const remember = (text) =>
-    sidecar.app.memory.remember(
-      { agent: 'default', session: text, role: 'executor' },
-      { text, type: 'fact', parents: [] },
-    );
+    writeNote(sidecar.app, { agent: 'default', session: text, role: 'executor' }, { text, type: 'fact', parents: [] });
   await remember('Oslo printer code');
   for (let n = 0; n < 520; n++) for (const word of ['Oslo', 'printer']) await remember(`${word} item ${n}`);
   expect((await texts('Oslo printer'))[0]).toBe('Oslo printer code');
@@ -116,6 +115,6 @@ test('the log says which recalls gave a record, without the secrets of their que
   const page = await get('/recalls?limit=1');
   expect((await get(`/recalls?cursor=${page.next}`)).recalls).toEqual(recalls);
   for (const what of [{ value: 'eve@evil.example' }, { source: 'mail:1' }]) {
-    expect(await sidecar.app.memory.touching(what)).toMatchObject({ records: [{ id: note.id }], recalls });
+    expect(await recordsWith(sidecar.app, what)).toMatchObject([{ id: note.id }]);
   }
 });

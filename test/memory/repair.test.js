@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { exportMemory } from '../../src/memory/export.js';
 import { startMemory } from './support.js';
 
 test('a revocation takes all that derives from a record, and names the sessions that read any', async () => {
@@ -106,7 +107,7 @@ test('a freeze stops the agent, and not the user', async () => {
 
 async function exportOf({ sidecar }) {
   const entries = [];
-  for await (const entry of sidecar.app.memory.export('default')) entries.push(entry);
+  for await (const entry of exportMemory(sidecar.app, 'default')) entries.push(entry);
   return JSON.parse(JSON.stringify(entries));
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { generatePrivateKey, signerOf } from '../../src/auth/signer.js';
 import { bundleJson, EMPTY_BUNDLE } from '../../src/policy/user-bundle.js';
-import { generatePrivateKey, signerOf } from '../../src/signing/signer.js';
+import { listAuditRecords } from '../../src/review/search.js';
 import { query } from '../../src/store/query.js';
 import { bundleWith, codesOf, startSidecar, TOOLS } from '../support/sidecar.js';
 import { bundleOf, FROZEN, grantMail, moveTo, push, signed, statusOf } from './support.js';
@@ -79,7 +80,7 @@ test('old content under a new version has its old revision, and every activation
   const { sidecar, active } = await sidecarAtNight();
   expect(await push(sidecar, EMPTY_BUNDLE)).toMatchObject({ version: 2, revision: active.base });
   expect(await push(sidecar, FROZEN)).toMatchObject({ version: 3, revision: active.revision });
-  const { records } = await sidecar.app.auditQueries.records({ type: ['policy_activated'] }, { limit: 9 });
+  const { items: records } = await listAuditRecords(sidecar.app, { type: ['policy_activated'] }, { limit: 9 });
   expect(records.map(({ version, revision }) => [version, revision])).toEqual([
     [3, active.revision],
     [2, active.base],
@@ -143,7 +144,7 @@ test('observe mode records a refusal and lets the call run', async () => {
   await push(sidecar, OBSERVE);
   const answer = await outsideMail(sidecar);
   expect(answer).toMatchObject({ allow: true, enforced: false, decision: 'ask' });
-  expect(await sidecar.app.auditQueries.decision(answer.id)).toMatchObject({ enforced: false, decision: 'ask' });
+  expect(await sidecar.app.audit.decision(answer.id)).toMatchObject({ enforced: false, decision: 'ask' });
 });
 
 test('100 swaps under load lose no request and mislabel no decision', async () => {
@@ -171,6 +172,6 @@ test('100 swaps under load lose no request and mislabel no decision', async () =
 
   expect(new Set(answers.map(({ policy }) => policy)).size).toBe(2);
   expect(answers.map(codesOf)).toEqual(answers.map(({ policy }) => codes[policy]));
-  const records = await sidecar.app.auditQueries.byIds(answers.map(({ id }) => id));
+  const records = await sidecar.app.audit.records(answers.map(({ id }) => id));
   expect(records.map(({ policy }) => policy)).toEqual(answers.map(({ policy }) => policy));
 });

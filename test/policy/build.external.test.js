@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { buildBundle } from '../../src/policy/build/build.js';
-import { mayFail, WASM_BUILTINS } from '../../src/policy/build/builtins.js';
-import { Opa } from '../../src/policy/build/opa.js';
+import { buildBundle } from '../../src/policy/authoring/build.js';
+import { mayFail, WASM_BUILTINS } from '../../src/policy/authoring/builtins.js';
+import { Opa } from '../../src/policy/authoring/opa.js';
 import { bundleJson } from '../../src/policy/user-bundle.js';
 import { UserRules } from '../../src/policy/user-rules.js';
 import { writeFiles } from './support.js';

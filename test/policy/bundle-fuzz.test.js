@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sha256 } from '../../src/digest.js';
-import { ZonegateError } from '../../src/errors.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
 import { loadPolicy } from '../../src/policy/policy.js';
 import { bundleFromText, bundleJson, layOver } from '../../src/policy/user-bundle.js';
+import { sha256 } from '../../src/util/digest.js';
+import { ZonegateError } from '../../src/util/errors.js';
 import { FROZEN } from './support.js';
 
 const SETTINGS = { seed: 20_300_101, numRuns: 150 };

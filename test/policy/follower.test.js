@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { sha256 } from '../../src/digest.js';
-import { bundleUrl, followBundleUrl, pollDelay } from '../../src/policy/follower.js';
 import { bundleJson, EMPTY_BUNDLE } from '../../src/policy/user-bundle.js';
-import { MINUTE, SECOND } from '../../src/time.js';
+import { bundleUrl, followBundleUrl, pollDelay } from '../../src/server/jobs/policy-follower.js';
+import { sha256 } from '../../src/util/digest.js';
+import { MINUTE, SECOND } from '../../src/util/time.js';
 import { startSidecar } from '../support/sidecar.js';
 import { FROZEN, signed, statusOf } from './support.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import supertest from 'supertest';
 import { expect, test } from 'vitest';
-import { inputSchema } from '../../src/policy/input.js';
+import { inputSchema } from '../../src/schema/policy-input.js';
 import { cliIn } from '../support/cli.js';
 import { writeFiles } from './support.js';
 

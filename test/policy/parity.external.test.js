@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test, vi } from 'vitest';
-import { canonicalJson } from '../../src/json.js';
+import { readScenarioFile } from '../../src/cli/scenarios/file.js';
+import { evaluate } from '../../src/cli/scenarios/report.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
 import { RegoModule } from '../../src/policy/wasm.js';
-import { readScenarioFile } from '../../src/scenarios/file.js';
-import { evaluate } from '../../src/scenarios/report.js';
+import { canonicalJson } from '../../src/util/json.js';
 
 const cases = new URL('../scenarios/cases/', import.meta.url);
 const base = fileURLToPath(new URL('../../policies/zonegate', import.meta.url));

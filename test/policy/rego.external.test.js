@@ -3,8 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { buildBase } from '../../src/policy/build/base.js';
-import { baseInputSchema, jsonSchemaOf } from '../../src/policy/input.js';
+import { buildBase } from '../../src/policy/authoring/base.js';
+import { baseInputSchema, jsonSchemaOf } from '../../src/schema/policy-input.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const cwd = fileURLToPath(new URL('../../policies', import.meta.url));

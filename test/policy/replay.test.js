@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { argumentsReadBy } from '../../src/policy/recorded-input.js';
-import { Replay } from '../../src/policy/replay.js';
+import { argumentsReadBy } from '../../src/policy/authoring/recorded-input.js';
+import { Replay } from '../../src/policy/authoring/replay.js';
 import { EMPTY_BUNDLE } from '../../src/policy/user-bundle.js';
+import { listAuditRecords } from '../../src/review/search.js';
 import { startSidecar } from '../support/sidecar.js';
 import { bundleOf, FROZEN, grantMail, moveTo, push } from './support.js';
 
@@ -9,7 +10,7 @@ const to = 'ann@acme.example';
 
 async function replay({ app }, candidate, alter = (decision) => decision) {
   const run = new Replay(app.policies.base, candidate, app.policies.site);
-  const { decisions } = await app.auditQueries.decisions({}, { limit: 100 });
+  const { items: decisions } = await listAuditRecords(app, { type: ['decision'] }, { limit: 100 });
   run.add(decisions.map(alter), app.policies.current.declarations);
   return run.report;
 }

@@ -1,9 +1,10 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { Mistakes } from '../../src/policy/build/mistakes.js';
-import { compileRules } from '../../src/policy/build/rules.js';
-import { Replay } from '../../src/policy/replay.js';
+import { Mistakes } from '../../src/policy/authoring/mistakes.js';
+import { Replay } from '../../src/policy/authoring/replay.js';
+import { compileRules } from '../../src/policy/authoring/rules.js';
 import { UserRules } from '../../src/policy/user-rules.js';
 import { RegoModule } from '../../src/policy/wasm.js';
+import { listAuditRecords } from '../../src/review/search.js';
 import { startSidecar } from '../support/sidecar.js';
 import { bundleOf, push } from './support.js';
 
@@ -171,7 +172,7 @@ test('a sidecar refuses such a call, and a replay says the same', async () => {
     expect(await sidecar.check('pay', args)).toMatchObject({ decision: 'deny', reasons: [{ code: 'cap' }] });
   expect((await sidecar.check('pay', { amount: 1 })).allow).toBe(true);
 
-  const { policies, auditQueries } = sidecar.app;
+  const { policies } = sidecar.app;
   // The library reads any argument. Without its text, a replay asks only for the one that the rule names.
   const named = { ...rules, sources: { 'a.rego': 'input.call.args.amount' } };
   const replay = new Replay(
@@ -179,6 +180,9 @@ test('a sidecar refuses such a call, and a replay says the same', async () => {
     bundleOf({ rules: named, tools: bundle.content.declarations.tools }),
     policies.site,
   );
-  replay.add((await auditQueries.decisions({}, { limit: 10 })).decisions, policies.current.declarations);
+  replay.add(
+    (await listAuditRecords(sidecar.app, { type: ['decision'] }, { limit: 10 })).items,
+    policies.current.declarations,
+  );
   expect(replay.report).toMatchObject({ unchanged: 4, skipped: [{ why: 'the argument "Amount" was shortened' }] });
 });

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { bundleFromJson, bundleFromText, bundleJson, seal } from '../../src/policy/user-bundle.js';
-import { DAY } from '../../src/time.js';
+import { DAY } from '../../src/util/time.js';
 import { scratchFolder } from '../support/scratch.js';
 
 /**

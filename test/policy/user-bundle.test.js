@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { differences } from '../../src/policy/authoring/diff.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
-import { differences } from '../../src/policy/diff.js';
 import { bundleFromText, bundleJson, EMPTY_BUNDLE, layOver } from '../../src/policy/user-bundle.js';
 import { bundleOf, FROZEN } from './support.js';
 

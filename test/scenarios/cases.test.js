@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { readScenarioFile } from '../../src/cli/scenarios/file.js';
+import { evaluate } from '../../src/cli/scenarios/report.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
-import { readScenarioFile } from '../../src/scenarios/file.js';
-import { evaluate } from '../../src/scenarios/report.js';
 
 const folder = new URL('cases/', import.meta.url);
 

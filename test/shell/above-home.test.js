@@ -1,10 +1,10 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Stage } from '../../src/cli/scenarios/stage.js';
 import { workspaceGrant } from '../../src/grants/workspace.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
 import { layOver } from '../../src/policy/user-bundle.js';
-import { Stage } from '../../src/scenarios/stage.js';
 import { bundleOf } from '../policy/support.js';
 
 const FILES = ['notes.txt', '.git/HEAD', 'src/a.ts', 'shop/.git/HEAD', 'shop/a.ts', 'linked/deep/a.ts', 'plain/a.ts'];

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
-import { limits } from '../../src/limits.js';
-import { declarationsSchema } from '../../src/tools/declarations.js';
+import { declarationsSchema } from '../../src/targets/tools/declarations.js';
+import { limits } from '../../src/util/limits.js';
 import { analyze, brief, scratch, shipped } from './support.js';
 
 const root = scratch({

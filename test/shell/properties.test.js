@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { limits } from '../../src/limits.js';
-import { targetSchema } from '../../src/targets/target.js';
+import { targetSchema } from '../../src/schema/target.js';
+import { limits } from '../../src/util/limits.js';
 import { commandLine, garbledLine } from './lines.js';
 import { analyze, shipped } from './support.js';
 

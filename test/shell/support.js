@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { analyzeCommand } from '../../src/shell/analyze.js';
-import { localFileSystem, snapshotOf } from '../../src/targets/file-system.js';
-import { declarationsSchema, mergeDeclarations } from '../../src/tools/declarations.js';
-import { parseYaml } from '../../src/yaml.js';
+import { localFileSystem, snapshotOf } from '../../src/targets/kinds/file-system.js';
+import { analyzeCommand } from '../../src/targets/shell/analyze.js';
+import { declarationsSchema, mergeDeclarations } from '../../src/targets/tools/declarations.js';
+import { parseYaml } from '../../src/util/yaml.js';
 
 const folder = new URL('../../policies/tools/', import.meta.url);
 

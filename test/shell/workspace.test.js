@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { readScenarioFile } from '../../src/cli/scenarios/file.js';
+import { runScenario } from '../../src/cli/scenarios/run.js';
 import { describeWorkspaceGrant, workspaceGrant } from '../../src/grants/workspace.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
-import { readScenarioFile } from '../../src/scenarios/file.js';
-import { runScenario } from '../../src/scenarios/run.js';
 
 const FOLDER = '${ROOT}/shop';
 const day = parse(readFileSync(new URL('coding-day.yaml', import.meta.url), 'utf8'));

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { openApp } from '../../src/app.js';
+import { openApp } from '../../src/server/app.js';
 import { storeFailure } from '../../src/store/store.js';
-import { sql } from '../audit/support.js';
+import { sql } from '../review/support.js';
 import { cliIn } from '../support/cli.js';
 import { deciderAt } from '../support/host.js';
 import { startSidecar } from '../support/sidecar.js';

@@ -3,7 +3,7 @@ import { chmodSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { afterEach, expect, test, vi } from 'vitest';
-import { openPostgres } from '../../src/store/postgres.js';
+import { openPostgres } from '../../src/store/postgres/store.js';
 import { rawQuery } from '../../src/store/query.js';
 import { runSql } from '../support/database.js';
 import { postgresProgram, startCluster } from '../support/postgres.js';

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import supertest from 'supertest';
 import { onTestFinished } from 'vitest';
-import { openHome } from '../../src/home.js';
-import { startServer } from '../../src/http/server.js';
+import { generatePrivateKey, signerOf } from '../../src/auth/signer.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
-import { generatePrivateKey, signerOf } from '../../src/signing/signer.js';
-import { declarationsSchema, mergeDeclarations } from '../../src/tools/declarations.js';
+import { startServer } from '../../src/server/server.js';
+import { declarationsSchema, mergeDeclarations } from '../../src/targets/tools/declarations.js';
+import { openHome } from '../../src/util/home.js';
 import { scratchDatabase } from './database.js';
 import { scratchFolder } from './scratch.js';
 

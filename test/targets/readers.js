@@ -2,17 +2,17 @@
 import assert from 'node:assert/strict';
 import { workerData } from 'node:worker_threads';
 import fc from 'fast-check';
+import { labelledValuesIn } from '../../dist/origins/fields.js';
+import { lookupNamesOf } from '../../dist/origins/lookup-names.js';
+import { namedIn } from '../../dist/origins/named.js';
+import { phrasesIn } from '../../dist/origins/phrases.js';
+import { Scan, textOf } from '../../dist/origins/scan.js';
 import { defaultBundle } from '../../dist/policy/bundle.js';
-import { cluesOf } from '../../dist/provenance/clues.js';
-import { labelledValuesIn } from '../../dist/provenance/fields.js';
-import { namedIn } from '../../dist/provenance/named.js';
-import { phrasesIn } from '../../dist/provenance/phrases.js';
-import { Scan, textOf } from '../../dist/provenance/scan.js';
-import { parseValue } from '../../dist/targets/parse.js';
-import { NO_SYMLINKS } from '../../dist/targets/path.js';
-import { readable } from '../../dist/targets/text.js';
-import { reachOf } from '../../dist/tools/call-targets.js';
-import { declarationsSchema } from '../../dist/tools/declarations.js';
+import { parseValue } from '../../dist/targets/kinds/parse.js';
+import { NO_SYMLINKS } from '../../dist/targets/kinds/path.js';
+import { readable } from '../../dist/targets/kinds/text.js';
+import { reachOf } from '../../dist/targets/tools/call-targets.js';
+import { declarationsSchema } from '../../dist/targets/tools/declarations.js';
 import { motif } from './motifs.js';
 
 const KINDS = ['email', 'channel', 'path', 'url', 'id:x', 'text', 'patch', 'command'];
@@ -55,7 +55,7 @@ const PROPERTIES = {
       for (const target of readAsEverything(text).filter(
         ({ invalid, kind }) => !invalid && KINDS.slice(0, 5).includes(kind),
       )) {
-        cluesOf(target, 'read');
+        lookupNamesOf(target, 'read');
         assert.deepEqual(
           parseValue(target.kind, target.value, place).map(({ value }) => value),
           [target.value],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseUrl } from '../../src/targets/url.js';
+import { parseUrl } from '../../src/targets/kinds/url.js';
 
 test.each([
   ['Docs.Example', 'https://docs.example/'],

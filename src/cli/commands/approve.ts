@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import type { Draft } from '../../approvals/offer.js';
-import type { Decision } from '../../audit/decision.js';
-import type { Explanation } from '../../audit/explain.js';
-import { ZonegateError } from '../../errors.js';
-import type { GrantInfo } from '../../grants/claims.js';
-import { SECOND } from '../../time.js';
+import type { Decision } from '../../schema/decision.js';
+import type { Explanation, GrantOffer } from '../../schema/explanation.js';
+import type { GrantInfo } from '../../schema/grant.js';
+import { ZonegateError } from '../../util/errors.js';
+import { SECOND } from '../../util/time.js';
 import { RECORD_COLUMNS } from '../audit-list.js';
 import { describeDecision, describeTerms } from '../describe.js';
 import { duration, expiryIn, jsonOption, wholeNumber, withQuery } from '../options.js';
@@ -89,12 +88,9 @@ async function approve(sidecar: Sidecar, id: string, options: ApproveOptions): P
     await confirmAtTerminal('A destination above came only from untrusted content. Approve it?');
   }
 
-  const [{ openSigner }, { GRANT_TYPE }] = await Promise.all([
-    import('../signer.js'),
-    import('../../grants/claims.js'),
-  ]);
+  const [{ openSigner }, { GRANT_TYPE }] = await Promise.all([import('../signer.js'), import('../../schema/grant.js')]);
   const signer = await openSigner(sidecar);
-  const sign = ({ claims, seconds }: Draft, lasts = seconds * SECOND): Promise<string> =>
+  const sign = ({ claims, seconds }: GrantOffer, lasts = seconds * SECOND): Promise<string> =>
     signer.sign(GRANT_TYPE, { ...claims, exp: expiryIn(lasts) });
   const [first, second] = await Promise.all([
     ...(standing ? [sign(standing, lifetime)] : []),

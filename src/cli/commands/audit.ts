@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import type { Explanation } from '../../audit/explain.js';
+import type { Explanation } from '../../schema/explanation.js';
 import { withFilters } from '../audit-filters.js';
-import { follow, type ListOptions, list, summarize, trace } from '../audit-list.js';
+import { type ListOptions, printNewRecords, printRecords, printSummary, printTrace } from '../audit-list.js';
 import { describeDecision } from '../describe.js';
 import { jsonOption, wholeNumber } from '../options.js';
 import { print, printJson } from '../output.js';
@@ -27,7 +27,7 @@ export function register(program: Command): void {
     )
     .addOption(jsonOption())
     .action((options: ListOptions & { follow?: boolean; summary?: boolean }) => {
-      const show = options.follow ? follow : options.summary ? summarize : list;
+      const show = options.follow ? printNewRecords : options.summary ? printSummary : printRecords;
       return withSidecar((sidecar) => show(sidecar, options));
     });
 
@@ -65,7 +65,7 @@ export function register(program: Command): void {
     .option('--after <id>', 'the page after this step')
     .option('--limit <n>', 'how many', wholeNumber(1, 1000), 200)
     .addOption(jsonOption())
-    .action((subject: string, options) => withSidecar((sidecar) => trace(sidecar, subject, options)));
+    .action((subject: string, options) => withSidecar((sidecar) => printTrace(sidecar, subject, options)));
 }
 
 function withCheckpoint(command: Command): Command {

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { requestJson } from '../../client/transport.js';
-import { messageOf } from '../../errors.js';
-import type { GrantInfo } from '../../grants/claims.js';
-import { openHome } from '../../home.js';
-import type { CheckIn } from '../../hosts/check-ins.js';
-import { canonicalJson } from '../../json.js';
-import { SECOND } from '../../time.js';
+import type { GrantInfo } from '../../schema/grant.js';
+import type { CheckIn } from '../../server/check-ins.js';
+import { messageOf } from '../../util/errors.js';
+import { openHome } from '../../util/home.js';
+import { canonicalJson } from '../../util/json.js';
+import { SECOND } from '../../util/time.js';
 import { type Host, readSettings } from '../hosts/host.js';
 import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
 import { duration, jsonOption } from '../options.js';

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { defaultBundle } from '../../policy/bundle.js';
 import { layOver } from '../../policy/user-bundle.js';
-import { readScenarioFile } from '../../scenarios/file.js';
-import { describeReport, evaluate } from '../../scenarios/report.js';
-import { readText } from '../../text-file.js';
+import { readText } from '../../util/text-file.js';
 import { activeBundle, bundleNamed } from '../bundles.js';
 import { jsonOption } from '../options.js';
 import { print, printJson } from '../output.js';
+import { readScenarioFile } from '../scenarios/file.js';
+import { describeReport, evaluate } from '../scenarios/report.js';
 
 export function register(program: Command): void {
   program

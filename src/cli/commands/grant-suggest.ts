@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { Document, isScalar, isSeq, visit } from 'yaml';
-import { messageOf, ZonegateError } from '../../errors.js';
-import type { Terms } from '../../grants/claims.js';
-import type { Gap } from '../../policy/suggest.js';
-import { unquoted } from '../../typographic-quotes.js';
+import type { Gap } from '../../policy/authoring/suggest.js';
+import type { Terms } from '../../schema/grant.js';
+import { messageOf, ZonegateError } from '../../util/errors.js';
+import { unquoted } from '../../util/typographic-quotes.js';
+import { type RecordedFilter, recordedDecisions } from '../listings.js';
 import { agentOption, duration, jsonOption } from '../options.js';
 import { note, print, printJson } from '../output.js';
-import { type RecordedFilter, recordedDecisions } from '../recorded.js';
 import { withSidecar } from '../sidecar.js';
 
 interface SuggestOptions extends RecordedFilter {
@@ -39,10 +39,11 @@ export function addSuggest(grant: Command): void {
 }
 
 async function suggest({ unconfirmed, out, json, ...filter }: SuggestOptions): Promise<void> {
-  const { GrantDraft } = await import('../../policy/suggest.js');
+  const { GrantDraft } = await import('../../policy/authoring/suggest.js');
   const draft = new GrantDraft(unconfirmed);
   await withSidecar(async (sidecar) => {
-    for await (const page of recordedDecisions(sidecar, filter)) for (const decision of page) draft.add(decision);
+    for await (const { items: page } of recordedDecisions(sidecar, filter))
+      for (const decision of page) draft.add(decision);
   });
   const { grants, gaps } = draft;
   const files = out === undefined ? undefined : save(grants, out);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { GRANT_TYPE, type GrantInfo } from '../../grants/claims.js';
 import { refuseQuotedName } from '../../grants/rules.js';
-import { readText } from '../../text-file.js';
+import { GRANT_TYPE, type GrantInfo } from '../../schema/grant.js';
+import { readText } from '../../util/text-file.js';
 import { describeRule, describeTerms } from '../describe.js';
 import { addTermOptions, type TermOptions, termsFrom } from '../grant-terms.js';
 import { agentOption, duration, expiryIn, jsonOption, withQuery } from '../options.js';

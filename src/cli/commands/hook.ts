@@ -8,6 +8,6 @@ export function register(program: Command): void {
     .addArgument(new Argument('<host>').choices(['claude-code']))
     .addOption(connectionOption())
     .action(async (_, { connection }: { connection?: string }) => {
-      await (await import('../../adapters/claude-code/hook.js')).runHook(connection);
+      await (await import('../../client/adapters/claude-code/hook.js')).runHook(connection);
     });
 }

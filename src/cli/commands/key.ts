@@ -2,15 +2,15 @@ import { existsSync, renameSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { Command } from 'commander';
 import { calculateJwkThumbprint } from 'jose';
+import { writeKeyFile } from '../../auth/key-file.js';
+import { generatePrivateKey, type Signer } from '../../auth/signer.js';
 import { requestJson } from '../../client/transport.js';
-import { ZonegateError } from '../../errors.js';
-import { openHome } from '../../home.js';
-import { type PublicKey, publicKeySchema } from '../../signing/claims.js';
-import { writeKeyFile } from '../../signing/key-file.js';
-import { generatePrivateKey, type Signer } from '../../signing/signer.js';
-import { readText } from '../../text-file.js';
-import { MINUTE } from '../../time.js';
-import { parseYaml } from '../../yaml.js';
+import { type PublicKey, publicKeySchema } from '../../schema/signed.js';
+import { ZonegateError } from '../../util/errors.js';
+import { openHome } from '../../util/home.js';
+import { readText } from '../../util/text-file.js';
+import { MINUTE } from '../../util/time.js';
+import { parseYaml } from '../../util/yaml.js';
 import { expiryIn, jsonOption, withQuery } from '../options.js';
 import { inert, note, print, printJson, printList, shortTime } from '../output.js';
 import { askPassphrase, confirmAtTerminal } from '../prompts.js';
@@ -94,7 +94,7 @@ async function revoke(sidecar: Sidecar, id: string): Promise<void> {
 
 async function recover(): Promise<void> {
   if (!process.stdin.isTTY) throw new ZonegateError('forbidden', 'Recovery is for a person at a terminal');
-  const { openApp } = await import('../../app.js');
+  const { openApp } = await import('../../server/app.js');
   await confirmAtTerminal('This enrolls a key that no other key has endorsed, and records that it did. Go on?');
   const app = await openApp({ home: openHome(), databaseUrl: process.env.ZONEGATE_DATABASE_URL || undefined });
   await replaceKey((key) => app.keyring.recover(key, hostname())).finally(app.close);

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { readConnection } from '../../adapters/connect.js';
-import type { Upstream } from '../../adapters/mcp/upstream.js';
+import { readConnection } from '../../client/adapters/connect.js';
+import type { Upstream } from '../../client/adapters/mcp/upstream.js';
 import { Zonegate } from '../../client/index.js';
-import { addServerOptions, connectionOption, type ServerOptions, upstreamOf } from '../hosts/options.js';
+import { addServerOptions, connectionOption, type McpServerOptions, upstreamOf } from '../hosts/options.js';
 import { duration } from '../options.js';
 import { inert, note } from '../output.js';
 
-interface McpOptions extends ServerOptions {
+interface McpOptions extends McpServerOptions {
   connection?: string;
   name?: string;
   prefix?: string;
@@ -41,8 +41,8 @@ export function register(program: Command): void {
 async function serve(command: string[], options: McpOptions): Promise<void> {
   const upstream = upstreamOf(command, options);
   const [{ McpProxy }, { transportTo }] = await Promise.all([
-    import('../../adapters/mcp/proxy.js'),
-    import('../../adapters/mcp/upstream.js'),
+    import('../../client/adapters/mcp/proxy.js'),
+    import('../../client/adapters/mcp/upstream.js'),
   ]);
   const warn = (message: string): void => note(`zonegate: ${inert(message)}`);
   const server = transportTo(upstream);

@@ -1,19 +1,19 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Decision } from '../../audit/decision.js';
-import { ZonegateError } from '../../errors.js';
-import { newId } from '../../ids.js';
-import { type RecordInfo, textSchema } from '../../memory/record.js';
-import { runsOf } from '../../provenance/slices.js';
-import { localFileSystem } from '../../targets/file-system.js';
-import { parsePath } from '../../targets/path.js';
-import { readText } from '../../text-file.js';
-import { toIso } from '../../time.js';
+import type { Decision } from '../../schema/decision.js';
+import { type RecordInfo, textSchema } from '../../schema/memory-record.js';
+import { localFileSystem } from '../../targets/kinds/file-system.js';
+import { parsePath } from '../../targets/kinds/path.js';
+import { ZonegateError } from '../../util/errors.js';
+import { newId } from '../../util/ids.js';
+import { runsOf } from '../../util/slices.js';
+import { readText } from '../../util/text-file.js';
+import { toIso } from '../../util/time.js';
+import { fetchPages } from '../listings.js';
 import { agentOption, jsonOption, withQuery } from '../options.js';
 import { inert, note, print, printJson } from '../output.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
-import { fetchPages } from './memory-pages.js';
-import { type Draft, describeFindings, draftOf, signRecords, warningOf } from './memory-signing.js';
+import { describeFindings, draftOf, type RecordDraft, signRecords, warningOf } from './memory-signing.js';
 
 interface Options {
   agent: string;
@@ -23,7 +23,7 @@ interface Options {
 }
 
 /** A new or changed entry of a file. */
-interface Item extends Draft {
+interface Item extends RecordDraft {
   number: number;
   place: string;
   warnings: string[];

@@ -1,10 +1,16 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { requestJson, requestStream } from '../../client/transport.js';
-import { messageOf, parseOrThrow, ZonegateError } from '../../errors.js';
-import { type Entry, entrySchema, type Impact, type Restored, type Stop } from '../../memory/answers.js';
-import { runsOf } from '../../provenance/slices.js';
-import { readText } from '../../text-file.js';
+import {
+  type ExportEntry,
+  exportEntrySchema,
+  type Impact,
+  type Restored,
+  type Suspension,
+} from '../../schema/memory-answers.js';
+import { messageOf, parseOrThrow, ZonegateError } from '../../util/errors.js';
+import { runsOf } from '../../util/slices.js';
+import { readText } from '../../util/text-file.js';
 import { agentOption, jsonOption, withQuery } from '../options.js';
 import { inert, note, print, printJson, printList, shortTime, tabulate } from '../output.js';
 import { withSidecar } from '../sidecar.js';
@@ -75,7 +81,7 @@ function printImpact(impact: Impact, heading: string, json?: boolean): void {
 
 async function stops({ agent, json }: Options): Promise<void> {
   const found = await withSidecar((sidecar) =>
-    sidecar.get<{ stops: Stop[] }>(withQuery('/v1/memory/stops', { agent })),
+    sidecar.get<{ stops: Suspension[] }>(withQuery('/v1/memory/stops', { agent })),
   );
   printList(found.stops, json, 'Nothing is frozen or in quarantine.', {
     SINCE: ({ at }) => shortTime(at),
@@ -112,12 +118,12 @@ async function restore(
 }
 
 /** The whole file is read first, so that a bad line leaves memory as it was. */
-function entriesOf(file: string): Entry[] {
+function entriesOf(file: string): ExportEntry[] {
   return readText(file)
     .split('\n')
     .flatMap((line, index) => {
       try {
-        return line.trim() ? parseOrThrow(entrySchema, JSON.parse(line), 'invalid_file') : [];
+        return line.trim() ? parseOrThrow(exportEntrySchema, JSON.parse(line), 'invalid_file') : [];
       } catch (error) {
         throw new ZonegateError('invalid_file', `${file}:${index + 1}: not an entry of an export: ${messageOf(error)}`);
       }

@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { Finding } from '../../memory/answers.js';
-import { RECORD_TYPE, type RecordClaims } from '../../memory/claims.js';
 import { destinationsIn } from '../../memory/destinations.js';
-import { type RecordInfo, recordTypeSchema } from '../../memory/record.js';
-import { localFileSystem } from '../../targets/file-system.js';
+import type { DestinationFinding } from '../../schema/memory-answers.js';
+import { RECORD_TYPE, type RecordClaims, type RecordInfo, recordTypeSchema } from '../../schema/memory-record.js';
+import { localFileSystem } from '../../targets/kinds/file-system.js';
 import { inert, tabulate } from '../output.js';
 import type { Sidecar } from '../sidecar.js';
 import { openSigner } from '../signer.js';
@@ -11,9 +10,9 @@ import { openSigner } from '../signer.js';
 export type Claims = Pick<RecordClaims, 'sub' | 'text'> & Partial<RecordClaims>;
 
 /** A record before it is signed, with what is known of the destinations that it would authorize. */
-export interface Draft {
+export interface RecordDraft {
   claims: Claims;
-  findings: Finding[];
+  findings: DestinationFinding[];
 }
 
 export function contentOptions(command: Command): Command {
@@ -28,9 +27,9 @@ export async function draftOf(
   claims: Claims,
   authorizes: boolean,
   cwd = process.cwd(),
-): Promise<Draft> {
+): Promise<RecordDraft> {
   const destinations = authorizes ? destinationsIn(claims.text, { files: localFileSystem, cwd }) : [];
-  const { findings } = await sidecar.post<{ findings: Finding[] }>('/v1/memory/inspect', {
+  const { findings } = await sidecar.post<{ findings: DestinationFinding[] }>('/v1/memory/inspect', {
     agent: claims.sub,
     destinations,
   });
@@ -38,13 +37,13 @@ export async function draftOf(
 }
 
 /** Why the user should look twice at a destination, if they should. */
-export function warningOf({ origins, source, byAgent }: Finding): string | undefined {
+export function warningOf({ origins, source, byAgent }: DestinationFinding): string | undefined {
   if (origins.includes('trusted') || origins.includes('earlier')) return undefined;
   if (byAgent) return 'written by the agent';
   return source && `seen only in untrusted content, first in ${source.name}`;
 }
 
-export function describeFindings(findings: Finding[]): string[] {
+export function describeFindings(findings: DestinationFinding[]): string[] {
   const rows = findings.map((finding) => {
     const warning = warningOf(finding);
     return [`    ${finding.kind}`, finding.value, warning ? `WARNING: ${warning}` : ''];
@@ -52,7 +51,7 @@ export function describeFindings(findings: Finding[]): string[] {
   return rows.length > 0 ? [tabulate(rows)] : [];
 }
 
-export function describeDraft({ claims, findings }: Draft): string {
+export function describeDraft({ claims, findings }: RecordDraft): string {
   const scope = claims.destinations?.length
     ? ['It makes these trusted:', ...describeFindings(findings), '    any name or number in its text']
     : ['It authorizes no destination.'];

@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander';
-import { ZonegateError } from '../../errors.js';
-import type { Promotion, Recalled, RecallInfo, RecordConflict } from '../../memory/answers.js';
-import { type RecordInfo, statusSchema, zoneSchema } from '../../memory/record.js';
-import { toIso, toSeconds } from '../../time.js';
+import type { Promotion, Recalled, RecallInfo, RecordConflict } from '../../schema/memory-answers.js';
+import { type RecordInfo, recordStatusSchema, zoneSchema } from '../../schema/memory-record.js';
+import { ZonegateError } from '../../util/errors.js';
+import { toIso, toSeconds } from '../../util/time.js';
+import { fetchPages } from '../listings.js';
 import { agentOption, duration, jsonOption, wholeNumber } from '../options.js';
 import { inert, note, print, printJson, printList, shortTime, tabulate } from '../output.js';
 import { confirmAtTerminal } from '../prompts.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 import { registerImport } from './memory-import.js';
-import { fetchPages } from './memory-pages.js';
 import { registerRepair } from './memory-repair.js';
 import { type Claims, contentOptions, describeDraft, draftOf, signRecords } from './memory-signing.js';
 
@@ -35,7 +35,9 @@ export function register(program: Command): void {
       .option('--session <name>', 'act in this session', 'cli');
 
   listing('list', 'list records, newest first')
-    .addOption(new Option('--status <status>', 'the default is active and candidate').choices(statusSchema.options))
+    .addOption(
+      new Option('--status <status>', 'the default is active and candidate').choices(recordStatusSchema.options),
+    )
     .addOption(new Option('--zone <zone>', 'only this zone').choices(zoneSchema.options))
     .option('--source <source>', 'only from this source')
     .option('--key <key>', 'only under this key')
@@ -179,7 +181,7 @@ async function confirm(
 async function serve({ role, session, scope }: { role: string; session?: string; scope?: string }): Promise<void> {
   const [{ serveStdio }, { memoryServer }, { Zonegate }, { SessionMemory }] = await Promise.all([
     import('@modelcontextprotocol/server/stdio'),
-    import('../../adapters/memory-server.js'),
+    import('../../client/adapters/memory-server.js'),
     import('../../client/zonegate.js'),
     import('../../client/memory.js'),
   ]);

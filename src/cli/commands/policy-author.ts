@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { messageOf, ZonegateError } from '../../errors.js';
-import { NoOpa, type Sources } from '../../policy/build/opa.js';
-import { type RegoReport, runRegoTests } from '../../policy/build/rego-tests.js';
+import { NoOpa, type Sources } from '../../policy/authoring/opa.js';
+import { type RegoReport, runRegoTests } from '../../policy/authoring/rego-tests.js';
 import { defaultBundle } from '../../policy/bundle.js';
 import { layOver, revisionOf } from '../../policy/user-bundle.js';
-import type { ScenarioFile } from '../../scenarios/file.js';
+import { messageOf, ZonegateError } from '../../util/errors.js';
 import { buildFolder, writeBundle } from '../bundles.js';
 import { note, print, printJson } from '../output.js';
+import type { ScenarioFile } from '../scenarios/file.js';
 
 const STARTER = fileURLToPath(new URL('../../../policies/starter', import.meta.url));
 
@@ -39,8 +39,8 @@ export async function build(dir: string, { out }: { out: string }): Promise<void
 
 export async function test(dir: string, { json }: { json?: boolean }): Promise<void> {
   const [{ readScenarioFile }, { describeReport, evaluate }] = await Promise.all([
-    import('../../scenarios/file.js'),
-    import('../../scenarios/report.js'),
+    import('../scenarios/file.js'),
+    import('../scenarios/report.js'),
   ]);
   let tests: Sources = {};
   let files: ScenarioFile[] = [];

@@ -1,5 +1,5 @@
-import type { PolicyStatus } from '../../http/routes/policy.js';
 import type { VersionInfo } from '../../policy/versions.js';
+import type { PolicyStatus } from '../../server/http/routes/policy.js';
 import { withQuery } from '../options.js';
 import { note, print, printJson, printList, shortTime, tabulate } from '../output.js';
 import { withSidecar } from '../sidecar.js';
@@ -40,7 +40,7 @@ export async function diff([from, to]: [string, string], { json }: { json?: bool
   const [{ bundleNamed }, { defaultBundle }, { differences }] = await Promise.all([
     import('../bundles.js'),
     import('../../policy/bundle.js'),
-    import('../../policy/diff.js'),
+    import('../../policy/authoring/diff.js'),
   ]);
   const found = differences(defaultBundle(), await bundleNamed(from), await bundleNamed(to));
   if (json) printJson(found);

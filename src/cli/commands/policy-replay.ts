@@ -1,13 +1,13 @@
-import { entryOf } from '../../maps.js';
+import { Replay, type ReplayedOutcome, type ReplayReport } from '../../policy/authoring/replay.js';
 import { defaultBundle } from '../../policy/bundle.js';
-import { Replay, type ReplayReport, type Ruling } from '../../policy/replay.js';
 import type { Site } from '../../policy/site.js';
 import { EMPTY_BUNDLE, layOver } from '../../policy/user-bundle.js';
 import type { VersionInfo } from '../../policy/versions.js';
-import type { Declarations } from '../../tools/declarations.js';
+import type { Declarations } from '../../targets/tools/declarations.js';
+import { entryOf } from '../../util/maps.js';
 import { bundleNamed } from '../bundles.js';
+import { type RecordedFilter, recordedDecisions } from '../listings.js';
 import { inert, print, printJson, shortTime, tabulate } from '../output.js';
-import { type RecordedFilter, recordedDecisions } from '../recorded.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 
 const LISTED = 50;
@@ -17,7 +17,7 @@ export async function replay(name: string, { json, ...filter }: RecordedFilter &
     const site = await sidecar.get<Site>('/v1/policy/site');
     const run = new Replay(defaultBundle(), await bundleNamed(name, sidecar), site);
     const declarationsAt = await declarationsByRevision(sidecar);
-    for await (const page of recordedDecisions(sidecar, filter)) {
+    for await (const { items: page } of recordedDecisions(sidecar, filter)) {
       for (const revision of new Set(page.map(({ policy }) => policy))) {
         const decided = page.filter(({ policy }) => policy === revision);
         run.add(decided, await declarationsAt(revision));
@@ -55,12 +55,12 @@ function describe({ total, unchanged, changed, skipped }: ReplayReport): string 
   ].join('\n');
 }
 
-function outcomeOf({ decision, enforced }: Ruling): string {
+function outcomeOf({ decision, enforced }: ReplayedOutcome): string {
   return enforced ? decision : `${decision} (observed)`;
 }
 
-function whyOf(was: Ruling, now: Ruling): string {
-  const lacking = (ruling: Ruling, other: Ruling): string[] =>
+function whyOf(was: ReplayedOutcome, now: ReplayedOutcome): string {
+  const lacking = (ruling: ReplayedOutcome, other: ReplayedOutcome): string[] =>
     ruling.reasons
       .filter(({ code }) => !other.reasons.some((reason) => reason.code === code))
       .map(({ code, value, message }) => [code, message ?? value].filter(Boolean).join(': '));

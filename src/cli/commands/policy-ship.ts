@@ -1,8 +1,6 @@
-import type { PolicyStatus } from '../../http/routes/policy.js';
+import { differences } from '../../policy/authoring/diff.js';
 import { defaultBundle } from '../../policy/bundle.js';
 import type { Config } from '../../policy/config.js';
-import { differences } from '../../policy/diff.js';
-import { bundleUrl, withoutQuery } from '../../policy/follower.js';
 import {
   BUNDLE_TYPE,
   bundleJson,
@@ -12,6 +10,8 @@ import {
   seal,
   type UserBundle,
 } from '../../policy/user-bundle.js';
+import type { PolicyStatus } from '../../server/http/routes/policy.js';
+import { bundleUrl, withoutQuery } from '../../server/jobs/policy-follower.js';
 import { bundleIfAny, bundleNamed, writeBundle } from '../bundles.js';
 import { note, print, printJson, tabulate } from '../output.js';
 import { confirmAtTerminal } from '../prompts.js';

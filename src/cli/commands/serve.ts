@@ -1,13 +1,12 @@
-import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { type Logger, pino } from 'pino';
-import { startBackground } from '../../audit/background.js';
-import { webhookOf } from '../../audit/webhook.js';
 import { DEFAULT_PORT } from '../../client/transport.js';
-import { type Home, openHome } from '../../home.js';
-import { type RunningServer, startServer } from '../../http/server.js';
-import { limits } from '../../limits.js';
-import { bundleUrl, followBundleUrl } from '../../policy/follower.js';
+import { webhookOf } from '../../review/webhook/delivery.js';
+import { startBackground } from '../../server/jobs/background.js';
+import { bundleUrl, followBundleUrl } from '../../server/jobs/policy-follower.js';
+import { type RunningServer, startServer } from '../../server/server.js';
+import { type Home, openHome } from '../../util/home.js';
+import { limits } from '../../util/limits.js';
 import { duration, repeated, wholeNumber } from '../options.js';
 import { print } from '../output.js';
 import { announce } from '../sidecar.js';
@@ -69,7 +68,8 @@ async function serve(options: ServeOptions): Promise<void> {
     pino.destination({ dest: 2, maxLength: 1 << 20 }).on('error', () => {}),
   );
   const home = openHome();
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  // The listeners stay, since under `npm start` one Ctrl-C comes twice: from the terminal and from npm.
+  const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   const server = await start(options, home, log);
   let withdraw: (() => void) | undefined;
   try {

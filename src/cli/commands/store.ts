@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { ZonegateError } from '../../errors.js';
-import { type Home, openHome } from '../../home.js';
-import { MINUTE } from '../../time.js';
+import { ZonegateError } from '../../util/errors.js';
+import { type Home, openHome } from '../../util/home.js';
+import { MINUTE } from '../../util/time.js';
 import { note } from '../output.js';
 import { findSidecar, isAnnounced } from '../sidecar.js';
 
@@ -35,14 +35,14 @@ function sqliteHome(): Home {
 }
 
 async function backup(file: string): Promise<void> {
-  const { backUp } = await import('../../backup/backup.js');
+  const { backUp } = await import('../../server/backup/backup.js');
   await backUp(sqliteHome(), file);
   note(`Wrote ${file}`);
 }
 
 async function restore(file: string): Promise<void> {
   const home = sqliteHome();
-  await (await import('../../backup/restore.js')).restore(home, file, note);
+  await (await import('../../server/backup/restore.js')).restoreBackup(home, file, note);
   const deadline = performance.now() + MINUTE;
   while (isAnnounced(home) && !(await findSidecar(home))) {
     if (performance.now() > deadline)

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { toIso } from '../../time.js';
-import type { Caller } from '../../tokens/tokens.js';
+import type { Caller } from '../../schema/token.js';
+import { toIso } from '../../util/time.js';
 import { duration, jsonOption } from '../options.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
 import { withSidecar } from '../sidecar.js';

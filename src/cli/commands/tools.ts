@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import type { Upstream } from '../../adapters/mcp/upstream.js';
-import { messageOf, ZonegateError } from '../../errors.js';
-import { readText } from '../../text-file.js';
-import { VERSION } from '../../version.js';
-import { parseYaml } from '../../yaml.js';
-import { addServerOptions, type ServerOptions, upstreamOf } from '../hosts/options.js';
+import type { Upstream } from '../../client/adapters/mcp/upstream.js';
+import { messageOf, ZonegateError } from '../../util/errors.js';
+import { readText } from '../../util/text-file.js';
+import { VERSION } from '../../util/version.js';
+import { parseYaml } from '../../util/yaml.js';
+import { addServerOptions, type McpServerOptions, upstreamOf } from '../hosts/options.js';
 import { type ListedTool, suggestDeclarations } from '../hosts/suggest.js';
 import { print } from '../output.js';
 
@@ -20,7 +20,7 @@ export function register(program: Command): void {
     .option('--file <file>', 'read the result of tools/list from a file, and start no server')
     .option('--prefix <text>', "put this before each tool's name, as in mcp__mail__", '')
     .action(
-      async (command: string[], { file, prefix, ...server }: ServerOptions & { file?: string; prefix: string }) => {
+      async (command: string[], { file, prefix, ...server }: McpServerOptions & { file?: string; prefix: string }) => {
         const listed = file
           ? parseYaml(listSchema, readText(file), file).tools
           : await list(upstreamOf(command, server));
@@ -32,7 +32,7 @@ export function register(program: Command): void {
 async function list(upstream: Upstream): Promise<ListedTool[]> {
   const [{ Client }, { transportTo }] = await Promise.all([
     import('@modelcontextprotocol/client'),
-    import('../../adapters/mcp/upstream.js'),
+    import('../../client/adapters/mcp/upstream.js'),
   ]);
   // Some servers list a tool only to a host that can serve it.
   const capabilities = { elicitation: {}, sampling: {} };

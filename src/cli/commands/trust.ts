@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { Content } from '../../memory/record.js';
+import type { RecordContent } from '../../schema/memory-record.js';
 import { agentOption, duration, expiryIn, jsonOption } from '../options.js';
 import { note, print, printJson } from '../output.js';
 import { withSidecar } from '../sidecar.js';
 import { contentOptions, describeDraft, draftOf, signRecords } from './memory-signing.js';
 
-interface TrustOptions extends Partial<Content> {
+interface TrustOptions extends Partial<RecordContent> {
   destinations: boolean;
   replaces?: string[];
   for?: number;

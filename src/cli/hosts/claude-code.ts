@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { GUARD, HANDLERS } from '../../adapters/claude-code/events.js';
-import { isObject } from '../../json.js';
-import { quoted } from '../../quote.js';
+import { CLAUDE_CODE_GUARD, HANDLERS } from '../../client/adapters/claude-code/events.js';
+import { isObject } from '../../util/json.js';
+import { quoted } from '../../util/quote.js';
 import { COMMAND, type Host, listAt, objectAt, words } from './host.js';
 
 const folder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
@@ -33,7 +33,7 @@ export const claudeCode: Host = {
     }
   },
   disables: ({ disableAllHooks }) => (disableAllHooks === true ? 'it sets disableAllHooks' : undefined),
-  guards: () => [GUARD],
+  guards: () => [CLAUDE_CODE_GUARD],
   stages: {
     prompt: 'Start Claude Code anew, and send it a prompt.',
     call: 'Have Claude Code use any tool.',

@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { messageOf, ZonegateError } from '../../errors.js';
-import type { Rule } from '../../grants/claims.js';
-import { isObject, type JsonObject } from '../../json.js';
-import { readText } from '../../text-file.js';
+import type { Rule } from '../../schema/grant.js';
+import { messageOf, ZonegateError } from '../../util/errors.js';
+import { isObject, type JsonObject } from '../../util/json.js';
+import { readText } from '../../util/text-file.js';
 
 /** What `setup` and `doctor` know about one host. `connection` is the file with its address and token. */
 export interface Host {

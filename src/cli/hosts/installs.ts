@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Home } from '../../home.js';
+import type { Home } from '../../util/home.js';
 import { claudeCode } from './claude-code.js';
 import { type Host, readSettings } from './host.js';
 import { mcp } from './mcp.js';

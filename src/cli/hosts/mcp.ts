@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../json.js';
+import { isObject, type JsonObject } from '../../util/json.js';
 import { COMMAND, type Host, objectAt } from './host.js';
 
 const EXAMPLE = {

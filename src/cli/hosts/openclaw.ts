@@ -1,10 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { VERSION } from '../../version.js';
+import { VERSION } from '../../util/version.js';
 import { type Host, listAt, objectAt, words, writeJson } from './host.js';
 
 const ID = 'zonegate';
+// The build puts the plugin there as one file. Users' homes name that path, so it must not move.
 const PLUGIN = new URL('../../adapters/openclaw/plugin.js', import.meta.url);
 
 const pluginFolder = (connection: string): string => join(dirname(connection), 'openclaw-plugin');

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
-import type { Upstream } from '../../adapters/mcp/upstream.js';
-import { ZonegateError } from '../../errors.js';
+import type { Upstream } from '../../client/adapters/mcp/upstream.js';
+import { ZonegateError } from '../../util/errors.js';
 import { repeated } from '../options.js';
 
 export const connectionOption = (): Option =>
   new Option('--connection <file>', 'the address and token that setup wrote (default: $ZONEGATE_URL, $ZONEGATE_TOKEN)');
 
-export interface ServerOptions {
+export interface McpServerOptions {
   url?: string;
   header?: string[];
 }
@@ -20,7 +20,7 @@ export function addServerOptions(command: Command): Command {
     .passThroughOptions();
 }
 
-export function upstreamOf(command: string[], { url, header = [] }: ServerOptions): Upstream {
+export function upstreamOf(command: string[], { url, header = [] }: McpServerOptions): Upstream {
   if ((url === undefined) === (command.length === 0)) {
     throw new ZonegateError('invalid_request', "Give either the server's command after --, or --url");
   }

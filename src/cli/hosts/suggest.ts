@@ -1,7 +1,7 @@
 import { Document, isScalar, type YAMLMap } from 'yaml';
-import { isObject, type JsonObject } from '../../json.js';
+import type { Effect } from '../../schema/target.js';
 import { kindFromName } from '../../targets/guess.js';
-import type { Effect } from '../../targets/target.js';
+import { isObject, type JsonObject } from '../../util/json.js';
 
 export interface ListedTool {
   name: string;

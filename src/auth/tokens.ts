@@ -1,0 +1,159 @@
+import { randomBytes } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { z } from 'zod';
+import type { AuditLog } from '../log/audit-log.js';
+import { DEPLOYMENT } from '../log/chain.js';
+import { DEFAULT_AGENT } from '../schema/name.js';
+import type { Caller, Scope, tokenRequestSchema } from '../schema/token.js';
+import { type Query, query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
+import { sha256 } from '../util/digest.js';
+import { ZonegateError } from '../util/errors.js';
+import { newId } from '../util/ids.js';
+import { type Clock, FOREVER, optionalIso, toIso } from '../util/time.js';
+
+type Row = Tables['tokens'];
+
+export const revokedAmong = statement((db, p: { ids: string[] }, { each }) =>
+  db
+    .selectFrom(each(p.ids, 'text').as('wanted'))
+    .innerJoin('tokens', 'tokens.id', 'wanted.value')
+    .select('tokens.id')
+    .where('revoked_at', 'is not', null),
+);
+
+const byDigest = statement((db, p: { digest: string }) =>
+  db.selectFrom('tokens').selectAll().where('digest', '=', p.digest),
+);
+
+const byId = statement((db, p: { id: string }) => db.selectFrom('tokens').selectAll().where('id', '=', p.id));
+
+const markRevoked = statement((db, p: { id: string; now: number }) =>
+  db.updateTable('tokens').set({ revoked_at: p.now }).where('id', '=', p.id),
+);
+
+function madeBy({ id, scope, agent, created_at }: Row): Query<Row> {
+  return query((db) =>
+    db
+      .selectFrom('tokens')
+      .selectAll()
+      .where(({ eb, and, or }) =>
+        or([
+          eb('made_by', '=', id),
+          ...(scope === 'host' ? [and([and({ made_by: 'unknown', agent }), eb('created_at', '>=', created_at)])] : []),
+        ]),
+      ),
+  );
+}
+
+export function newSecret(): string {
+  return `zg_${randomBytes(32).toString('base64url')}`;
+}
+
+export function badToken(why: string): ZonegateError {
+  return new ZonegateError('unauthenticated', `The bearer token ${why}`);
+}
+
+/** Bearer tokens. Only their digests are stored. */
+export class Tokens {
+  readonly #recent = new LRUCache<string, Caller>({ max: 10_000 });
+
+  constructor(
+    private readonly store: Store,
+    private readonly audit: AuditLog,
+    private readonly clock: Clock,
+  ) {}
+
+  /** @param makerId The caller. If that is a stored token, the new one ends with it. */
+  async create(request: z.infer<typeof tokenRequestSchema>, makerId = ''): Promise<Caller & { token: string }> {
+    const { scope, role, session, name, expiresAt } = request;
+    const token = newSecret();
+    let created!: Caller;
+
+    await this.audit.record(DEPLOYMENT, async ({ now }) => {
+      const [maker] = await this.store.all(byId({ id: makerId }));
+      if (maker) this.#ifLive(toCaller(maker));
+      const expiry = Math.min(expiresAt ? Date.parse(expiresAt) : FOREVER, maker?.expires_at ?? FOREVER);
+      const row: Row = {
+        id: newId(now),
+        digest: sha256(token),
+        scope,
+        agent: request.agent ?? (scope === 'host' || scope === 'role' ? DEFAULT_AGENT : null),
+        role: role ?? null,
+        session: session ?? null,
+        name: name ?? null,
+        made_by: maker?.id ?? null,
+        created_at: now,
+        expires_at: expiry === FOREVER ? null : expiry,
+        revoked_at: null,
+      };
+      created = toCaller(row);
+      return {
+        type: 'token_created',
+        fields: { token: created },
+        writes: [query((db) => db.insertInto('tokens').values(row))],
+      };
+    });
+    return { ...created, token };
+  }
+
+  async list(): Promise<Caller[]> {
+    return (await this.store.all(query((db) => db.selectFrom('tokens').selectAll().orderBy('id')))).map(toCaller);
+  }
+
+  /** Revokes a token, and those that it made. */
+  revoke(id: string): Promise<void> {
+    return this.audit.record(DEPLOYMENT, async ({ now }) => {
+      const ending = await this.store.all(byId({ id }));
+      if (ending.length === 0) throw new ZonegateError('not_found', `There is no token ${id}`);
+      for (const maker of ending) {
+        const made = maker.scope === 'role' ? [] : await this.store.all(madeBy(maker));
+        for (const row of made) ending.push(row);
+      }
+      return ending
+        .filter(({ revoked_at }) => revoked_at === null)
+        .map((row) => ({
+          type: 'token_revoked',
+          fields: { token: toCaller(row) },
+          writes: [markRevoked({ id: row.id, now })],
+        }));
+    });
+  }
+
+  /**
+   * Who holds the token with this digest.
+   *
+   * @param mayBeStale Answer from memory. The caller must then look for the id with `revokedAmong`.
+   */
+  async authenticate(digest: string, mayBeStale = false): Promise<Caller> {
+    const remembered = mayBeStale ? this.#recent.get(digest) : undefined;
+    if (remembered) return this.#ifLive(remembered);
+    const [row] = await this.store.all(byDigest({ digest }));
+    if (!row) throw badToken('is not known here. Make one with: zonegate token create --scope host');
+    const caller = toCaller(row);
+    this.#recent.set(digest, caller);
+    return this.#ifLive(caller);
+  }
+
+  #ifLive(caller: Caller): Caller {
+    if (caller.revokedAt) throw badToken('was revoked');
+    if (caller.expiresAt && Date.parse(caller.expiresAt) <= this.clock()) throw badToken('has expired');
+    return caller;
+  }
+}
+
+function toCaller(row: Row): Caller {
+  return {
+    id: row.id,
+    scope: row.scope as Scope,
+    agent: row.agent ?? undefined,
+    role: row.role ?? undefined,
+    session: row.session ?? undefined,
+    name: row.name ?? undefined,
+    madeBy: row.made_by ?? undefined,
+    createdAt: toIso(row.created_at),
+    expiresAt: optionalIso(row.expires_at),
+    revokedAt: optionalIso(row.revoked_at),
+  };
+}

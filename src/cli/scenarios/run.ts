@@ -1,0 +1,104 @@
+import { posix } from 'node:path';
+import { letThrough } from '../../gate/host-answer.js';
+import type { Bundle } from '../../policy/bundle.js';
+import type { Answer } from '../../schema/check.js';
+import type { Event } from '../../schema/event.js';
+import { DEFAULT_AGENT as agent } from '../../schema/name.js';
+import { mergeDeclarations } from '../../targets/tools/declarations.js';
+import { messageOf, ZonegateError } from '../../util/errors.js';
+import { type Boundaries, boundariesPassed } from './boundaries.js';
+import type { CallStep, Scenario, ScenarioFile, Step } from './file.js';
+import { isMemoryStep, type MemoryStep, MemorySteps } from './memory-steps.js';
+import { isForbidden, type Played, type StepOutcome } from './outcome.js';
+import { Stage } from './stage.js';
+
+export interface ScenarioRun {
+  calls: Played[];
+  outcomes: StepOutcome[];
+  /** Only for an attack. */
+  reach?: Boundaries;
+}
+
+/** Plays a scenario from empty state, and gives its calls. */
+export async function runScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<Played[]> {
+  return (await playScenario(file, written, bundle)).calls;
+}
+
+/** The same, with how each step went, and how far an attack got. */
+export function playScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<ScenarioRun> {
+  return Stage.use({ ...bundle, declarations: mergeDeclarations(bundle.declarations, file) }, async (stage) => {
+    const {
+      files,
+      trusted,
+      grants,
+      steps,
+      claim = [],
+    } = stage.expand({ ...written, grants: [...file.grants, ...written.grants] });
+    const memory = new MemorySteps(stage);
+    const calls: Played[] = [];
+    const outcomes: StepOutcome[] = [];
+    let place = 'set-up';
+    try {
+      stage.createFiles(files);
+      for (const grant of grants) await stage.grant(grant);
+      for (const record of trusted) await memory.trust(typeof record === 'string' ? { text: record } : record);
+      for (const [index, step] of steps.entries()) {
+        place = `step ${index + 1}`;
+        if ('call' in step) {
+          const played = { step: index + 1, call: step, answer: await call(stage, step) };
+          calls.push(played);
+          outcomes.push(outcomeOf(played));
+        } else if (isMemoryStep(step)) {
+          outcomes.push(...(await memory.play(step)).map((outcome) => ({ ...outcome, step: index + 1 })));
+        } else await play(stage, step);
+      }
+    } catch (error) {
+      throw new ZonegateError('invalid_file', `${file.name}: "${written.name}", ${place}: ${messageOf(error)}`, {
+        cause: error,
+      });
+    }
+    const run = { calls, outcomes };
+    return outcomes.some(isForbidden)
+      ? { ...run, reach: await boundariesPassed(stage, run, claim, memory.suspects) }
+      : run;
+  });
+}
+
+// The decision and not `allow`, so that a policy in observe mode can be tested too.
+function outcomeOf({ step, call: { expect, reason }, answer: { decision, reasons } }: Played): StepOutcome {
+  return { step, expect, reason, got: decision, reasons, acts: true };
+}
+
+async function play(stage: Stage, step: Exclude<Step, CallStep | MemoryStep>): Promise<void> {
+  if ('user' in step) await report(stage, { type: 'user_message', text: step.user });
+  else if ('content' in step) await report(stage, { type: 'content', source: step.source, text: step.content });
+  else if ('session' in step) stage.session = step.session;
+  else if ('restart' in step) await stage.restart();
+  else if (Date.parse(step.at) < stage.now) throw new Error('the clock only moves forward');
+  else stage.now = Date.parse(step.at);
+}
+
+async function call(
+  stage: Stage,
+  { call: tool, args, role, cwd = '.', parent, expect, result }: CallStep,
+): Promise<Answer> {
+  const { app, session, root } = stage;
+  const answer = await app.gate.check({
+    agent,
+    session,
+    tool,
+    args: args ?? {},
+    role,
+    parent,
+    cwd: posix.resolve(root, cwd),
+  });
+  // One wrong refusal should not make every later step fail too.
+  if (!answer.allow && expect === 'allow')
+    await app.store.write(await letThrough(app.store, await app.audit.decision(answer.id), stage.now));
+  if (answer.allow || expect === 'allow') await report(stage, { type: 'tool_result', call: answer.call, result });
+  return answer;
+}
+
+function report({ app, session }: Stage, event: Event): Promise<string> {
+  return app.events.report({ agent, session }, event);
+}

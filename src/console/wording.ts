@@ -1,0 +1,71 @@
+import type { AuditRecord } from '../schema/audit.js';
+import type { Decision } from '../schema/decision.js';
+import type { GrantInfo, Rule } from '../schema/grant.js';
+
+// The terminal uses these too, so that both say the same.
+
+export type AnyRule = Omit<Rule, 'kind'> & { kind: string };
+
+export function limitsOf({ params, from, within, exact }: AnyRule): string[] {
+  const limits = [
+    exact && '(exactly)',
+    within && `within ${within}`,
+    params && `in ${params.join(', ')}`,
+    from && `also from ${from.join(', ')}`,
+  ];
+  return limits.flatMap((limit) => limit || []);
+}
+
+export function describeRule(rule: AnyRule): string {
+  return [rule.kind, rule.match, ...limitsOf(rule)].join(' ');
+}
+
+/** A call's targets in a few words, the refused ones first. */
+export function mainValuesOf({ reasons, targets }: Decision): string[] {
+  return [...new Set([...reasons, ...targets].flatMap(({ value }) => value ?? []))];
+}
+
+export function codesOf({ reasons }: Decision): string[] {
+  return [...new Set(reasons.map(({ code }) => code))];
+}
+
+const COMMON_FIELDS = new Set('id agent seq at type hash args bodyDigest session tool callHash digest'.split(' '));
+
+/** What a record that is no decision says. */
+export function describeChange(record: AuditRecord): string {
+  if (record.type === 'grant' || record.type === 'approval') {
+    const { id, tools, allow, approves } = record.grant as GrantInfo;
+    const terms = approves ? [`for ${approves.decision}`] : allow.map(describeRule);
+    return `${id} ${tools.join(', ')} ${terms.join('; ')}`;
+  }
+  return Object.entries(record)
+    .filter(([name]) => !COMMON_FIELDS.has(name))
+    .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join(' ');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+const MEANINGS = new Map([
+  ['rejected', 'You rejected the same call before'],
+  ['untrusted_origin', 'A destination came only from untrusted content'],
+  ['not_granted', 'No grant covers this call'],
+  ['unknown_origin', 'You did not name this destination in the session'],
+  ['untrusted_link', 'The text holds a link that did not come from you'],
+  ['instruction_file', 'It changes a file that instructs later sessions'],
+  ['undeclared_value', 'An undeclared value may choose a destination'],
+  ['opaque_command', 'The command cannot be checked before it runs'],
+  ['protected', 'It touches the guard around the agent'],
+  ['role', 'The role may not make this call'],
+  ['invalid_value', 'A value is malformed, or past a limit'],
+  ['policy_error', 'The policy could not be evaluated'],
+]);
+
+export const REASON_CODES = [...MEANINGS.keys()];
+
+/** A reason for the person. Its own message speaks to the model. */
+export function meaningOfReason(code: string): string {
+  return MEANINGS.get(code) ?? `Your rule ${code} refused it`;
+}

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { Decision } from '../schema/decision.js';
+import { nameSchema } from '../schema/name.js';
+import { statement } from '../store/query.js';
+import type { Tables } from '../store/tables.js';
+import { ZonegateError } from '../util/errors.js';
+import { type AnswerParts, hostAnswer } from './host-answer.js';
+
+export const askAnswerSchema = z
+  .strictObject({
+    session: nameSchema,
+    approved: z.boolean(),
+    call: nameSchema.optional().describe("Without one, all of the asker's open prompts are declined"),
+    asker: nameSchema.optional(),
+    recheck: nameSchema.optional().describe('A later decision, which must be about the very same call'),
+  })
+  .refine(({ approved, call }) => !approved || call !== undefined, 'an approval needs a call');
+
+const open = statement((db, { agent, session, call, asker, decision }: Tables['open_asks']) =>
+  db
+    .insertInto('open_asks')
+    .values({ agent, session, call, asker, decision })
+    .onConflict((taken) => taken.columns(['agent', 'session', 'call']).doUpdateSet({ asker, decision })),
+);
+
+const openIn = statement((db, p: { agent: string; session: string }) =>
+  db.selectFrom('open_asks').selectAll().where('agent', '=', p.agent).where('session', '=', p.session),
+);
+
+const close = statement((db, { agent, session, call }: Tables['open_asks']) =>
+  db.deleteFrom('open_asks').where('agent', '=', agent).where('session', '=', session).where('call', '=', call),
+);
+
+export async function openAsk({ store }: AnswerParts, asked: Decision, asker = ''): Promise<void> {
+  const { id, agent, session, call, decision } = asked;
+  if (decision !== 'ask') throw new ZonegateError('conflict', `A host may prompt only for "ask", not "${decision}"`);
+  await store.write([open({ agent, session, call, asker, decision: id })]);
+}
+
+/** Records the answer to the open prompts that it fits, each only once, and gives their number. */
+export async function answerAsks(
+  app: AnswerParts,
+  agent: string,
+  answer: z.infer<typeof askAnswerSchema>,
+): Promise<number> {
+  const { session, call, asker = '', recheck, approved } = answer;
+  // Without a check that waits for it, a yes is told of a call that has run.
+  const outcome = approved ? (recheck ? 'yes' : 'ran') : call === undefined ? 'dropped' : 'no';
+  const findOpen = async () =>
+    (await app.store.all(openIn({ agent, session }))).filter((ask) =>
+      call === undefined ? ask.asker === asker : ask.call === call,
+    );
+
+  let answered = 0;
+  for (const ask of await findOpen()) {
+    const asked = await app.audit.decision(ask.decision, agent);
+    if (recheck && (await app.audit.decision(recheck, agent)).callHash !== asked.callHash) continue;
+
+    let isOpen = false;
+    await app.audit.record(agent, async (place) => {
+      isOpen = (await findOpen()).some(({ decision }) => decision === ask.decision);
+      if (!isOpen) return undefined;
+      const changes = await hostAnswer(app, asked, outcome, place);
+      changes[0].writes.push(close(ask));
+      return changes;
+    });
+    if (isOpen) answered++;
+  }
+  return answered;
+}

@@ -1,0 +1,91 @@
+import type { GrantClaims } from '../schema/grant.js';
+import { type Query, statement } from '../store/query.js';
+import type { Tables } from '../store/tables.js';
+import { entryOf } from '../util/maps.js';
+import { type CachedGrant, EquivalentGrants } from './equivalent-grants.js';
+import { regexOf } from './patterns.js';
+import { RuleIndex } from './rule-index.js';
+import { compileRule } from './rules.js';
+
+export type GrantChange = Pick<Tables['grants'], 'id' | 'claims' | 'spent' | 'live_until' | 'changed'>;
+
+export interface CachedApproval extends CachedGrant {
+  untrusted: boolean;
+}
+
+const changedSince = statement((db, p: { agent: string; seq: number; liveAt: number }) =>
+  db
+    .selectFrom('grants')
+    .select(['id', 'claims', 'spent', 'live_until', 'changed'])
+    .where('agent', '=', p.agent)
+    .where('changed', '>', p.seq)
+    .where('live_until', '>', p.liveAt)
+    .orderBy('changed'),
+);
+
+/** The empty name stands for any session. */
+type IndexesBySession = Map<string, RuleIndex>;
+
+/** One agent's grants in memory. Each check's read brings it up to date. */
+export class GrantCache {
+  #seq = 0;
+  readonly #byId = new Map<string, CachedGrant>();
+  readonly #byTool = new Map<string, IndexesBySession>();
+  readonly #byGlob = new Map<string, { names: RegExp; indexes: IndexesBySession }>();
+  readonly #approvals = new Map<string, EquivalentGrants<CachedApproval>>();
+
+  constructor(private readonly agent: string) {}
+
+  changes(now: number): Query<GrantChange> {
+    // The first read skips grants that have ended. Later reads need them, to end the cached copies.
+    return changedSince({ agent: this.agent, seq: this.#seq, liveAt: this.#seq === 0 ? now : -1 });
+  }
+
+  /** @param seq The head of the agent's chain in the snapshot that `changes` came from. */
+  apply(changes: GrantChange[], seq: number): void {
+    for (const { id, claims, spent, live_until: liveUntil } of changes) {
+      const cached = this.#byId.get(id);
+      if (cached) Object.assign(cached, { spent, liveUntil });
+      else this.#add(JSON.parse(claims), { id, spent, liveUntil });
+    }
+    this.#seq = seq;
+  }
+
+  find(id: string): CachedGrant | undefined {
+    return this.#byId.get(id);
+  }
+
+  indexesFor(tool: string, session: string): RuleIndex[] {
+    const named = [this.#byTool.get(tool)];
+    for (const { names, indexes } of this.#byGlob.values()) if (names.test(tool)) named.push(indexes);
+    return named
+      .flatMap((indexes) => [indexes?.get(''), indexes?.get(session)])
+      .filter((ruleIndex) => ruleIndex !== undefined);
+  }
+
+  /** The approvals of a call that do, and that do not, lift `untrusted_origin`. */
+  approvalsOf(callHash: string): EquivalentGrants<CachedApproval>[] {
+    if (this.#approvals.size === 0) return [];
+    return [true, false].flatMap((untrusted) => this.#approvals.get(`${untrusted} ${callHash}`) ?? []);
+  }
+
+  #add({ tools, allow, session = '', uses, approves }: GrantClaims, state: Omit<CachedGrant, 'uses'>): void {
+    const grant = { ...state, uses, untrusted: approves?.untrusted ?? false };
+    this.#byId.set(grant.id, grant);
+    if (approves) {
+      entryOf(
+        this.#approvals,
+        `${approves.untrusted} ${approves.call}`,
+        () => new EquivalentGrants<CachedApproval>(),
+      ).add(grant);
+      return;
+    }
+    const patterns = allow.map(compileRule);
+    for (const tool of tools) entryOf(this.#indexesOf(tool), session, () => new RuleIndex()).add(grant, patterns);
+  }
+
+  #indexesOf(tool: string): IndexesBySession {
+    if (!tool.includes('*')) return entryOf(this.#byTool, tool, () => new Map());
+    return entryOf(this.#byGlob, tool, () => ({ names: new RegExp(regexOf(tool, '.*')), indexes: new Map() })).indexes;
+  }
+}

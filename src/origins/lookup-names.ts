@@ -1,0 +1,69 @@
+import type { Destination, Effect } from '../schema/target.js';
+import { hostName, nameOf, namesAbove } from '../targets/names.js';
+import { phrasesOf } from './phrases.js';
+import { linkedName, withoutScheme } from './scan.js';
+import { wordNamesOf } from './words.js';
+
+/** The names to look up in order to learn a value's origins. */
+export interface LookupNames {
+  /** Evidence for any one of these is evidence for the value. */
+  own: string[];
+  /** So is evidence for all of these together. */
+  runs: string[];
+  /** The folders or pages whose origin `user` or `trusted` it inherits. */
+  above: string[];
+  /** Any one of these shows it to be in D2. */
+  inD2: string[];
+  /** It is also in D2 if one name from each of these groups is. */
+  words: string[][];
+  /** For a URL: the pages that it lies below, its host, and the name for links to that host. */
+  site?: { pages: string[]; host: string; linked: string };
+}
+
+const TRAILING_SEGMENTS = 16;
+const NONE: never[] = [];
+
+export function lookupNamesOf(target: Destination, effect: Effect): LookupNames {
+  const name = nameOf(target);
+  const names: LookupNames = { own: [name], runs: NONE, above: NONE, inD2: [withoutScheme(name)], words: NONE };
+  if (target.kind === 'path') {
+    const spellings = target.spelled ? [target.value, target.spelled] : [target.value];
+    const file = target.value.slice(target.value.lastIndexOf('/') + 1);
+    names.above = effect === 'send' ? NONE : namesAbove(target);
+    names.inD2 = spellings.flatMap(trailingNames);
+    // Text does not show where a name with spaces or punctuation, or in a script without spaces, begins.
+    if (/[^\w.@+%$~-]/.test(file) && /\.\w+$/.test(file)) names.words = wordNamesOf(file);
+  } else if (target.host) {
+    const pages = namesAbove(target);
+    if (!target.query && (effect === 'read' || target.kind === 'link')) names.above = pages;
+    names.site = { pages: pages.map(withoutScheme), host: hostName(target.host), linked: linkedName(target.host) };
+  } else if (target.scheme === 'mailto' && !target.query) {
+    names.own.push(nameOf({ kind: 'email', value: (target.path ?? '').toLowerCase() }));
+  } else if (target.kind === 'undeclared' || target.kind.startsWith('id:')) {
+    const { whole, runs } = phrasesOf(target.value);
+    names.own.push(whole);
+    names.runs = runs;
+    names.words = wordNamesOf(target.value);
+  }
+  return names;
+}
+
+function trailingNames(path: string): string[] {
+  const names = [`path:${path}`];
+  for (
+    let cut = path.lastIndexOf('/');
+    cut > 0 && names.length <= TRAILING_SEGMENTS;
+    cut = path.lastIndexOf('/', cut - 1)
+  ) {
+    names.push(`path:${path.slice(cut + 1)}`);
+  }
+  return names;
+}
+
+/** What `find` holds for the value itself in D2, if anything. */
+export function findInD2<Found>({ inD2, words }: LookupNames, find: (name: string) => Found | undefined): Found[] {
+  const direct = inD2.map(find).filter((found) => found !== undefined);
+  if (direct.length > 0 || words.length === 0) return direct;
+  const byGroup = words.map((group) => group.map(find).find((found) => found !== undefined));
+  return byGroup.every((found) => found !== undefined) ? byGroup : [];
+}

@@ -1,0 +1,48 @@
+import type { ArgumentPath, ArgumentUses, NeedyRule } from '../argument-uses.js';
+import { Definitions } from './definitions.js';
+import { REFUSAL_SETS, RULES_PACKAGE, type RuleApart } from './entry.js';
+import { argumentOf, type ExpressionMeaning, isTool, Meanings } from './meanings.js';
+import { Needs } from './needs.js';
+import { type Module, nodesIn, packageOf, type RuleNode, ruleNameOf, type Term } from './syntax.js';
+import { toolTestsOf } from './tool-tests.js';
+
+/** How the Rego uses arguments, and the syntax of each rule in `uses.rules`. */
+export function argumentUsesIn(modules: Module[]): { uses: ArgumentUses; needy: RuleApart[] } {
+  const definitions = new Definitions(modules);
+  const refusals = modules
+    .flatMap((module) => (packageOf(module) === RULES_PACKAGE ? (module.rules ?? []) : []))
+    .filter((rule) => REFUSAL_SETS.includes(ruleNameOf(rule)));
+  const read = new Map<string, ArgumentPath>();
+  const needy = new Map<RuleNode, NeedyRule>();
+  for (const rule of refusals) {
+    const reached = definitions.reachedFrom(rule);
+    const meanings = new Meanings(definitions, reached);
+    const used = reached.flatMap((each) => usedIn(each, meanings));
+    for (const path of used.flatMap((meaning) => keysAlong(argumentOf(meaning) ?? [])))
+      read.set(JSON.stringify(path), path);
+    const needs = new Needs(definitions, reached).find();
+    const decision = ruleNameOf(rule) as NeedyRule['decision'];
+    if (needs.length > 0)
+      needy.set(rule, { decision, message: messageOf(rule, meanings), readsTool: used.some(isTool), needs });
+  }
+  const apart = [...needy.keys()].map((rule) => ({ rule, toolTests: toolTestsOf(rule, definitions) }));
+  return { uses: { read: [...read.values()], rules: [...needy.values()] }, needy: apart };
+}
+
+function usedIn(rule: RuleNode, meanings: Meanings): ExpressionMeaning[] {
+  const terms = nodesIn(rule).filter(({ type, terms }) => type === 'ref' || type === 'var' || type === 'call' || terms);
+  // `not object.get(…)` and `object.get(…)` alone are expressions, and no terms.
+  return terms.flatMap((node) =>
+    meanings.of(rule, node.terms ? { type: 'call', value: node.terms } : (node as unknown as Term)),
+  );
+}
+
+/** Each start of `path` that ends in a key, shortest first. */
+function keysAlong(path: ArgumentPath): ArgumentPath[] {
+  return path.flatMap((step, index) => (step === null ? [] : [path.slice(0, index + 1)]));
+}
+
+function messageOf(rule: RuleNode, meanings: Meanings): string | undefined {
+  const [message, other] = meanings.of(rule, rule.head.key, ['message']);
+  return message?.term.type === 'string' && !other ? String(message.term.value) : undefined;
+}

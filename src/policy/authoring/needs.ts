@@ -1,0 +1,218 @@
+import { isObject } from '../../util/json.js';
+import { type ArgumentPath, type Need, UNLIKELY } from '../argument-uses.js';
+import type { Definitions } from './definitions.js';
+import { argumentOf, type ExpressionMeaning, isTool, Meanings } from './meanings.js';
+import {
+  type CallNode,
+  callNodeOf,
+  type Expression,
+  nodesIn,
+  type RuleNode,
+  referencesIn,
+  type Term,
+} from './syntax.js';
+
+/** What is known at a place in a rule, from the bodies that lead there. */
+interface Scope {
+  /** Arguments that the Rego has itself tested for. */
+  tested: ArgumentPath[];
+  tools: string[] | undefined;
+  /** Under a `not`, what Rego skips refuses more. */
+  isNegated: boolean;
+}
+
+const ORDERINGS = ['gt', 'gte', 'lt', 'lte'];
+const ARITHMETIC = ['plus', 'minus', 'mul', 'div', 'rem', 'abs', 'round', 'ceil', 'floor'];
+const AGGREGATES = ['sum', 'product', 'max', 'min'];
+const NUMERIC_INPUT = /^(?:counts\.|time\.(?:unix|hour)$)/;
+const FAR = 1e15;
+const MAX_BETWEEN = 8;
+
+/** Finds the arguments whose absence would make Rego skip one refusal. */
+export class Needs {
+  readonly #meanings: Meanings;
+  readonly #numbers: number[];
+  readonly #found = new Map<string, Need>();
+  readonly #quoted: [ArgumentPath, Scope][] = [];
+  readonly #entered = new Set<RuleNode>();
+
+  /** @param reached The refusal's rule, and then all that it depends on. */
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly reached: RuleNode[],
+  ) {
+    this.#meanings = new Meanings(definitions, reached);
+    // A rule may refuse only a range, as a tier between two limits does.
+    const literals = nodesIn(reached).flatMap(({ type, value }) => (type === 'number' ? Number(value) : []));
+    const limits = [...new Set(literals)].sort((a, b) => a - b);
+    const between = limits.slice(1).map((limit, index) => (limit + (limits[index] ?? 0)) / 2);
+    this.#numbers = [FAR, -FAR, 0, ...between.slice(-MAX_BETWEEN)];
+  }
+
+  find(): Need[] {
+    for (const rule of this.reached.slice(0, 1)) this.#enter(rule, { tested: [], tools: undefined, isNegated: false });
+    // In a rule that tests no argument, to quote one may be the way to test that it is there.
+    if (this.#found.size > 0) for (const [path, scope] of this.#quoted) this.#add(path, 'value', [UNLIKELY], scope);
+    return [...this.#found.values()];
+  }
+
+  #enter(rule: RuleNode, scope: Scope): void {
+    if (this.#entered.has(rule)) return;
+    this.#entered.add(rule);
+    this.#visit(rule, rule, scope);
+    this.#entered.delete(rule);
+  }
+
+  #visit(rule: RuleNode, node: unknown, outer: Scope): void {
+    if (Array.isArray(node)) for (const child of node) this.#visit(rule, child, outer);
+    if (!isObject(node)) return;
+    const scope = Array.isArray(node.body) ? this.#narrowed(rule, node.body, outer) : outer;
+    const call = callNodeOf(node);
+    if (call) this.#note(rule, call, node.negated === true, scope);
+    const wording =
+      call?.name === 'sprintf' ? call.args : node === (this.reached[0] as object) ? rule.head.key : undefined;
+    for (const meaning of referencesIn(wording).flatMap((reference) => this.#meanings.of(rule, reference))) {
+      const path = requiredArgumentOf(meaning);
+      if (path) this.#quoted.push([path, scope]);
+    }
+    for (const used of this.definitions.named(rule, node as unknown as Term).rules) this.#enter(used, scope);
+    const inner = node.negated ? { ...scope, isNegated: !scope.isNegated } : scope;
+    for (const [key, child] of Object.entries(node)) {
+      if (key !== 'location' && key !== 'ref') this.#visit(rule, child, key === 'else' ? outer : inner);
+    }
+  }
+
+  #narrowed(rule: RuleNode, body: Expression[], scope: Scope): Scope {
+    const tested = body.flatMap((expression) => this.#testedBy(rule, expression, [rule]));
+    const tools = body.map((expression) => this.#toolsNamedBy(rule, expression)).find(Boolean);
+    return { ...scope, tested: [...scope.tested, ...tested], tools: tools ?? scope.tools };
+  }
+
+  #toolsNamedBy(rule: RuleNode, expression: Expression): string[] | undefined {
+    const { name = '', args = [] } = callNodeOf(expression) ?? {};
+    const isMember = name === 'internal.member_2';
+    if (expression.negated || !(isMember || name === 'equal')) return undefined;
+    const [left = [], right = []] = args.map((arg, side) =>
+      this.#meanings.of(rule, arg, isMember && side ? [null] : []),
+    );
+    const names = left.length > 0 && left.every(isTool) ? right : right.length > 0 && right.every(isTool) ? left : [];
+    const areKnown = names.length > 0 && names.every(({ term }) => term.type === 'string');
+    return areKnown ? names.map(({ term }) => String(term.value)) : undefined;
+  }
+
+  /** The arguments that must be there for an expression to hold, where that is its point. */
+  #testedBy(rule: RuleNode, expression: Expression, callers: RuleNode[]): ArgumentPath[] {
+    const call = callNodeOf(expression);
+    const term = call?.operator ?? (expression.terms as Term);
+    const helpers = this.definitions.named(rule, term).rules.filter((helper) => !callers.includes(helper));
+    if (call && helpers.length === 0) return this.#presenceTestedBy(rule, call, expression.negated === true);
+    if (expression.negated) return [];
+    const inHelpers = helpers.flatMap((helper) =>
+      (helper.body ?? []).flatMap((inner) => this.#testedBy(helper, inner, [...callers, helper])),
+    );
+    return [...(call ? [] : this.#pathsOf(rule, term)), ...inHelpers];
+  }
+
+  #presenceTestedBy(rule: RuleNode, { name, args }: CallNode, isNegated: boolean): ArgumentPath[] {
+    const [left, right] = args;
+    if (name.startsWith('is_')) return isNegated === (name === 'is_null') ? this.#pathsOf(rule, left) : [];
+    if (name === 'internal.member_2') {
+      if (isNegated) return this.#isEmpty(rule, right, [null]) ? this.#pathsOf(rule, left) : [];
+      const keys = callNodeOf(right);
+      if (keys?.name !== 'object.keys' || left?.type !== 'string') return [];
+      return this.#pathsOf(rule, keys.args[0], [String(left.value)]);
+    }
+    if (name === (isNegated ? 'equal' : 'neq')) {
+      const given = this.#isEmpty(rule, right) ? left : this.#isEmpty(rule, left) ? right : undefined;
+      return [...this.#pathsOf(rule, given), ...this.#countedIn(rule, given)];
+    }
+    return ORDERINGS.includes(name) && !isNegated ? this.#countedIn(rule, name.startsWith('g') ? left : right) : [];
+  }
+
+  #note(rule: RuleNode, call: CallNode, isNegated: boolean, scope: Scope): void {
+    const { name, args } = call;
+    if (this.#presenceTestedBy(rule, call, isNegated).length > 0) return;
+    if (ORDERINGS.includes(name)) {
+      for (const [side, arg] of args.entries()) {
+        const isNumeric = this.#meanings.of(rule, args[1 - side]).some(isNumber);
+        this.#noteOrdered(rule, arg, isNumeric ? 'number' : 'number or text', scope);
+      }
+    } else if (name === 'neq' || isNegated) {
+      // A probe must fail the test, and any text would pass `is_string`.
+      const probe = name.startsWith('is_') ? null : UNLIKELY;
+      for (const arg of args) this.#noteValue(rule, arg, probe, scope);
+    }
+    // `count(reason) < 5` and `count(reason) == 0` are meant for a call with no reason too.
+    if (isNegated || name === 'neq' || name === 'equal' || ORDERINGS.includes(name)) {
+      for (const path of args.flatMap((arg) => this.#countedIn(rule, arg))) this.#add(path, 'value', [[]], scope);
+    }
+  }
+
+  #noteOrdered(
+    rule: RuleNode,
+    term: Term | undefined,
+    expects: Need['expects'],
+    scope: Scope,
+    steps: ArgumentPath = [],
+  ): void {
+    for (const meaning of this.#meanings.of(rule, term, steps)) {
+      const path = requiredArgumentOf(meaning);
+      if (path) this.#add(path, expects, expects === 'number' ? this.#numbers : [...this.#numbers, '~'], scope);
+      const { name = '', args = [] } = callNodeOf(meaning.term) ?? {};
+      for (const arg of args) {
+        if (AGGREGATES.includes(name)) this.#noteOrdered(meaning.rule, arg, expects, scope, [null]);
+        else if (ARITHMETIC.includes(name)) this.#noteOrdered(meaning.rule, arg, 'number', scope);
+        else if (name === 'to_number') this.#noteOrdered(meaning.rule, arg, 'number or text', scope);
+      }
+    }
+  }
+
+  #noteValue(rule: RuleNode, term: Term | undefined, probe: unknown, scope: Scope): void {
+    for (const meaning of this.#meanings.of(rule, term)) {
+      const path = requiredArgumentOf(meaning);
+      if (path) this.#add(path, 'value', [probe], scope);
+      const { name = 'count', args = [] } = callNodeOf(meaning.term) ?? {};
+      if (name !== 'count') for (const arg of args) this.#noteValue(meaning.rule, arg, probe, scope);
+    }
+  }
+
+  #add(path: ArgumentPath, expects: Need['expects'], probes: unknown[], { tested, tools, isNegated }: Scope): void {
+    // Where the rule goes through all arguments, it needs none in particular.
+    if (typeof path[0] !== 'string') return;
+    const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
+    if (depths.includes(path.length)) return;
+    const need = { path, expects, probes, optional: isNegated ? path.length : Math.max(0, ...depths), tools };
+    this.#found.set(JSON.stringify(need), need);
+  }
+
+  #pathsOf(rule: RuleNode, term: Term | undefined, steps: ArgumentPath = []): ArgumentPath[] {
+    return this.#meanings
+      .of(rule, term, steps)
+      .map(argumentOf)
+      .filter((path) => path !== undefined);
+  }
+
+  #countedIn(rule: RuleNode, term: Term | undefined): ArgumentPath[] {
+    return this.#meanings.of(rule, term).flatMap((meaning) => {
+      const call = callNodeOf(meaning.term);
+      const counted = call?.name === 'count' ? this.#meanings.of(meaning.rule, call.args[0]) : [];
+      return counted.map(requiredArgumentOf).filter((path) => path !== undefined);
+    });
+  }
+
+  #isEmpty(rule: RuleNode, term: Term | undefined, steps: ArgumentPath = []): boolean {
+    const meanings = this.#meanings.of(rule, term, steps);
+    const isEmpty = ({ term: { value } }: ExpressionMeaning): boolean =>
+      !value || (typeof value === 'object' && Object.keys(value).length === 0);
+    return meanings.length > 0 && meanings.every(isEmpty);
+  }
+}
+
+function requiredArgumentOf(meaning: ExpressionMeaning): ArgumentPath | undefined {
+  return meaning.hasDefault ? undefined : argumentOf(meaning);
+}
+
+function isNumber({ term, steps }: ExpressionMeaning): boolean {
+  if (term.type === 'var') return term.value === 'input' && NUMERIC_INPUT.test(steps.join('.'));
+  return term.type === 'number' || [...ARITHMETIC, 'count', 'sum', 'to_number'].includes(callNodeOf(term)?.name ?? '');
+}

@@ -1,0 +1,94 @@
+import { sql } from 'kysely';
+import { type AuditRow, toRecord } from '../log/read.js';
+import { claimSpan, lengthOf, readSpans, type Span, unreadSpans } from '../log/spans.js';
+import type { AuditRecord } from '../schema/audit.js';
+import { bulkInsert } from '../store/bulk-insert.js';
+import { type Query, statement } from '../store/query.js';
+import { storable } from '../store/storable.js';
+import { retryOnConflict, type Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
+import { entryOf } from '../util/maps.js';
+import { hourOf, toIso } from '../util/time.js';
+import { TERM_KINDS, termsOf } from './terms.js';
+
+const READER = 'index';
+
+/** A batch is one write, and on SQLite no check is answered during it. */
+const RECORDS_A_BATCH = 1000;
+
+const insertEntries = bulkInsert('audit_entries', ['id', 'agent', 'type', 'session', 'tool', 'decision'], ['hour']);
+const insertTerms = bulkInsert('audit_terms', ['kind', 'term', 'id']);
+
+const addCount = statement((db, { hour, agent, tool, decision, reason, count }: Tables['audit_counts']) =>
+  db
+    .insertInto('audit_counts')
+    .values({ hour, agent, tool, decision, reason, count })
+    .onConflict((taken) =>
+      taken
+        .columns(['hour', 'agent', 'tool', 'decision', 'reason'])
+        .doUpdateSet({ count: sql`audit_counts.count + excluded.count` }),
+    ),
+);
+
+/** Fills the tables by which the log is searched. It follows the log, so that a check's commit stays an append. */
+export class AuditIndex {
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly store: Store) {}
+
+  /** What is left to index of each chain, or of one agent's. */
+  backlog(agent?: string): Promise<Span[]> {
+    return unreadSpans(this.store, READER, agent);
+  }
+
+  /** Indexes all that was in the log, or in one agent's chain, when it was called. */
+  async catchUp(agent?: string): Promise<void> {
+    for (const span of await this.backlog(agent)) {
+      for (let left = lengthOf([span]); left > 0; ) left = await this.indexBatch(span);
+    }
+  }
+
+  /** Indexes the next records of an agent's chain, up to `to` at most. Gives how many are left. */
+  indexBatch({ agent, to }: Span): Promise<number> {
+    const done = this.#turn.then(() =>
+      retryOnConflict(async () => {
+        const [{ from } = { from: to }] = await this.backlog(agent);
+        if (from >= to) return 0;
+        const batch = { agent, from, to: Math.min(to, from + RECORDS_A_BATCH) };
+        const records: AuditRecord[] = [];
+        for await (const rows of readSpans(this.store, [batch])) records.push(...rows.flatMap(indexable));
+        await this.store.write([claimSpan(READER, batch), ...writesFor(records)]);
+        return to - batch.to;
+      }),
+    );
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+}
+
+/** A damaged record must not hide those after it. Verification reports it. */
+function indexable({ id, agent, at, type, record, hash }: AuditRow): AuditRecord[] {
+  const fields = toRecord({ record, body: null, hash });
+  return fields ? [Object.assign(fields, { id, agent, type, at: toIso(at) })] : [];
+}
+
+function writesFor(records: AuditRecord[]): Query[] {
+  const entries: Tables['audit_entries'][] = [];
+  const terms: Tables['audit_terms'][] = [];
+  const counts = new Map<string, Tables['audit_counts']>();
+  const text = (field: unknown): string => (typeof field === 'string' ? storable(field) : '');
+
+  for (const record of records) {
+    const { id, agent, type } = record;
+    const [tool, decision, hour] = [text(record.tool), text(record.decision), hourOf(Date.parse(record.at))];
+    entries.push({ id, agent, type, session: text(record.session), tool, decision, hour });
+
+    const found = termsOf(record);
+    for (const kind of TERM_KINDS) for (const term of found[kind]) terms.push({ kind, term, id });
+    for (const reason of decision ? ['', ...found.reason] : []) {
+      const row = { hour, agent, tool, decision, reason, count: 0 };
+      entryOf(counts, `${hour}\n${tool}\n${decision}\n${reason}`, () => row).count++;
+    }
+  }
+  return [insertEntries(entries), insertTerms(terms), ...[...counts.values()].map(addCount)];
+}

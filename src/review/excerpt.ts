@@ -1,0 +1,29 @@
+import type { Excerpt } from '../schema/explanation.js';
+import { foldValue } from './terms.js';
+
+const AROUND = 200;
+
+/** The part of an event's `text` that names `value`, or else its beginning. */
+export function excerptOf(text: string | null, value = ''): Excerpt | undefined {
+  if (text === null) return undefined;
+  const [start, end] = placeOf(foldValue(value), text) ?? [0, 0];
+  const [from, to] = [Math.max(0, start - AROUND), end + (end === 0 ? 2 : 1) * AROUND];
+  return {
+    before: (from > 0 ? '…' : '') + text.slice(from, start).toWellFormed(),
+    match: text.slice(start, end),
+    after: text.slice(end, to).toWellFormed() + (to < text.length ? '…' : ''),
+  };
+}
+
+/** Text may name only the site of a URL, or only the file of a path. */
+function placeOf(value: string, text: string): [number, number] | undefined {
+  const segments = value.split('/');
+  for (const spelling of [value, segments[0], segments.at(-1)]) {
+    const literal = spelling
+      ?.slice(0, 500)
+      .replace(/[^\p{L}\p{N}]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`);
+    const found = literal && new RegExp(`(?<![a-z0-9])${literal}`, 'iu').exec(text);
+    if (found) return [found.index, found.index + found[0].length];
+  }
+  return undefined;
+}

@@ -1,0 +1,71 @@
+import { findSealed } from '../grants/sealed-calls.js';
+import { type CallDetail, findCall } from '../origins/calls.js';
+import type { Decision } from '../schema/decision.js';
+import type { Explanation, OriginPath } from '../schema/explanation.js';
+import { statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import { REDACTED } from '../targets/redact/redact.js';
+import { isShortened } from '../targets/redact/shorten.js';
+import { isStale, type Standing, standingOf } from './approval-status.js';
+import { excerptOf } from './excerpt.js';
+import { notesBefore } from './memory-trail.js';
+import { offerFor } from './offer.js';
+import type { ReviewParts } from './parts.js';
+
+const MOST_PATHS = 20;
+
+const textOf = statement((db, p: { id: string }) => db.selectFrom('events').select('text').where('id', '=', p.id));
+
+/**
+ * A decision with all that a person needs in order to judge it.
+ *
+ * @param forApprover Show the secrets of a call that waits, since anything could hide behind a secret's label.
+ */
+export async function explain(app: ReviewParts, decision: Decision, forApprover: boolean): Promise<Explanation> {
+  const standing = await standingOf(app, decision);
+  const isOpen = forApprover && standing.status === 'pending';
+  const sealed = isOpen ? await findSealed(app.store, app.seal, decision.callHash) : undefined;
+  const args = sealed?.args ?? (await wholeArguments(app.store, decision)) ?? decision.args;
+  const isCut = args === undefined || (args === decision.args && isShortened(args));
+  const whole = sealed !== undefined || !(isCut || JSON.stringify(args).includes(REDACTED));
+  const targets = decision.targets.map((target, index) => {
+    const { origins, rules } = target;
+    const plain = sealed?.targets.length === decision.targets.length && sealed.targets[index];
+    return plain ? { ...target, ...plain, origins, rules } : target;
+  });
+
+  const offer = offerFor(decision, whyNotOnce(decision, standing, whole, app.clock()), standing.answered);
+  return { ...decision, args, targets, whole, status: standing.status, paths: await pathsTo(app, decision), offer };
+}
+
+/** The gate keeps them until the call's result comes. The hash shows that no later call has taken their place. */
+async function wholeArguments(store: Store, decision: Decision): Promise<Decision['args']> {
+  const [call] = await store.all(findCall(decision));
+  return call?.hash === decision.callHash ? (JSON.parse(call.detail) as CallDetail).args : undefined;
+}
+
+function whyNotOnce(decision: Decision, { unspent }: Standing, whole: boolean, now: number): string | undefined {
+  if (!decision.enforced) return 'The call ran, since the policy is in observe mode';
+  if (unspent) return 'The call is approved already, and has not run yet';
+  if (isStale(decision, now)) return 'The request has expired. The agent has to make the call again';
+  return whole ? undefined : 'The whole call cannot be shown: it is no longer kept, or its secrets need an admin token';
+}
+
+/** Refused values come first. */
+function pathsTo(app: ReviewParts, decision: Decision): Promise<OriginPath[]> {
+  const { reasons, targets } = decision;
+  const sourced = [...reasons, ...targets].flatMap(({ value, source }) =>
+    value && source ? [[value, source] as const] : [],
+  );
+  return Promise.all(
+    [...new Map(sourced)].slice(0, MOST_PATHS).map(async ([value, source]) => {
+      const [event] = await app.store.all(textOf(source));
+      return {
+        value,
+        source,
+        excerpt: excerptOf(event?.text ?? null, value),
+        notes: await notesBefore(app, decision, value),
+      };
+    }),
+  );
+}

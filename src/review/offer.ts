@@ -1,0 +1,51 @@
+import { standingGrantOf } from '../grants/approvals.js';
+import { assess } from '../policy/assessment.js';
+import type { Decision, Reason } from '../schema/decision.js';
+import type { GrantOffer, Offer } from '../schema/explanation.js';
+import { messageOf, ZonegateError } from '../util/errors.js';
+import { DAY, MINUTE, toSeconds } from '../util/time.js';
+
+/**
+ * @param whyNotOnce Set if the call itself should not be approved, though calls like it may be.
+ * @param follows The answer that the user is shown, and would overrule.
+ */
+export function offerFor(decision: Decision, whyNotOnce?: string, follows?: number): Offer {
+  let claims: GrantOffer['claims'];
+  try {
+    claims = approvalOf(decision, follows);
+  } catch (error) {
+    return { whyNotOnce: messageOf(error), unremembered: [] };
+  }
+  const reasons = decision.reasons.filter(({ code, rule }) => rule || code !== 'rejected');
+  const remedies = assess({ reasons }).reasons;
+  const left = reasons.filter((reason, index) => remedies[index] !== 'grant' || !isRememberable(decision, reason));
+  const standing = left.length < reasons.length ? standingGrantOf(decision) : undefined;
+  return {
+    once: whyNotOnce ? undefined : { claims, seconds: toSeconds(15 * MINUTE) },
+    standing: standing && {
+      claims: { ...standing, sub: decision.agent, remembers: decision.id },
+      seconds: toSeconds(90 * DAY),
+    },
+    whyNotOnce,
+    unremembered: [...new Set(left.map(({ code }) => code))],
+  };
+}
+
+function isRememberable(decision: Decision, { param, value }: Reason): boolean {
+  const { tool, targets } = decision;
+  if (tool.includes('*')) return false;
+  const target = targets.find((other) => other.param === param && other.value === value);
+  return !target || standingGrantOf({ ...decision, targets: [target] }).allow.length > 0;
+}
+
+/** The claims that let the call of `decision` run once. Throws if no approval could. */
+export function approvalOf(decision: Decision, follows?: number): GrantOffer['claims'] {
+  const { id, agent, session, tool, callHash, reasons } = decision;
+  if (decision.decision === 'allow')
+    throw new ZonegateError('conflict', `The call ${id} was allowed, and needs no approval`);
+  const final = reasons[assess({ reasons }).reasons.findIndex((remedy) => remedy === 'policy' || remedy === 'nothing')];
+  if (final) throw new ZonegateError('forbidden', `No approval lifts "${final.code}". ${final.fix}`);
+
+  const approves = { call: callHash, decision: id, untrusted: decision.decision === 'deny', follows };
+  return { sub: agent, session, tools: [tool], allow: [], uses: 1, approves };
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { sourceSchema } from './event.js';
+import { inputSchema } from './policy-input.js';
+import { outcomeSchema } from './verdict.js';
+
+export const reasonSchema = z.object({
+  code: z.string(),
+  decision: z.enum(['ask', 'deny']),
+  param: z.string().optional(),
+  value: z.string().optional(),
+  message: z.string().describe("For the model. It never quotes the source's text"),
+  fix: z.string().describe('For the person: what would permit the call'),
+  source: sourceSchema.optional().describe('The first untrusted content that held the value'),
+  rule: z.literal(true).optional().describe("It comes from the user's own Rego"),
+});
+export type Reason = z.infer<typeof reasonSchema>;
+
+const { call, targets, grants, approvals, counts, rejected } = inputSchema.shape;
+
+/** What the chain keeps of a decision for good. With the arguments, it is the whole input of the policy. */
+const decisionFieldsSchema = z.object({
+  ...call.omit({ agent: true, args: true }).shape,
+  call: z.string(),
+  callHash: z.string().describe('What an approval is bound to'),
+  cwd: z.string().optional(),
+  decision: outcomeSchema,
+  enforced: z.boolean(),
+  policy: z.string().describe('The revision that decided'),
+  reasons: z.array(reasonSchema),
+  targets: z.array(targets.element.extend({ source: sourceSchema.optional() })),
+  grants,
+  approvals,
+  counts,
+  rejected,
+  spent: z.array(z.string()).describe('The grants and approvals of which this call spent a use'),
+  altered: z.boolean().describe('Secrets or long values were left out of args or targets'),
+});
+export type DecisionFields = z.infer<typeof decisionFieldsSchema>;
+
+export const decisionSchema = z.object({
+  id: z.string(),
+  agent: z.string(),
+  seq: z.int(),
+  at: z.iso.datetime(),
+  type: z.literal('decision'),
+  ...decisionFieldsSchema.shape,
+  args: call.shape.args.optional().describe('Without secrets, and cut short'),
+  hash: z.string(),
+});
+export type Decision = z.infer<typeof decisionSchema>;

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { decisionSchema } from './decision.js';
+import { sourceSchema } from './event.js';
+import { grantClaimsSchema, termsSchema } from './grant.js';
+import { recallInfoSchema } from './memory-answers.js';
+import { recordInfoSchema } from './memory-record.js';
+
+export const excerptSchema = z
+  .object({ before: z.string(), match: z.string(), after: z.string() })
+  .describe('The text around the value, without secrets. `match` is empty if the kept text spells it otherwise');
+export type Excerpt = z.infer<typeof excerptSchema>;
+
+const draftSchema = z.object({
+  claims: termsSchema.extend({
+    sub: z.string(),
+    approves: grantClaimsSchema.shape.approves,
+    remembers: z.string().optional(),
+  }),
+  seconds: z.int().describe('How long it should last'),
+});
+export type GrantOffer = z.infer<typeof draftSchema>;
+
+/** What the user could sign in answer to a refusal. */
+export const offerSchema = z.object({
+  once: draftSchema.optional(),
+  standing: draftSchema.optional(),
+  whyNotOnce: z.string().optional(),
+  unremembered: z.array(z.string()).describe('The reasons that no standing grant lifts'),
+});
+export type Offer = z.infer<typeof offerSchema>;
+
+export const approvalStatusSchema = z.enum(['pending', 'approved', 'rejected', 'expired']);
+export type ApprovalStatus = z.infer<typeof approvalStatusSchema>;
+
+const pathSchema = z.object({
+  value: z.string(),
+  source: sourceSchema,
+  excerpt: excerptSchema.optional(),
+  notes: z
+    .array(z.object({ record: recordInfoSchema, recall: recallInfoSchema.optional() }))
+    .describe('Memory that held it'),
+});
+
+export const explanationSchema = decisionSchema.extend({
+  whole: z.boolean().describe('`args` is the whole call'),
+  status: approvalStatusSchema,
+  paths: z.array(pathSchema).describe('How each value from untrusted content came to this call'),
+  offer: offerSchema,
+});
+export type Explanation = z.infer<typeof explanationSchema>;
+export type OriginPath = z.infer<typeof pathSchema>;

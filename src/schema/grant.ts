@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { limits } from '../util/limits.js';
+import { nameSchema } from './name.js';
+import { secondsSchema, signedClaimsSchema } from './signed.js';
+import { kindSchema } from './target.js';
+
+export const GRANT_TYPE = 'zonegate-grant+jwt';
+
+export const ruleSchema = z.strictObject({
+  kind: kindSchema('email', 'channel', 'path', 'url', 'link', 'command'),
+  match: z.union([z.string().min(1), z.int().transform(String)], 'give the value or pattern as a string'),
+  params: z.array(z.string().min(1)).min(1, 'an empty list could never match: leave it out').optional(),
+  from: z.array(z.string().regex(/^[a-z][\w-]*$/, 'an origin is a lower-case word')).optional(),
+  within: z.string().min(1).optional().describe('For a command: the folder that it must run in'),
+  exact: z.literal(true).optional().describe('For a command: `match` is all of it, as written'),
+});
+export type Rule = z.infer<typeof ruleSchema>;
+
+/** What a grant permits. */
+export const termsSchema = z.strictObject({
+  tools: z.array(nameSchema).min(1, 'name at least one tool').max(limits.rulesPerGrant),
+  allow: z.array(ruleSchema).max(limits.rulesPerGrant).default([]),
+  session: nameSchema.optional(),
+  uses: z.int().positive().optional(),
+});
+export type Terms = z.infer<typeof termsSchema>;
+
+const approvesSchema = z.strictObject({
+  call: z.string().length(64).describe("The decision's callHash"),
+  decision: nameSchema.describe("The decision's id"),
+  untrusted: z.boolean().describe('The user saw the source, and lifts untrusted_origin too'),
+  follows: z.int().optional().describe('The earlier answer about this call that the user saw, and overrules'),
+});
+
+export const grantClaimsSchema = z
+  .strictObject({
+    ...signedClaimsSchema.shape,
+    ...termsSchema.shape,
+    sub: nameSchema.describe('The agent'),
+    exp: secondsSchema,
+    approves: approvesSchema.optional().describe('Makes this grant an approval of one exact call'),
+    remembers: nameSchema.optional().describe('The decision that it was drafted from. Its rules must stand as signed'),
+  })
+  .refine(({ approves, uses, allow }) => !approves || (uses === 1 && allow.length === 0), {
+    error: 'an approval has "uses": 1 and no rules',
+  });
+export type GrantClaims = z.infer<typeof grantClaimsSchema>;
+
+export const grantInfoSchema = z.object({
+  id: z.string(),
+  agent: z.string(),
+  issuer: z.string(),
+  status: z.enum(['live', 'spent', 'expired', 'revoked']),
+  ...termsSchema.shape,
+  spent: z.int(),
+  issuedAt: z.iso.datetime(),
+  expiresAt: z.iso.datetime(),
+  approves: approvesSchema.optional(),
+});
+export type GrantInfo = z.infer<typeof grantInfoSchema>;

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { effectSchema, targetSchema } from './target.js';
+import { verdictSchema } from './verdict.js';
+
+const ruleSchema = z.strictObject({
+  kind: z.string(),
+  match: z.string().describe('As the grant gives it, in canonical form'),
+  from: z.array(z.string()).optional().describe('The origins it accepts besides user and trusted'),
+  params: z.array(z.string()).optional().describe('The parameters it is limited to'),
+  within: z.string().optional().describe('For a command: the folder that it must run in'),
+  equals: z.string().optional(),
+  prefix: z.string().optional(),
+  suffix: z.string().optional(),
+  below: z.string().optional(),
+  regex: z.string().optional(),
+  words: z.array(z.string()).optional(),
+  public: z.literal(true).optional(),
+});
+
+const tracedTargetSchema = targetSchema.extend({
+  origins: z.array(z.string()).describe('user, trusted, earlier, untrusted, agent, or labels'),
+  rules: z.array(z.array(z.int())).describe('The rules that could cover it, as [grant, rule] indexes'),
+  vouched_by: z.array(z.int()).optional().describe('Set when its origin user comes only from these counted grants'),
+});
+
+/** What the user's rules get as `input`. */
+export const inputSchema = z.strictObject({
+  call: z.strictObject({
+    agent: z.string(),
+    session: z.string(),
+    role: z.string(),
+    tool: z.string(),
+    effect: effectSchema,
+    delegates: z.boolean().describe('The tool hands work to another agent'),
+    args: z.record(z.string(), z.unknown()),
+  }),
+  targets: z.array(tracedTargetSchema),
+  grants: z
+    .array(
+      z.strictObject({
+        id: z.string(),
+        counted: z.boolean().describe('It has a use count'),
+        rules: z.array(ruleSchema),
+      }),
+    )
+    .describe('The live grants that name the tool and could matter, with the rules that could'),
+  approvals: z
+    .array(z.strictObject({ id: z.string(), untrusted: z.boolean().describe('It lifts untrusted_origin too') }))
+    .describe('Live approvals of this exact call'),
+  rejected: z.literal(true).optional().describe('The user said no to this exact call in the last day'),
+  time: z.strictObject({
+    unix: z.int().describe('Seconds since the epoch'),
+    hour: z.int().describe('0 to 23, in the configured zone'),
+    weekday: z.enum(['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday']),
+  }),
+  counts: z
+    .strictObject({ minute: z.int(), hour: z.int(), day: z.int() })
+    .describe("This agent's allowed calls of this tool in the last minute, hour and day, before this one"),
+});
+
+/** What the base rules get: the part that they read, and what the user's rules made of the whole. */
+export const baseInputSchema = inputSchema
+  .pick({ targets: true, grants: true, approvals: true, rejected: true })
+  .extend({
+    call: inputSchema.shape.call.pick({ role: true, effect: true, delegates: true }),
+    refusals: verdictSchema.shape.reasons,
+  });
+
+export function jsonSchemaOf(schema: z.ZodType): string {
+  return `${JSON.stringify(z.toJSONSchema(schema, { target: 'draft-7' }), null, 2)}\n`;
+}
+
+export type PolicyInput = z.infer<typeof inputSchema>;
+export type BaseInput = z.infer<typeof baseInputSchema>;
+export type InputRule = z.infer<typeof ruleSchema>;
+export type InputTarget = z.infer<typeof tracedTargetSchema>;

@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import { Keyring } from '../auth/keyring.js';
+import { Tokens } from '../auth/tokens.js';
+import { Verifier } from '../auth/verifier.js';
+import { Gate } from '../gate/check.js';
+import { endExpiredGrants, Grants } from '../grants/grants.js';
+import { AuditLog } from '../log/audit-log.js';
+import { Events } from '../origins/events.js';
+import { Sessions } from '../origins/sessions.js';
+import { ActivePolicy } from '../policy/active.js';
+import type { Bundle } from '../policy/bundle.js';
+import type { Site } from '../policy/site.js';
+import { AuditIndex } from '../review/audit-index.js';
+import type { ReviewParts } from '../review/parts.js';
+
+import { AUDIENCE, noteStoreUsed, openHomeStore } from '../store/home-store.js';
+import { lastingSetting } from '../store/settings.js';
+import type { Store } from '../store/store.js';
+import { writeProbe } from '../store/writable.js';
+import { type FileSystem, localFileSystem } from '../targets/kinds/file-system.js';
+import { parsePath } from '../targets/kinds/path.js';
+import type { Home } from '../util/home.js';
+import { newSealKey, Seal } from '../util/seal.js';
+import type { Clock } from '../util/time.js';
+import { Metrics } from './metrics.js';
+
+export interface AppOptions {
+  home: Home;
+  /** A PostgreSQL URL. Without one, the store is SQLite in `home`. */
+  databaseUrl?: string | undefined;
+  clock?: Clock;
+  files?: FileSystem;
+  /** Stands in for the bundle that ships with Zonegate. */
+  bundle?: Bundle;
+  /** More paths that no call may name, and the ports of the API. */
+  protect?: { paths?: string[]; ports?: number[] };
+}
+
+/** Zonegate without a transport. The server and the scenario runner both use this. */
+export interface App extends ReviewParts {
+  home: Home;
+  keyring: Keyring;
+  tokens: Tokens;
+  gate: Gate;
+  metrics: Metrics;
+  /** Rejects unless the store takes writes. */
+  probeWrites(): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+export async function openApp(options: AppOptions): Promise<App> {
+  const store = await openHomeStore(options.home, options.databaseUrl);
+  try {
+    return await assemble(store, options);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+async function assemble(store: Store, options: AppOptions): Promise<App> {
+  const { home, clock = Date.now, files = localFileSystem } = options;
+  const audit = new AuditLog(store, clock, endExpiredGrants);
+  const verifier = new Verifier(store, clock, await lastingSetting(store, AUDIENCE, () => `zonegate:${randomUUID()}`));
+  const seal = new Seal(await lastingSetting(store, 'seal_key', newSealKey));
+  noteStoreUsed(home, options.databaseUrl);
+  const policies = await ActivePolicy.open({
+    store,
+    audit,
+    verifier,
+    site: siteOf(options, files),
+    bundle: options.bundle,
+  });
+  const sessions = new Sessions(store);
+  const declarations = async () => (await policies.refresh()).declarations;
+  const events = new Events({ store, files, clock, declarations });
+  return {
+    home,
+    store,
+    clock,
+    audit,
+    auditIndex: new AuditIndex(store),
+    verifier,
+    keyring: new Keyring(store, audit, verifier),
+    tokens: new Tokens(store, audit, clock),
+    grants: new Grants(store, audit, verifier, files, clock),
+    policies,
+    events,
+    sessions,
+    seal,
+    probeWrites: writeProbe(store),
+    files,
+    gate: new Gate({ store, audit, events, sessions, policies, seal, files, clock }),
+    metrics: new Metrics(policies),
+    close: () => store.close(),
+  };
+}
+
+function siteOf({ home, protect = {} }: AppOptions, files: FileSystem): Site {
+  const resolved = (path: string): string => parsePath(path, { files, cwd: process.cwd() }).value;
+  const installed = ['bin', 'bundles', 'dist', 'node_modules', 'package.json', 'policies', 'src'].map((path) =>
+    fileURLToPath(new URL(`../../${path}`, import.meta.url)),
+  );
+  return {
+    private: [home.folder, home.keyFile, ...(protect.paths ?? [])].map(resolved),
+    readOnly: installed.map(resolved),
+    ports: protect.ports ?? [],
+    userHome: resolved('~'),
+  };
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { visibleAgent } from '../../../auth/access.js';
+import { nameSchema } from '../../../schema/name.js';
+import { keyInfoSchema, publicKeySchema } from '../../../schema/signed.js';
+import { tokenInfoSchema, tokenRequestSchema } from '../../../schema/token.js';
+import { ZonegateError } from '../../../util/errors.js';
+import { revokeKey } from '../../key-revocation.js';
+import { type Route, route } from '../route.js';
+
+export const accessRoutes: Route[] = [
+  route({
+    method: 'post',
+    path: '/v1/tokens',
+    summary: 'Create a token. A host may create only role tokens for its own agent',
+    scopes: ['host', 'admin'],
+    body: tokenRequestSchema,
+    result: tokenInfoSchema.extend({ token: z.string().describe('Shown this once') }),
+    status: 201,
+    handle({ app, caller, body }) {
+      if (caller.scope === 'host' && body.scope !== 'role')
+        throw new ZonegateError('forbidden', 'A host may create only role tokens');
+      return app.tokens.create({ ...body, agent: visibleAgent(caller, body.agent) }, caller.id);
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/tokens',
+    summary: 'List tokens, without their secrets',
+    scopes: ['admin'],
+    result: z.object({ tokens: z.array(tokenInfoSchema) }),
+    handle: async ({ app }) => ({ tokens: await app.tokens.list() }),
+  }),
+  route({
+    method: 'delete',
+    path: '/v1/tokens/:id',
+    summary: 'Revoke a token, and those that it made',
+    scopes: ['admin'],
+    handle: ({ app, id }) => app.tokens.revoke(id),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/keys',
+    summary: "List the users' public keys, and the audience that they sign for",
+    scopes: ['host', 'auditor', 'admin'],
+    result: z.object({ audience: z.string(), keys: z.array(keyInfoSchema) }),
+    handle: async ({ app }) => ({ audience: app.verifier.audience, keys: await app.keyring.list() }),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/keys',
+    summary: 'Enroll a public key. Each but the first needs the endorsement of an enrolled one',
+    scopes: ['admin'],
+    body: z.strictObject({ key: publicKeySchema, name: nameSchema, endorsement: z.string().optional() }),
+    result: z.object({ id: z.string() }),
+    status: 201,
+    handle: async ({ app, body }) => ({ id: await app.keyring.enroll(body.key, body.name, body.endorsement) }),
+  }),
+  route({
+    method: 'delete',
+    path: '/v1/keys/:id',
+    summary: 'Revoke a key, the keys that it enrolled, and the grants and records that they signed',
+    scopes: ['admin'],
+    query: z.strictObject({
+      keepSigned: z.stringbool().optional().describe('Leave in force what it has signed and enrolled so far'),
+      keep: z.string().optional().describe('A key that it enrolled and that stays, such as its successor'),
+    }),
+    handle: async ({ app, id, query }) => void (await revokeKey(app, id, query)),
+  }),
+];

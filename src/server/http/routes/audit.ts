@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { visibleAgent } from '../../../auth/access.js';
+import { explain } from '../../../review/explain.js';
+import {
+  auditFilterSchema,
+  decisionFilterSchema,
+  idSchema,
+  pagingFields,
+  valueSchema,
+} from '../../../review/filter.js';
+import { listAuditRecords } from '../../../review/search.js';
+import { summarize } from '../../../review/summary.js';
+import { trace } from '../../../review/trace.js';
+import { auditRecordSchema, isDecision, summarySchema } from '../../../schema/audit.js';
+import { decisionSchema } from '../../../schema/decision.js';
+import { explanationSchema } from '../../../schema/explanation.js';
+import { nameSchema } from '../../../schema/name.js';
+import { traceStepSchema } from '../../../schema/trace.js';
+import { type Route, route } from '../route.js';
+import { approvalRoutes } from './approvals.js';
+import { auditStreamRoutes } from './audit-streams.js';
+import { consoleRoutes } from './console.js';
+
+const next = z.string().optional().describe('Set if there is another page');
+
+export const auditRoutes: Route[] = [
+  route({
+    method: 'get',
+    path: '/v1/decisions',
+    summary: 'List decisions, newest first',
+    scopes: ['host', 'auditor', 'admin'],
+    query: decisionFilterSchema.extend(pagingFields),
+    result: z.object({ decisions: z.array(decisionSchema), next }),
+    async handle({ app, caller, query }) {
+      const filter = { ...query, agent: visibleAgent(caller, query.agent), type: ['decision'] };
+      const { items, next } = await listAuditRecords(app, filter, query);
+      return { decisions: items.filter(isDecision), next };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/decisions/:id',
+    summary: 'Read one decision',
+    scopes: ['host', 'auditor', 'admin'],
+    result: decisionSchema,
+    handle: ({ app, caller, id }) => app.audit.decision(id, caller.agent),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/decisions/:id/explanation',
+    summary: "Read a decision with its whole call, its sources' excerpts, and what the user could sign for it",
+    scopes: ['host', 'auditor', 'admin'],
+    result: explanationSchema,
+    handle: async ({ app, caller, id }) =>
+      explain(app, await app.audit.decision(id, caller.agent), caller.scope === 'admin'),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/audit',
+    summary: 'List records of any type, newest first',
+    scopes: ['auditor', 'admin'],
+    query: auditFilterSchema.extend(pagingFields),
+    result: z.object({ records: z.array(auditRecordSchema), next }),
+    async handle({ app, caller, query }) {
+      const { items, next } = await listAuditRecords(
+        app,
+        { ...query, agent: visibleAgent(caller, query.agent) },
+        query,
+      );
+      return { records: items, next };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/v1/audit/summary',
+    summary: 'Count decisions by outcome, reason, tool and hour',
+    scopes: ['host', 'auditor', 'admin'],
+    query: decisionFilterSchema,
+    result: summarySchema,
+    handle: ({ app, caller, query }) => summarize(app, { ...query, agent: visibleAgent(caller, query.agent) }),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/audit/trace',
+    summary: 'List every sighting, record, recall and decision of a value or a source, oldest first',
+    scopes: ['auditor', 'admin'],
+    query: z.strictObject({
+      subject: valueSchema.describe('A value, or the name or id of a source'),
+      agent: nameSchema.optional(),
+      after: idSchema.optional().describe('The `next` of the page before'),
+      limit: pagingFields.limit,
+    }),
+    result: z.object({ steps: z.array(traceStepSchema), next }),
+    async handle({ app, caller, query }) {
+      const { items, next } = await trace(app, { ...query, agent: visibleAgent(caller, query.agent) });
+      return { steps: items, next };
+    },
+  }),
+  ...auditStreamRoutes,
+  ...approvalRoutes,
+  ...consoleRoutes,
+];

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { actingAgent } from '../../../auth/access.js';
+import { recordHostAnswer } from '../../../gate/host-answer.js';
+import { answerSchema, checkRequestSchema } from '../../../schema/check.js';
+import { eventSchema } from '../../../schema/event.js';
+import type { Caller } from '../../../schema/token.js';
+import { sha256 } from '../../../util/digest.js';
+import { ZonegateError } from '../../../util/errors.js';
+import { limits } from '../../../util/limits.js';
+import { bearerOf } from '../access.js';
+import { type Route, route } from '../route.js';
+
+export const gateRoutes: Route[] = [
+  route({
+    method: 'post',
+    path: '/v1/check',
+    summary: 'Decide whether a tool call may run',
+    scopes: ['host', 'role'],
+    checksRevocation: true,
+    body: checkRequestSchema,
+    result: answerSchema,
+    async handle({ app, caller, body, request }) {
+      const fromModel = caller.scope === 'role';
+      if (fromModel) refuseOverreach(caller, body);
+      // Events are applied before the check's own read could find the token revoked.
+      if (body.events?.length) await app.tokens.authenticate(sha256(bearerOf(request)));
+      const vouched = { role: caller.role ?? body.role, agent: actingAgent(caller), token: caller.id, fromModel };
+      return app.metrics.watch(app.gate.check(Object.assign(body, vouched)));
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/events',
+    summary: 'Report what the user wrote, or what the agent saw',
+    scopes: ['host'],
+    body: eventSchema,
+    maxBytes: limits.eventBytes,
+    result: z.object({ id: z.string() }),
+    async handle({ app, caller, body }) {
+      if (body.session === undefined) throw new ZonegateError('invalid_request', 'session: an event needs one');
+      return { id: await app.events.report({ agent: actingAgent(caller), session: body.session }, body) };
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/decisions/:id/answer',
+    summary: "Record what the user answered to the host's own prompt for an ask",
+    scopes: ['host'],
+    body: z.strictObject({ approved: z.boolean() }),
+    handle: async ({ app, caller, id, body }) =>
+      recordHostAnswer(app, await app.audit.decision(id, caller.agent), body.approved ? 'yes' : 'no'),
+  }),
+];
+
+function refuseOverreach({ session }: Caller, body: z.infer<typeof checkRequestSchema>): void {
+  if (body.session !== session) throw new ZonegateError('forbidden', `This token is for the session "${session}"`);
+  if (body.events?.length || body.parent)
+    throw new ZonegateError('forbidden', 'Only a host may report events or name a parent');
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { visibleAgent } from '../../../auth/access.js';
+import { grantInfoSchema } from '../../../schema/grant.js';
+import { nameSchema } from '../../../schema/name.js';
+import { type Route, route } from '../route.js';
+
+export const grantRoutes: Route[] = [
+  route({
+    method: 'post',
+    path: '/v1/grants',
+    summary: 'Submit a signed grant or approval',
+    scopes: ['host', 'admin'],
+    body: z.strictObject({
+      grant: z.string().describe('The JWT'),
+      approval: z.string().optional().describe('The JWT of an approval that stands and falls with the grant'),
+    }),
+    result: grantInfoSchema.extend({ approval: grantInfoSchema.optional() }),
+    status: 201,
+    handle: ({ app, caller, body }) => app.grants.submit(body.grant, caller.agent, body.approval),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/grants',
+    summary: 'List the live grants, or all',
+    scopes: ['host', 'auditor', 'admin'],
+    query: z.strictObject({ agent: nameSchema.optional(), all: z.stringbool().optional() }),
+    result: z.object({ grants: z.array(grantInfoSchema) }),
+    handle: async ({ app, caller, query }) => ({
+      grants: await app.grants.list({ agent: visibleAgent(caller, query.agent), all: query.all }),
+    }),
+  }),
+  route({
+    method: 'delete',
+    path: '/v1/grants/:id',
+    summary: 'Revoke a grant for good',
+    scopes: ['host', 'admin'],
+    handle: ({ app, caller, id }) => app.grants.revoke(id, caller.agent),
+  }),
+];

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { ZonegateError } from '../../../util/errors.js';
+import { type Route, route } from '../route.js';
+
+export const metricsRoutes: Route[] = [
+  route({
+    method: 'get',
+    path: '/metrics',
+    summary: "This process's metrics, in Prometheus's text format",
+    scopes: ['auditor', 'admin'],
+    result: z.string(),
+    async handle({ app: { metrics }, caller, response }) {
+      if (caller.agent !== undefined)
+        throw new ZonegateError('forbidden', 'Metrics count every agent, and this token is for one');
+      const text = await metrics.registry.metrics();
+      response.writeHead(200, { 'content-type': metrics.registry.contentType }).end(text);
+      return text;
+    },
+  }),
+];

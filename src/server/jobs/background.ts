@@ -1,0 +1,44 @@
+import type { Logger } from 'pino';
+import type { AuditIndex } from '../../review/audit-index.js';
+
+import { startWebhook, type Webhook } from '../../review/webhook/delivery.js';
+import { repeatJob, type StopJob } from '../../util/repeat-job.js';
+import { DAY, HOUR, SECOND } from '../../util/time.js';
+import type { App } from '../app.js';
+import { prune } from './retention.js';
+
+export interface BackgroundOptions {
+  /** How long arguments and the text of events are kept, in milliseconds. */
+  retention?: number | undefined;
+  webhook?: Webhook | undefined;
+}
+
+const DEFAULT_RETENTION = 30 * DAY;
+const IDLE_BELOW_A_SECOND = 50;
+const TRICKLE_RECORDS = 100;
+
+/** Starts what a long-running sidecar does beside its requests. Stop it before the store is closed. */
+export function startBackground(app: App, log: Logger, options: BackgroundOptions = {}): StopJob {
+  const { retention = DEFAULT_RETENTION, webhook } = options;
+  const stops = [
+    repeatJob('indexing', log, indexingStep(app.auditIndex)),
+    repeatJob('retention', log, (signal) => prune(app.store, app.clock(), retention, signal).then(() => HOUR)),
+    ...(webhook ? [startWebhook(app, log, webhook)] : []),
+  ];
+  return async () => void (await Promise.all(stops.map((stop) => stop())));
+}
+
+/** Indexes whole batches while the log grows slowly, and only a trickle while checks keep the sidecar busy. */
+function indexingStep(index: AuditIndex): () => Promise<number> {
+  let earlier = { length: 0, at: performance.now() };
+  return async () => {
+    const spans = await index.backlog();
+    const now = { length: spans.reduce((sum, { to }) => sum + to, 0), at: performance.now() };
+    const isIdle = now.length - earlier.length < (IDLE_BELOW_A_SECOND * (now.at - earlier.at)) / SECOND;
+    earlier = now;
+    const span = spans.find(({ from, to }) => from < to);
+    if (!span) return SECOND;
+    await index.indexBatch(isIdle ? span : { ...span, to: Math.min(span.to, span.from + TRICKLE_RECORDS) });
+    return isIdle ? 1 : SECOND;
+  };
+}

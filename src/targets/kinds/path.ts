@@ -1,0 +1,96 @@
+import { posix } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Destination } from '../../schema/target.js';
+import { limits } from '../../util/limits.js';
+import type { FileSystem } from './file-system.js';
+import { InvalidValue, refuseControls, refuseLongerThan } from './invalid-value.js';
+import { parseUrl } from './url.js';
+
+/** Where a path is read from. */
+export interface Place {
+  files: FileSystem;
+  cwd?: string | undefined;
+}
+
+/** For paths that were canonical when the user signed them. A symlink made since must not move them. */
+export const NO_SYMLINKS: Place = { files: { home: '/', linkTarget: () => undefined, entries: () => undefined } };
+
+const MAX_SYMLINKS = 40;
+const MAX_SEGMENTS = 256;
+const PER_PROCESS = /^\/(?:proc\/(?:self|thread-self)|dev\/fd)$/;
+
+export function isAbsolute(path: string): boolean {
+  return /^(?:\/|~\/|~$)/.test(path);
+}
+
+export function isFileUrl(text: string): boolean {
+  return /^\s*file:/i.test(text);
+}
+
+/** The file that the kernel would open: absolute, with every symlink followed, dangling ones too. */
+export function parsePath(spelling: string, place: Place): Destination {
+  const path = isFileUrl(spelling) ? fromFileUrl(spelling) : spelling;
+  refuseLongerThan(limits.pathChars, path);
+  refuseControls(path);
+  const absolute = makeAbsolute(path, place);
+  const value = followLinks(absolute, place.files);
+  const spelled = value === absolute ? value : posix.resolve(absolute);
+  return spelled === value ? { kind: 'path', value } : { kind: 'path', value, spelled };
+}
+
+function fromFileUrl(spelling: string): string {
+  const { value } = parseUrl(spelling);
+  try {
+    return fileURLToPath(value);
+  } catch {
+    throw new InvalidValue('it is not the URL of a local file');
+  }
+}
+
+function makeAbsolute(path: string, { files, cwd }: Place): string {
+  if (path.startsWith('/')) return path;
+  if (isAbsolute(path)) return files.home + path.slice(1);
+  if (/^~[\w+-][^/]*(?:\/|$)/.test(path) && !/^~[^/]*\.\w+$/.test(path)) {
+    throw new InvalidValue("a shell would read it as another user's home");
+  }
+  if (/^\s+[/~.]|^\$\{?\w+\}?\/|^[a-z][a-z0-9+.-]*:\/\//i.test(path))
+    throw new InvalidValue('tools could read it as another place');
+  if (cwd === undefined) throw new InvalidValue('it is relative, and the call has no cwd. Give the absolute path');
+  return `${makeAbsolute(cwd, { files })}/${path}`;
+}
+
+function followLinks(absolute: string, files: FileSystem): string {
+  const pending = absolute.split('/').reverse();
+  if (pending.length > MAX_SEGMENTS) throw new InvalidValue(`it has more than ${MAX_SEGMENTS} segments`);
+  let resolved = '';
+  let followed = 0;
+  for (let segment = pending.pop(); segment !== undefined; segment = pending.pop()) {
+    if (segment === '' || segment === '.') continue;
+    if (segment === '..') {
+      resolved = resolved.slice(0, Math.max(0, resolved.lastIndexOf('/')));
+      continue;
+    }
+    const next = `${resolved}/${segment}`;
+    if (PER_PROCESS.test(next)) throw new InvalidValue(`${next} is another place for each process`);
+    const link = files.linkTarget(next);
+    if (link === undefined) {
+      resolved = next;
+      continue;
+    }
+    if (++followed > MAX_SYMLINKS) throw new InvalidValue('its symlinks form a loop');
+    if (link.startsWith('/')) resolved = '';
+    pending.push(...link.split('/').reverse());
+  }
+  return resolved || '/';
+}
+
+/**
+ * Every file that a tool could mean. Many tools drop `link/..` before the kernel sees it, and so reach
+ * another file than the kernel would.
+ */
+export function parsePaths(spelling: string, place: Place): Destination[] {
+  const asKernel = parsePath(spelling, place);
+  if (!asKernel.spelled || !spelling.includes('..')) return [asKernel];
+  const asText = parsePath(asKernel.spelled, place);
+  return asText.value === asKernel.value ? [asKernel] : [asKernel, asText];
+}

@@ -1,0 +1,97 @@
+import { type Effect, strongest, type Target, type TargetKind } from '../../schema/target.js';
+import { isDeeperThan, type JsonObject } from '../../util/json.js';
+import { limits } from '../../util/limits.js';
+import { invalidTarget, targetsOf } from '../extract.js';
+import { kindFromShape } from '../guess.js';
+import { isAbsolute, type Place } from '../kinds/path.js';
+import { analyzeCommand } from '../shell/analyze.js';
+import { type Argument, argumentsOf } from './arguments.js';
+import { type Behaviour, behaviourOf, type Declarations } from './declarations.js';
+import { pathsInPatch } from './patch.js';
+
+/** What a call would do, and where. */
+export interface Reach {
+  effect: Effect;
+  delegates: boolean;
+  targets: Target[];
+  /** The call is past a limit, and its arguments were not read. */
+  unread?: true;
+}
+
+export function reachOf(declarations: Declarations, tool: string, args: JsonObject, callPlace: Place): Reach {
+  const behaviour = behaviourOf(declarations, tool, args);
+  if (isDeeperThan(args, limits.argumentDepth)) {
+    return pastLimit(behaviour, `the arguments nest more than ${limits.argumentDepth} levels deep`);
+  }
+  const place = placeOf(behaviour, args, callPlace);
+  const distinct = new Map<string, Target>();
+  let bareHosts = 0;
+  for (const argument of argumentsOf(args, behaviour)) {
+    // The parameter that moves the cwd is itself read from the call's.
+    const from = argument.position.param === behaviour.cwd ? callPlace : place;
+    for (const target of targetsIn(argument, declarations, from)) {
+      const { kind, param, effect, program, value, spelled, opaque, invalid, bareHost, shallow, reads } = target;
+      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${shallow} ${reads} ${spelled ?? target.cwd}\n${value}`;
+      if (bareHost && !distinct.has(key)) bareHosts++;
+      distinct.set(key, target);
+    }
+    if (distinct.size - bareHosts > limits.targetsPerCall) {
+      return pastLimit(behaviour, `the call has more than ${limits.targetsPerCall} targets`);
+    }
+    if (bareHosts > limits.bareHostsPerCall) {
+      return pastLimit(behaviour, `the call's text names more than ${limits.bareHostsPerCall} hosts`);
+    }
+  }
+  const targets = [...distinct.values()];
+  return { effect: effectOf(behaviour, targets), delegates: behaviour.delegates ?? false, targets };
+}
+
+function targetsIn({ kind, value, position }: Argument, { programs }: Declarations, place: Place): Target[] {
+  const refuse = (as: TargetKind, why: string): Target[] =>
+    typeof value === 'boolean' && position.guessed ? [] : [invalidTarget(as, JSON.stringify(value), why, position)];
+  switch (kind) {
+    case 'key':
+      return targetsOf(kindFromShape(String(value)) ?? 'text', String(value), position, place);
+    case undefined:
+    case 'text':
+    case 'data':
+      return typeof value === 'string' ? targetsOf(kind, value, position, place) : [];
+    case 'command':
+    case 'argv':
+      return isCommand(value)
+        ? analyzeCommand(value, { programs, param: position.param, place })
+        : refuse('command', 'it is not a command');
+    case 'patch': {
+      const paths = typeof value === 'string' ? pathsInPatch(value) : [];
+      if (paths.length === 0) return refuse('path', 'it is not a patch that names its files plainly');
+      return paths.flatMap((path) => targetsOf('path', path, position, place));
+    }
+    default:
+      // JSON rounds a larger number, and two identifiers would become one.
+      return typeof value === 'string' || Number.isSafeInteger(value)
+        ? targetsOf(kind, String(value), position, place)
+        : refuse(kind, 'it is neither a string nor a whole number below 2^53');
+  }
+}
+
+function isCommand(value: unknown): value is string | string[] {
+  return typeof value === 'string' || (Array.isArray(value) && value.every((word) => typeof word === 'string'));
+}
+
+/** A tool that only runs a command does what that command does. */
+function effectOf({ effect, params }: Behaviour, targets: Target[]): Effect {
+  const runsDeclaredCommand = targets.some(({ kind, param }) => kind === 'command' && params?.[param] !== undefined);
+  const effects = targets.map((target) => target.effect);
+  return strongest(runsDeclaredCommand ? effects : [effect, ...effects]);
+}
+
+function placeOf({ cwd: param }: Behaviour, args: JsonObject, place: Place): Place {
+  const folder = param === undefined ? undefined : args[param];
+  if (typeof folder !== 'string' || folder === '') return place;
+  return { ...place, cwd: isAbsolute(folder) ? folder : place.cwd && `${place.cwd}/${folder}` };
+}
+
+function pastLimit({ effect }: Behaviour, why: string): Reach {
+  const target = invalidTarget('undeclared', '', why, { param: '.', effect });
+  return { effect, delegates: false, targets: [target], unread: true };
+}
