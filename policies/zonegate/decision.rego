@@ -34,10 +34,12 @@ refusal := {
 	"approvable": consent.approvable(reasons),
 }
 
+default severity := "ask"
+
 severity := "deny" if {
 	some reason in reasons
 	reason.decision == "deny"
-} else := "ask"
+}
 
 default enforced := true
 

@@ -14,3 +14,8 @@ export function visibleAgent({ agent: own }: Caller, named?: string): string | u
 export function actingAgent(caller: Caller, named?: string): string {
   return visibleAgent(caller, named) ?? DEFAULT_AGENT;
 }
+
+/** A filter that finds only what the caller may see. */
+export function visibleTo<Filter extends { agent?: string | undefined }>(caller: Caller, filter: Filter): Filter {
+  return { ...filter, agent: visibleAgent(caller, filter.agent) };
+}

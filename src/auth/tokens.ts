@@ -6,6 +6,7 @@ import { DEPLOYMENT } from '../log/chain.js';
 import { DEFAULT_AGENT } from '../schema/name.js';
 import type { Caller, Scope, tokenRequestSchema } from '../schema/token.js';
 import { type Query, query, statement } from '../store/query.js';
+import { selectBy } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { sha256 } from '../util/digest.js';
@@ -15,19 +16,13 @@ import { type Clock, FOREVER, optionalIso, toIso } from '../util/time.js';
 
 type Row = Tables['tokens'];
 
-export const revokedAmong = statement((db, p: { ids: string[] }, { each }) =>
-  db
-    .selectFrom(each(p.ids, 'text').as('wanted'))
-    .innerJoin('tokens', 'tokens.id', 'wanted.value')
-    .select('tokens.id')
-    .where('revoked_at', 'is not', null),
+export const revokedAmong = statement((db, p: { ids: string[] }, { among }) =>
+  db.selectFrom('tokens').select('id').where('id', 'in', among(p.ids)).where('revoked_at', 'is not', null),
 );
 
-const byDigest = statement((db, p: { digest: string }) =>
-  db.selectFrom('tokens').selectAll().where('digest', '=', p.digest),
-);
+const byDigest = selectBy('tokens', 'digest');
 
-const byId = statement((db, p: { id: string }) => db.selectFrom('tokens').selectAll().where('id', '=', p.id));
+const byId = selectBy('tokens', 'id');
 
 const markRevoked = statement((db, p: { id: string; now: number }) =>
   db.updateTable('tokens').set({ revoked_at: p.now }).where('id', '=', p.id),

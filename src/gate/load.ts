@@ -6,7 +6,7 @@ import { type CallProgress, findProgress } from '../origins/calls.js';
 import { OriginLookup } from '../origins/lookup.js';
 import { type Sessions, saveSession, sessionsAmong } from '../origins/sessions.js';
 import { resolveUnplaced, unplacedAmong } from '../origins/unplaced-paths.js';
-import { newestPolicyVersion } from '../policy/active.js';
+import { newestPolicyVersion } from '../policy/versions.js';
 import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Decision } from '../schema/decision.js';
 import { nameSchema } from '../schema/name.js';
-import { statement } from '../store/query.js';
-import type { Tables } from '../store/tables.js';
+import { deleteBy, insertInto, selectBy } from '../store/statements.js';
 import { ZonegateError } from '../util/errors.js';
 import { type AnswerParts, hostAnswer } from './host-answer.js';
 
@@ -16,20 +15,11 @@ export const askAnswerSchema = z
   })
   .refine(({ approved, call }) => !approved || call !== undefined, 'an approval needs a call');
 
-const open = statement((db, { agent, session, call, asker, decision }: Tables['open_asks']) =>
-  db
-    .insertInto('open_asks')
-    .values({ agent, session, call, asker, decision })
-    .onConflict((taken) => taken.columns(['agent', 'session', 'call']).doUpdateSet({ asker, decision })),
-);
+const open = insertInto('open_asks', ['agent', 'session', 'call', 'asker', 'decision'], ['agent', 'session', 'call']);
 
-const openIn = statement((db, p: { agent: string; session: string }) =>
-  db.selectFrom('open_asks').selectAll().where('agent', '=', p.agent).where('session', '=', p.session),
-);
+const openIn = selectBy('open_asks', 'agent', 'session');
 
-const close = statement((db, { agent, session, call }: Tables['open_asks']) =>
-  db.deleteFrom('open_asks').where('agent', '=', agent).where('session', '=', session).where('call', '=', call),
-);
+const close = deleteBy('open_asks', 'agent', 'session', 'call');
 
 export async function openAsk({ store }: AnswerParts, asked: Decision, asker = ''): Promise<void> {
   const { id, agent, session, call, decision } = asked;

@@ -2,6 +2,7 @@ import type { Verifier } from '../auth/verifier.js';
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from '../schema/grant.js';
 import { type Query, query, statement } from '../store/query.js';
+import { insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
@@ -23,12 +24,19 @@ const byId = statement((db, p: { id: string }) =>
     .where((where) => where.or([where('id', '=', p.id), where('jti', '=', p.id)])),
 );
 
-const insertGrant = statement((db, p: Row) => {
-  const { id, agent, issuer, jti, jwt, claims, spent, live_until, revoked_at, changed, ends_with } = p;
-  return db
-    .insertInto('grants')
-    .values({ id, agent, issuer, jti, jwt, claims, spent, live_until, revoked_at, changed, ends_with });
-});
+const insertGrant = insertInto('grants', [
+  'id',
+  'agent',
+  'issuer',
+  'jti',
+  'jwt',
+  'claims',
+  'spent',
+  'live_until',
+  'revoked_at',
+  'changed',
+  'ends_with',
+]);
 
 const markRevoked = statement((db, p: ChainPlace & { id: string }) =>
   db.updateTable('grants').set({ revoked_at: p.now, live_until: 0, changed: p.seq }).where('id', '=', p.id),
@@ -101,7 +109,7 @@ export class Grants {
         db
           .selectFrom('grants')
           .selectAll()
-          .$if(agent !== undefined, (select) => select.where('agent', '=', agent ?? ''))
+          .where(({ and }) => and({ agent }))
           .$if(!all, (select) => select.where('live_until', '>', this.clock())),
       ),
     );

@@ -1,5 +1,6 @@
 import type { Decision } from '../schema/decision.js';
 import { type Query, query, statement } from '../store/query.js';
+import { insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { DAY } from '../util/time.js';
@@ -35,14 +36,11 @@ export const requestAt = statement((db, p: { hash: string; seq: number }) =>
     .limit(1),
 );
 
-export const saveRequest = statement((db, p: ConsentRequest) => {
-  const { hash, opened, agent, decision, status, approval, answered, rejected_at } = p;
-  const changes = { decision, status, approval, answered, rejected_at };
-  return db
-    .insertInto('requests')
-    .values({ hash, opened, agent, ...changes })
-    .onConflict((taken) => taken.columns(['hash', 'opened']).doUpdateSet(changes));
-});
+export const saveRequest = insertInto(
+  'requests',
+  ['hash', 'opened', 'agent', 'decision', 'status', 'approval', 'answered', 'rejected_at'],
+  ['hash', 'opened'],
+);
 
 export async function latestRequestOf(store: Store, agent: string, hash: string): Promise<ConsentRequest | undefined> {
   return (await store.all(latestRequests({ hashes: [hash] }))).find((request) => request.agent === agent);

@@ -1,7 +1,7 @@
 import type { InputTarget } from '../schema/policy-input.js';
-import { type Query, statement } from '../store/query.js';
+import type { Query } from '../store/query.js';
+import { deleteBy, insertInto, selectBy } from '../store/statements.js';
 import type { Store } from '../store/store.js';
-import type { Tables } from '../store/tables.js';
 import type { JsonObject } from '../util/json.js';
 import type { Seal } from '../util/seal.js';
 
@@ -11,20 +11,11 @@ export interface WholeCall {
   targets: InputTarget[];
 }
 
-const save = statement((db, { hash, sealed, at }: Tables['sealed_calls']) =>
-  db
-    .insertInto('sealed_calls')
-    .values({ hash, sealed, at })
-    .onConflict((taken) => taken.column('hash').doUpdateSet({ sealed, at })),
-);
+const save = insertInto('sealed_calls', ['hash', 'sealed', 'at'], ['hash']);
 
-const find = statement((db, p: { hash: string }) =>
-  db.selectFrom('sealed_calls').select('sealed').where('hash', '=', p.hash),
-);
+const find = selectBy('sealed_calls', 'hash');
 
-export const dropSealed = statement((db, p: { hash: string }) =>
-  db.deleteFrom('sealed_calls').where('hash', '=', p.hash),
-);
+export const dropSealed = deleteBy('sealed_calls', 'hash');
 
 export function saveSealed(seal: Seal, hash: string, call: WholeCall, at: number): Query {
   return save({ hash, sealed: seal.close(JSON.stringify(call)), at });

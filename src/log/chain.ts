@@ -1,5 +1,5 @@
 import { type Query, statement } from '../store/query.js';
-import type { Tables } from '../store/tables.js';
+import { insertInto } from '../store/statements.js';
 import { sha256 } from '../util/digest.js';
 import { toIso } from '../util/time.js';
 
@@ -26,9 +26,7 @@ export const headOf = statement((db, p: { agent: string }) =>
   db.selectFrom('audit').select(['seq', 'at', 'hash']).where('agent', '=', p.agent).orderBy('seq', 'desc').limit(1),
 );
 
-const insertRecord = statement((db, { id, agent, seq, at, type, record, body, hash }: Tables['audit']) =>
-  db.insertInto('audit').values({ id, agent, seq, at, type, record, body, hash }),
-);
+const insertRecord = insertInto('audit', ['id', 'agent', 'seq', 'at', 'type', 'record', 'body', 'hash']);
 
 export function linkHash(previousHash: string, record: string): string {
   return sha256(previousHash + record);

@@ -1,5 +1,5 @@
 import type { AuditRecord } from '../schema/audit.js';
-import { statement } from '../store/query.js';
+import { selectByIds } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 
@@ -14,9 +14,7 @@ export function toRecord({ record, body, hash }: Pick<AuditRow, 'record' | 'body
   }
 }
 
-const rowsAmong = statement((db, p: { ids: string[] }, { each }) =>
-  db.selectFrom(each(p.ids, 'text').as('wanted')).innerJoin('audit', 'audit.id', 'wanted.value').selectAll('audit'),
-);
+const rowsAmong = selectByIds('audit');
 
 /** In the order of `ids`. */
 export async function auditRowsOf(store: Store, ids: string[]): Promise<AuditRow[]> {

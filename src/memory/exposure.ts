@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { eventsAmong } from '../origins/events.js';
 import type { SessionName } from '../origins/sessions.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
@@ -40,13 +40,6 @@ const recentEvents = statement((db, p: SessionName & { limit: number }) =>
     .limit(p.limit),
 );
 
-const textsAmong = statement((db, p: { ids: string[] }, { each }) =>
-  db
-    .selectFrom('events')
-    .select(['id', 'text'])
-    .where('id', 'in', db.selectFrom(each(p.ids, 'text').as('wanted')).select('value')),
-);
-
 type Since = SessionName & { since: number };
 
 const recentReads = statement((db, p: Since) =>
@@ -57,7 +50,7 @@ const recentReads = statement((db, p: Since) =>
     .where('session', '=', p.session)
     .where('at', '>', p.since)
     .orderBy('at', 'desc')
-    .limit(sql.lit(RECENT_EVENTS)),
+    .limit(RECENT_EVENTS),
 );
 
 const spoiledReads = statement((db, p: Since) =>
@@ -158,7 +151,7 @@ function holds(text: string, quote: string): boolean {
 
 async function holdersOf<Event extends { id: string }>(store: Store, text: string, events: Event[]): Promise<Event[]> {
   if (text.length < SHORTEST_QUOTE) return [];
-  const texts = await store.all(textsAmong({ ids: events.map(({ id }) => id) }));
+  const texts = await store.all(eventsAmong({ ids: events.map(({ id }) => id) }));
   const holders = new Set(texts.filter((event) => holds(event.text ?? '', text)).map(({ id }) => id));
   return events.filter(({ id }) => holders.has(id));
 }

@@ -3,8 +3,8 @@ import { Scan } from '../origins/scan.js';
 import { sightingOf } from '../origins/untrusted.js';
 import { AUTHORITY, type RecordContent } from '../schema/memory-record.js';
 import { type Query, statement } from '../store/query.js';
+import { bulkInsert, insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
-import type { Tables } from '../store/tables.js';
 import { newId } from '../util/ids.js';
 import { FOREVER } from '../util/time.js';
 import { indexRecord } from './postings.js';
@@ -14,7 +14,7 @@ import { canonicalKey, textDigestOf } from './terms.js';
 export type Links = Partial<Record<LinkKind, string[]>>;
 
 export const lastSerial = statement((db, p: { agent: string }) =>
-  db.selectFrom('records').select('serial').where('agent', '=', p.agent).orderBy('serial', 'desc').limit(sql.lit(1)),
+  db.selectFrom('records').select('serial').where('agent', '=', p.agent).orderBy('serial', 'desc').limit(1),
 );
 
 /** No other writer can take it without adding to the agent's audit chain, which makes this write a conflict. */
@@ -47,25 +47,26 @@ export function rowOf(
   };
 }
 
-const insertRow = statement((db, p: Tables['records']) => {
-  const { id, agent, serial, state, authority, type, text, digest, key, scope, source, detail } = p;
-  const times = {
-    created_at: p.created_at,
-    expires_at: p.expires_at,
-    verified_at: p.verified_at,
-    revoked_at: p.revoked_at,
-  };
-  return db
-    .insertInto('records')
-    .values({ id, agent, serial, state, authority, type, text, digest, key, scope, source, detail, ...times });
-});
+const insertRow = insertInto('records', [
+  'id',
+  'agent',
+  'serial',
+  'state',
+  'authority',
+  'type',
+  'text',
+  'digest',
+  'key',
+  'scope',
+  'source',
+  'detail',
+  'created_at',
+  'expires_at',
+  'verified_at',
+  'revoked_at',
+]);
 
-const insertLink = statement((db, { kind, value, agent, record }: Tables['record_links']) =>
-  db
-    .insertInto('record_links')
-    .values({ kind, value, agent, record })
-    .onConflict((taken) => taken.doNothing()),
-);
+const insertLink = insertInto('record_links', ['kind', 'value', 'agent', 'record'], 'skip');
 
 /** Notes that a key has had two texts, so that a listing of conflicts need not read every key. */
 const noteDispute = statement((db, p: { agent: string; key: string; digest: string }) =>
@@ -79,23 +80,12 @@ const noteDispute = statement((db, p: { agent: string; key: string; digest: stri
         .where('agent', '=', p.agent)
         .where('key', '=', p.key)
         .where('digest', '!=', p.digest)
-        .limit(sql.lit(1)),
+        .limit(1),
     )
     .onConflict((taken) => taken.doNothing()),
 );
 
-export const insertHolds = statement((db, p: { records: string[]; source: string; agent: string }, { each }) =>
-  db
-    .insertInto('record_holds')
-    .columns(['record', 'source', 'agent'])
-    .expression(
-      db
-        .selectFrom(each(p.records, 'text').as('given'))
-        .select((pick) => ['value', pick.val(p.source).as('source'), pick.val(p.agent).as('agent')])
-        .where(sql.lit(true)),
-    )
-    .onConflict((taken) => taken.doNothing()),
-);
+export const insertHolds = bulkInsert('record_holds', ['record', 'source', 'agent']);
 
 /** The writes that store a record, and make it findable. `holds` are the quarantines that it falls under. */
 export function insertRecord(row: RecordRow, more: Links = {}, holds: string[] = []): Query[] {
@@ -109,9 +99,9 @@ export function insertRecord(row: RecordRow, more: Links = {}, holds: string[] =
     ...Object.entries(links).flatMap(([kind, values]) =>
       values.map((value) => insertLink({ kind, value: linkValue(kind, value), agent, record })),
     ),
-    ...holds.map((source) => insertHolds({ records: [record], source, agent })),
+    insertHolds(holds.map((source) => ({ record, source, agent }))),
     ...(row.key === null ? [] : [noteDispute({ agent, key: row.key, digest: row.digest })]),
-    ...(LIVE_STATES.includes(row.state) && holds.length === 0 ? indexRecord(row) : []),
+    ...(LIVE_STATES.includes(row.state) && holds.length === 0 ? [indexRecord(row)] : []),
   ];
 }
 

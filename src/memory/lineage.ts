@@ -12,11 +12,11 @@ interface Reader {
   last: number;
 }
 
-const readersOf = statement((db, p: { ids: string[] }, { each }) =>
+const readersOf = statement((db, p: { ids: string[] }, { among }) =>
   db
     .selectFrom('record_reads')
     .select(({ fn }) => ['session', fn.min('recall').as('first'), fn.max('at').as('last')])
-    .where('record', 'in', db.selectFrom(each(p.ids, 'text').as('wanted')).select('value'))
+    .where('record', 'in', among(p.ids))
     .groupBy('session'),
 );
 

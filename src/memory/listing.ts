@@ -20,14 +20,15 @@ export async function listRecords(
   const now = clock();
   const rows = await store.all(
     query((db) => {
-      let select = selectRecords(db);
-      if (agent !== undefined) select = select.where('agent', '=', agent);
+      let select = selectRecords(db).where(({ and }) => and({ agent, scope }));
       if (zone) select = select.where('authority', zone === 'D1' ? '>' : '=', AUTHORITY.untrusted);
       if (key !== undefined) {
-        const keyed = db.selectFrom('records').select('id').where('key', '=', canonicalKey(key));
-        select = select.where('id', 'in', agent === undefined ? keyed : keyed.where('agent', '=', agent));
+        const keyed = db
+          .selectFrom('records')
+          .select('id')
+          .where(({ and }) => and({ agent, key: canonicalKey(key) }));
+        select = select.where('id', 'in', keyed);
       }
-      if (scope !== undefined) select = select.where('scope', '=', scope);
       if (cursor !== undefined) select = select.where('id', '<', cursor);
       if (source !== undefined) {
         const links = db.selectFrom('record_links').select('record').where('kind', '=', 'source');
@@ -59,7 +60,7 @@ export async function listConflicts(
         .selectFrom('record_links')
         .select(['agent', 'value as key'])
         .where('kind', '=', 'dispute')
-        .$if(agent !== undefined, (select) => select.where('agent', '=', agent ?? ''))
+        .where(({ and }) => and({ agent }))
         .where(({ eb, refTuple, tuple }) => eb(refTuple('value', 'agent'), '>', tuple(lastKey, lastAgent)))
         .where(({ eb }) => {
           const texts = db

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { sql } from 'kysely';
 import { keyOf } from '../origins/keys.js';
 import { AUTHORITY } from '../schema/memory-record.js';
 import { type Query, statement } from '../store/query.js';
+import { bulkInsert } from '../store/statements.js';
 import type { Store } from '../store/store.js';
-import { entryOf } from '../util/maps.js';
+import type { Tables } from '../store/tables.js';
 import { runsOf } from '../util/slices.js';
 import { liveAt, type RecordRow, sharersOf } from './rows.js';
 import { termsIn } from './terms.js';
@@ -25,35 +25,22 @@ export function termKey(agent: string, lane: number, scope: string, term: string
   return keyOf(agent, `${lane}\n${scope}\n${term}`).short;
 }
 
-/** A record's term keys, by their weight. */
-function weighedTerms({ agent, authority, scope, text, key }: RecordRow): Map<number, number[]> {
+/** A record's rows in the index. */
+function postingsOf(row: RecordRow): Tables['record_terms'][] {
+  const { agent, serial, authority, scope, text, key } = row;
   const terms = termsIn(`${text} ${key ?? ''}`);
   const counts = new Map<string, number>();
   for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+
   const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.length) / USUAL_TERMS);
-  const byWeight = new Map<number, number[]>();
-  for (const [term, count] of counts) {
+  const source = keyOf(agent, sharersOf(row)[0] ?? '').short % 2 ** 23;
+  return Array.from(counts, ([term, count]) => {
     const weight = Math.ceil((WEIGHT_UNIT * count * (SATURATION + 1)) / (count + damping));
-    entryOf(byWeight, weight, (): number[] => []).push(termKey(agent, laneOf(authority), scope, term));
-  }
-  return byWeight;
+    return { term: termKey(agent, laneOf(authority), scope, term), serial, weight, source };
+  });
 }
 
-const insert = statement((db, p: { terms: number[]; serial: number; weight: number; source: number }, { each }) =>
-  db
-    .insertInto('record_terms')
-    .columns(['term', 'serial', 'weight', 'source'])
-    .expression(
-      db
-        .selectFrom(each(p.terms, 'integer').as('given'))
-        .select((pick) => [
-          'value',
-          ...[p.serial, p.weight, p.source].map((value, n) => pick.cast(pick.val(value), 'bigint').as(`c${n}`)),
-        ])
-        .where(sql.lit(true)),
-    )
-    .onConflict((taken) => taken.doNothing()),
-);
+const insert = bulkInsert('record_terms', [], ['term', 'serial', 'weight', 'source']);
 
 const remove = statement((db, p: { terms: number[]; serial: number; unless: string; now: number }, { each }) =>
   db
@@ -65,13 +52,12 @@ const remove = statement((db, p: { terms: number[]; serial: number; unless: stri
     ),
 );
 
-export function indexRecord(row: RecordRow): Query[] {
-  const source = keyOf(row.agent, sharersOf(row)[0] ?? '').short % 2 ** 23;
-  return Array.from(weighedTerms(row), ([weight, terms]) => insert({ terms, serial: row.serial, weight, source }));
+export function indexRecord(row: RecordRow): Query {
+  return insert(postingsOf(row));
 }
 
 function termsOf(row: RecordRow): { terms: number[]; serial: number } {
-  return { terms: [...weighedTerms(row).values()].flat(), serial: row.serial };
+  return { terms: postingsOf(row).map(({ term }) => term), serial: row.serial };
 }
 
 export function unindexRecord(row: RecordRow): Query {

@@ -70,7 +70,7 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
         ...saveParent(actor),
         query((db) => db.updateTable('records').set(change).where('id', '=', id)),
         unindexRecord(row),
-        ...indexRecord({ ...row, authority }),
+        indexRecord({ ...row, authority }),
       ],
     };
   });

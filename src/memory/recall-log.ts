@@ -1,25 +1,17 @@
 import type { RecallInfo } from '../schema/memory-answers.js';
 import type { RecallFilter } from '../schema/memory-requests.js';
-import { type Query, query, statement } from '../store/query.js';
+import { type Query, query } from '../store/query.js';
+import { insertInto, selectByIds } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { pageOf } from '../util/pages.js';
 import { toIso } from '../util/time.js';
 
-const insertRecall = statement((db, { id, agent, session, role, at, query, records }: Tables['recalls']) =>
-  db.insertInto('recalls').values({ id, agent, session, role, at, query, records }),
-);
+const insertRecall = insertInto('recalls', ['id', 'agent', 'session', 'role', 'at', 'query', 'records']);
 
-const insertRead = statement((db, { record, recall, agent, session, at }: Tables['record_reads']) =>
-  db.insertInto('record_reads').values({ record, recall, agent, session, at }),
-);
+const insertRead = insertInto('record_reads', ['record', 'recall', 'agent', 'session', 'at']);
 
-export const recallsAmong = statement((db, p: { ids: string[] }, { each }) =>
-  db
-    .selectFrom('recalls')
-    .select('id')
-    .where('id', 'in', db.selectFrom(each(p.ids, 'text').as('wanted')).select('value')),
-);
+export const recallsAmong = selectByIds('recalls');
 
 export function logRecall(recall: RecallInfo): Query[] {
   const { id, agent, session, records } = recall;
@@ -41,9 +33,10 @@ export async function listRecalls(
 ): Promise<{ recalls: RecallInfo[]; next?: string | undefined }> {
   const rows = await store.all(
     query((db) => {
-      let select = db.selectFrom('recalls').selectAll();
-      if (agent !== undefined) select = select.where('agent', '=', agent);
-      if (session !== undefined) select = select.where('session', '=', session);
+      let select = db
+        .selectFrom('recalls')
+        .selectAll()
+        .where(({ and }) => and({ agent, session }));
       if (cursor !== undefined) select = select.where('id', '<', cursor);
       if (record !== undefined)
         select = select.where('id', 'in', db.selectFrom('record_reads').select('recall').where('record', '=', record));

@@ -79,7 +79,10 @@ export async function quarantine(
     return {
       type: 'source_quarantined',
       fields: { source, count: records.length },
-      writes: [insertSuspension({ agent, source, at: since ?? now }), insertHolds({ records, source, agent })],
+      writes: [
+        insertSuspension({ agent, source, at: since ?? now }),
+        insertHolds(records.map((record) => ({ record, source, agent }))),
+      ],
     };
   });
   await unindexEnded(store, rows, clock());
@@ -111,8 +114,8 @@ export async function release({ store, audit }: MemoryParts, agent: string, name
         fields: { source, count: ids.length, done },
         writes: [
           deleteHolds({ ids, source }),
-          ...rows.flatMap(indexRecord),
-          ...(done ? [deleteSuspension(agent, source)] : []),
+          ...rows.map(indexRecord),
+          ...(done ? [deleteSuspension({ agent, source })] : []),
         ],
       };
     });
@@ -125,6 +128,6 @@ export function setFrozen({ store, audit }: MemoryParts, agent: string, frozen: 
     if (frozen === (await isSuspended(store, agent, FREEZE))) return undefined;
     return frozen
       ? { type: 'memory_frozen', fields: {}, writes: [insertSuspension({ agent, source: FREEZE, at: now })] }
-      : { type: 'memory_thawed', fields: {}, writes: [deleteSuspension(agent, FREEZE)] };
+      : { type: 'memory_thawed', fields: {}, writes: [deleteSuspension({ agent, source: FREEZE })] };
   });
 }

@@ -28,7 +28,7 @@ export function selectRecords(db: Kysely<Tables>) {
   return db
     .selectFrom('records')
     .selectAll('records')
-    .select((pick) => holdsOf(pick).limit(sql.lit(1)).as('held'));
+    .select((pick) => holdsOf(pick).limit(1).as('held'));
 }
 
 /** In SQL, what `isLive` says of a row. */
@@ -83,8 +83,8 @@ export function describeRecord(row: RecordRow, now: number): RecordInfo {
   };
 }
 
-export const recordsAmong = statement((db, p: { ids: string[] }, { each }) =>
-  selectRecords(db).where('id', 'in', db.selectFrom(each(p.ids, 'text').as('wanted')).select('value')),
+export const recordsAmong = statement((db, p: { ids: string[] }, { among }) =>
+  selectRecords(db).where('id', 'in', among(p.ids)),
 );
 
 /** Where an `agent` is given, no other's record is found. */
@@ -95,11 +95,7 @@ export async function getRecord(store: Store, id: string, agent?: string): Promi
 }
 
 export const liveWithDigest = statement((db, p: { agent: string; digest: string; now: number }) =>
-  selectRecords(db)
-    .where('agent', '=', p.agent)
-    .where('digest', '=', p.digest)
-    .where(liveAt(p.now))
-    .limit(sql.lit(100)),
+  selectRecords(db).where('agent', '=', p.agent).where('digest', '=', p.digest).where(liveAt(p.now)).limit(100),
 );
 
 /** The live records under a key that count most, between two levels of authority. */
@@ -113,23 +109,20 @@ export const liveWithKey = statement(
       .where(liveAt(p.now))
       .orderBy('authority', 'desc')
       .orderBy('id', 'desc')
-      .limit(sql.lit(32)),
+      .limit(32),
 );
 
-export const linkedTo = statement((db, p: { kind: LinkKind; values: string[]; agent: string }, { each }) =>
+export const linkedTo = statement((db, p: { kind: LinkKind; values: string[]; agent: string }, { among }) =>
   db
     .selectFrom('record_links')
     .select('record')
     .where('kind', '=', p.kind)
-    .where('value', 'in', db.selectFrom(each(p.values, 'text').as('wanted')).select('wanted.value'))
+    .where('value', 'in', among(p.values))
     .where('agent', '=', p.agent),
 );
 
-const setState = statement((db, p: { ids: string[]; state: string; revoked: number | null }, { each }) =>
-  db
-    .updateTable('records')
-    .set({ state: p.state, revoked_at: p.revoked })
-    .where('id', 'in', db.selectFrom(each(p.ids, 'text').as('given')).select('value')),
+const setState = statement((db, p: { ids: string[]; state: string; revoked: number | null }, { among }) =>
+  db.updateTable('records').set({ state: p.state, revoked_at: p.revoked }).where('id', 'in', among(p.ids)),
 );
 
 export function endRecords(rows: RecordRow[], state: 'replaced' | 'revoked', now: number): Query {

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { entryOf } from '../util/maps.js';
@@ -42,7 +41,7 @@ const newest = statement((db, p: { term: number }) =>
     .select(['serial', 'weight', 'source'])
     .where('term', '=', p.term)
     .orderBy('serial', 'desc')
-    .limit(sql.lit(NEWEST)),
+    .limit(NEWEST),
 );
 
 const withBoth = statement((db, p: { rarer: number; other: number }) =>
@@ -53,7 +52,7 @@ const withBoth = statement((db, p: { rarer: number; other: number }) =>
         .select(['serial', 'source'])
         .where('term', '=', p.rarer)
         .orderBy('serial', 'desc')
-        .limit(sql.lit(PAIR_DEPTH))
+        .limit(PAIR_DEPTH)
         .as('rarer'),
     )
     .selectAll()
@@ -62,7 +61,7 @@ const withBoth = statement((db, p: { rarer: number; other: number }) =>
         selectFrom('record_terms').select('term').where('term', '=', p.other).whereRef('serial', '=', 'rarer.serial'),
       ),
     )
-    .limit(sql.lit(NEWEST)),
+    .limit(NEWEST),
 );
 
 const weightsAmong = statement((db, p: { term: number; serials: number[] }, { each }) =>

@@ -1,45 +1,28 @@
 import type { Suspension } from '../schema/memory-answers.js';
-import { type Query, query, statement } from '../store/query.js';
+import { query, statement } from '../store/query.js';
+import { deleteBy, insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
-import type { Tables } from '../store/tables.js';
 import { ZonegateError } from '../util/errors.js';
 import { toIso } from '../util/time.js';
 
 /** A suspension is the quarantine of a source or, with this in place of a source, a freeze of all writes. */
 export const FREEZE = '';
 
-const stopsAmong = statement((db, p: { agent: string; sources: string[] }, { each }) =>
-  db
-    .selectFrom('memory_stops')
-    .select('source')
-    .where('agent', '=', p.agent)
-    .where('source', 'in', db.selectFrom(each(p.sources, 'text').as('wanted')).select('value')),
+const stopsAmong = statement((db, p: { agent: string; sources: string[] }, { among }) =>
+  db.selectFrom('memory_stops').select('source').where('agent', '=', p.agent).where('source', 'in', among(p.sources)),
 );
 
-const holdsAmong = statement((db, p: { records: string[] }, { each }) =>
-  db
-    .selectFrom('record_holds')
-    .select('source')
-    .where('record', 'in', db.selectFrom(each(p.records, 'text').as('wanted')).select('value')),
+const holdsAmong = statement((db, p: { records: string[] }, { among }) =>
+  db.selectFrom('record_holds').select('source').where('record', 'in', among(p.records)),
 );
 
-export const insertSuspension = statement((db, { agent, source, at }: Tables['memory_stops']) =>
-  db
-    .insertInto('memory_stops')
-    .values({ agent, source, at })
-    .onConflict((taken) => taken.doNothing()),
+export const insertSuspension = insertInto('memory_stops', ['agent', 'source', 'at'], 'skip');
+
+export const deleteHolds = statement((db, p: { ids: string[]; source: string }, { among }) =>
+  db.deleteFrom('record_holds').where('record', 'in', among(p.ids)).where('source', '=', p.source),
 );
 
-export const deleteHolds = statement((db, p: { ids: string[]; source: string }, { each }) =>
-  db
-    .deleteFrom('record_holds')
-    .where('record', 'in', db.selectFrom(each(p.ids, 'text').as('given')).select('value'))
-    .where('source', '=', p.source),
-);
-
-export function deleteSuspension(agent: string, source: string): Query {
-  return query((db) => db.deleteFrom('memory_stops').where('agent', '=', agent).where('source', '=', source));
-}
+export const deleteSuspension = deleteBy('memory_stops', 'agent', 'source');
 
 export async function isSuspended(store: Store, agent: string, source: string): Promise<boolean> {
   return (await store.all(stopsAmong({ agent, sources: [source] }))).length > 0;
@@ -63,7 +46,7 @@ export async function listSuspensions(store: Store, agent?: string): Promise<Sus
       db
         .selectFrom('memory_stops')
         .selectAll()
-        .$if(agent !== undefined, (select) => select.where('agent', '=', agent ?? ''))
+        .where(({ and }) => and({ agent }))
         .orderBy('at'),
     ),
   );

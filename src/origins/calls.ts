@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { ExpressionBuilder } from 'kysely';
 import type { Target } from '../schema/target.js';
 import { mustChange, type Query, statement } from '../store/query.js';
+import { deleteBy, insertInto, selectBy, updateBy } from '../store/statements.js';
 import type { Tables } from '../store/tables.js';
 import { nameOf } from '../targets/names.js';
 import { redact } from '../targets/redact/redact.js';
@@ -11,8 +11,10 @@ import { Scan, textOf } from './scan.js';
 import type { SessionName } from './sessions.js';
 import { inOtherCase } from './words.js';
 
+const PROGRESS = ['hash', 'state', 'at', 'paid', 'running', 'shared'] as const;
+
 /** What became of the checks under one call id. */
-export type CallProgress = Pick<Tables['calls'], 'hash' | 'state' | 'at' | 'paid' | 'running' | 'shared'>;
+export type CallProgress = Pick<Tables['calls'], (typeof PROGRESS)[number]>;
 
 export interface CallName extends SessionName {
   call: string;
@@ -29,60 +31,30 @@ export interface CallDetail {
   hidden: number[];
 }
 
-export const findCall = statement((db, p: CallName) =>
+export const findCall = selectBy('calls', 'agent', 'session', 'call');
+
+export const findProgress = statement((db, { agent, session, call }: CallName) =>
   db
     .selectFrom('calls')
-    .selectAll()
-    .where('agent', '=', p.agent)
-    .where('session', '=', p.session)
-    .where('call', '=', p.call),
+    .select(PROGRESS)
+    .where(({ and }) => and({ agent, session, call })),
 );
 
-export const findProgress = statement((db, p: CallName) =>
-  db
-    .selectFrom('calls')
-    .select(['hash', 'state', 'at', 'paid', 'running', 'shared'])
-    .where('agent', '=', p.agent)
-    .where('session', '=', p.session)
-    .where('call', '=', p.call),
+export const saveCall = insertInto(
+  'calls',
+  ['agent', 'session', 'call', 'tool', 'hash', 'state', 'detail', 'at', 'paid', 'running', 'shared'],
+  ['agent', 'session', 'call'],
 );
 
-const CHANGING = ['tool', 'hash', 'state', 'detail', 'at', 'paid', 'running', 'shared'] as const;
+export const saveProgress = updateBy('calls', ['agent', 'session', 'call'], ['state', 'at', 'running', 'shared']);
 
-export const saveCall = statement((db, p: Tables['calls']) => {
-  const { agent, session, call, tool, hash, state, detail, at, paid, running, shared } = p;
-  return db
-    .insertInto('calls')
-    .values({ agent, session, call, tool, hash, state, detail, at, paid, running, shared })
-    .onConflict((taken) =>
-      taken
-        .columns(['agent', 'session', 'call'])
-        .doUpdateSet(({ ref }) => Object.fromEntries(CHANGING.map((column) => [column, ref(`excluded.${column}`)]))),
-    );
-});
+const remove = deleteBy('calls', 'agent', 'session', 'call', 'hash', 'running');
 
-export const saveProgress = statement(
-  (db, { agent, session, call, state, at, running, shared }: CallName & CallProgress) =>
-    db
-      .updateTable('calls')
-      .set({ state, at, running, shared })
-      .where('agent', '=', agent)
-      .where('session', '=', session)
-      .where('call', '=', call),
-);
-
-const asItWas =
-  ({ agent, session, call, hash, running }: Tables['calls']) =>
-  ({ and }: ExpressionBuilder<Tables, 'calls'>) =>
-    and({ agent, session, call, hash, running });
-
-const remove = statement((db, p: Tables['calls']) => db.deleteFrom('calls').where(asItWas(p)));
-
-const countDown = statement((db, p: Tables['calls']) =>
+const countDown = statement((db, { agent, session, call, hash, running }: Tables['calls']) =>
   db
     .updateTable('calls')
     .set((row) => ({ running: row('running', '-', 1), state: 'refused' }))
-    .where(asItWas(p)),
+    .where(({ and }) => and({ agent, session, call, hash, running })),
 );
 
 /** Notes that a result has come, after which the same check is a new call. A check since `call` was read is a `Conflict`. */

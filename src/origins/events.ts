@@ -1,9 +1,9 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { Event } from '../schema/event.js';
-import { type Query, statement } from '../store/query.js';
+import type { Query } from '../store/query.js';
+import { insertInto, selectByIds } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import { retryOnConflict, type Store, writeInTurns } from '../store/store.js';
-import type { Tables } from '../store/tables.js';
 import { type FileSystem, snapshotOf } from '../targets/kinds/file-system.js';
 import { isAbsolute, isFileUrl } from '../targets/kinds/path.js';
 import { readable } from '../targets/kinds/text.js';
@@ -35,9 +35,9 @@ type Stamp = SessionName & { id: string; at: number };
 
 const KEPT_TEXT_CHARS = 64 * 1024;
 
-const insertEvent = statement((db, { id, agent, session, at, type, source, call, digest, text }: Tables['events']) =>
-  db.insertInto('events').values({ id, agent, session, at, type, source, call, digest, text }),
-);
+const insertEvent = insertInto('events', ['id', 'agent', 'session', 'at', 'type', 'source', 'call', 'digest', 'text']);
+
+export const eventsAmong = selectByIds('events');
 
 export interface EventsOptions {
   store: Store;

@@ -33,11 +33,8 @@ const upsert = statement((db, p: { keys: string[]; origin: string; record: strin
     ),
 );
 
-const remove = statement((db, p: { keys: string[]; record: string }, { each }) =>
-  db
-    .deleteFrom('vouches')
-    .where('key', 'in', db.selectFrom(each(p.keys, 'text').as('given')).select('value'))
-    .where('record', '=', p.record),
+const remove = statement((db, p: { keys: string[]; record: string }, { among }) =>
+  db.deleteFrom('vouches').where('key', 'in', among(p.keys)).where('record', '=', p.record),
 );
 
 export const evidenceAmong = statement((db, p: { keys: string[]; now: number }, { each }) =>

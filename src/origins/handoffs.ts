@@ -1,7 +1,7 @@
 import { statement } from '../store/query.js';
+import { insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import { writeInTurns } from '../store/store.js';
-import type { Tables } from '../store/tables.js';
 import { readable } from '../targets/kinds/text.js';
 import { sha256 } from '../util/digest.js';
 import { entryOf } from '../util/maps.js';
@@ -10,12 +10,7 @@ const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const OPENING_WORDS = 3;
 const LEFT_OUT = '[…]';
 
-const remember = statement((db, { agent, opening, words, digest }: Tables['handoffs']) =>
-  db
-    .insertInto('handoffs')
-    .values({ agent, opening, words, digest })
-    .onConflict((taken) => taken.doNothing()),
-);
+const remember = insertInto('handoffs', ['agent', 'opening', 'words', 'digest'], 'skip');
 
 const startingWith = statement((db, p: { agent: string; openings: string[] }, { each }) =>
   db

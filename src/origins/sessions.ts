@@ -11,12 +11,12 @@ export interface SessionName {
 
 export type SessionRow = Omit<Tables['sessions'], 'agent'>;
 
-export const sessionsAmong = statement((db, p: { agent: string; names: string[] }, { each }) =>
+export const sessionsAmong = statement((db, p: { agent: string; names: string[] }, { among }) =>
   db
     .selectFrom('sessions')
     .select(['name', 'cwd', 'parent'])
     .where('agent', '=', p.agent)
-    .where('name', 'in', db.selectFrom(each(p.names, 'text').as('wanted')).select('value')),
+    .where('name', 'in', among(p.names)),
 );
 
 /** A session keeps the first cwd and the first parent that it is given. Write this only with the agent's chain. */

@@ -1,4 +1,5 @@
 import { type Query, statement } from '../store/query.js';
+import { deleteBy, insertInto } from '../store/statements.js';
 import type { Tables } from '../store/tables.js';
 import type { Place } from '../targets/kinds/path.js';
 import { nameOf } from '../targets/names.js';
@@ -8,21 +9,13 @@ import { resolvePaths } from './named.js';
 /** Relative paths that the user named before the session had a cwd. The check that brings one resolves them. */
 export type UnplacedPaths = Tables['unplaced_paths'];
 
-export const saveUnplaced = statement((db, { agent, session, event, at, paths }: UnplacedPaths) =>
-  db.insertInto('unplaced_paths').values({ agent, session, event, at, paths }),
+export const saveUnplaced = insertInto('unplaced_paths', ['agent', 'session', 'event', 'at', 'paths']);
+
+export const unplacedAmong = statement((db, p: { agent: string; names: string[] }, { among }) =>
+  db.selectFrom('unplaced_paths').selectAll().where('agent', '=', p.agent).where('session', 'in', among(p.names)),
 );
 
-export const unplacedAmong = statement((db, p: { agent: string; names: string[] }, { each }) =>
-  db
-    .selectFrom('unplaced_paths')
-    .selectAll()
-    .where('agent', '=', p.agent)
-    .where('session', 'in', db.selectFrom(each(p.names, 'text').as('wanted')).select('value')),
-);
-
-const remove = statement((db, { agent, session, event }: UnplacedPaths) =>
-  db.deleteFrom('unplaced_paths').where('agent', '=', agent).where('session', '=', session).where('event', '=', event),
-);
+const remove = deleteBy('unplaced_paths', 'agent', 'session', 'event');
 
 export function keysOfPaths(agent: string, paths: string[], place: Place): string[] {
   return keysOf(agent, resolvePaths(paths, place).map(nameOf));

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { type Query, statement } from '../store/query.js';
+import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import { redactText } from '../targets/redact/redact.js';
 import { shortenText } from '../targets/redact/shorten.js';
@@ -21,18 +22,7 @@ const insertDigests = statement((db, p: { digests: number[]; event: string }, { 
     .onConflict((taken) => taken.doNothing()),
 );
 
-const insertSightings = statement((db, p: { agent: string; values: string[]; event: string }, { each }) =>
-  db
-    .insertInto('sightings')
-    .columns(['agent', 'value', 'event'])
-    .expression(
-      db
-        .selectFrom(each(p.values, 'text').as('given'))
-        .select((pick) => [pick.val(p.agent).as('agent'), 'value', pick.val(p.event).as('event')])
-        .where(sql.lit(true)),
-    )
-    .onConflict((taken) => taken.doNothing()),
-);
+const insertSightings = bulkInsert('sightings', ['agent', 'value', 'event']);
 
 export const untrustedAmong = statement((db, p: { agent: string; digests: number[] }, { each }) =>
   db
@@ -50,7 +40,9 @@ export function sightingOf(value: string): string {
 
 export function recordSightings(agent: string, values: string[], event: string): Query[] {
   const sorted = values.map(sightingOf).sort();
-  return Array.from(runsOf(sorted, ROWS_A_TURN), (run) => insertSightings({ agent, values: run, event }));
+  return Array.from(runsOf(sorted, ROWS_A_TURN), (run) =>
+    insertSightings(run.map((value) => ({ agent, value, event }))),
+  );
 }
 
 /** The writes that put a scan into D2, but for the digests in `echoes`. */

@@ -12,8 +12,6 @@ import type { Site } from './site.js';
 import { BUNDLE_TYPE, badBundle, layOver, revisionOf, type UserBundle } from './user-bundle.js';
 import { newestPolicyVersion, saveVersion, storedBundle, type VersionInfo, versionsBefore } from './versions.js';
 
-export { newestPolicyVersion };
-
 const MAX_VERSION = 10 ** 15;
 
 const claimsSchema = signedClaimsSchema.extend({ version: z.int().min(1).max(MAX_VERSION), digest: z.string() });

@@ -4,7 +4,7 @@ import type { Target } from '../schema/target.js';
 import { defaultBundle } from './bundle.js';
 import { RegoModule } from './wasm.js';
 
-const ENTRYPOINT = 'zonegate/consent/assessment';
+const ENTRYPOINT = 'zonegate/review/assessment';
 
 const assessmentSchema = z.object({
   /** For each reason: the least that would lift it. Only an approval that has seen the source lifts a denial. */

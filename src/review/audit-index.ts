@@ -2,8 +2,8 @@ import { sql } from 'kysely';
 import { type AuditRow, toRecord } from '../log/read.js';
 import { claimSpan, lengthOf, readSpans, type Span, unreadSpans } from '../log/spans.js';
 import type { AuditRecord } from '../schema/audit.js';
-import { bulkInsert } from '../store/bulk-insert.js';
 import { type Query, statement } from '../store/query.js';
+import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import { retryOnConflict, type Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
@@ -16,16 +16,20 @@ const READER = 'index';
 /** A batch is one write, and on SQLite no check is answered during it. */
 const RECORDS_A_BATCH = 1000;
 
-const insertEntries = bulkInsert('audit_entries', ['id', 'agent', 'type', 'session', 'tool', 'decision'], ['hour']);
+const insertEntries = bulkInsert(
+  'audit_entries',
+  ['id', 'agent', 'type', 'session', 'tool', 'decision', 'reasons'],
+  ['hour'],
+);
 const insertTerms = bulkInsert('audit_terms', ['kind', 'term', 'id']);
 
-const addCount = statement((db, { hour, agent, tool, decision, reason, count }: Tables['audit_counts']) =>
+const addCount = statement((db, { hour, agent, tool, decision, reasons, count }: Tables['audit_counts']) =>
   db
     .insertInto('audit_counts')
-    .values({ hour, agent, tool, decision, reason, count })
+    .values({ hour, agent, tool, decision, reasons, count })
     .onConflict((taken) =>
       taken
-        .columns(['hour', 'agent', 'tool', 'decision', 'reason'])
+        .columns(['hour', 'agent', 'tool', 'decision', 'reasons'])
         .doUpdateSet({ count: sql`audit_counts.count + excluded.count` }),
     ),
 );
@@ -81,14 +85,12 @@ function writesFor(records: AuditRecord[]): Query[] {
   for (const record of records) {
     const { id, agent, type } = record;
     const [tool, decision, hour] = [text(record.tool), text(record.decision), hourOf(Date.parse(record.at))];
-    entries.push({ id, agent, type, session: text(record.session), tool, decision, hour });
-
     const found = termsOf(record);
+    const reasons = JSON.stringify([...found.reason].sort());
+    entries.push({ id, agent, type, session: text(record.session), tool, decision, reasons, hour });
     for (const kind of TERM_KINDS) for (const term of found[kind]) terms.push({ kind, term, id });
-    for (const reason of decision ? ['', ...found.reason] : []) {
-      const row = { hour, agent, tool, decision, reason, count: 0 };
-      entryOf(counts, `${hour}\n${tool}\n${decision}\n${reason}`, () => row).count++;
-    }
+    const newCount = () => ({ hour, agent, tool, decision, reasons, count: 0 });
+    if (decision) entryOf(counts, `${hour}\n${tool}\n${decision}\n${reasons}`, newCount).count++;
   }
   return [insertEntries(entries), insertTerms(terms), ...[...counts.values()].map(addCount)];
 }

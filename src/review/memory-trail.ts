@@ -1,28 +1,28 @@
 import { NOTE_SOURCE } from '../memory/exposure.js';
 import { readRecord, recordsWith } from '../memory/listing.js';
-import { describeRecall } from '../memory/recall-log.js';
+import { describeRecall, recallsAmong } from '../memory/recall-log.js';
 import { withoutSecrets } from '../memory/without-secrets.js';
+import { eventsAmong } from '../origins/events.js';
+import type { SessionName } from '../origins/sessions.js';
 import type { Decision } from '../schema/decision.js';
 import type { RecallInfo } from '../schema/memory-answers.js';
 import { memoryLimits, type RecordInfo } from '../schema/memory-record.js';
 import { statement } from '../store/query.js';
 import { shortenText } from '../targets/redact/shorten.js';
 import type { ReviewParts } from './parts.js';
-import { eventsAmong, spellingsOf } from './sightings.js';
+import { spellingsOf } from './sightings.js';
 
 const NOTES_SHOWN = 3;
 
-const readsInSession = statement(
-  (db, p: { agent: string; session: string; until: number; records: string[] }, { each }) =>
-    db
-      .selectFrom('record_reads')
-      .select('recall')
-      .where('agent', '=', p.agent)
-      .where('session', '=', p.session)
-      .where('at', '<=', p.until)
-      .where('record', 'in', db.selectFrom(each(p.records, 'text').as('wanted')).select('value'))
-      .orderBy('at', 'desc')
-      .limit(NOTES_SHOWN),
+const readsInSession = statement((db, p: SessionName & { until: number; records: string[] }, { among }) =>
+  db
+    .selectFrom('record_reads')
+    .select('recall')
+    .where(({ and }) => and({ agent: p.agent, session: p.session }))
+    .where('at', '<=', p.until)
+    .where('record', 'in', among(p.records))
+    .orderBy('at', 'desc')
+    .limit(NOTES_SHOWN),
 );
 
 /** The notes that held a value before a call, with the recall that brought each to the call's session. */
@@ -77,13 +77,6 @@ const readsOf = statement((db, p: { record: string; after: string; limit: number
     .where('recall', '>', p.after)
     .orderBy('recall')
     .limit(p.limit),
-);
-
-const recallsAmong = statement((db, p: { ids: string[] }, { each }) =>
-  db
-    .selectFrom(each(p.ids, 'text').as('wanted'))
-    .innerJoin('recalls', 'recalls.id', 'wanted.value')
-    .selectAll('recalls'),
 );
 
 /** The first recalls after an id that gave any of `records`. */

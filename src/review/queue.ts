@@ -24,7 +24,7 @@ export async function pendingCalls(
         .where('status', '=', 'pending')
         .where('decision', '>', idAt(clock() - PENDING_FOR + 1))
         .where('decision', '<', before)
-        .$if(agent !== undefined, (select) => select.where('agent', '=', agent ?? ''))
+        .where(({ and }) => and({ agent }))
         .orderBy('decision', 'desc')
         .limit(limit + 1),
     ),

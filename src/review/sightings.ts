@@ -47,13 +47,6 @@ export const eventsFrom = statement((db, p: Page & { source: string }) =>
     .limit(p.limit),
 );
 
-export const eventsAmong = statement((db, p: { ids: string[] }, { each }) =>
-  db
-    .selectFrom(each(p.ids, 'text').as('wanted'))
-    .innerJoin('events', 'events.id', 'wanted.value')
-    .select(['events.id', 'agent', 'session', 'at', 'events.type', 'source', 'text']),
-);
-
 export const valuesIn = statement((db, p: { event: string; limit: number }) =>
   db.selectFrom('sightings').select('value').where('event', '=', p.event).limit(p.limit),
 );

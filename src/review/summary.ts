@@ -9,56 +9,42 @@ import type { AuditFilter } from './filter.js';
 import type { ReviewParts } from './parts.js';
 import { entriesMatching, searchOf, shortestList } from './search.js';
 
-type Count = Omit<Tables['audit_counts'], 'agent'>;
+type Counted = Omit<Tables['audit_counts'], 'agent'>;
+type Grouping = readonly (keyof Counted)[];
 
-/** The matching decisions by hour, tool and outcome: in all under the empty reason, and then under each reason. */
-async function countsOf(store: Store, filter: AuditFilter): Promise<Count[]> {
+/** The matching decisions, counted by their outcome and the columns `by`. */
+async function countsOf(store: Store, filter: AuditFilter, by: Grouping): Promise<Counted[]> {
   const { since = 0, until = FOREVER, agent, tool, decision } = filter;
   const [first, end] = [Math.ceil(since / HOUR), hourOf(until)];
-  if (filter.session || filter.value || filter.reason || first >= end) return countEntries(store, filter);
+  if (filter.session || filter.value || filter.reason || first >= end) return countEntries(store, filter, by);
 
   // Whole hours are counted already, so only the two ends of the period are read.
   const hours = query((db) =>
     db
       .selectFrom('audit_counts')
-      .selectAll()
+      .select(({ fn }) => [...by, 'decision', fn.sum<number>('count').as('count')])
       .where('hour', '>=', first)
       .where('hour', '<', end)
       .where(({ and }) => and({ agent, tool }))
-      .where('decision', 'in', decision ?? outcomeSchema.options),
+      .where('decision', 'in', decision ?? outcomeSchema.options)
+      .groupBy([...by, 'decision']),
   );
   return [
-    ...(await countEntries(store, { ...filter, since, until: first * HOUR })),
+    ...(await countEntries(store, { ...filter, since, until: first * HOUR }, by)),
     ...(await store.all(hours)),
-    ...(filter.until === undefined ? [] : await countEntries(store, { ...filter, since: end * HOUR })),
+    ...(filter.until === undefined ? [] : await countEntries(store, { ...filter, since: end * HOUR }, by)),
   ];
 }
 
-async function countEntries(store: Store, filter: AuditFilter): Promise<Count[]> {
+async function countEntries(store: Store, filter: AuditFilter, by: Grouping): Promise<Counted[]> {
   const search = searchOf({ ...filter, type: ['decision'] });
   const list = await shortestList(store, search);
-  const codes = await store.all(query((db) => db.selectFrom('audit_counts').select('reason').distinct()));
-  const counted = query((db, { each }) =>
+  const columns = [...by, 'decision'].map((column) => `entry.${column}` as 'entry.decision');
+  const counted = query((db) =>
     entriesMatching(db, search, list)
-      .crossJoin(
-        each(
-          codes.map(({ reason }) => reason),
-          'text',
-        ).as('code'),
-      )
-      .where(({ or, and, eb, exists, selectFrom }) => {
-        const terms = selectFrom('audit_terms').select('id').where('kind', '=', 'reason');
-        const hasReason = exists(terms.whereRef('term', '=', 'code.value').whereRef('id', '=', 'entry.id'));
-        return or([eb('code.value', '=', ''), and([eb('entry.decision', '!=', 'allow'), hasReason])]);
-      })
-      .select(({ fn }) => [
-        'entry.hour',
-        'entry.tool',
-        'entry.decision',
-        'code.value as reason',
-        fn.count<number>('entry.id').distinct().as('count'),
-      ])
-      .groupBy(['entry.hour', 'entry.tool', 'entry.decision', 'code.value']),
+      .select(({ fn }) => [...columns, fn.count<number>('entry.id').distinct().as('count')])
+      .groupBy(columns)
+      .$castTo<Counted>(),
   );
   return store.all(counted);
 }
@@ -71,12 +57,13 @@ export async function summarize({ store, auditIndex }: ReviewParts, filter: Audi
   const tools = new Map<string, typeof total>();
   const hours = new Map<number, typeof total>();
 
-  for (const { hour, tool, decision, reason, count } of await countsOf(store, filter)) {
-    if (reason) reasons.set(reason, (reasons.get(reason) ?? 0) + count);
-    else
-      for (const sum of [total, entryOf(tools, tool, none), entryOf(hours, hour, none)])
-        sum[decision as Outcome] += count;
+  for (const { tool, decision, count, ...row } of await countsOf(store, filter, ['tool', 'reasons'])) {
+    for (const code of JSON.parse(row.reasons)) reasons.set(code, (reasons.get(code) ?? 0) + count);
+    for (const sum of [total, entryOf(tools, tool, none)]) sum[decision as Outcome] += count;
   }
+  for (const { hour, decision, count } of await countsOf(store, filter, ['hour']))
+    entryOf(hours, hour, none)[decision as Outcome] += count;
+
   return {
     ...total,
     reasons: Array.from(reasons, ([code, count]) => ({ code, count })).sort((a, b) => b.count - a.count),

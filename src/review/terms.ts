@@ -18,7 +18,7 @@ export function foldValue(value: string): string {
 /** A text as the index has it. PostgreSQL takes no long key. */
 export function toTerm(kind: TermKind, text: string): string {
   const term = storable(kind === 'value' ? foldValue(text) : text);
-  return term.length > LONGEST_TERM ? sha256(term) : term;
+  return term.length <= LONGEST_TERM ? term : `${term.slice(0, LONGEST_TERM).toWellFormed()}… ${sha256(term)}`;
 }
 
 export function termsOf(record: AuditRecord): Record<TermKind, Set<string>> {

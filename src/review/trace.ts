@@ -1,4 +1,5 @@
 import { NOTE_SOURCE } from '../memory/exposure.js';
+import { eventsAmong } from '../origins/events.js';
 import { storedSource } from '../origins/source.js';
 import type { RecordInfo } from '../schema/memory-record.js';
 import type { TraceStep } from '../schema/trace.js';
@@ -9,7 +10,7 @@ import { excerptOf } from './excerpt.js';
 import { forReading, recallsOf, recordsTouching } from './memory-trail.js';
 import type { ReviewParts } from './parts.js';
 import { searchLog } from './search.js';
-import { agentsWithEvents, eventsAmong, eventsFrom, sightingsOf, valuesIn } from './sightings.js';
+import { agentsWithEvents, eventsFrom, sightingsOf, valuesIn } from './sightings.js';
 import { asLogged } from './spelling.js';
 import { type TermKind, toTerm } from './terms.js';
 
@@ -79,7 +80,7 @@ async function sightingSteps(store: Store, agents: string[], page: TracePage): P
   const events = await store.all(eventsAmong({ ids: [...ids].sort().slice(0, page.limit) }));
   return events
     .filter(({ agent }) => agents.includes(agent))
-    .map(({ text, at, ...event }) => {
+    .map(({ text, at, call: _, digest: __, ...event }) => {
       const named = values[own.indexOf(event.id)];
       const excerpt = excerptOf(text, named ? named[0] : asLogged(page.subject));
       return { kind: 'sighting', ...event, at: toIso(at), excerpt, values: named };

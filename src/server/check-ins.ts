@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { nameSchema } from '../schema/name.js';
-import { query, statement } from '../store/query.js';
+import { query } from '../store/query.js';
+import { insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
-import type { Tables } from '../store/tables.js';
 import { toIso } from '../util/time.js';
 
 export const checkInSchema = z.strictObject({
@@ -19,11 +19,10 @@ export const checkInInfoSchema = z.object({
 });
 export type CheckIn = z.infer<typeof checkInInfoSchema>;
 
-export const recordCheckIn = statement((db, { agent, guard, stage, token, at }: Tables['check_ins']) =>
-  db
-    .insertInto('check_ins')
-    .values({ agent, guard, stage, token, at })
-    .onConflict((taken) => taken.columns(['agent', 'guard', 'stage']).doUpdateSet({ token, at })),
+export const recordCheckIn = insertInto(
+  'check_ins',
+  ['agent', 'guard', 'stage', 'token', 'at'],
+  ['agent', 'guard', 'stage'],
 );
 
 export async function listCheckIns(store: Store, agent: string | undefined): Promise<CheckIn[]> {

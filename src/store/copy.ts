@@ -1,15 +1,14 @@
 import { rmSync } from 'node:fs';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
-import type { Kysely } from 'kysely';
 import { ZonegateError } from '../util/errors.js';
 import { COPY_UNDER_WAY } from './home-store.js';
 import { type Query, query } from './query.js';
 import { changeSetting, settingOf } from './settings.js';
 import { copySqliteFile, tablesIn, withSqliteFile } from './snapshot.js';
+import { untyped } from './statements.js';
 import type { Store } from './store.js';
 
 type Row = Record<string, unknown>;
-const untyped = (db: unknown): Kysely<Record<string, Row>> => db as Kysely<Record<string, Row>>;
 
 const ROWS_A_WRITE = 1000;
 const CHARS_A_WRITE = 4 * 1024 * 1024;

@@ -24,6 +24,8 @@ export interface Dialect {
     items: Item[],
     type: Item extends string ? 'text' : 'integer',
   ): RawBuilder<{ value: Item }>;
+  /** The same texts, for the right side of `in`. */
+  among(items: string[]): RawBuilder<string>;
   /** The text of an item of the JSON list in the column `value`. */
   jsonItem(index: number): RawBuilder<string>;
   /** Selects a row if the table exists. */

@@ -1,21 +1,12 @@
-import { type Query, statement } from './query.js';
+import type { Query } from './query.js';
+import { deleteBy, insertInto, selectBy } from './statements.js';
 import type { Store } from './store.js';
-import type { Tables } from './tables.js';
 
-type Setting = Tables['settings'];
+const find = selectBy('settings', 'name');
 
-const find = statement((db, p: { name: string }) =>
-  db.selectFrom('settings').select('value').where('name', '=', p.name),
-);
+const insert = insertInto('settings', ['name', 'value'], 'skip');
 
-const insert = statement((db, { name, value }: Setting) =>
-  db
-    .insertInto('settings')
-    .values({ name, value })
-    .onConflict((taken) => taken.doNothing()),
-);
-
-const remove = statement((db, p: { name: string }) => db.deleteFrom('settings').where('name', '=', p.name));
+const remove = deleteBy('settings', 'name');
 
 export async function settingOf(store: Store, name: string): Promise<string | undefined> {
   return (await store.all(find({ name })))[0]?.value;

@@ -16,6 +16,7 @@ const dialect: Dialect = {
   textType: 'text',
   compactTable: 'without rowid',
   each: (items) => sql`json_each(${items})`,
+  among: (items) => sql`(select value from json_each(${items}))`,
   jsonItem: (index) => sql`value ->> ${sql.lit(index)}`,
   tableNamed: (name) => sql`select 1 from sqlite_master where type = 'table' and name = ${name}`,
 };

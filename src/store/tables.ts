@@ -117,12 +117,14 @@ export interface Tables {
     session: string;
     tool: string;
     decision: string;
+    /** Their codes, as a JSON list. */
+    reasons: string;
     hour: number;
   };
   /** The reasons, values and sources of each record. */
   audit_terms: { kind: string; term: string; id: string };
-  /** Decisions by hour: all of them under the empty reason, and again under each reason that they have. */
-  audit_counts: { hour: number; agent: string; tool: string; decision: string; reason: string; count: number };
+  /** The number of decisions in each hour. */
+  audit_counts: { hour: number; agent: string; tool: string; decision: string; reasons: string; count: number };
 
   /** A call that needs consent, from its first refusal at `opened` to its answer. `decision` is its latest refusal. */
   requests: {

@@ -26,3 +26,7 @@ export function repeatJob(name: string, log: Logger, step: (signal: AbortSignal)
     return running;
   };
 }
+
+export function allJobs(jobs: StopJob[]): StopJob {
+  return async () => void (await Promise.all(jobs.map((stop) => stop())));
+}

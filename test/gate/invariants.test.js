@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { runScenario } from '../../src/cli/scenarios/run.js';
+import { playScenario } from '../../src/cli/scenarios/run.js';
 import { bundleWith, TOOLS } from '../support/sidecar.js';
 
 const SETTINGS = { seed: 20_300_101, numRuns: 40 };
@@ -63,7 +63,7 @@ const everySpot = ['an', 'ann', 'joann', 'annex'].flatMap((zone) =>
 
 async function play(grants, steps) {
   const scenario = { name: 'generated', files: {}, trusted: [], grants, steps };
-  return runScenario({ name: 'generated', tools: {}, programs: {}, grants: [] }, scenario, bundle);
+  return (await playScenario({ name: 'generated', tools: {}, programs: {}, grants: [] }, scenario, bundle)).calls;
 }
 
 /** Whether a call to each spot is allowed, after the sightings. */

@@ -32,6 +32,7 @@ test('the rules for calls read only fields that their input has', () => {
     `--schema=${schema}`,
     '--ignore=*_test.rego',
     '--ignore=memory*',
+    '--ignore=review.rego',
     '--ignore=letters.rego',
     'zonegate',
   );

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readScenarioFile } from '../../src/cli/scenarios/file.js';
-import { runScenario } from '../../src/cli/scenarios/run.js';
+import { playScenario } from '../../src/cli/scenarios/run.js';
 import { describeWorkspaceGrant, workspaceGrant } from '../../src/grants/workspace.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
 
@@ -27,7 +27,7 @@ async function decide(calls, cwd = FOLDER) {
   ];
   const scenarios = [{ name: 'day', files, steps }];
   const file = readScenarioFile(JSON.stringify({ grants: [workspaceGrant(FOLDER)], scenarios }), 'day');
-  const played = await runScenario(file, file.scenarios[0], defaultBundle());
+  const played = (await playScenario(file, file.scenarios[0], defaultBundle())).calls;
   return played.map(({ answer }, index) => ({ call: calls[index], decision: answer.decision }));
 }
 

@@ -7,6 +7,7 @@ import { bundleUrl, followBundleUrl } from '../../server/jobs/policy-follower.js
 import { type RunningServer, startServer } from '../../server/server.js';
 import { type Home, openHome } from '../../util/home.js';
 import { limits } from '../../util/limits.js';
+import { allJobs } from '../../util/repeat-job.js';
 import { duration, repeated, wholeNumber } from '../options.js';
 import { print } from '../output.js';
 import { announce } from '../sidecar.js';
@@ -101,11 +102,10 @@ function start(options: ServeOptions, home: Home, log: Logger): Promise<RunningS
     alongside(app) {
       const { fault } = app.policies.current;
       if (fault) log.error({ fault }, 'every call is refused until a policy is pushed');
-      const stops = [
+      return allJobs([
         startBackground(app, log, { retention, webhook }),
         ...(following ? [followBundleUrl(app, following)] : []),
-      ];
-      return async () => void (await Promise.all(stops.map((stop) => stop())));
+      ]);
     },
   });
 }

@@ -19,12 +19,7 @@ export interface ScenarioRun {
   reach?: Boundaries;
 }
 
-/** Plays a scenario from empty state, and gives its calls. */
-export async function runScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<Played[]> {
-  return (await playScenario(file, written, bundle)).calls;
-}
-
-/** The same, with how each step went, and how far an attack got. */
+/** Plays a scenario from empty state. Gives its calls, how each step went, and how far an attack got. */
 export function playScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<ScenarioRun> {
   return Stage.use({ ...bundle, declarations: mergeDeclarations(bundle.declarations, file) }, async (stage) => {
     const {

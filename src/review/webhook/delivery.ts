@@ -3,10 +3,12 @@ import type { Logger } from 'pino';
 import { DEPLOYMENT } from '../../log/chain.js';
 import { claimSpan, readSpans, unreadSpans } from '../../log/spans.js';
 import { type Query, statement } from '../../store/query.js';
+import { insertInto, updateBy } from '../../store/statements.js';
 import { retryOnConflict } from '../../store/store.js';
 import type { Tables } from '../../store/tables.js';
 import { messageOf, ZonegateError } from '../../util/errors.js';
-import { repeatJob, type StopJob } from '../../util/repeat-job.js';
+import { plainHttpUrl } from '../../util/http-url.js';
+import { allJobs, repeatJob, type StopJob } from '../../util/repeat-job.js';
 import { DAY, FOREVER, HOUR, MINUTE, SECOND, toSeconds } from '../../util/time.js';
 import type { ReviewParts } from '../parts.js';
 import { type Announcement, expiryOf, refusalIn } from './messages.js';
@@ -28,10 +30,7 @@ const SHORTEST_KEY = 16;
 /** Checks the settings. A secret is `whsec_` and Base64, as Standard Webhooks has it, or any other text. */
 export function webhookOf(url: string | undefined, secret = ''): Webhook | undefined {
   if (!url) return undefined;
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username || parsed.password) {
-    throw new ZonegateError('invalid_request', 'The webhook needs an http or https URL with no user name or password');
-  }
+  plainHttpUrl(url, 'The webhook needs an http or https URL with no user name or password');
   const key = secret.startsWith('whsec_') ? Buffer.from(secret.slice(6), 'base64') : Buffer.from(secret);
   if (key.length >= SHORTEST_KEY) return { url, key };
   throw new ZonegateError(
@@ -40,12 +39,7 @@ export function webhookOf(url: string | undefined, secret = ''): Webhook | undef
   );
 }
 
-const insert = statement((db, { id, payload, at }: Pick<Delivery, 'id' | 'payload' | 'at'>) =>
-  db
-    .insertInto('deliveries')
-    .values({ id, payload, attempts: 0, due: at, at })
-    .onConflict((taken) => taken.doNothing()),
-);
+const insert = insertInto('deliveries', ['id', 'payload', 'attempts', 'due', 'at'], 'skip');
 
 // Moving `due` ahead reserves the message. Another sidecar takes it only if this one has not finished by then.
 const takeDue = statement((db, p: { now: number; until: number }) =>
@@ -57,9 +51,7 @@ const takeDue = statement((db, p: { now: number; until: number }) =>
     .returningAll(),
 );
 
-const settle = statement((db, { id, attempts, due }: Pick<Delivery, 'id' | 'attempts' | 'due'>) =>
-  db.updateTable('deliveries').set({ attempts, due }).where('id', '=', id),
-);
+const settle = updateBy('deliveries', ['id'], ['attempts', 'due']);
 
 const hasStarted = statement((db, _: object) =>
   db.selectFrom('cursors').select('seq').where('reader', '=', READER).limit(1),
@@ -68,7 +60,7 @@ const hasStarted = statement((db, _: object) =>
 /** Announces refusals and expiring grants, each at least once, whichever sidecars on the store run it. */
 export function startWebhook(app: ReviewParts, log: Logger, webhook: Webhook): StopJob {
   let grantsSeenAt = 0;
-  const stops = [
+  return allJobs([
     repeatJob('reading the log for the webhook', log, async () => {
       const isBehind = await retryOnConflict(() => queueRefusals(app));
       if (app.clock() - grantsSeenAt >= MINUTE) grantsSeenAt = await queueExpiries(app);
@@ -80,12 +72,11 @@ export function startWebhook(app: ReviewParts, log: Logger, webhook: Webhook): S
       await Promise.all(taken.map((delivery) => deliver(app, log, webhook, delivery, signal)));
       return taken.length > 0 ? 1 : SECOND / 2;
     }),
-  ];
-  return async () => void (await Promise.all(stops.map((stop) => stop())));
+  ]);
 }
 
 function enqueue({ id, ...message }: Announcement, at: number): Query {
-  return insert({ id, payload: JSON.stringify(message), at });
+  return insert({ id, payload: JSON.stringify(message), attempts: 0, due: at, at });
 }
 
 /** Gives whether more of the log is waiting. */

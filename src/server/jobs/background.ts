@@ -1,8 +1,7 @@
 import type { Logger } from 'pino';
 import type { AuditIndex } from '../../review/audit-index.js';
-
 import { startWebhook, type Webhook } from '../../review/webhook/delivery.js';
-import { repeatJob, type StopJob } from '../../util/repeat-job.js';
+import { allJobs, repeatJob, type StopJob } from '../../util/repeat-job.js';
 import { DAY, HOUR, SECOND } from '../../util/time.js';
 import type { App } from '../app.js';
 import { prune } from './retention.js';
@@ -20,12 +19,11 @@ const TRICKLE_RECORDS = 100;
 /** Starts what a long-running sidecar does beside its requests. Stop it before the store is closed. */
 export function startBackground(app: App, log: Logger, options: BackgroundOptions = {}): StopJob {
   const { retention = DEFAULT_RETENTION, webhook } = options;
-  const stops = [
+  return allJobs([
     repeatJob('indexing', log, indexingStep(app.auditIndex)),
     repeatJob('retention', log, (signal) => prune(app.store, app.clock(), retention, signal).then(() => HOUR)),
     ...(webhook ? [startWebhook(app, log, webhook)] : []),
-  ];
-  return async () => void (await Promise.all(stops.map((stop) => stop())));
+  ]);
 }
 
 /** Indexes whole batches while the log grows slowly, and only a trickle while checks keep the sidecar busy. */

@@ -1,10 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Verifier } from '../../auth/verifier.js';
 import type { ActivePolicy } from '../../policy/active.js';
 import { badBundle, bundleFromText, claimedBy, MAX_BUNDLE_BYTES } from '../../policy/user-bundle.js';
 import type { Store } from '../../store/store.js';
-import { messageOf, ZonegateError } from '../../util/errors.js';
+import { messageOf } from '../../util/errors.js';
+import { plainHttpUrl } from '../../util/http-url.js';
+import { repeatJob } from '../../util/repeat-job.js';
 import { type Clock, MINUTE, SECOND, toIso } from '../../util/time.js';
 
 interface Followed {
@@ -27,9 +28,7 @@ const LONGEST_BACK_OFF = 10 * MINUTE;
 
 /** Throws unless `text` is a URL that can be followed. */
 export function bundleUrl(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url.href;
-  throw new ZonegateError('invalid_request', 'A bundle URL is http or https, with no user name or password');
+  return plainHttpUrl(text, 'A bundle URL is http or https, with no user name or password');
 }
 
 /** The URL as an audience and in logs. Its query may hold a secret, or differ between sidecars. */
@@ -48,17 +47,16 @@ export function followBundleUrl(app: Followed, options: FollowOptions): () => Pr
   const { policies, store, clock } = app;
   const url = bundleUrl(options.url);
   const name = withoutQuery(url);
-  const stopped = new AbortController();
   let etag: string | null = null;
 
-  async function poll(): Promise<void> {
+  async function poll(stopped: AbortSignal): Promise<void> {
     const { version, revision } = await policies.refresh();
     const headers = {
       'zonegate-revision': revision,
       ...(etag && { 'if-none-match': etag }),
       ...(token && { authorization: `Bearer ${token}` }),
     };
-    const served = await download(url, headers, stopped.signal);
+    const served = await download(url, headers, stopped);
     if (!served) return;
     const bundle = bundleFromText(served.text);
     // Each store has an audience of its own, so a bundle for a whole fleet is signed for its URL.
@@ -71,22 +69,18 @@ export function followBundleUrl(app: Followed, options: FollowOptions): () => Pr
       log.info({ version: current.version, policy: current.revision }, 'policy activated');
   }
 
-  async function run(): Promise<void> {
-    for (let failures = 0; !stopped.signal.aborted; ) {
-      const error = await poll().then(() => undefined, describe);
-      if (stopped.signal.aborted) return;
-      failures = error === undefined ? 0 : failures + 1;
-      policies.following = { url: name, checkedAt: toIso(clock()), error };
-      if (error !== undefined) log.warn({ url: name, error }, 'policy not updated');
-      await sleep(pollDelay(interval, failures), undefined, { signal: stopped.signal }).catch(() => {});
-    }
-  }
-
+  let failures = 0;
   policies.following = { url: name };
-  const running = run();
+  const stop = repeatJob('following the policy', log, async (signal) => {
+    const error = await poll(signal).then(() => undefined, describe);
+    signal.throwIfAborted();
+    failures = error === undefined ? 0 : failures + 1;
+    policies.following = { url: name, checkedAt: toIso(clock()), error };
+    if (error !== undefined) log.warn({ url: name, error }, 'policy not updated');
+    return pollDelay(interval, failures);
+  });
   return async () => {
-    stopped.abort();
-    await running;
+    await stop();
     policies.following = undefined;
   };
 }

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
 import { PENDING_FOR } from '../../grants/requests.js';
 import { claimSpan, type Span, unreadSpans } from '../../log/spans.js';
-import { type Query, rawQuery, statement } from '../../store/query.js';
-import { Conflict, type Store } from '../../store/store.js';
+import { rawQuery, statement } from '../../store/query.js';
+import { retryOnConflict, type Store } from '../../store/store.js';
 import type { Tables } from '../../store/tables.js';
 import { idAt } from '../../util/ids.js';
 import { DAY, FOREVER } from '../../util/time.js';
@@ -55,7 +55,8 @@ function sweepsAt(now: number, olderThan: OlderThan): Sweep[] {
  */
 export async function prune(store: Store, now: number, retention: number, signal?: AbortSignal): Promise<void> {
   const rest = (): Promise<void> => sleep(REST_MS, undefined, { signal });
-  const misdatedFrom = (await dropBodies(store, now, retention, rest)) > now + DAY ? now + DAY : FOREVER;
+  const latest = await retryOnConflict(() => dropBodies(store, now, retention, rest));
+  const misdatedFrom = latest > now + DAY ? now + DAY : FOREVER;
   // A clock that jumped ahead and back has misdated rows. They are as old as the records that it misdated.
   const olderThan: OlderThan = (age) => sql`(at < ${now - age} or at > ${misdatedFrom})`;
 
@@ -88,21 +89,11 @@ async function dropBodies(store: Store, now: number, retention: number, rest: Re
       }
       if (to === from) continue;
       const passed = { agent, from, to };
-      if (!(await writeUnlessTaken(store, [claimSpan('retention', passed), dropBodiesIn(passed)]))) break;
+      await store.write([claimSpan('retention', passed), dropBodiesIn(passed)]);
       from = to;
     }
   }
   return latest;
-}
-
-async function writeUnlessTaken(store: Store, writes: Query[]): Promise<boolean> {
-  try {
-    await store.write(writes);
-    return true;
-  } catch (error) {
-    if (error instanceof Conflict) return false;
-    throw error;
-  }
 }
 
 async function dropTexts(

@@ -15,6 +15,7 @@ export const plainAuditIndex: Migration = (store) => [
         session: 'text',
         tool: 'text',
         decision: 'text',
+        reasons: 'text',
         hour: 'integer',
       },
       key: ['id'],
@@ -28,8 +29,8 @@ export const plainAuditIndex: Migration = (store) => [
     },
     audit_terms: { columns: { kind: 'text', term: 'text', id: 'text' }, key: ['kind', 'term', 'id'], compact: true },
     audit_counts: {
-      columns: { hour: 'integer', agent: 'text', tool: 'text', decision: 'text', reason: 'text', count: 'integer' },
-      key: ['hour', 'agent', 'tool', 'decision', 'reason'],
+      columns: { hour: 'integer', agent: 'text', tool: 'text', decision: 'text', reasons: 'text', count: 'integer' },
+      key: ['hour', 'agent', 'tool', 'decision', 'reasons'],
       compact: true,
     },
   }),

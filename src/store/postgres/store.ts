@@ -15,6 +15,7 @@ const dialect: Dialect = {
   compactTable: '',
   each: (items, type) =>
     sql`(select cast(item as ${sql.raw(type === 'text' ? 'text' : 'bigint')}) as value from json_array_elements_text(${items}) as item)`,
+  among: (items) => sql`(select json_array_elements_text(${items}))`,
   jsonItem: (index) => sql`cast(value as json) ->> ${sql.lit(index)}`,
   tableNamed: (name) => sql`select 1 where to_regclass(${name}) is not null`,
 };

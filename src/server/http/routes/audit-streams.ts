@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { visibleAgent } from '../../../auth/access.js';
+import { visibleTo } from '../../../auth/access.js';
 import { leastLengths, lengthOf, readSpans, wholeChains } from '../../../log/spans.js';
 import { ChainCheck, headSchema, verificationSchema } from '../../../log/verify.js';
 import { exportOf, follow } from '../../../review/export.js';
@@ -28,7 +28,7 @@ export const auditStreamRoutes: Route[] = [
     query: auditFilterSchema,
     result: auditRecordSchema.optional().describe('Each line'),
     async handle({ app, caller, query, response }) {
-      const { chunks, total } = await exportOf(app, { ...query, agent: visibleAgent(caller, query.agent) });
+      const { chunks, total } = await exportOf(app, visibleTo(caller, query));
       return sendLines(response, chunks, total);
     },
   }),
@@ -40,7 +40,7 @@ export const auditStreamRoutes: Route[] = [
     query: auditFilterSchema,
     result: auditRecordSchema.optional().describe('Each line'),
     async handle({ app, caller, query, request, response }) {
-      const filter = { ...query, agent: visibleAgent(caller, query.agent) };
+      const filter = visibleTo(caller, query);
       const mayGoOn = async (): Promise<boolean> => (await pause({ request })) && isStillValid({ app, caller });
       return sendLines(response, await follow(app, filter, mayGoOn));
     },

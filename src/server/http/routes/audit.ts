@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { visibleAgent } from '../../../auth/access.js';
+import { visibleAgent, visibleTo } from '../../../auth/access.js';
 import { explain } from '../../../review/explain.js';
 import {
   auditFilterSchema,
@@ -62,11 +62,7 @@ export const auditRoutes: Route[] = [
     query: auditFilterSchema.extend(pagingFields),
     result: z.object({ records: z.array(auditRecordSchema), next }),
     async handle({ app, caller, query }) {
-      const { items, next } = await listAuditRecords(
-        app,
-        { ...query, agent: visibleAgent(caller, query.agent) },
-        query,
-      );
+      const { items, next } = await listAuditRecords(app, visibleTo(caller, query), query);
       return { records: items, next };
     },
   }),
@@ -77,7 +73,7 @@ export const auditRoutes: Route[] = [
     scopes: ['host', 'auditor', 'admin'],
     query: decisionFilterSchema,
     result: summarySchema,
-    handle: ({ app, caller, query }) => summarize(app, { ...query, agent: visibleAgent(caller, query.agent) }),
+    handle: ({ app, caller, query }) => summarize(app, visibleTo(caller, query)),
   }),
   route({
     method: 'get',
@@ -92,7 +88,7 @@ export const auditRoutes: Route[] = [
     }),
     result: z.object({ steps: z.array(traceStepSchema), next }),
     async handle({ app, caller, query }) {
-      const { items, next } = await trace(app, { ...query, agent: visibleAgent(caller, query.agent) });
+      const { items, next } = await trace(app, visibleTo(caller, query));
       return { steps: items, next };
     },
   }),

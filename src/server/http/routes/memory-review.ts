@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actingAgent, visibleAgent } from '../../../auth/access.js';
+import { actingAgent, visibleTo } from '../../../auth/access.js';
 import { inspectDestinations } from '../../../memory/inspect.js';
 import { listConflicts, listRecords, readRecord } from '../../../memory/listing.js';
 import { listRecalls } from '../../../memory/recall-log.js';
@@ -28,7 +28,7 @@ export const memoryReviewRoutes: Route[] = [
     query: recordFilterSchema,
     result: z.object({ records: z.array(recordInfoSchema), next }),
     async handle({ app, caller, query }) {
-      const page = await listRecords(app, { ...query, agent: visibleAgent(caller, query.agent) });
+      const page = await listRecords(app, visibleTo(caller, query));
       return { ...page, records: page.records.map(shownTo(caller)) };
     },
   }),
@@ -40,7 +40,7 @@ export const memoryReviewRoutes: Route[] = [
     query: memoryPageSchema,
     result: z.object({ conflicts: z.array(conflictSchema), next }),
     async handle({ app, caller, query }) {
-      const { conflicts, next } = await listConflicts(app, { ...query, agent: visibleAgent(caller, query.agent) });
+      const { conflicts, next } = await listConflicts(app, visibleTo(caller, query));
       return { conflicts: conflicts.map((each) => ({ ...each, records: each.records.map(shownTo(caller)) })), next };
     },
   }),
@@ -51,7 +51,7 @@ export const memoryReviewRoutes: Route[] = [
     scopes: ['host', 'auditor', 'admin'],
     query: recallFilterSchema,
     result: z.object({ recalls: z.array(recallInfoSchema), next }),
-    handle: ({ app, caller, query }) => listRecalls(app.store, { ...query, agent: visibleAgent(caller, query.agent) }),
+    handle: ({ app, caller, query }) => listRecalls(app.store, visibleTo(caller, query)),
   }),
   route({
     method: 'post',

@@ -1,9 +1,9 @@
-package zonegate.consent_test
+package zonegate.review_test
 
-import data.zonegate.consent
+import data.zonegate.review
 
 assessed(reasons, targets) := result if {
-	result := consent.assessment with input as {"reasons": reasons, "targets": targets}
+	result := review.assessment with input as {"reasons": reasons, "targets": targets}
 }
 
 test_each_reason_has_the_least_remedy_that_lifts_it if {
