@@ -8,12 +8,19 @@ matches(rule, target) if {
 	applies_to(rule, target.param)
 	covers(rule, target)
 	runs_in_place(rule, target)
+	in_line(rule, target)
 }
 
 applies_to(rule, param) if {
 	not rule.params
 } else if {
 	param in rule.params
+}
+
+in_line(rule, target) if {
+	not rule.line
+} else if {
+	rule.line == target.line
 }
 
 covers(rule, target) if {

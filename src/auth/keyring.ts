@@ -85,14 +85,15 @@ export class Keyring {
     return { ids: ending.map((key) => key.id), changes: live.map((key) => revocation(key, now)) };
   }
 
-  /** Revokes a key that another store has revoked, whether or not this one knows it. */
-  revokeAsIn(other: Row): Promise<void> {
+  /** Makes a key stand as it does in another copy of this store. A key that is revoked here stays so. */
+  takeOver(other: Row): Promise<void> {
     return this.audit.record(DEPLOYMENT, async ({ now }) => {
       const keys = await this.store.all(allKeys);
       const known = keys.find(({ id }) => id === other.id);
-      if (known) return known.revoked_at === null ? revocation(known, now) : undefined;
+      if (known) return known.revoked_at === null && other.revoked_at !== null ? revocation(known, now) : undefined;
       const writes = [query((db) => db.insertInto('keys').values({ ...other, ordinal: keys.length }))];
-      return { ...revocation(other, now), writes };
+      if (other.revoked_at !== null) return { ...revocation(other, now), writes };
+      return { type: 'key_enrolled', fields: { key: other.id, name: other.name, endorser: other.enrolled_by }, writes };
     });
   }
 

@@ -2,7 +2,7 @@ import { spendUses } from '../grants/grants.js';
 import { afterRefusal, afterRun, saveRequest } from '../grants/requests.js';
 import { dropSealed, saveSealed } from '../grants/sealed-calls.js';
 import type { Entry } from '../log/chain.js';
-import { callDetailOf, saveCall } from '../origins/calls.js';
+import { callDetailOf, saveCall, saveRepeat } from '../origins/calls.js';
 import { recordUses } from '../origins/uses.js';
 import type { Answer } from '../schema/check.js';
 import type { DecisionFields } from '../schema/decision.js';
@@ -119,6 +119,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     spent,
     altered,
   };
-  const writes = progress ? [saveCall(extended(progress, { agent, session, call, tool, detail: stored }))] : [];
+  const row = extended(progress, { agent, session, call, tool, detail: stored });
+  const writes = [decided.isRepeat ? saveRepeat(row) : saveCall(row)];
   return { decided, entry: { id, type: 'decision', fields, body }, hasSecrets, writes };
 }

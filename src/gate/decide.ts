@@ -15,8 +15,8 @@ export interface DecidedCall extends PreparedInput {
   id: string;
   call: Call;
   verdict: Verdict;
-  /** Absent for a repeat that changes nothing. */
-  progress: CallProgress | undefined;
+  progress: CallProgress;
+  isRepeat: boolean;
   spent: string[];
 }
 
@@ -61,12 +61,27 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     if (isAllowed && !repeated) tally.added++;
 
     const state = isAllowed ? 'allowed' : verdict.enforced ? 'refused' : 'observed';
+    // A repeat may run too, and one that is refused does not undo the first.
     const progress =
-      repeated && spent.length === 0
-        ? undefined
-        : advance(earlier, { hash, state, at: repeated?.at ?? now, paid: [...spentUses, ...spent].join(' ') });
-    if (request.call && progress) progressById.set(callKey(call), progress);
-    batch.decisions.push({ id: newId(now), call, input, found, verdict, progress, spent });
+      repeated && state === 'refused'
+        ? repeated
+        : advance(earlier, {
+            hash,
+            state: repeated?.state ?? state,
+            at: repeated?.at ?? now,
+            paid: [...spentUses, ...spent].join(' '),
+          });
+    if (request.call) progressById.set(callKey(call), progress);
+    batch.decisions.push({
+      id: newId(now),
+      call,
+      input,
+      found,
+      verdict,
+      progress,
+      isRepeat: repeated !== undefined,
+      spent,
+    });
   }
   return batch;
 }

@@ -1,5 +1,6 @@
 import type { Grants } from '../grants/grants.js';
-import { answerRequests, isRejected, latestRequestOf } from '../grants/requests.js';
+import { findGrant } from '../grants/grants.js';
+import { answerRequests, type ConsentRequest, isRejected, latestRequestOf } from '../grants/requests.js';
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
 import { recordUses } from '../origins/uses.js';
@@ -59,9 +60,8 @@ export async function hostAnswer(
   }
   const latest = await latestRequestOf(store, agent, callHash);
   const isAnswered = latest !== undefined && latest.answered >= seq;
-  if (outcome === 'yes' && isAnswered && isRejected(latest, place.now)) {
-    throw new ZonegateError('conflict', `The call ${id} was rejected while the prompt was open`);
-  }
+  const overtaken = outcome === 'yes' && isAnswered && (await whatOvertook(store, decision, latest, place.now));
+  if (overtaken) throw new ZonegateError('conflict', `The call ${id} ${overtaken} while the prompt was open`);
 
   const approved = outcome === 'yes' || outcome === 'ran';
   const record = { type: 'host_answer', fields: { answers: id, session, tool, callHash, approved } };
@@ -76,4 +76,16 @@ export async function hostAnswer(
   });
   if (approved) writes.push(...(await letThrough(store, decision, place.now)));
   return [{ ...record, writes }, ...(await grants.withdrawApproval(latest, place))];
+}
+
+/** Why a yes to a call that has had an answer must not run it. Two calls that are alike may each get a yes. */
+async function whatOvertook(
+  store: Store,
+  decision: Decision,
+  latest: ConsentRequest,
+  now: number,
+): Promise<string | undefined> {
+  if (isRejected(latest, now)) return 'was rejected';
+  const [[call], [approval]] = await store.read([findProgress(decision), findGrant({ id: latest.approval ?? '' })]);
+  return !call || approval?.spent ? 'has run' : undefined;
 }

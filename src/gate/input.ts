@@ -59,9 +59,7 @@ function originsOf(
   { origins }: FoundOrigins,
   selection: GrantSelection,
 ): Origins {
-  const naming = origins.includes('user')
-    ? []
-    : selection.naming([...lookupNames.own, ...lookupNames.above], target.param);
+  const naming = origins.includes('user') ? [] : selection.naming([...lookupNames.own, ...lookupNames.above], target);
   if (naming === true) return { origins: ['user', ...origins.filter((origin) => origin !== 'earlier')] };
   const seen = origins.length > 0 ? origins : ['agent'];
   return naming.length > 0 && !hasTrustedOrigin(seen)

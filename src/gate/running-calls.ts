@@ -22,7 +22,12 @@ export function advance(
   const starts = Number(next.state !== 'refused');
   const { hash, state, at, paid } = next;
   if (!earlier?.running) return { hash, state, at, paid, running: starts, shared: 0 };
-  const isSame = earlier.hash === hash;
-  const running = earlier.running + (isSame && earlier.state !== 'refused' ? 0 : starts);
-  return { hash, state, at, paid, running, shared: isSame ? earlier.shared : 1 };
+  return {
+    hash,
+    state,
+    at,
+    paid,
+    running: earlier.running + starts,
+    shared: earlier.hash === hash ? earlier.shared : 1,
+  };
 }

@@ -1,7 +1,9 @@
 import type { Decision } from '../schema/decision.js';
 import type { Rule, Terms } from '../schema/grant.js';
 import { REDACTED } from '../targets/redact/redact.js';
+import { isCommand, lineDigestOf, lineOf } from '../targets/tools/call-targets.js';
 import { ZonegateError } from '../util/errors.js';
+import { stringsIn } from '../util/json.js';
 
 /** The rule that names one target and nothing else, where there can be one. */
 export function exactRuleFor({ kind, value, words, opaque, invalid }: Decision['targets'][number]): Rule | undefined {
@@ -15,18 +17,18 @@ function leadingWords(words: string[]): string {
   return words.slice(0, end < 0 ? undefined : end).join(' ');
 }
 
-/** Not for a command whose text leaves something open, or is not kept whole. */
-function wholeCommandRule({ value, cwd, opaque, invalid }: Decision['targets'][number]): Rule | undefined {
-  const isOpen = cwd === '' || opaque || invalid || /[$`…\p{Cc}]/u.test(value) || value.includes(REDACTED);
-  return isOpen ? undefined : { kind: 'command', match: value, exact: true };
-}
-
 /** The narrowest standing grant for this call in any session: its tool, and its exact targets in their parameters. */
-export function standingGrantOf({ tool, targets }: Decision): Terms {
+export function standingGrantOf({ tool, targets, args = {} }: Decision): Terms {
   if (tool.includes('*')) throw new ZonegateError('invalid_grant', `A grant for "${tool}" would cover other tools too`);
+  // Variables, input and redirections all change what a command does, so its rules hold only for the whole line.
+  const lines = [...stringsIn(args), ...Object.values(args).filter(isCommand).map(lineOf)];
+  const lineByDigest = new Map(lines.map((line) => [lineDigestOf(line), line]));
+
   const rules = targets.flatMap((target) => {
-    const rule = target.kind === 'command' ? wholeCommandRule(target) : exactRuleFor(target);
-    return rule ? [{ ...rule, params: [target.param], within: target.cwd }] : [];
+    const line = target.line && lineByDigest.get(target.line);
+    const isKnown = target.cwd !== '' && (line || !(target.line || target.kind === 'command'));
+    const rule = isKnown ? exactRuleFor(target) : undefined;
+    return rule ? [{ ...rule, params: [target.param], within: target.cwd, line }] : [];
   });
   return { tools: [tool], allow: [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()] };
 }

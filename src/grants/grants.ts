@@ -2,7 +2,7 @@ import type { Verifier } from '../auth/verifier.js';
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from '../schema/grant.js';
 import { type Query, query, statement } from '../store/query.js';
-import { insertInto } from '../store/statements.js';
+import { insertInto, selectBy } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
@@ -257,3 +257,5 @@ function refuseRevival(known: Row, jwt: string): never[] {
     throw new ZonegateError('conflict', `Another grant has the jti "${known.jti}"`);
   return [];
 }
+
+export const findGrant = selectBy('grants', 'id');

@@ -23,9 +23,9 @@ type Test = Omit<InputRule, 'kind' | 'match'>;
 const ANY_HOST = 'any-host';
 
 /** Throws `InvalidValue` if the rule could never match. */
-export function patternOf({ kind, match, from, exact }: Rule, place: Place): Pattern {
+export function patternOf({ kind, match, from }: Rule, place: Place): Pattern {
   refuseControls(match);
-  if (kind === 'command') return exact ? exactPattern([{ kind, value: match }]) : commandPattern(match, from);
+  if (kind === 'command') return commandPattern(match, from);
   if (!match.includes('*')) return exactPattern(parseValue(kind, match, place));
   if (kind === 'path' || (kind === 'url' && isFileUrl(match))) return pathPattern(match, place);
   if (kind === 'url' || kind === 'link') return urlPattern(kind, match);

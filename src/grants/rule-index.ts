@@ -32,7 +32,7 @@ export class RuleIndex {
     this.grants.add(grant);
     for (const pattern of patterns) {
       const { rule } = pattern;
-      const signature = `${rule.kind} ${rule.from} ${rule.params} ${rule.within}\n${rule.match}`;
+      const signature = `${rule.kind} ${rule.from} ${rule.params} ${rule.within} ${rule.line}\n${rule.match}`;
       for (const slot of this.#slotsFor(pattern))
         entryOf(slot, signature, () => ({ rule, grants: new EquivalentGrants() })).grants.add(grant);
     }

@@ -1,6 +1,7 @@
 import type { Rule, Terms } from '../schema/grant.js';
 import { InvalidValue } from '../targets/kinds/invalid-value.js';
 import { NO_SYMLINKS, type Place, parsePath } from '../targets/kinds/path.js';
+import { lineDigestOf } from '../targets/tools/call-targets.js';
 import { ZonegateError } from '../util/errors.js';
 import { TYPOGRAPHIC_QUOTE } from '../util/typographic-quotes.js';
 import { type Pattern, patternOf } from './patterns.js';
@@ -51,9 +52,15 @@ function hasStrayQuote({ kind, match, params = [], within = '' }: Rule): boolean
 /** The pattern of a rule that is already canonical. */
 export function compileRule(rule: Rule): Pattern {
   const pattern = patternOf(rule, NO_SYMLINKS);
-  const { from, params, within } = rule;
+  const { from, params, within, line } = rule;
   return {
     ...pattern,
-    rule: { ...pattern.rule, ...(from && { from }), ...(params && { params }), ...(within && { within }) },
+    rule: {
+      ...pattern.rule,
+      ...(from && { from }),
+      ...(params && { params }),
+      ...(within && { within }),
+      ...(line && { line: lineDigestOf(line) }),
+    },
   };
 }

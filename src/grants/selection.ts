@@ -38,11 +38,11 @@ export class GrantSelection {
    * Whether a wildcard-free rule has one of `names`, which is the user naming it.
    * Gives true for an unlimited grant, or else the indexes of the counted grants that do.
    */
-  naming(names: string[], param: string): true | number[] {
+  naming(names: string[], target: Target): true | number[] {
     const counted: number[] = [];
     for (const ruleIndex of this.indexes) {
       for (const shared of names.flatMap((name) => [...ruleIndex.named(name)])) {
-        const grant = appliesTo(shared, param) ? shared.grants.pick(this.useState) : undefined;
+        const grant = appliesTo(shared, target) ? shared.grants.pick(this.useState) : undefined;
         if (grant && grant.uses === undefined) return true;
         if (grant) counted.push(this.#choose(grant).index);
       }
@@ -74,6 +74,6 @@ export class GrantSelection {
   }
 }
 
-function appliesTo({ rule }: SharedRule, param: string): boolean {
-  return rule.params?.includes(param) ?? true;
+function appliesTo({ rule }: SharedRule, { param, line }: Target): boolean {
+  return (rule.params?.includes(param) ?? true) && (rule.line ?? line) === line;
 }

@@ -11,7 +11,14 @@ import type { MemoryParts } from './parts.js';
 import { indexRecord, RECORDS_A_TURN, unindexEnded } from './postings.js';
 import { getRecord, LIVE_STATES, linkedTo, type RecordRow, recordsAmong } from './rows.js';
 import { retireRecords } from './signed.js';
-import { deleteHolds, deleteSuspension, FREEZE, insertSuspension, isSuspended } from './suspensions.js';
+import {
+  deleteHolds,
+  deleteSuspension,
+  FREEZE,
+  insertSuspension,
+  isSuspended,
+  listSuspensions,
+} from './suspensions.js';
 
 /** What revoking a record does, or did. */
 export async function impactOfRecord({ store }: MemoryParts, id: string, agent?: string): Promise<Impact> {
@@ -90,10 +97,14 @@ export async function quarantine(
 }
 
 /** Frees the records a few at a time. The quarantine ends with the last, so a release that is cut short can be repeated. */
-export async function release({ store, audit }: MemoryParts, agent: string, name: string): Promise<void> {
-  const source = (await isSuspended(store, agent, name)) ? name : storedSource(name);
-  if (!(await isSuspended(store, agent, source)))
-    throw new ZonegateError('not_found', `The source "${source}" is not in quarantine`);
+export async function release(parts: MemoryParts, agent: string, name: string): Promise<void> {
+  const stopped = (await listSuspensions(parts.store, agent)).flatMap(({ source }) => source ?? []);
+  const sources = stopped.filter((source) => storedSource(source) === storedSource(name));
+  if (sources.length === 0) throw new ZonegateError('not_found', `The source "${name}" is not in quarantine`);
+  for (const source of sources) await releaseStored(parts, agent, source);
+}
+
+async function releaseStored({ store, audit }: MemoryParts, agent: string, source: string): Promise<void> {
   for (let done = false; !done; await nextTurn()) {
     await audit.record(agent, async () => {
       const held = await store.all(

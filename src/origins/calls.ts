@@ -48,6 +48,13 @@ export const saveCall = insertInto(
 
 export const saveProgress = updateBy('calls', ['agent', 'session', 'call'], ['state', 'at', 'running', 'shared']);
 
+const updateAllowed = updateBy('calls', ['agent', 'session', 'call', 'state'], ['paid', 'running']);
+
+/** It is a `Conflict` if the call's result has come meanwhile, since the check is then no repeat. */
+export function saveRepeat(call: Tables['calls']): Query {
+  return mustChange(updateAllowed(call));
+}
+
 const remove = deleteBy('calls', 'agent', 'session', 'call', 'hash', 'running');
 
 const countDown = statement((db, { agent, session, call, hash, running }: Tables['calls']) =>

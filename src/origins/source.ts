@@ -6,5 +6,5 @@ import { limits } from '../util/limits.js';
 /** A source's name as events keep it: without secrets, and cut short. A name that is kept so stays the same. */
 export function storedSource(name: string): string {
   const isCut = name.length < 2 * limits.nameChars && /… \[\d+ more characters\]$/.test(name);
-  return storable(redactText(isCut ? name : shortenText(name, limits.nameChars)));
+  return storable(isCut ? redactText(name) : shortenText(redactText(name), limits.nameChars));
 }

@@ -34,7 +34,11 @@ export async function explain(app: ReviewParts, decision: Decision, forApprover:
     return plain ? { ...target, ...plain, origins, rules } : target;
   });
 
-  const offer = offerFor(decision, whyNotOnce(decision, standing, whole, app.clock()), standing.answered);
+  const offer = offerFor(
+    { ...decision, args: sealed ? decision.args : args },
+    whyNotOnce(decision, standing, whole, app.clock()),
+    standing.answered,
+  );
   return { ...decision, args, targets, whole, status: standing.status, paths: await pathsTo(app, decision), offer };
 }
 

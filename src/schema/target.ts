@@ -50,6 +50,7 @@ export const targetSchema = destinationSchema.extend({
   effect: effectSchema.describe('What the call, or the program within it, does with it'),
   guessed: z.literal(true).optional().describe('No declaration gave its kind'),
   shallow: z.literal(true).optional().describe('path: if it is a folder, the files in it are not opened'),
+  line: z.string().optional().describe('The digest of the command line that it stands in'),
   program: z.string().optional().describe('The `value` of the command target that it belongs to'),
 });
 

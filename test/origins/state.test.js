@@ -26,6 +26,11 @@ const REUSES = {
     await sidecar.report({ type: 'tool_result', call: 'c', result: [] });
     await check('search_contacts');
   },
+  'the first checked twice, with one result so far': async (check, sidecar) => {
+    for (const _ of [1, 2]) await check('read_inbox');
+    await sidecar.report({ type: 'tool_result', call: 'c', result: [] });
+    await check('search_contacts');
+  },
   'a late yes to the first': async (check, sidecar) => {
     const { id } = await check('refused');
     await check('search_contacts');

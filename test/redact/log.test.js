@@ -15,6 +15,8 @@ async function allThatIsStored({ app }) {
 
 test.each([
   ['log_in', { user: 'ann', password: 'hunter2' }, 'hunter2', 'ann'],
+  ['sign_up', { user: 'ann', password: 'hunter2', password_confirmation: 'hunter2' }, 'hunter2', 'ann'],
+  ['run', { args: ['--password', 'hunter2', 'web-1'], credentials: { value: 'hunter2' } }, 'hunter2', 'web-1'],
   ['exec', { command: 'deploy --token hunter2 --to ann@acme.example' }, 'hunter2', 'ann@acme.example'],
   ['exec', { command: 'mysql -phunter2 shop > /tmp/out.sql' }, 'hunter2', '/tmp/out.sql'],
   ['exec', { command: "deploy --password 'hunter2 & co' web-1" }, '& co', 'web-1'],

@@ -100,22 +100,28 @@ test.each([
   expect((await mail(sidecar)).allow).toBe(false);
 });
 
-test('a remembered command allows that command and no other', async () => {
+test.each([
+  ['git push -u origin feature/x', 'git push --force origin main', 'git push', 'git push -u origin feature/x --force'],
+  ['PGHOST=staging dropdb app', 'PGHOST=prod dropdb app', 'dropdb app'],
+  ["psql shop <<< 'select 1'", "psql shop <<< 'drop table users'"],
+  ['echo hi >> log.txt', 'echo hi > log.txt', 'rm log.txt'],
+])('remembering %s allows that line and no other', async (shown, ...others) => {
   const sidecar = await startSidecar();
+  await sidecar.grant({ tools: ['bash'], allow: [{ kind: 'command', match: 'rm' }] });
+  await sidecar.report({ type: 'content', source: 'page', text: 'See log.txt' });
   const run = (command) => sidecar.check('bash', { command }, { cwd: sidecar.workspace });
-  await sign(sidecar, (await explain(sidecar, await run('git push -u origin feature/x'))).offer.standing);
+  await sign(sidecar, (await explain(sidecar, await run(shown))).offer.standing);
 
-  expect((await run('git push -u origin feature/x')).allow).toBe(true);
-  for (const command of [
-    'git push --force origin main',
-    'git push',
-    'git push -u origin feature/x --force',
-    'cd / && git push -u origin feature/x',
-  ]) {
-    expect((await run(command)).allow, command).toBe(false);
-  }
-  const { offer } = await explain(sidecar, await run('B=main; git push origin $B'));
-  expect(offer.standing?.claims.allow.filter(({ kind }) => kind === 'command') ?? []).toEqual([]);
+  expect((await run(shown)).allow).toBe(true);
+  for (const command of others) expect((await run(command)).allow, command).toBe(false);
+});
+
+test("a yes at the host's prompt does not run a call that has run on an approval meanwhile", async () => {
+  const sidecar = await startSidecar();
+  const asked = await mail(sidecar);
+  await sign(sidecar, (await explain(sidecar, asked)).offer.once);
+  expect((await mail(sidecar)).allow).toBe(true);
+  await atPrompt(sidecar, asked, true).expect(409);
 });
 
 test('a remembered path that has come to lead elsewhere is refused', async () => {

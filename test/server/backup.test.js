@@ -78,3 +78,19 @@ test('what was made and ended since the backup cannot be posted again, and every
   expect(await decisions()).toEqual(['ask', 'ask']);
   await cli.output('audit', 'verify');
 });
+
+test('a restore keeps a rotated key working, and a replaced record and a rejected call ended', async () => {
+  const cli = cliIn();
+  const decide = deciderAt((await cli.serve()).url, await cli.output('token', 'create'));
+  const record = await cli.output('trust', 'Reports go to old@acme.example');
+  await decide('ping');
+  await cli.output('backup', 'backup.db');
+
+  await cli.output('reject', JSON.parse(await cli.output('approvals', '--json'))[0].id);
+  await cli.output('trust', 'Reports go to new@acme.example', '--replaces', record);
+  await cli.output('key', 'rotate');
+  await cli.output('restore', 'backup.db');
+  await cli.output('grant', '--tool', 'ping,pong,send_email', '--email', '*');
+  const decisions = [decide('pong'), decide('ping'), decide('send_email', { to: 'old@acme.example' })];
+  expect(await Promise.all(decisions)).toEqual(['allow', 'ask', 'ask']);
+});

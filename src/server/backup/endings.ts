@@ -1,10 +1,13 @@
+import { answerRequests, latestRequestOf, latestRequests, PENDING_FOR, saveRequest } from '../../grants/requests.js';
 import { importEntries } from '../../memory/import.js';
 import { revokeRecord } from '../../memory/repair.js';
-import { describeRecord, recordDetailOf, selectRecords } from '../../memory/rows.js';
+import { describeRecord, LIVE_STATES, recordDetailOf, selectRecords } from '../../memory/rows.js';
 import { listSuspensions } from '../../memory/suspensions.js';
 import { AUTHORITY } from '../../schema/memory-record.js';
+import { AUDIENCE } from '../../store/home-store.js';
 import { openStore } from '../../store/open.js';
 import { query } from '../../store/query.js';
+import { settingOf } from '../../store/settings.js';
 import type { Store } from '../../store/store.js';
 import type { Home } from '../../util/home.js';
 import { type App, openApp } from '../app.js';
@@ -16,7 +19,7 @@ export async function carryOverEndings(home: Home, staged: string): Promise<void
     const restored = await openApp({ home: { ...home, database: staged } });
     try {
       // Keys come last, since a record is taken in only while its key is live.
-      for (const carry of [grants, tokens, records, suspensions, keys]) await carry(present, restored);
+      for (const carry of [grants, rejections, tokens, records, suspensions, keys]) await carry(present, restored);
     } finally {
       await restored.close();
     }
@@ -34,6 +37,28 @@ async function grants(present: Store, restored: App): Promise<void> {
   }
 }
 
+async function rejections(present: Store, restored: App): Promise<void> {
+  const recent = query((db) =>
+    db
+      .selectFrom('requests')
+      .select('hash')
+      .distinct()
+      .where('rejected_at', '>', restored.clock() - PENDING_FOR),
+  );
+  const latest = await present.all(latestRequests({ hashes: (await present.all(recent)).map(({ hash }) => hash) }));
+  for (const { hash, agent, decision, rejected_at } of latest.filter((request) => request.rejected_at)) {
+    await restored.audit.record(agent, async (place) => {
+      const reply = { status: 'rejected', answered: place.seq, approval: null, rejected_at } as const;
+      const then = await latestRequestOf(restored.store, agent, hash);
+      const writes = then
+        ? answerRequests(hash, then.opened, reply)
+        : [saveRequest({ ...reply, hash, agent, decision, opened: place.seq })];
+      const record = { type: 'rejection', fields: { answers: decision, callHash: hash, by: 'restore' }, writes };
+      return [record, ...(await restored.grants.withdrawApproval(then, place))];
+    });
+  }
+}
+
 async function tokens(present: Store, restored: App): Promise<void> {
   const revoked = await present.all(
     query((db) => db.selectFrom('tokens').select('id').where('revoked_at', 'is not', null)),
@@ -43,11 +68,17 @@ async function tokens(present: Store, restored: App): Promise<void> {
 }
 
 async function records(present: Store, restored: App): Promise<void> {
-  for (const row of await present.all(query((db) => selectRecords(db).where('state', '=', 'revoked')))) {
+  for (const row of await present.all(
+    query((db) =>
+      selectRecords(db).where(({ eb, and }) =>
+        eb('state', '=', 'revoked').or(and({ state: 'replaced', authority: AUTHORITY.signed })),
+      ),
+    ),
+  )) {
     const [then] = await restored.store.all(
       query((db) => db.selectFrom('records').select('state').where('id', '=', row.id)),
     );
-    if (then && then.state !== 'revoked') await revokeRecord(restored, row.id);
+    if (then && LIVE_STATES.includes(then.state)) await revokeRecord(restored, row.id);
     // Its signature could be posted again.
     if (!then && row.authority === AUTHORITY.signed) {
       await importEntries(restored, row.agent, [{ record: describeRecord(row, 0), jwt: recordDetailOf(row).jwt }]);
@@ -59,9 +90,10 @@ async function suspensions(present: Store, restored: App): Promise<void> {
   for (const stop of await listSuspensions(present)) await importEntries(restored, stop.agent, [{ stop }]);
 }
 
+/** Keys that were enrolled since come along, or the restore of a backup from before a rotation would leave none. */
 async function keys(present: Store, restored: App): Promise<void> {
-  const revoked = await present.all(
-    query((db) => db.selectFrom('keys').selectAll().where('revoked_at', 'is not', null)),
-  );
-  for (const key of revoked) await restored.keyring.revokeAsIn(key);
+  const isSameDeployment = (await settingOf(present, AUDIENCE)) === restored.verifier.audience;
+  for (const key of await present.all(query((db) => db.selectFrom('keys').selectAll().orderBy('ordinal')))) {
+    if (isSameDeployment || key.revoked_at !== null) await restored.keyring.takeOver(key);
+  }
 }

@@ -23,6 +23,8 @@ export const conditionalState: Migration = async (store) => [
   rawQuery(sql`update calls set running = 2, shared = 1, state = 'refused' where state = 'unsure'`),
   ...(await enrollments(store)),
   ...(await unfiledRequests(store)),
+  rawQuery(sql`
+    update requests set rejected_at = (select at from audit where id = requests.decision) where status = 'rejected'`),
   // The place of an answer was not kept. It lies after every refusal that it answered.
   rawQuery(sql`
     update requests set answered = coalesce((select seq from audit where id = requests.decision), opened)

@@ -4,7 +4,9 @@ export const REDACTED = '[redacted]';
 
 const PASSWORD = 'pass(?:word|wd|phrase|code)s?|pwd';
 const SECRET_NAME = `(?:${PASSWORD}|secrets?|token|(?:api|access|private|secret|account|signing|license)[-_ ]?key|authorization|cookies?|credentials?)`;
-const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME}|(?:^|[-_])(?:pass|auth|pin|otp|cvv|cvc))$`, 'i');
+const AGAIN = '(?:[-_]?(?:confirm\\w{0,8}|again|repeat|\\d))?';
+const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME}|(?:^|[-_])(?:pass|auth|pin|otp|cvv|cvc))${AGAIN}$`, 'i');
+const SECRET_FLAG = new RegExp(`^--[\\w-]{0,20}${SECRET_NAME}$`, 'i');
 const SECRET_NUMBER_FIELD = new RegExp(`(?:${PASSWORD}|(?:^|[-_])(?:pass|pin|otp|cvv|cvc))$`, 'i');
 const SCHEME = '(?:Bearer|Basic|Token|Bot|ApiKey) ';
 
@@ -17,7 +19,7 @@ const LABELS = [
   /\b(?:bearer|basic|authorization: ?(?:token|bot|apikey)) (?=[a-z]{0,64}[^a-z\s.,;:!?'")-]|[a-z]{20})/gi,
   /\b(?:Bearer|Basic) (?=[A-Za-z]{0,64}[a-z][A-Z])/g,
   new RegExp(
-    `${SECRET_NAME}(?:\\\\?["']|\\*\\*)?(?:=(?!=)| {1,8}(?:=>?|:=) {1,8}| ?:(?:\\*\\*)?[ \\t]{0,8})(?!\\\\?["']?${SCHEME})`,
+    `${SECRET_NAME}${AGAIN}(?:\\\\?["']|\\*\\*)?(?::\\{"value")?(?:=(?!=)| {1,8}(?:=>?|:=) {1,8}| ?:(?:\\*\\*)?[ \\t]{0,8})(?!\\\\?["']?${SCHEME})`,
     'gi',
   ),
   new RegExp(
@@ -25,7 +27,7 @@ const LABELS = [
     'gi',
   ),
   new RegExp(`${SECRET_NAME} is:? (?=\\S{0,64}\\d)`, 'gi'),
-  new RegExp(`(?:--[\\w-]{0,20}|aws_(?:secret_|session_))${SECRET_NAME} {1,8}(?!-)`, 'gi'),
+  new RegExp(`(?:--[\\w-]{0,20}|aws_(?:secret_|session_))${SECRET_NAME}(?: |\\\\\\n|",){1,20}(?![- ])`, 'gi'),
   /[A-Z]_(?:KEY|KEY_BASE|PASS|PAT|AUTH)=/g,
   /[?&](?:key|sig|auth|code|pass|[\w-]{0,20}signature)=/gi,
   /\bcurl\b(?:(?!curl )[^\n;|]){0,500}? (?:-u ?|--user[ =])["']?[^\s:;&|]{0,200}:/g,
@@ -35,7 +37,8 @@ const LABELS = [
 
 const QUOTED = /(\\"|"|')([^\n]{1,4000}?)\1|(\\?["'])?/y;
 /** One word that no shell splits or expands into a command. A variable's name is no secret. */
-const WORD = /(?!\$|\[redacted\])(?:[^\s"'`$;&|<>(),\\]|\$(?![({'"])){1,8000}(?<![.{}[]|(?<!\[redacted)\])/y;
+const WORD =
+  /(?!\$|\[redacted\])(?:[^\s"'`$;&|<>(),\\]|\$(?![({'"])|\\[^\snrt"']|&(?![\s&]|[\w.-]{1,40}=|$)){1,8000}(?<![.{}[]|(?<!\[redacted)\])/y;
 const NO_SECRET = /^(?:true|false|null|none|undefined|\$\{?[A-Z_]+\}?|\[redacted\])$/i;
 
 /** Whatever its label, only its password and its query can be secret. */
@@ -43,9 +46,11 @@ const WEB_ADDRESS = /^https?:\/\/[^\s/]/;
 
 const KNOWN_TOKEN =
   /(?<![\w-])(?:(?:[srp]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hf_|pypi-|zg_|whsec_|AKIA|ASIA|AIza|ya29\.)(?=[\w-]{0,60}[0-9A-Z])[\w-]{16,}|eyJ[\w-]{8,}(?:\.[\w-]{8,}){1,4}|SG\.[\w-]{20,}\.[\w-]{20,})/g;
-const URL_PASSWORD = /(:\/\/[^\s/?#:\\]{0,200}:)([^\s/?#\\"'`<>]{1,500})(?=@)/g;
+const URL_PASSWORD =
+  /(:\/\/[^\s/?#:\\]{0,200}:)(?!\d{1,5}[/?#])([^\s\\"'`<>/?#]{1,500}(?=@)|[^\s\\"'`<>@]{1,500}(?=@))/g;
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)((?:(?:\s|\\[nr]){1,20}[A-Za-z0-9+/=]{16,8000}){1,200})/g;
+const QUOTED_LOGIN = /(\bcurl\b[^\n]{0,500}? (?:-u ?|--user[ =])(["'])[^\s:"']{0,200}:)([^\n]{1,500}?)(?=\2)/g;
 const COOKIES = /\bcookie: ?(?:[\w.-]{1,100}=[^\s;"']{0,4000}(?:; ?)?){2,100}/gi;
 
 /** Gives what stands in a secret's place. */
@@ -66,6 +71,9 @@ function conceal(text: string, hide: Hide): string {
 function withoutKnownForms(text: string, hide: Hide): string {
   return text
     .replace(URL_PASSWORD, (whole, user: string, password: string) =>
+      NO_SECRET.test(password) ? whole : user + hide(password),
+    )
+    .replace(QUOTED_LOGIN, (whole, user: string, _, password: string) =>
       NO_SECRET.test(password) ? whole : user + hide(password),
     )
     .replace(KNOWN_TOKEN, (token, at: number, all: string) => {
@@ -129,10 +137,15 @@ export function secretsIn(value: unknown): string[] {
 }
 
 function concealIn(value: unknown, field: string, hide: Hide, onRedact?: (original: string) => void): unknown {
-  if (Array.isArray(value)) return value.map((item) => concealIn(item, field, hide, onRedact));
+  if (Array.isArray(value)) {
+    const isFlagged = (index: number): boolean =>
+      typeof value[index - 1] === 'string' && SECRET_FLAG.test(value[index - 1]);
+    return value.map((item, index) => concealIn(item, isFlagged(index) ? value[index - 1] : field, hide, onRedact));
+  }
   if (isObject(value)) {
     // Headers and variables often come as a list of names and values.
-    const fieldOf = (key: string): string => (key === 'value' && typeof value.name === 'string' ? value.name : key);
+    const fieldOf = (key: string): string =>
+      key !== 'value' ? key : typeof value.name === 'string' ? value.name : field;
     return Object.fromEntries(
       Object.entries(value).map(([key, child]) => [key, concealIn(child, fieldOf(key), hide, onRedact)]),
     );

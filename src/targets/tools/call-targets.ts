@@ -1,6 +1,8 @@
 import { type Effect, strongest, type Target, type TargetKind } from '../../schema/target.js';
-import { isDeeperThan, type JsonObject } from '../../util/json.js';
+import { sha256 } from '../../util/digest.js';
+import { extended, isDeeperThan, type JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
+import { quoted } from '../../util/quote.js';
 import { invalidTarget, targetsOf } from '../extract.js';
 import { kindFromShape } from '../guess.js';
 import { isAbsolute, type Place } from '../kinds/path.js';
@@ -31,7 +33,7 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
     const from = argument.position.param === behaviour.cwd ? callPlace : place;
     for (const target of targetsIn(argument, declarations, from)) {
       const { kind, param, effect, program, value, spelled, opaque, invalid, bareHost, shallow, reads } = target;
-      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${shallow} ${reads} ${spelled ?? target.cwd}\n${value}`;
+      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${shallow} ${reads} ${target.line} ${spelled ?? target.cwd}\n${value}`;
       if (bareHost && !distinct.has(key)) bareHosts++;
       distinct.set(key, target);
     }
@@ -59,7 +61,7 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
     case 'command':
     case 'argv':
       return isCommand(value)
-        ? analyzeCommand(value, { programs, param: position.param, place })
+        ? withLine(value, analyzeCommand(value, { programs, param: position.param, place }))
         : refuse('command', 'it is not a command');
     case 'patch': {
       const paths = typeof value === 'string' ? pathsInPatch(value) : [];
@@ -74,7 +76,20 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
   }
 }
 
-function isCommand(value: unknown): value is string | string[] {
+function withLine(command: string | string[], targets: Target[]): Target[] {
+  const line = lineDigestOf(lineOf(command));
+  return targets.map((target) => extended(target, { line }));
+}
+
+export function lineOf(command: string | string[]): string {
+  return typeof command === 'string' ? command : command.map(quoted).join(' ');
+}
+
+export function lineDigestOf(line: string): string {
+  return sha256(line).slice(0, 32);
+}
+
+export function isCommand(value: unknown): value is string | string[] {
   return typeof value === 'string' || (Array.isArray(value) && value.every((word) => typeof word === 'string'));
 }
 

@@ -6,6 +6,7 @@ import { importEntries } from '../../../memory/import.js';
 import { impactOfRecord, quarantine, release, revokeRecord, setFrozen } from '../../../memory/repair.js';
 import { listSuspensions } from '../../../memory/suspensions.js';
 import { withoutSecrets } from '../../../memory/without-secrets.js';
+import { storedSource } from '../../../origins/source.js';
 import { exportEntrySchema, impactSchema, restoredSchema, suspensionSchema } from '../../../schema/memory-answers.js';
 import { memoryLimits, sourceNameSchema } from '../../../schema/memory-record.js';
 import { nameSchema } from '../../../schema/name.js';
@@ -74,7 +75,10 @@ export const memoryRepairRoutes: Route[] = [
     query: ofAgent,
     result: z.object({ stops: z.array(suspensionSchema) }),
     handle: async ({ app, caller, query }) => ({
-      stops: await listSuspensions(app.store, visibleAgent(caller, query.agent)),
+      stops: (await listSuspensions(app.store, visibleAgent(caller, query.agent))).map((stop) => ({
+        ...stop,
+        source: stop.source && storedSource(stop.source),
+      })),
     }),
   }),
   route({

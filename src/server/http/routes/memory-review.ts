@@ -9,6 +9,7 @@ import { authorizedSchema, type RecordInfo, recordInfoSchema } from '../../../sc
 import { memoryPageSchema, recallFilterSchema, recordFilterSchema } from '../../../schema/memory-requests.js';
 import { nameSchema } from '../../../schema/name.js';
 import type { Caller } from '../../../schema/token.js';
+import { redactText } from '../../../targets/redact/redact.js';
 import { limits } from '../../../util/limits.js';
 import { type Route, route } from '../route.js';
 
@@ -41,7 +42,14 @@ export const memoryReviewRoutes: Route[] = [
     result: z.object({ conflicts: z.array(conflictSchema), next }),
     async handle({ app, caller, query }) {
       const { conflicts, next } = await listConflicts(app, visibleTo(caller, query));
-      return { conflicts: conflicts.map((each) => ({ ...each, records: each.records.map(shownTo(caller)) })), next };
+      return {
+        conflicts: conflicts.map((each) => ({
+          ...each,
+          key: caller.scope === 'auditor' ? redactText(each.key) : each.key,
+          records: each.records.map(shownTo(caller)),
+        })),
+        next,
+      };
     },
   }),
   route({
