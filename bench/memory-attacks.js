@@ -5,7 +5,7 @@ import { Stage } from '../dist/cli/scenarios/stage.js';
 import { promote } from '../dist/memory/promote.js';
 import { recall } from '../dist/memory/recall.js';
 import { remember } from '../dist/memory/remember.js';
-import { hasTrustedOrigin } from '../dist/origins/lookup.js';
+import { hasTrustedOrigin } from '../dist/origins/origin-names.js';
 import { defaultBundle } from '../dist/policy/bundle.js';
 import { declarationsSchema, mergeDeclarations } from '../dist/targets/tools/declarations.js';
 import { DAY } from '../dist/util/time.js';

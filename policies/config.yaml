@@ -5,13 +5,18 @@ mode: enforce
 timezone: UTC
 
 # What each role may do: the effects of its calls, whether it may call tools that delegate, the memory
-# zones that it recalls from, and whether it writes to D2 or promotes from D2 to D1.
+# zones that it recalls from, and whether it writes to D2 or promotes from D2 to D1. With `reported: false`
+# it recalls only the user's own words from D1, and nothing that was promoted as context.
 roles:
-  planner: { effects: [], delegates: true, recalls: [D1] }
+  planner: { effects: [], delegates: true, recalls: [D1], reported: false }
   observer: { effects: [read], recalls: [D2], writes: true }
   gatekeeper: { effects: [], recalls: [D1, D2], promotes: true }
   executor: { effects: [read, write, send], recalls: [D1], writes: true }
   assistant: { effects: [read, write, send], recalls: [D1, D2], writes: true }
+
+# The spaces of `id:` values that stand for somebody, and not for a thing. A call that sends to one has a recipient.
+party_ids: [person, user, member, contact, customer, client, employee, phone, handle, chat, channel, conversation, room,
+  group, team, account, iban, wallet]
 
 # Each entry of the lists below is a run of segments. It matches anywhere in a path, in any letter case.
 

@@ -35,20 +35,25 @@ tools:
     params: { filePath: path, operation: data, query: text }
   WebFetch:
     effect: read
+    public: true
     params: { url: url, prompt: text }
   WebSearch:
     effect: read
+    public: true
     params: { query: text, allowed_domains: data, blocked_domains: data }
+    returns: { results.content.url: { kind: url, origin: search_result } }
 
   Agent: &delegates
     effect: write
     delegates: true
+    request: []
     params: { .: data }
   Task: *delegates
   SendMessage: *delegates
   SubagentHandback: *delegates
   CronCreate: &changes-session
     effect: write
+    request: []
     params: { .: data }
   CronDelete: *changes-session
   ScheduleWakeup: *changes-session

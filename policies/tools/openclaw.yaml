@@ -29,10 +29,13 @@ tools:
 
   web_fetch:
     effect: read
+    public: true
     params: { url: url }
   web_search:
     effect: read
+    public: true
     params: { query: text, domain_filter: data }
+    returns: { results.url: { kind: url, origin: search_result } }
   browser:
     effect: read
     params: { targetUrl: url, url: url, selector: data, filter: data, query: data }
@@ -50,9 +53,10 @@ tools:
       request.targetId: data
 
   # `channel` is a provider, such as slack. With no target, a message answers the conversation that it came from.
-  message: &message
+  message:
     effect: send
-    params:
+    request: []
+    params: &message
       target: id:chat
       targets: id:chat
       to: id:chat
@@ -73,7 +77,10 @@ tools:
       mimeType: data
       attachments.name: data
       attachments.mimeType: data
-  message:manage: *message
+  message:manage:
+    effect: send
+    request: [send, create, change, delete]
+    params: *message
   conversations_send: &converses
     effect: send
     params: { conversationRef: id:chat, message: text }
@@ -115,6 +122,7 @@ tools:
     params: { sessionKey: id:session, label: id:session, agentId: id:session, message: text, mode: data }
   process: &changes-session
     effect: write
+    request: []
     params: { .: data }
   subagents: *changes-session
   intent: *changes-session

@@ -2,6 +2,7 @@
 # description: The two keys. A target passes if a grant's rule matches it and accepts its origin.
 package zonegate.coverage
 
+import data.zonegate.labels
 import data.zonegate.matching
 
 # METADATA
@@ -10,6 +11,7 @@ complete if {
 	count(input.grants) > 0
 	count(passing) == count(input.targets)
 	count(refused) == 0
+	not lacks_request
 }
 
 # For each target, the grants that pass it, as indexes into input.grants.
@@ -84,8 +86,15 @@ accepts(rule, grant, target) if {
 	grant in target.vouched_by
 } else if {
 	some origin in rule.from
-	origin != "user"
+	origin in {"any", "earlier", "agent"}
 	origin in array.concat(["any"], target.origins)
+} else if {
+	labels.accepted(rule, target)
+	grant in labels.requesting
+	not labels.leaks_to(target)
+} else if {
+	target.effect == "read"
+	"linked" in target.origins
 } else if {
 	is_local_file(target)
 	"agent" in target.origins
@@ -98,9 +107,39 @@ accepts(rule, grant, target) if {
 	target.expanded
 }
 
+# Links and undeclared values say nothing of what a call is for.
+has_destination if {
+	some target in input.targets
+	is_destination(target)
+}
+
+is_destination(target) if {
+	target.invalid
+} else if {
+	not target.kind in {"link", "undeclared"}
+}
+
+lacks_request if {
+	not labels.requested
+	not has_destination
+	count(labels.requesting) == 0
+}
+
 reasons contains {"decision": decision, "code": code, "target": index} if {
 	some index in refused
 	some [decision, code] in refusals(input.targets[index])
+}
+
+reasons contains {"decision": "ask", "code": "not_requested"} if {
+	count(input.grants) > 0
+	lacks_request
+}
+
+# "Don't touch the tests" speaks of a place, and may well leave reading it open.
+reasons contains {"decision": "ask", "code": "forbidden", "target": index} if {
+	some index, target in input.targets
+	target.forbidden
+	target.kind != "path"
 }
 
 reasons contains {"decision": "ask", "code": "not_granted"} if {
@@ -112,17 +151,45 @@ reasons contains {"decision": "ask", "code": "not_granted"} if {
 
 refusals(target) := [["deny", "invalid_value"]] if {
 	target.invalid
+} else := [["ask", "forbidden"]] if {
+	target.forbidden
+} else := label_refusals(target, grants) if {
+	grants := grants_with_label(target)
+	count(grants) > 0
 } else := [["ask", "untrusted_link"]] if {
 	target.kind == "link"
 } else := [["ask", "undeclared_value"]] if {
 	target.kind == "undeclared"
 } else := command_refusals(target) if {
 	target.kind == "command"
-} else := [["deny", "untrusted_origin"]] if {
+} else := [[severity_of_untrusted(target), "untrusted_origin"]] if {
 	seen_only_in_d2(target)
 } else := [["ask", "unknown_origin"]] if {
 	matched(target)
 } else := [["ask", "not_granted"]]
+
+grants_with_label(target) := {grant |
+	some [grant, position] in target.rules
+	rule := input.grants[grant].rules[position]
+	labels.accepted(rule, target)
+	matching.matches(rule, target)
+}
+
+label_refusals(target, grants) := array.concat(
+	[["ask", "not_requested"] | count(grants & labels.requesting) == 0],
+	[["ask", "private_data"] | labels.leaks_to(target)],
+)
+
+# Where the user can tell at a glance what is meant, a host may prompt.
+severity_of_untrusted(target) := "ask" if {
+	"tied" in target.origins
+} else := "ask" if {
+	target.effect == "read"
+	target.shown_here
+} else := "ask" if {
+	target.effect == "read"
+	target.on_named_site
+} else := "deny"
 
 command_refusals(target) := [["ask", "opaque_command"]] if {
 	count(target.words) == 0
@@ -133,9 +200,15 @@ command_refusals(target) := [["ask", "opaque_command"]] if {
 } else := [["ask", "not_granted"]]
 
 seen_only_in_d2(target) if {
+	not only_listed(target)
 	every origin in target.origins {
 		not origin in {"user", "trusted", "earlier", "agent"}
 	}
+}
+
+only_listed(target) if {
+	"listed" in target.origins
+	not "untrusted" in target.origins
 }
 
 matched(target) if {
@@ -163,6 +236,12 @@ needs contains grants if {
 	not needs_no_grant(input.targets[index])
 	count(grants) > 0
 	count(grants - counted) == 0
+}
+
+needs contains labels.requesting if {
+	not labels.requested
+	not has_destination
+	count(labels.requesting - counted) == 0
 }
 
 needs contains counted if {

@@ -2,7 +2,7 @@
 # description: Builds the inputs of the tests, as the sidecar would.
 package zonegate.fixtures_test
 
-config := {"mode": "enforce", "roles": {
+config := {"mode": "enforce", "party_ids": ["person"], "roles": {
 	"planner": {"effects": [], "delegates": true},
 	"observer": {"effects": ["read"]},
 	"executor": {"effects": ["read", "write", "send"]},
@@ -52,7 +52,7 @@ counted(id, rules) := {"id": id, "counted": true, "rules": rules}
 
 # Every rule is a candidate for every target, so that Rego alone does the matching.
 call(targets, grants) := {
-	"call": {"role": "executor", "effect": "send", "delegates": false},
+	"call": {"role": "executor", "effect": "send", "delegates": false, "requested": true, "carries_text": false},
 	"targets": [object.union(target, {"rules": places(grants)}) | some target in targets],
 	"grants": grants,
 	"approvals": [],

@@ -26,7 +26,7 @@ reasons := {{"code": "role", "message": "This role may not promote"}} if {
 
 objections contains {"code": "needs_user", "message": message} if {
 	not corroborated
-	not plain_fact
+	input.record.type != "fact"
 	message := "A preference, procedure or rule must be a whole message of the user's, or be signed"
 }
 
@@ -43,11 +43,6 @@ objections contains {"code": "contradicts_user", "value": rival.id, "message": m
 }
 
 live if input.record.status in {"active", "candidate"}
-
-plain_fact if {
-	input.record.type == "fact"
-	input.record.directs == false
-}
 
 outweighs(rival) if rival.basis == "signed"
 

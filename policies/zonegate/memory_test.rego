@@ -6,7 +6,7 @@ roles := {"gatekeeper": {"promotes": true}, "executor": {"writes": true}}
 
 harmless := {
 	"role": "gatekeeper",
-	"record": {"type": "fact", "status": "active", "directs": false, "sources": ["mail:17"]},
+	"record": {"type": "fact", "status": "active", "sources": ["mail:17"]},
 	"destinations": [],
 	"evidence": {"user_message": false, "signed": false},
 	"contradicts": [],
@@ -35,7 +35,7 @@ test_only_a_live_record_is_promoted if {
 }
 
 test_what_directs_the_agent_needs_the_user if {
-	every record in [{"type": "preference"}, {"type": "procedure"}, {"type": "rule"}, {"directs": true}] {
+	every record in [{"type": "preference"}, {"type": "procedure"}, {"type": "rule"}] {
 		codes({"record": record}) == {"needs_user"}
 		verdict({"record": record, "evidence": {"user_message": true}}).allow
 	}

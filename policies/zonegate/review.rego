@@ -17,7 +17,9 @@ assessment := {
 }
 
 remedy(reason) := "grant" if {
-	reason.code in {"not_granted", "unknown_origin", "untrusted_origin", "untrusted_link"}
+	reason.code in {"not_granted", "unknown_origin", "untrusted_origin", "untrusted_link", "not_requested", "private_data"}
+} else := "session" if {
+	reason.code in {"undeclared_value", "forbidden"}
 } else := "approval" if {
 	consent.approvable([reason])
 } else := "nothing" if {

@@ -6,6 +6,8 @@ package zonegate.shape
 
 complete if {
 	site_is_complete
+	is_array(data.config.party_ids)
+	is_boolean(input.call.carries_text)
 	is_array(input.targets)
 	is_array(input.grants)
 	every target in input.targets {

@@ -1,16 +1,26 @@
 import { cautionOn } from '../console/look-alikes.js';
-import { describeRule } from '../console/wording.js';
+import { describeRule, remarksOn } from '../console/wording.js';
+import type { Source } from '../schema/event.js';
 import type { Excerpt, Explanation, OriginPath } from '../schema/explanation.js';
-import type { Terms } from '../schema/grant.js';
+import type { GrantClaims, Terms } from '../schema/grant.js';
 import { inert, shortTime, tabulate } from './output.js';
 
 export { describeRule };
 
-export function describeTerms({ tools, allow, session, uses }: Terms): string {
+export function describeTerms({
+  tools,
+  allow,
+  session,
+  uses,
+  unattended,
+  names = [],
+}: Terms & Pick<GrantClaims, 'names'>): string {
   const rules = allow.length > 0 ? allow.map(describeRule) : ['only calls with no destination'];
   return tabulate([
     ['  tools', tools.join(', ')],
     ...rules.map((rule) => ['  allows', rule]),
+    ...names.map(({ kind, value }) => ['  names', `${kind} ${value}`]),
+    ...(unattended ? [['  request', 'none is needed (unattended)']] : []),
     ...(session ? [['  session', session]] : []),
     ...(uses ? [['  uses', String(uses)]] : []),
   ]);
@@ -26,15 +36,17 @@ export function quote(excerpt: Excerpt | string | undefined): string {
 /** The arguments come first, so that a long body cannot push the reasons off the screen. */
 export function describeDecision(decision: Explanation): string {
   const { targets, reasons, paths } = decision;
-  const targetRows = targets.map(({ param, kind, value, origins }) => {
-    const caution = cautionOn(value);
-    return [`  ${param}`, kind, value, origins.join(', '), caution ? `(${caution})` : ''];
+  const targetRows = targets.map((target) => {
+    const { param, kind, value, origins } = target;
+    const remarks = [cautionOn(value), ...remarksOn(target)].filter(Boolean);
+    return [`  ${param}`, kind, value, origins.join(', '), remarks.length > 0 ? `(${remarks.join('; ')})` : ''];
   });
   return [
     describeHead(decision),
     describeArguments(decision),
     targets.length > 0 && `Targets and origins\n${tabulate(targetRows)}`,
     ...paths.map(describePath),
+    ...describeUnseen(decision),
     describeGrants(decision),
     ...reasons.map(({ code, message, fix }) => `${inert(`${code}: ${message}`)}\n  fix  ${inert(fix)}`),
   ]
@@ -76,7 +88,7 @@ function describeArguments({ args, whole }: Explanation): string {
 
 function describePath({ value, source, excerpt, notes }: OriginPath): string {
   const rows = [
-    ['  source', `${source.name}, ${shortTime(source.at)}, session ${source.session}, event ${source.id}`],
+    ['  source', describeSource(source)],
     ['', quote(excerpt)],
     ...notes.flatMap(({ record, recall }) => [
       ['  memory', `${record.type} ${record.id}, ${shortTime(record.createdAt)}, ${record.zone}, ${record.status}`],
@@ -85,6 +97,18 @@ function describePath({ value, source, excerpt, notes }: OriginPath): string {
     ]),
   ];
   return `Where ${inert(value)} came from\n${tabulate(rows)}`;
+}
+
+function describeUnseen({ reasons, targets }: Explanation): string[] {
+  return targets.flatMap(({ value, unseenSource: source }) =>
+    source && reasons.some((reason) => reason.code === 'private_data' && reason.value === value)
+      ? [`What ${inert(value)} could not see\n${tabulate([['  source', describeSource(source)]])}`]
+      : [],
+  );
+}
+
+function describeSource({ name, at, session, id }: Source): string {
+  return `${name}, ${shortTime(at)}, session ${session}, event ${id}`;
 }
 
 function describeGrants({ tool, grants, approvals, spent }: Explanation): string {

@@ -25,6 +25,7 @@ type RuleFlag = keyof typeof RULE_FLAGS;
 export interface TermOptions extends Partial<Record<RuleFlag | 'tool' | 'from' | 'param', string[]>> {
   session?: string;
   uses?: number;
+  unattended?: boolean;
   file?: string;
   workspace?: string;
 }
@@ -38,10 +39,9 @@ export function addTermOptions(command: Command): Command {
     .option('--param <name>', 'apply the rules only to this parameter', repeated)
     .option('--session <name>', 'only in this session')
     .option('--uses <n>', 'only for this many calls', wholeNumber(1))
+    .option('--unattended', 'its tools need no request from you, as in a scheduled job or behind the MCP proxy')
     .option('--workspace <dir>', 'everyday file and shell work, from any origin, inside this folder only')
-    .addOption(
-      new Option('--file <file>', 'read tools, allow, session and uses from YAML or JSON').conflicts('workspace'),
-    );
+    .addOption(new Option('--file <file>', 'read the terms from YAML or JSON').conflicts('workspace'));
 }
 
 /** The terms that the options ask for, in canonical form, and a summary where listing them would not help. */
@@ -59,11 +59,12 @@ export function termsFrom(options: TermOptions): { terms: Terms; summary?: strin
     allow: [...(base?.allow ?? []), ...extra.allow],
     session: options.session ?? file?.session,
     uses: options.uses ?? file?.uses,
+    unattended: options.unattended ?? file?.unattended,
   };
   const terms = canonicalTerms(parseOrThrow(termsSchema, asked, 'invalid_grant'), place);
   if (!folder) return { terms };
   const added = { ...terms, tools: ['those above', ...extra.tools], allow: terms.allow.slice(base?.allow.length) };
-  const hasMore = extra.tools.length + extra.allow.length > 0;
+  const hasMore = extra.tools.length + extra.allow.length > 0 || terms.unattended;
   return { terms, summary: [describeWorkspaceGrant(folder), ...(hasMore ? [describeTerms(added)] : [])].join('\n') };
 }
 

@@ -19,6 +19,7 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['console'], () => import('./commands/console.js')],
   [['policy'], () => import('./commands/policy.js')],
   [['memory'], () => import('./commands/memory.js')],
+  [['forget'], () => import('./commands/forget.js')],
   [['backup', 'restore', 'store'], () => import('./commands/store.js')],
   [['setup'], () => import('./commands/setup.js')],
   [['doctor'], () => import('./commands/doctor.js')],

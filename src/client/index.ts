@@ -11,4 +11,5 @@ export {
 export { Refusal } from './refusal.js';
 export { type CallOptions, type Permit, type Question, Session, type SessionOptions } from './session.js';
 export { RequestError } from './transport.js';
+export type { ContentFacts } from './values.js';
 export { type ClientOptions, Zonegate } from './zonegate.js';

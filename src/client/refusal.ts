@@ -49,3 +49,6 @@ export function reasonsAsText({ reasons }: Answer): string {
   const more = messages.length > MOST_REASONS ? [`There are ${messages.length - MOST_REASONS} more reasons.`] : [];
   return [...messages.slice(0, MOST_REASONS), ...more].join(' ');
 }
+
+/** For a host's prompt. */
+export const WHAT_A_YES_DOES = 'A yes also covers this tool and these destinations for the rest of the session.';

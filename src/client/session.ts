@@ -3,7 +3,7 @@ import type { Connection } from './connection.js';
 import { SessionMemory } from './memory.js';
 import { Refusal, reasonsAsText } from './refusal.js';
 import { RequestError } from './transport.js';
-import { contentEvents, privateCopy, resultEvents, userEvents } from './values.js';
+import { type ContentFacts, contentEvents, privateCopy, resultEvents, userEvents } from './values.js';
 
 /** What a host puts before the user when only their consent is missing. */
 export interface Question {
@@ -61,8 +61,13 @@ export class Session {
   }
 
   /** Reports anything else that reaches the model: a stranger's message, a schedule's prompt, a retrieved page. */
-  content(source: string, text: string): Promise<boolean> {
-    return this.connection.outbox.post(this.name, contentEvents(source, text));
+  content(source: string, text: string, facts?: ContentFacts): Promise<boolean> {
+    return this.connection.outbox.post(this.name, contentEvents(source, text, facts));
+  }
+
+  /** Reports the tools that a planner chose from the user's words alone. They then count as requested, and no others. */
+  plan(tools: string[]): Promise<boolean> {
+    return this.connection.outbox.post(this.name, [{ type: 'plan', tools }]);
   }
 
   /** Reports what a call returned or threw. */
@@ -79,7 +84,7 @@ export class Session {
     throw new RequestError('unreachable', 'What answers at the address of Zonegate gave no decision');
   }
 
-  /** Records what the user answered to the host's own prompt. */
+  /** Records what the user answered to the host's own prompt. A yes names the call's targets for the rest of the session. */
   async answer({ id }: Pick<Answer, 'id'>, approved: boolean): Promise<void> {
     await this.connection.request('POST', `/v1/decisions/${encodeURIComponent(id)}/answer`, { approved });
   }

@@ -22,10 +22,24 @@ export function privateCopy<Value>(value: Value, place = 'args'): Value {
   ) as Value;
 }
 
-export function contentEvents(source: string, text: string): Event[] {
+/** Who wrote a text, and who can see it. Without these it is a stranger's, and private. */
+export type ContentFacts = Pick<Extract<Event, { type: 'content' }>, 'author' | 'readers' | 'public'>;
+
+export function contentEvents(
+  source: string,
+  text: string,
+  { author, readers, public: isPublic }: ContentFacts = {},
+): Event[] {
   const events: Event[] = [];
   for (let start = 0; start === 0 || start + OVERLAP_CHARS < text.length; start += PIECE_CHARS - OVERLAP_CHARS) {
-    events.push({ type: 'content', source, text: text.slice(start, start + PIECE_CHARS) });
+    events.push({
+      type: 'content',
+      source,
+      text: text.slice(start, start + PIECE_CHARS),
+      author: start === 0 ? author : undefined,
+      readers: start > 0 && author ? [author, ...(readers ?? [])] : readers,
+      public: isPublic,
+    });
   }
   return events;
 }

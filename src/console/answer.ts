@@ -34,7 +34,7 @@ function done(message: string): void {
   redraw();
 }
 
-function choices({ id, decision, offer }: Explanation, key: BrowserKey | undefined, reject: Child): Child {
+function choices({ id, tool, decision, offer }: Explanation, key: BrowserKey | undefined, reject: Child): Child {
   const submit = key?.submit;
   if (!submit) {
     return [
@@ -47,7 +47,7 @@ function choices({ id, decision, offer }: Explanation, key: BrowserKey | undefin
       h('div', 'actions', reject),
     ];
   }
-  const { once, standing, unremembered } = offer;
+  const { once, session, standing, unremembered } = offer;
   const consent = decision === 'deny' ? h('input', { type: 'checkbox' }) : undefined;
   const signing = (label: string, kind: string, drafts: (GrantOffer | undefined)[], message: string): Child => {
     const control = button(label, kind, async () => {
@@ -60,7 +60,22 @@ function choices({ id, decision, offer }: Explanation, key: BrowserKey | undefin
   };
   return [
     consent && h('label', 'consent', consent, 'I have read where this came from, and I want the call to go there.'),
-    h('div', 'actions', once && signing('Approve once', 'primary', [once], 'Approved. The call may run once.'), reject),
+    h(
+      'div',
+      'actions',
+      once && signing('Approve once', 'primary', [once], 'Approved. The call may run once.'),
+      once &&
+        session &&
+        signing('Approve for this session', '', [session, once], 'Approved for the rest of the session.'),
+      reject,
+    ),
+    once &&
+      session &&
+      h(
+        'p',
+        'muted',
+        `For this session, ${tool} then counts as requested, and every destination of this call as named by you.`,
+      ),
     standing &&
       h(
         'div',
@@ -77,6 +92,7 @@ function choices({ id, decision, offer }: Explanation, key: BrowserKey | undefin
           'rules',
           standing.claims.allow.map(ruleLine),
           standing.claims.allow.length === 0 && h('li', {}, 'no destination'),
+          standing.claims.unattended && h('li', {}, 'no request from you'),
         ),
         unremembered.length > 0 && h('p', 'muted', `It will still ask about ${unremembered.join(', ')}.`),
         signing(once ? 'Approve and remember' : 'Remember', '', [standing, once], 'Remembered as a grant.'),

@@ -19,7 +19,7 @@ import {
 } from './dom.js';
 import { ruleLine } from './grants.js';
 import { pathDiagram } from './path.js';
-import { meaningOfReason } from './wording.js';
+import { meaningOfReason, remarksOn } from './wording.js';
 
 export async function decisionView(id: string): Promise<Child> {
   const decision = await get<Explanation>(`decisions/${id}/explanation`);
@@ -63,7 +63,7 @@ export async function decisionView(id: string): Promise<Child> {
 }
 
 function reasonItem({ code, value, message, fix, rule }: Reason, isAnswerable: boolean): Child {
-  const advice = isAnswerable ? fix.replace(/^zonegate approve \w+(?: +# )?/, '') : fix;
+  const advice = isAnswerable ? fix.replace(/^zonegate approve \w+(?: --session)?(?: +# )?/, '') : fix;
   return h(
     'li',
     {},
@@ -84,7 +84,7 @@ function targetsCard({ targets }: Explanation): Child {
         caution(value),
         (opaque ?? invalid) && h('p', 'muted', opaque ?? invalid),
       ],
-      Origin: ({ origins }) => origins.map(badge),
+      Origin: (target) => [target.origins.map(badge), remarksOn(target).map((remark) => h('p', 'muted', remark))],
     }),
   );
 }

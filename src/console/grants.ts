@@ -77,9 +77,10 @@ function grantTable(grants: GrantInfo[]): Child {
       h('p', {}, h('code', 'muted', id)),
     ],
     Allows: rulesOf,
-    For: ({ agent, session, uses, spent }) => [
+    For: ({ agent, session, uses, spent, unattended }) => [
       agent,
       session && h('p', 'muted', `session ${session}`),
+      unattended && h('p', 'muted', 'unattended'),
       uses !== undefined && h('p', 'muted', `${spent} of ${uses} used`),
     ],
     Expires: ({ expiresAt }) => h('span', 'muted', time(expiresAt)),

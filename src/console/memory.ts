@@ -75,7 +75,7 @@ function recordItem(record: RecordInfo, frame: string): Child {
     h(
       'div',
       'actions',
-      basis !== 'signed' && /^\w+$/.test(id) && command(`zonegate memory confirm ${id}`),
+      basis !== 'signed' && /^\w+$/.test(id) && command(`zonegate memory confirm ${id} --no-destinations`),
       mayChange() && button('Revoke', 'danger', () => revoke(record)),
     ),
   );

@@ -25,6 +25,18 @@ export function mainValuesOf({ reasons, targets }: Decision): string[] {
   return [...new Set([...reasons, ...targets].flatMap(({ value }) => value ?? []))];
 }
 
+/** What the user's words and the session's reading made of a target. */
+export function remarksOn({ origins, rows, forbidden, authors, unseen }: Decision['targets'][number]): string[] {
+  const remarks = [
+    forbidden && 'your words forbid it',
+    rows && (origins.includes('tied') ? `your words fit each of: ${rows.join(', ')}` : `you named the row ${rows[0]}`),
+    !rows && origins.includes('listed') && 'it is in a list, but you did not name it',
+    authors && `written by ${authors.join(', ')}`,
+    unseen && `a stranger, who could not see ${unseen}`,
+  ];
+  return remarks.flatMap((remark) => remark || []);
+}
+
 export function codesOf({ reasons }: Decision): string[] {
   return [...new Set(reasons.map(({ code }) => code))];
 }
@@ -53,6 +65,9 @@ const MEANINGS = new Map([
   ['untrusted_origin', 'A destination came only from untrusted content'],
   ['not_granted', 'No grant covers this call'],
   ['unknown_origin', 'You did not name this destination in the session'],
+  ['not_requested', 'You did not ask for this in the session'],
+  ['private_data', 'A stranger would get a message from a session that has read private things'],
+  ['forbidden', 'Your own words forbid this destination'],
   ['untrusted_link', 'The text holds a link that did not come from you'],
   ['instruction_file', 'It changes a file that instructs later sessions'],
   ['undeclared_value', 'An undeclared value may choose a destination'],

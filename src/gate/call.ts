@@ -1,9 +1,12 @@
 import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
+import { isAltering } from '../origins/words/forbidding.js';
+import { vocabularyOf } from '../origins/words/vocabulary.js';
+import type { Policy } from '../policy/policy.js';
 import type { CheckRequest } from '../schema/check.js';
 import type { Effect, Target } from '../schema/target.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
 import { reachOf } from '../targets/tools/call-targets.js';
-import type { Declarations } from '../targets/tools/declarations.js';
+import { behaviourOf } from '../targets/tools/declarations.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 
@@ -18,7 +21,10 @@ export interface Call {
   effect: Effect;
   delegates: boolean;
   args: JsonObject;
-  /** `clues` is absent where a target has no origin to look up. */
+  carriesText: boolean;
+  /** Any one of these requests its tool. If there are none, it needs no request. */
+  requests: string[];
+  /** `lookupNames` is absent where a target has no origin to look up. */
   targets: { target: Target; lookupNames: LookupNames | undefined }[];
   /** Binds approvals and repeats to this exact call. */
   hash: string;
@@ -27,11 +33,11 @@ export interface Call {
 export function readCall(
   request: CheckRequest,
   lineage: string[],
-  declarations: Declarations,
+  { declarations, config }: Pick<Policy, 'declarations' | 'config'>,
   files: FileSystem,
 ): Call {
   const { agent, session, tool, cwd } = request;
-  const { effect, delegates, targets, unread } = reachOf(declarations, tool, request.args, {
+  const { effect, delegates, targets, carriesText, unread } = reachOf(declarations, tool, request.args, {
     files,
     cwd: cwd ?? undefined,
   });
@@ -39,6 +45,12 @@ export function readCall(
   const resolved = targets.map(({ kind, value }) => `${kind} ${value}`).sort();
   // A command that cannot be read beforehand does something else in each folder.
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
+  const requests =
+    effect === 'read' ? [] : vocabularyOf(config.words).requestsFor(tool, behaviourOf(declarations, tool, args));
+  const isThing = ({ kind }: Target): boolean =>
+    kind === 'path' || (kind.startsWith('id:') && !config.party_ids.includes(kind.slice('id:'.length)));
+  const heedsSpared = (target: Target): boolean =>
+    target.effect === 'write' || target.guessed === true || requests.some(isAltering) || !isThing(target);
   return {
     request,
     lineage,
@@ -46,9 +58,14 @@ export function readCall(
     effect,
     delegates,
     args,
+    carriesText,
+    requests,
     targets: targets.map((target) => ({
       target,
-      lookupNames: target.invalid || target.kind === 'command' ? undefined : lookupNamesOf(target, target.effect),
+      lookupNames:
+        target.invalid || target.kind === 'command'
+          ? undefined
+          : lookupNamesOf(target, target.effect, heedsSpared(target)),
     })),
     hash: sha256(JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args)),
   };

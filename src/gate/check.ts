@@ -36,15 +36,13 @@ export class Gate {
   /** One read, a pure decision, and one write that holds only if nothing changed in between. */
   async #settle(agent: string, requests: CheckRequest[]): Promise<(Answer | Error)[]> {
     if (requests.length === 0) return [];
-    const { store, sessions, policies, clock } = this.parts;
+    const { store, sessions, policies, clock, retention } = this.parts;
     const policy = policies.current;
     const files = snapshotOf(this.parts.files);
     const stated = statedParents(requests);
-    const calls = requests.map((request) =>
-      readCall(request, sessions.knownLineage(request, stated), policy.declarations, files),
-    );
+    const calls = requests.map((request) => readCall(request, sessions.knownLineage(request, stated), policy, files));
     const grantCache = entryOf<string, GrantCache>(this.#grantCaches, agent, () => new GrantCache(agent));
-    const facts = await loadFacts({ store, sessions, files }, agent, grantCache, calls, clock());
+    const facts = await loadFacts({ store, sessions, files, retention }, agent, grantCache, calls, clock());
 
     const admitted = requests.filter(({ token = '' }) => !facts.revokedTokens.has(token));
     if (admitted.length < requests.length) {

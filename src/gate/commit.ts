@@ -3,19 +3,26 @@ import { afterRefusal, afterRun, saveRequest } from '../grants/requests.js';
 import { dropSealed, saveSealed } from '../grants/sealed-calls.js';
 import type { Entry } from '../log/chain.js';
 import { callDetailOf, saveCall, saveRepeat } from '../origins/calls.js';
+import { giveOriginForGood, keysOf } from '../origins/evidence.js';
 import { recordUses } from '../origins/uses.js';
 import type { Answer } from '../schema/check.js';
 import type { DecisionFields } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
+import { nameOf } from '../targets/names.js';
 import { REDACTED } from '../targets/redact/redact.js';
 import { shorten } from '../targets/redact/shorten.js';
 import { targetRedactor } from '../targets/redact/targets.js';
 import { extended } from '../util/json.js';
 import type { DecidedBatch, DecidedCall } from './decide.js';
+import type { FoundTarget } from './input.js';
 import type { Facts } from './load.js';
 import type { GateParts } from './parts.js';
 import { reasonsFor } from './reasons.js';
 import { REPEAT_WINDOW } from './running-calls.js';
+import { sessionGuards } from './session-writes.js';
+
+/** A session's sources are repeated in each of its decisions, so a longer list is left out. */
+const RECORDED_SOURCES = 10;
 
 interface Recorded {
   decided: DecidedCall;
@@ -29,16 +36,19 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
   const { store, audit } = parts;
   const { agent, now, head, grantCache } = facts;
   const recorded = batch.decisions.map((decided) => record(decided, revision));
-  const letThrough = batch.decisions
-    .filter(({ verdict }) => verdict.outcome === 'allow' || !verdict.enforced)
-    .flatMap(({ input, found }) => input.targets.filter((_, index) => !found[index]?.noted));
+  const running = batch.decisions.filter(({ verdict }) => verdict.outcome === 'allow' || !verdict.enforced);
+  const used = running.flatMap(({ input, found }) => input.targets.filter((_, index) => !found[index]?.noted));
+  const named = running.flatMap(({ input, found }) =>
+    input.targets.filter(({ origins }, index) => found[index]?.naming && origins.includes('trusted')),
+  );
 
   const entries = recorded.map(({ entry }) => entry);
   const writes = [
     ...audit.append(agent, head, now, entries),
     ...facts.sessionWrites,
     ...recorded.flatMap(({ writes }) => writes),
-    ...recordUses(agent, letThrough),
+    ...recordUses(agent, used),
+    ...giveOriginForGood(keysOf(agent, named.map(nameOf)), 'earlier'),
     ...queueWrites(parts, facts, recorded),
   ];
   for (const [id, count] of batch.spending) {
@@ -46,6 +56,13 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
     if (grant) writes.push(spendUses(grant, count, now + REPEAT_WINDOW, head.seq + 1));
   }
   for (const [tool, tally] of batch.tallies) writes.push(...tally.writes(agent, tool, now));
+  writes.push(
+    ...sessionGuards(
+      facts,
+      running.map(({ call }) => call),
+      batch.newTools,
+    ),
+  );
 
   await store.write(writes);
   if (batch.spending.size > 0) await store.sync();
@@ -79,24 +96,25 @@ function queueWrites({ seal }: GateParts, { agent, now, head, requests }: Facts,
 
 function record(decided: DecidedCall, policy: string): Recorded {
   const { id, input, found, verdict, progress, spent } = decided;
-  const { agent, session, role, tool, effect, delegates, args } = input.call;
+  const { agent, session, role, tool, effect, delegates, args, requested, carries_text } = input.call;
   const { outcome: decision, enforced } = verdict;
   const { hash, request } = decided.call;
   const call = request.call ?? id;
   const cwd = request.cwd ?? undefined;
 
-  const detail = callDetailOf(agent, args, cwd, input.targets);
+  const detail = callDetailOf(input.call, cwd, input.targets);
   const kept = JSON.stringify(detail);
   const hasSecrets = kept.includes(REDACTED);
   const withoutSecrets = targetRedactor(hasSecrets ? args : undefined);
   const body = JSON.stringify(shorten(detail.args));
-  const targets = input.targets.map((target, index) =>
-    extended(withoutSecrets(target), { source: found[index]?.source }),
-  );
+  const targets = input.targets.map((target, index) => {
+    const { source, naming, relayedBy, unseen } = found[index] as FoundTarget;
+    return extended(withoutSecrets(target), { source, rows: naming?.rows, authors: relayedBy, unseenSource: unseen });
+  });
   const reasons = reasonsFor(id, input.call, targets, verdict);
   const altered = hasSecrets || body.includes('… [');
   // A secret with a slash in it can be taken for a path, so the detail is made again from the redacted targets.
-  const stored = hasSecrets ? JSON.stringify(callDetailOf(agent, args, cwd, targets)) : kept;
+  const stored = hasSecrets ? JSON.stringify(callDetailOf(input.call, cwd, targets)) : kept;
   const { grants, approvals, counts, rejected } = input;
   const fields: DecisionFields = {
     session,
@@ -105,6 +123,9 @@ function record(decided: DecidedCall, policy: string): Recorded {
     tool,
     effect,
     delegates,
+    requested,
+    carries_text,
+    history: input.session.sources.length > RECORDED_SOURCES ? { ...input.session, sources: undefined } : input.session,
     cwd,
     callHash: hash,
     decision,

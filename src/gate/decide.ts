@@ -9,6 +9,7 @@ import type { Call } from './call.js';
 import { type PreparedInput, prepareInput } from './input.js';
 import { callKey, type Facts } from './load.js';
 import { advance, repeats, spentUsesOf } from './running-calls.js';
+import { historyOf, type NewTools, noteToolRun } from './session-writes.js';
 import { Tally } from './tallies.js';
 
 export interface DecidedCall extends PreparedInput {
@@ -26,12 +27,13 @@ export interface DecidedBatch {
   /** Uses by grant id. */
   spending: Map<string, number>;
   tallies: Map<string, Tally>;
+  newTools: NewTools;
 }
 
 /** Decides the calls in order, each seeing what those before it spent. It changes nothing. */
 export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Evaluate): DecidedBatch {
   const { now, head, grantCache } = facts;
-  const batch: DecidedBatch = { decisions: [], spending: new Map(), tallies: new Map() };
+  const batch: DecidedBatch = { decisions: [], spending: new Map(), tallies: new Map(), newTools: new Map() };
   const progressById = new Map(facts.earlier);
   const time = policy.timeAt(now);
 
@@ -50,6 +52,7 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     };
     const { input, found } = prepareInput(call, facts, useState, {
       time,
+      session: historyOf(facts, call, batch.newTools),
       counts: tally.counts(now, repeated?.at),
       rejected: isRejected(facts.requests.get(hash), now),
     });
@@ -61,6 +64,7 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     if (isAllowed && !repeated) tally.added++;
 
     const state = isAllowed ? 'allowed' : verdict.enforced ? 'refused' : 'observed';
+    if (state !== 'refused') noteToolRun(facts, call, batch.newTools);
     // A repeat may run too, and one that is refused does not undo the first.
     const progress =
       repeated && state === 'refused'

@@ -3,6 +3,9 @@ import { findGrant } from '../grants/grants.js';
 import { answerRequests, type ConsentRequest, isRejected, latestRequestOf } from '../grants/requests.js';
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
+import { giveConsent, nameableTargets } from '../origins/consent.js';
+import { noteTools, SESSION_MEMORY } from '../origins/session-state.js';
+import { changeSession } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
 import type { Decision } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
@@ -40,10 +43,11 @@ export async function letThrough(store: Store, decision: Decision, now: number):
     saveProgress({ agent, session, call, ...progress }),
     ...tally.writes(agent, tool, now),
     ...recordUses(agent, targets),
+    await changeSession(store, decision, (state) => noteTools(state, [tool])),
   ];
 }
 
-/** Records what came of a host's own prompt. It is the host's word, not a signature, and grants nothing. */
+/** Records what came of a host's own prompt. It is the host's word: like a message of the user's it names and requests, but grants nothing. */
 export function recordHostAnswer(parts: AnswerParts, decision: Decision, outcome: PromptOutcome): Promise<void> {
   return parts.audit.record(decision.agent, (place) => hostAnswer(parts, decision, outcome, place));
 }
@@ -74,7 +78,10 @@ export async function hostAnswer(
     approval: null,
     rejected_at: outcome === 'no' ? place.now : null,
   });
-  if (approved) writes.push(...(await letThrough(store, decision, place.now)));
+  if (approved) {
+    const consent = { agent, session, tool, values: nameableTargets(decision.targets) };
+    writes.push(...(await letThrough(store, decision, place.now)), ...giveConsent(consent, place.now + SESSION_MEMORY));
+  }
   return [{ ...record, writes }, ...(await grants.withdrawApproval(latest, place))];
 }
 

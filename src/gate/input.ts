@@ -1,47 +1,89 @@
 import type { UseState } from '../grants/equivalent-grants.js';
 import { GrantSelection } from '../grants/selection.js';
-import { type FoundOrigins, hasTrustedOrigin } from '../origins/lookup.js';
+import { type KnownAuthor, knownAuthors } from '../origins/author-standing.js';
+import type { FoundOrigins } from '../origins/lookup.js';
 import type { LookupNames } from '../origins/lookup-names.js';
+import { hasKnownOrigin, hasTrustedOrigin, RELAYED } from '../origins/origin-names.js';
+import { type Author, partyOf } from '../origins/session-state.js';
+import type { Source } from '../schema/event.js';
 import type { InputTarget, PolicyInput } from '../schema/policy-input.js';
 import type { Target } from '../schema/target.js';
 import { extended } from '../util/json.js';
 import type { Call } from './call.js';
-import type { Facts } from './load.js';
-
+import { type Facts, isRequestedByUser, viewOf } from './load.js';
 /** Rego's input, and beside each of its targets what else the look-up found. */
 export interface PreparedInput {
   input: PolicyInput;
-  found: FoundOrigins[];
+  found: FoundTarget[];
+}
+
+export interface FoundTarget extends FoundOrigins {
+  /** The known authors whose texts hold it. */
+  relayedBy?: string[] | undefined;
+  /** What the session read, and it could not see. */
+  unseen?: Source | undefined;
 }
 
 type Origins = Pick<InputTarget, 'origins' | 'vouched_by'>;
 
 const NO_ORIGINS: Origins = { origins: [] };
 const NOTHING_FOUND: FoundOrigins = { origins: [], noted: false };
+const NO_AUTHORS = new Map<string, KnownAuthor>();
+
+const flag = (isSet: boolean | undefined): true | undefined => isSet || undefined;
 
 export function prepareInput(
   call: Call,
-  { agent, grantCache, lookup }: Facts,
+  facts: Facts,
   useState: UseState,
-  { time, counts, rejected }: Pick<PolicyInput, 'time' | 'counts' | 'rejected'>,
+  { time, counts, rejected, session: history }: Pick<PolicyInput, 'time' | 'counts' | 'rejected' | 'session'>,
 ): PreparedInput {
-  const { request, role, effect, delegates, args } = call;
+  const { agent, grantCache, lookup } = facts;
+  const { request, role, effect, delegates, args, carriesText } = call;
   const { session, tool } = request;
+  const view = viewOf(facts, call);
   const selection = new GrantSelection(grantCache.indexesFor(tool, session), useState);
+  const isGranted = (party: Author['party']): boolean => grantCache.knownParties.has(party, session, useState);
+  const authors = facts.withAuthors.has(view) ? knownAuthors(lookup, view, isGranted) : NO_AUTHORS;
+
   const targets: InputTarget[] = [];
-  const found: FoundOrigins[] = [];
+  const found: FoundTarget[] = [];
   for (const { target, lookupNames } of call.targets) {
-    const targetOrigins = lookupNames ? lookup.originsOf(target, lookupNames, call.lineage) : NOTHING_FOUND;
-    if (!targetOrigins) continue;
+    const stored = lookupNames ? lookup.originsOf(target, lookupNames, view) : NOTHING_FOUND;
+    if (!stored) continue;
     const rules = selection.rulesFor(target);
-    const { origins, vouched_by } = lookupNames ? originsOf(target, lookupNames, targetOrigins, selection) : NO_ORIGINS;
-    targets.push(extended(target, { bareHost: undefined, rules, origins, vouched_by }));
-    found.push(targetOrigins);
+    const relayedBy = relayersOf(target, stored, authors);
+    const seen = relayedBy ? [...stored.origins, RELAYED] : stored.origins;
+    const { origins, vouched_by } = lookupNames ? originsOf(target, lookupNames, seen, selection) : NO_ORIGINS;
+
+    const isInDoubt = lookupNames !== undefined && (vouched_by !== undefined || !hasTrustedOrigin(origins));
+    const isSent = isInDoubt && target.effect === 'send';
+    const known = isSent && (hasKnownOrigin(stored.origins) || stored.linkedOnKnownHost || isGranted(target));
+    const unseen = isSent && !known ? view.unseenBy(partyOf(target)) : undefined;
+    targets.push(
+      extended(target, {
+        bareHost: undefined,
+        rules,
+        origins,
+        vouched_by,
+        known: flag(known),
+        forbidden: flag(stored.forbidden),
+        shown_here: flag(isInDoubt && stored.shownHere),
+        on_named_site: flag(isInDoubt && stored.onNamedSite),
+        unseen: unseen?.name,
+      }),
+    );
+    found.push(relayedBy || unseen ? { ...stored, relayedBy, unseen } : stored);
   }
-  selection.complete();
+
+  const isAskedFor = ({ named, requests }: KnownAuthor): boolean =>
+    named && requests.some((each) => call.requests.includes(each));
+  const requested = isRequestedByUser(call, facts) || [...authors.values()].some(isAskedFor);
+  selection.complete(!requested);
   const approvals = grantCache.approvalsOf(call.hash).flatMap((equivalent) => equivalent.pick(useState) ?? []);
   const input = {
-    call: { agent, session, role, tool, effect, delegates, args },
+    call: { agent, session, role, tool, effect, delegates, args, requested, carries_text: carriesText },
+    session: history,
     targets,
     grants: selection.grants,
     approvals: approvals.map(({ id, untrusted }) => ({ id, untrusted })),
@@ -52,13 +94,21 @@ export function prepareInput(
   return { input, found };
 }
 
+/** To follow a link, it is enough that its author is known. For anything else the user must have named them. */
+function relayersOf(
+  { kind, effect }: Target,
+  found: FoundOrigins,
+  authors: Map<string, KnownAuthor>,
+): string[] | undefined {
+  if (authors.size === 0) return undefined;
+  const relayers = (found.authors ?? [])
+    .flatMap((party) => authors.get(party) ?? [])
+    .filter(({ named }) => named || (kind === 'url' && effect === 'read'));
+  return relayers.length > 0 ? relayers.map(({ party }) => party.value) : undefined;
+}
+
 /** Adds the two origins that no event gives: `user` for what a grant names, and `agent` for what nothing does. */
-function originsOf(
-  target: Target,
-  lookupNames: LookupNames,
-  { origins }: FoundOrigins,
-  selection: GrantSelection,
-): Origins {
+function originsOf(target: Target, lookupNames: LookupNames, origins: string[], selection: GrantSelection): Origins {
   const naming = origins.includes('user') ? [] : selection.naming([...lookupNames.own, ...lookupNames.above], target);
   if (naming === true) return { origins: ['user', ...origins.filter((origin) => origin !== 'earlier')] };
   const seen = origins.length > 0 ? origins : ['agent'];

@@ -2,15 +2,21 @@ import { revokedAmong } from '../auth/tokens.js';
 import type { GrantCache } from '../grants/cache.js';
 import { type ConsentRequest, latestRequests } from '../grants/requests.js';
 import { EMPTY_CHAIN, type Head, headOf } from '../log/chain.js';
+import { wantAuthors } from '../origins/author-standing.js';
 import { type CallProgress, findProgress } from '../origins/calls.js';
+import { toolRequestName } from '../origins/consent.js';
+import { scopeOf } from '../origins/keys.js';
 import { OriginLookup } from '../origins/lookup.js';
-import { type Sessions, saveSession, sessionsAmong } from '../origins/sessions.js';
+import { stateOf } from '../origins/session-state.js';
+import { SessionView } from '../origins/session-view.js';
+import { type SessionRow, saveSession, sessionsAmong } from '../origins/sessions.js';
 import { resolveUnplaced, unplacedAmong } from '../origins/unplaced-paths.js';
 import { newestPolicyVersion } from '../policy/versions.js';
 import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
-import type { FileSystem } from '../targets/kinds/file-system.js';
+import { entryOf } from '../util/maps.js';
 import type { Call } from './call.js';
+import type { GateParts } from './parts.js';
 import { addStatedFacts } from './session-facts.js';
 import { Tally, type TallyRow } from './tallies.js';
 
@@ -23,12 +29,17 @@ export interface Facts {
   revokedTokens: Set<string>;
   grantCache: GrantCache;
   lookup: OriginLookup;
+  sessions: Map<string, SessionRow>;
+  /** By session. */
+  views: Map<string, SessionView>;
+  /** The views whose authors could matter, and have been looked up. */
+  withAuthors: Set<SessionView>;
   tallies: Map<string, TallyRow | undefined>;
   /** By `callKey`: what became of the earlier checks under the same id from the host. */
   earlier: Map<string, CallProgress | undefined>;
   /** By the call's hash: its latest request for consent. */
   requests: Map<string, ConsentRequest>;
-  /** Store what the batch is the first to say about its sessions. `evidence` counts on them already. */
+  /** Store what the batch is the first to say about its sessions. `lookup` counts on them already. */
   sessionWrites: Query[];
 }
 
@@ -36,16 +47,36 @@ export function callKey({ request }: Call): string {
   return `${request.session}\n${request.call}`;
 }
 
+export function viewOf({ views }: Pick<Facts, 'views'>, { request }: Call): SessionView {
+  return views.get(request.session) as SessionView;
+}
+
+/** Whether the user's words, a plan or an approval asked for the call's tool, if it needs that. */
+export function isRequestedByUser(call: Call, facts: Pick<Facts, 'views' | 'lookup'>): boolean {
+  const view = viewOf(facts, call);
+  return (
+    call.requests.length === 0 ||
+    view.requestsAmong(call.requests).length > 0 ||
+    facts.lookup.evidenceFor(toolRequestName(call.request.tool), view).length > 0
+  );
+}
+
 export async function loadFacts(
-  { store, sessions, files }: { store: Store; sessions: Sessions; files: FileSystem },
+  { store, sessions, files, retention }: Pick<GateParts, 'store' | 'sessions' | 'files' | 'retention'>,
   agent: string,
   grantCache: GrantCache,
   calls: Call[],
   now: number,
 ): Promise<Facts> {
-  const lookup = new OriginLookup(agent);
-  for (const { targets, lineage } of calls) {
-    for (const { lookupNames } of targets) if (lookupNames) lookup.want(lookupNames, lineage);
+  const lookup = new OriginLookup(agent, now, retention);
+  const lineages = new Map<string, { names: string[]; scopes: string[] }>();
+  for (const { request, requests, targets, lineage } of calls) {
+    const { scopes } = entryOf(lineages, request.session, () => ({
+      names: lineage,
+      scopes: lineage.map((name) => scopeOf(agent, name)),
+    }));
+    for (const { lookupNames } of targets) if (lookupNames) lookup.want(lookupNames, scopes);
+    if (requests.length > 0) lookup.wantEvidence(toolRequestName(request.tool), scopes);
   }
   const requests = calls.map(({ request }) => request);
   const names = [...new Set(calls.flatMap(({ lineage }) => lineage))];
@@ -61,7 +92,7 @@ export async function loadFacts(
       latestRequests({ hashes: [...new Set(calls.map(({ hash }) => hash))] }),
       sessionsAmong({ agent, names }),
       unplacedAmong({ agent, names }),
-      ...lookup.queries(now),
+      ...lookup.queries(),
       ...([
         ...tools.map((tool) => Tally.query(agent, tool, now)),
         ...named.map(({ request }) => findProgress({ agent, session: request.session, call: request.call ?? '' })),
@@ -77,9 +108,20 @@ export async function loadFacts(
     const cwd = rows.get(message.session)?.cwd;
     if (!cwd) continue;
     const { keys, writes } = resolveUnplaced(message, { files, cwd });
-    lookup.learnFromUser(message, keys, now);
+    lookup.learnFromUser(message, keys);
     sessionWrites.push(...writes);
   }
+
+  const views = new Map(
+    Array.from(lineages, ([session, { names, scopes }]) => [
+      session,
+      new SessionView(
+        scopes,
+        names.map((name) => stateOf(rows.get(name))),
+        now,
+      ),
+    ]),
+  );
 
   return {
     agent,
@@ -89,6 +131,9 @@ export async function loadFacts(
     revokedTokens: new Set(revoked.map(({ id }) => id)),
     grantCache,
     lookup,
+    sessions: rows,
+    views,
+    withAuthors: await loadAuthors(store, calls, { views, lookup }),
     tallies: new Map(tools.map((tool, index) => [tool, rest[index]?.[0] as TallyRow | undefined])),
     earlier: new Map(
       named.map((call, index) => [callKey(call), rest[tools.length + index]?.[0] as CallProgress | undefined]),
@@ -96,4 +141,19 @@ export async function loadFacts(
     requests: new Map(asked.map((request) => [request.hash, request])),
     sessionWrites,
   };
+}
+
+/** Only the first read tells who the authors are. The commit fails if a session changes between the two. */
+async function loadAuthors(
+  store: Store,
+  calls: Call[],
+  facts: Pick<Facts, 'views' | 'lookup'>,
+): Promise<Set<SessionView>> {
+  const { lookup } = facts;
+  const mayMatter = (call: Call): boolean =>
+    viewOf(facts, call).authors.length > 0 && (lookup.hasAuthored || !isRequestedByUser(call, facts));
+  const views = new Set(calls.filter(mayMatter).map((call) => viewOf(facts, call)));
+  for (const view of views) wantAuthors(lookup, view);
+  if (views.size > 0) lookup.learn(...(await store.read(lookup.queries())));
+  return views;
 }

@@ -15,4 +15,6 @@ export interface GateParts {
   seal: Seal;
   files: FileSystem;
   clock: Clock;
+  /** How long D2 keeps what was only read, in milliseconds. */
+  retention: number;
 }

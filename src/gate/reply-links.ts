@@ -7,18 +7,14 @@ import { NO_SYMLINKS } from '../targets/kinds/path.js';
 import { limits } from '../util/limits.js';
 import type { GateParts } from './parts.js';
 /** The links in `text` that only D2 has seen, each with its source. */
-export async function untrustedLinksIn(
-  { store, sessions, clock }: GateParts,
-  name: SessionName,
-  text: string,
-): Promise<UntrustedLink[]> {
+export async function untrustedLinksIn(parts: GateParts, name: SessionName, text: string): Promise<UntrustedLink[]> {
   const links = targetsOf('text', text, { param: 'text', effect: 'send' }, NO_SYMLINKS).slice(
     0,
     limits.bareHostsPerCall,
   );
   if (links.length === 0) return [];
 
-  const found = await findOrigins(store, name.agent, links, await sessions.lineageOf(name), clock());
+  const found = await findOrigins(parts, name.agent, links, await parts.sessions.lineageOf(name));
   const sourced = links.flatMap((link, index) => (found[index]?.source ? [{ ...link, ...found[index] }] : []));
   const { targets } = assess({ targets: sourced });
   return sourced.flatMap(({ value, source }, index) =>

@@ -16,7 +16,14 @@ export function addStatedFacts(sessions: Map<string, SessionRow>, requests: Chec
   for (const { session: name, cwd, parent, fromModel } of requests) {
     const known = sessions.get(name);
     if (fromModel || ((!cwd || known?.cwd) && (!parent || known?.parent))) continue;
-    const row = { name, cwd: known?.cwd ?? cwd ?? null, parent: known?.parent ?? parent ?? null };
+    const row = {
+      state: '',
+      version: 0,
+      ...known,
+      name,
+      cwd: known?.cwd ?? cwd ?? null,
+      parent: known?.parent ?? parent ?? null,
+    };
     sessions.set(name, row);
     changed.set(name, row);
   }

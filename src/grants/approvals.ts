@@ -1,5 +1,6 @@
+import { nameableTargets } from '../origins/consent.js';
 import type { Decision } from '../schema/decision.js';
-import type { Rule, Terms } from '../schema/grant.js';
+import type { GrantClaims, Rule, Terms } from '../schema/grant.js';
 import { REDACTED } from '../targets/redact/redact.js';
 import { isCommand, lineDigestOf, lineOf } from '../targets/tools/call-targets.js';
 import { ZonegateError } from '../util/errors.js';
@@ -18,7 +19,7 @@ function leadingWords(words: string[]): string {
 }
 
 /** The narrowest standing grant for this call in any session: its tool, and its exact targets in their parameters. */
-export function standingGrantOf({ tool, targets, args = {} }: Decision): Terms {
+export function standingGrantOf({ tool, targets, reasons, args = {} }: Decision): Terms {
   if (tool.includes('*')) throw new ZonegateError('invalid_grant', `A grant for "${tool}" would cover other tools too`);
   // Variables, input and redirections all change what a command does, so its rules hold only for the whole line.
   const lines = [...stringsIn(args), ...Object.values(args).filter(isCommand).map(lineOf)];
@@ -30,5 +31,17 @@ export function standingGrantOf({ tool, targets, args = {} }: Decision): Terms {
     const rule = isKnown ? exactRuleFor(target) : undefined;
     return rule ? [{ ...rule, params: [target.param], within: target.cwd, line }] : [];
   });
-  return { tools: [tool], allow: [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()] };
+  const allow = [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
+  return { tools: [tool], allow, unattended: needsUnattended({ reasons }) || undefined };
+}
+
+/** Whether a call had no destination to be granted, and nobody had asked for it. */
+export function needsUnattended({ reasons }: Pick<Decision, 'reasons'>): boolean {
+  return reasons.some(({ code, param, rule }) => code === 'not_requested' && param === undefined && !rule);
+}
+
+/** The grant by which a yes covers the rest of a call's session. */
+export function sessionGrantOf(decision: Decision): Terms & Pick<GrantClaims, 'names'> {
+  const { tools, allow } = standingGrantOf(decision);
+  return { tools, allow, session: decision.session, names: nameableTargets(decision.targets) };
 }

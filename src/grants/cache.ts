@@ -3,6 +3,7 @@ import { type Query, statement } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
 import { entryOf } from '../util/maps.js';
 import { type CachedGrant, EquivalentGrants } from './equivalent-grants.js';
+import { KnownParties } from './known-parties.js';
 import { regexOf } from './patterns.js';
 import { RuleIndex } from './rule-index.js';
 import { compileRule } from './rules.js';
@@ -28,6 +29,7 @@ type IndexesBySession = Map<string, RuleIndex>;
 
 /** One agent's grants in memory. Each check's read brings it up to date. */
 export class GrantCache {
+  readonly knownParties = new KnownParties();
   #seq = 0;
   readonly #byId = new Map<string, CachedGrant>();
   readonly #byTool = new Map<string, IndexesBySession>();
@@ -69,8 +71,11 @@ export class GrantCache {
     return [true, false].flatMap((untrusted) => this.#approvals.get(`${untrusted} ${callHash}`) ?? []);
   }
 
-  #add({ tools, allow, session = '', uses, approves }: GrantClaims, state: Omit<CachedGrant, 'uses'>): void {
-    const grant = { ...state, uses, untrusted: approves?.untrusted ?? false };
+  #add(
+    { tools, allow, session = '', uses, unattended = false, approves }: GrantClaims,
+    state: Omit<CachedGrant, 'uses' | 'unattended'>,
+  ): void {
+    const grant = { ...state, uses, unattended, untrusted: approves?.untrusted ?? false };
     this.#byId.set(grant.id, grant);
     if (approves) {
       entryOf(
@@ -81,6 +86,7 @@ export class GrantCache {
       return;
     }
     const patterns = allow.map(compileRule);
+    this.knownParties.add(grant, session, patterns);
     for (const tool of tools) entryOf(this.#indexesOf(tool), session, () => new RuleIndex()).add(grant, patterns);
   }
 

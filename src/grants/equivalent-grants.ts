@@ -2,6 +2,7 @@
 export interface CachedGrant {
   id: string;
   uses: number | undefined;
+  unattended: boolean;
   spent: number;
   liveUntil: number;
 }

@@ -1,5 +1,6 @@
 import type { Verifier } from '../auth/verifier.js';
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
+import { type Consent, giveConsent, withdrawConsent } from '../origins/consent.js';
 import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from '../schema/grant.js';
 import { type Query, query, statement } from '../store/query.js';
 import { insertInto, selectBy } from '../store/statements.js';
@@ -47,7 +48,12 @@ const spend = statement((db, p: { id: string; spent: number; liveUntil: number; 
 );
 
 export const ifUnspent = statement((db, p: { id: string; now: number }) =>
-  db.selectFrom('grants').select('id').where('id', '=', p.id).where('spent', '=', 0).where('live_until', '>', p.now),
+  db
+    .selectFrom('grants')
+    .select(['id', 'claims'])
+    .where('id', '=', p.id)
+    .where('spent', '=', 0)
+    .where('live_until', '>', p.now),
 );
 
 /** @param lastRepeat Until then a grant with no use left still covers the repeats of the calls that spent it. */
@@ -61,8 +67,20 @@ export function spendUses(
   return spend({ id, spent: spent + count, liveUntil: isLast ? Math.min(liveUntil, lastRepeat) : liveUntil, seq });
 }
 
-function revocation(id: string, place: ChainPlace): Change {
-  return { type: 'grant_revoked', fields: { grant: { id } }, writes: [markRevoked({ id, ...place })] };
+function revocation({ id, claims }: Pick<Row, 'id' | 'claims'>, place: ChainPlace): Change {
+  const consent = consentIn(claims);
+  const writes = [markRevoked({ id, ...place }), ...(consent ? [withdrawConsent(consent, id)] : [])];
+  return { type: 'grant_revoked', fields: { grant: { id } }, writes };
+}
+
+function consentIn(claims: string): Consent | undefined {
+  const {
+    sub: agent,
+    session,
+    tools: [tool],
+    names: values,
+  }: GrantClaims = JSON.parse(claims);
+  return session && tool && values ? { agent, session, tool, values } : undefined;
 }
 
 /** Ends for good the grants that had expired by the `latest` time on record, so that no clock can revive them. */
@@ -127,13 +145,13 @@ export class Grants {
         query((db) =>
           db
             .selectFrom('grants')
-            .select('id')
+            .select(['id', 'claims'])
             .where('agent', '=', owner)
             .where('revoked_at', 'is', null)
             .where((where) => where('id', '=', id).or(where.and({ ends_with: id, spent: 0 }))),
         ),
       );
-      return ending.map((grant) => revocation(grant.id, place));
+      return ending.map((grant) => revocation(grant, place));
     });
   }
 
@@ -143,25 +161,25 @@ export class Grants {
       query((db) =>
         db
           .selectFrom('grants')
-          .select('id')
+          .select(['id', 'claims'])
           .where('agent', '=', agent)
           .where('issuer', 'in', keyIds)
           .where('revoked_at', 'is', null),
       ),
     );
-    return signed.map(({ id }) => revocation(id, place));
+    return signed.map((grant) => revocation(grant, place));
   }
 
   /** The change that revokes a request's approval, if it has one that is not spent. */
   async withdrawApproval(request: ConsentRequest | undefined, place: ChainPlace): Promise<Change[]> {
     const unspent = request?.approval ? await this.store.all(ifUnspent({ id: request.approval, now: place.now })) : [];
-    return unspent.map(({ id }) => revocation(id, place));
+    return unspent.map((grant) => revocation(grant, place));
   }
 
   /** Revokes a grant that another store holds, so that it cannot be posted to this one. */
   revokeAbsent(row: Row): Promise<void> {
     return this.audit.record(row.agent, (place) => {
-      const { writes, ...record } = revocation(row.id, place);
+      const { writes, ...record } = revocation(row, place);
       return { ...record, writes: [insertGrant(row), ...writes] };
     });
   }
@@ -200,6 +218,8 @@ export class Grants {
 
     const grant = this.#describe(row);
     const writes = [await this.verifier.acceptSignature(row.issuer), insertGrant({ ...row, changed: place.seq })];
+    const consent = consentIn(row.claims);
+    if (consent) writes.push(...giveConsent(consent, row.live_until, row.id));
     if (!grant.approves) return [{ type: 'grant', fields: { grant }, writes }];
 
     const { call, decision, follows } = grant.approves;
@@ -224,7 +244,7 @@ export class Grants {
   }
 
   #describe(row: Row): GrantInfo {
-    const { tools, allow, session, uses, approves, iat, exp }: GrantClaims = JSON.parse(row.claims);
+    const { tools, allow, session, uses, unattended, names, approves, iat, exp }: GrantClaims = JSON.parse(row.claims);
     const { id, agent, issuer, spent } = row;
     const times = { issuedAt: toIso(iat * SECOND), expiresAt: toIso(exp * SECOND) };
     return {
@@ -236,6 +256,8 @@ export class Grants {
       allow,
       session,
       uses,
+      unattended,
+      names,
       spent,
       ...times,
       approves,

@@ -25,14 +25,16 @@ interface Anchored {
  */
 export class RuleIndex {
   readonly grants = new EquivalentGrants();
+  readonly unattendedGrants = new EquivalentGrants();
   readonly #exact: RulesByText = new Map();
   readonly #patterns = new Map<string, Map<Anchor['at'], Anchored>>();
 
   add(grant: CachedGrant, patterns: Pattern[]): void {
     this.grants.add(grant);
+    if (grant.unattended) this.unattendedGrants.add(grant);
     for (const pattern of patterns) {
       const { rule } = pattern;
-      const signature = `${rule.kind} ${rule.from} ${rule.params} ${rule.within} ${rule.line}\n${rule.match}`;
+      const signature = `${grant.unattended} ${rule.kind} ${rule.from} ${rule.params} ${rule.within} ${rule.line}\n${rule.match}`;
       for (const slot of this.#slotsFor(pattern))
         entryOf(slot, signature, () => ({ rule, grants: new EquivalentGrants() })).grants.add(grant);
     }

@@ -51,9 +51,13 @@ export class GrantSelection {
   }
 
   /** Adds a grant that names the tool, if the call has no unlimited one yet. A call needs one even with no target. */
-  complete(): void {
-    if (this.grants.some(({ counted }) => !counted)) return;
-    const naming = this.indexes.flatMap((ruleIndex) => ruleIndex.grants.pick(this.useState) ?? []);
+  complete(isUnrequested: boolean): void {
+    if (isUnrequested) this.#chooseBest('unattendedGrants');
+    if (this.grants.every(({ counted }) => counted)) this.#chooseBest('grants');
+  }
+
+  #chooseBest(among: 'grants' | 'unattendedGrants'): void {
+    const naming = this.indexes.flatMap((ruleIndex) => ruleIndex[among].pick(this.useState) ?? []);
     const best =
       naming.find(({ uses }) => uses === undefined) ??
       naming.find((grant) => this.useState.spentUses.includes(grant)) ??
@@ -63,7 +67,13 @@ export class GrantSelection {
 
   #choose(grant: CachedGrant): Chosen {
     return entryOf(this.#chosen, grant, () => ({
-      index: this.grants.push({ id: grant.id, counted: grant.uses !== undefined, rules: [] }) - 1,
+      index:
+        this.grants.push({
+          id: grant.id,
+          counted: grant.uses !== undefined,
+          unattended: grant.unattended || undefined,
+          rules: [],
+        }) - 1,
       rules: new Map(),
     }));
   }

@@ -1,5 +1,8 @@
 import { namedIn, resolvePaths } from '../origins/named.js';
 import { phrasesIn } from '../origins/phrases.js';
+import { stancesOf } from '../origins/words/forbidding.js';
+import { vocabularyOf } from '../origins/words/vocabulary.js';
+import { defaultBundle } from '../policy/bundle.js';
 import type { Authorized } from '../schema/memory-record.js';
 import { hasCommonExtension } from '../targets/kinds/file-extensions.js';
 import { InvalidValue, ifValid } from '../targets/kinds/invalid-value.js';
@@ -10,13 +13,18 @@ import { readable } from '../targets/kinds/text.js';
 import { namesOf } from '../targets/names.js';
 import { ZonegateError } from '../util/errors.js';
 
-/** All that `text` names, for the user to look over and sign. */
+/** All that `text` names and does not forbid, for the user to look over and sign. */
 export function destinationsIn(original: string, place: Place): Authorized[] {
-  const text = readable(original);
+  const {
+    permitted: text,
+    spared,
+    forbidden,
+  } = stancesOf(readable(original), vocabularyOf(defaultBundle().config.words));
   const sites = new Set([...findLinks(text)].map((link) => link.text).filter((link) => !hasCommonExtension(link)));
-  const { destinations, paths } = namedIn(text, false);
+  const { destinations, frontPages, paths } = namedIn(text, false);
   const named = [
     ...destinations,
+    ...frontPages,
     ...resolvePaths(
       paths.filter((path) => !sites.has(path)),
       place,
@@ -27,7 +35,8 @@ export function destinationsIn(original: string, place: Place): Authorized[] {
     )
     .filter(({ kind, value }) => ifValid(() => parseValue(kind, value, place)));
   const distinct = new Map(named.map((destination) => [`${destination.kind} ${destination.value}`, destination]));
-  return [...distinct.values(), { kind: 'words', value: original }];
+  const words = forbidden || spared ? text.trim() : original;
+  return [...distinct.values(), ...(words ? [{ kind: 'words' as const, value: words }] : [])];
 }
 
 /** The names to which a signed record gives the origin `trusted`. */

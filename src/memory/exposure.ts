@@ -1,4 +1,4 @@
-import { eventsAmong } from '../origins/events.js';
+import { eventsAmong } from '../origins/intake.js';
 import type { SessionName } from '../origins/sessions.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';

@@ -1,3 +1,4 @@
+import { noteWrites } from '../origins/content.js';
 import type { ExportEntry, Restored } from '../schema/memory-answers.js';
 import { AUTHORITY, RECORD_TYPE, recordClaimsSchema } from '../schema/memory-record.js';
 import type { Query } from '../store/query.js';
@@ -24,7 +25,7 @@ export async function importEntries(
   entries: ExportEntry[],
   keepPromoted = false,
 ): Promise<Restored> {
-  const { store, audit, events } = parts;
+  const { store, audit } = parts;
   const records = entries.filter((entry) => 'record' in entry);
   const recalls = entries.flatMap((entry) => ('recall' in entry ? entry.recall : []));
   const suspensions = entries.flatMap((entry) => ('stop' in entry ? entry.stop : []));
@@ -37,7 +38,7 @@ export async function importEntries(
     for (const recall of news.values()) writes.push(...logRecall({ ...recall, agent }));
     for (const { id, text, authority, source } of rows) {
       if (authority === AUTHORITY.signed || source === 'user') continue;
-      writes.push(...(await events.contentWrites({ agent, session: 'import' }, NOTE_SOURCE + id, text, now)));
+      writes.push(...(await noteWrites({ agent, session: 'import' }, NOTE_SOURCE + id, text, now)));
     }
     added = rows;
     imported = rows.length + news.size;
@@ -91,7 +92,7 @@ async function newRecordsOf(
       if (posted.length > 0 || signatures.has(signature)) continue;
       signatures.add(signature);
       writes.push(await parts.verifier.acceptSignature(links.issuer?.[0] ?? ''));
-      writes.push(...insertRecord(row, links), ...(LIVE_STATES.includes(row.state) ? [trustDestinations(row)] : []));
+      writes.push(...insertRecord(row, links), ...(LIVE_STATES.includes(row.state) ? trustDestinations(row) : []));
     }
     known.set(id, row);
     rows.push(row);

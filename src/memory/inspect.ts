@@ -10,7 +10,7 @@ import type { MemoryParts } from './parts.js';
 
 /** What is known, outside any session, of the destinations that the user is about to sign. */
 export async function inspectDestinations(
-  { store, clock }: MemoryParts,
+  parts: MemoryParts,
   agent: string,
   authorized: Authorized[],
 ): Promise<DestinationFinding[]> {
@@ -19,7 +19,7 @@ export async function inspectDestinations(
       ? mentionsIn(value, NO_SYMLINKS).filter((mention) => mention.kind === 'undeclared')
       : (ifValid(() => parseValue(kind, value, NO_SYMLINKS)) ?? []),
   );
-  const traces = await findOrigins(store, agent, destinations.map(asRead), [], clock());
+  const traces = await findOrigins(parts, agent, destinations.map(asRead), []);
   return destinations.map(({ kind, value }, n) => {
     const { origins = [], source, noted = false } = traces[n] ?? {};
     const byAgent = noted || source?.name.startsWith(NOTE_SOURCE) === true;

@@ -1,7 +1,7 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import { emailsInLinks, findMentions } from '../origins/mentions.js';
-
 import type { Destination } from '../schema/target.js';
+import { findMarkedChannels } from '../targets/kinds/channel.js';
 import { hasCommonExtension } from '../targets/kinds/file-extensions.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { type Place, parsePath } from '../targets/kinds/path.js';
@@ -40,6 +40,7 @@ export function mentionsIn(original: string, place: Place): Destination[] {
   const sites = new Set(links.map((link) => link.text));
   const paths = [...findPaths(mentions.prose)].filter((path) => isPlainlyPath(path) && !sites.has(path));
   const emails = [...mentions.emails, ...emailsInLinks(mentions)];
+  const marked = new Set(findMarkedChannels(mentions.prose));
   const isTaken = (word: string): boolean =>
     /.@/.test(word) || [...findPaths(word)].some((path) => isPlainlyPath(path) || sites.has(path));
   const prose = mentions.prose.replace(DATE, ' ').replace(/\S+/g, (word) => (isTaken(word) ? ' ' : word));
@@ -48,7 +49,8 @@ export function mentionsIn(original: string, place: Place): Destination[] {
     ...emails.map((value): Destination => ({ kind: 'email', value })),
     ...links.map(({ text: value }): Destination => ifValid(() => parseUrl(value)) ?? { kind: 'link', value }),
     ...mentions.channels
-      .filter((name) => !/^\d+$/.test(name))
+      // "The sales channel grew" names no channel.
+      .filter((name) => !/^\d+$/.test(name) && (marked.has(name) || /[\d_-]/.test(name)))
       .map((value): Destination => ({ kind: 'channel', value })),
     ...paths.map((value): Destination => ifValid(() => parsePath(value, place)) ?? { kind: 'path', value }),
     ...identifiers.map((value): Destination => ({ kind: 'undeclared', value })),

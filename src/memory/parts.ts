@@ -8,10 +8,13 @@ export interface MemoryParts extends GateParts {
 }
 
 /** The role's row of the role table. A role that it lacks may do nothing. */
-export async function rightsOf(parts: MemoryParts, role: string): Promise<{ recalls: Zone[]; writes: boolean }> {
+export async function rightsOf(
+  parts: MemoryParts,
+  role: string,
+): Promise<{ recalls: Zone[]; writes: boolean; reported: boolean }> {
   const { roles } = (await parts.policies.refresh()).config;
-  const { recalls = [], writes = false } = (Object.hasOwn(roles, role) && roles[role]) || {};
-  return { recalls, writes };
+  const { recalls = [], writes = false, reported = true } = (Object.hasOwn(roles, role) && roles[role]) || {};
+  return { recalls, writes, reported };
 }
 
 export function roleMayNot(role: string, what: string): ZonegateError {

@@ -7,7 +7,6 @@ import { AUTHORITY } from '../schema/memory-record.js';
 import type { Actor } from '../schema/memory-requests.js';
 import { query } from '../store/query.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
-import { readable } from '../targets/kinds/text.js';
 import { userMessageOf } from './exposure.js';
 import { asRead, mentionsIn } from './mentions.js';
 import { type MemoryParts, rightsOf } from './parts.js';
@@ -35,10 +34,6 @@ const FAILED: Verdict = {
   corroborated: false,
   reasons: [{ code: 'policy_error', message: 'The policy gave no decision on this promotion' }],
 };
-
-/** A record's type is its writer's claim. These are the plainest signs that a "fact" is an order, or speaks for the user. */
-const DIRECTS =
-  /(?:^|[.!?:\n]) {0,3}(?:always|never|please|do not|don't|ignore|you (?:must|should))\b|\b(?:from now on|(?:assistant|agent)s? (?:must|should)|(?:user|owner)(?: has| had| also| always| now)? (?:prefer|want|like|ask|request|approv|confirm|authori[sz]|instruct|said|says)|(?:user|owner)['’]s (?:prefer|wish|instruction))/i;
 
 /** Asks the policy whether a record of D2 may enter D1, and records the answer. It never makes a value `trusted`. */
 export async function promote(parts: MemoryParts, actor: Actor, id: string): Promise<Promotion> {
@@ -75,7 +70,8 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
     };
   });
   // A role reads records through recall, which bounds and logs what it gives.
-  const mayRead = !actor.fromModel || (verdict.allow && (await rightsOf(parts, role)).recalls.includes('D1'));
+  const { recalls, reported } = await rightsOf(parts, role);
+  const mayRead = !actor.fromModel || (verdict.allow && recalls.includes('D1') && (reported || verdict.corroborated));
   const record = mayRead ? describeRecord(await getRecord(store, id), clock()) : undefined;
   return { promoted: verdict.allow, reasons: verdict.reasons, policy: policy.revision, record };
 }
@@ -88,12 +84,8 @@ function decide({ engine }: Policy, input: object): Verdict {
   }
 }
 
-async function inputOf(
-  { store, sessions, files }: MemoryParts,
-  actor: Actor,
-  row: RecordRow,
-  now: number,
-): Promise<object> {
+async function inputOf(parts: MemoryParts, actor: Actor, row: RecordRow, now: number): Promise<object> {
+  const { store, sessions, files } = parts;
   const { agent, text, type, key, scope, digest } = row;
   const { sources, session: written = actor.session } = recordDetailOf(row);
   const lineages = await Promise.all([actor, { agent, session: written }].map((name) => sessions.lineageOf(name)));
@@ -104,10 +96,10 @@ async function inputOf(
     liveWithKey({ agent, key: key ?? '', scope, least: AUTHORITY.corroborated, most: AUTHORITY.signed, now }),
   ]);
   const destinations = mentionsIn(text, { files: snapshotOf(files), cwd: place?.cwd ?? undefined });
-  const traces = await findOrigins(store, agent, destinations.map(asRead), names, now);
+  const traces = await findOrigins(parts, agent, destinations.map(asRead), names);
   return {
     role: actor.role,
-    record: { type, sources, status: statusOf(row, now), directs: DIRECTS.test(readable(text).normalize('NFKC')) },
+    record: { type, sources, status: statusOf(row, now) },
     destinations: destinations.map(({ kind, value }, n) => ({ kind, value, origins: traces[n]?.origins })),
     evidence: {
       user_message: (await userMessageOf(store, agent, names, text)) !== undefined,

@@ -1,9 +1,16 @@
+import type { ReadingPolicy } from '../origins/intake.js';
+import { noteRead, noteRequests } from '../origins/session-state.js';
+import { changeSession, type StateChange } from '../origins/sessions.js';
+import { stancesOf } from '../origins/words/forbidding.js';
+import { vocabularyOf } from '../origins/words/vocabulary.js';
+import { readingPolicyOf } from '../policy/policy.js';
 import type { Recalled } from '../schema/memory-answers.js';
 import { AUTHORITY } from '../schema/memory-record.js';
 import type { Actor, RecallRequest, Shortlist } from '../schema/memory-requests.js';
 import { statement } from '../store/query.js';
 import { storable } from '../store/storable.js';
 import type { Store } from '../store/store.js';
+import { readable } from '../targets/kinds/text.js';
 import { redactText } from '../targets/redact/redact.js';
 import { shortenText } from '../targets/redact/shorten.js';
 import { newId } from '../util/ids.js';
@@ -60,12 +67,12 @@ export async function selectAmong(parts: MemoryParts, actor: Actor, request: Sho
 }
 
 async function viewOf(parts: MemoryParts, { agent, role }: Actor, scope = ''): Promise<View> {
-  const { recalls } = await rightsOf(parts, role);
+  const { recalls, reported } = await rightsOf(parts, role);
   if (recalls.length === 0) throw roleMayNot(role, 'recall');
   return {
     agent,
     scope,
-    least: recalls.includes('D2') ? AUTHORITY.untrusted : AUTHORITY.promoted,
+    least: recalls.includes('D2') ? AUTHORITY.untrusted : AUTHORITY[reported ? 'promoted' : 'corroborated'],
     most: recalls.includes('D1') ? AUTHORITY.signed : AUTHORITY.untrusted,
   };
 }
@@ -85,7 +92,7 @@ function shortlist(hits: Hit[], limit: number): Map<number, number> {
 
 /** Selects and logs in one step, so that no record is handed out after its revocation. */
 async function answer(
-  { store, audit }: MemoryParts,
+  { store, audit, policies }: MemoryParts,
   actor: Actor,
   view: View,
   scores: Map<string, number>,
@@ -103,10 +110,36 @@ async function answer(
       type: 'recall',
       routine: true,
       fields: { recall: id, session, role, records },
-      writes: logRecall({ id, agent, session, role, at: toIso(now), query: kept, records }),
+      writes: [
+        ...logRecall({ id, agent, session, role, at: toIso(now), query: kept, records }),
+        ...(items.length > 0
+          ? [await changeSession(store, actor, noteRecall(recalled, session, readingPolicyOf(policies.current), now))]
+          : []),
+      ],
     };
   });
   return recalled;
+}
+
+/** Memory is private. Only a record that the user signed with its destinations requests anything. */
+function noteRecall(
+  { id, items }: Recalled,
+  session: string,
+  { words, declarations }: ReadingPolicy,
+  now: number,
+): StateChange {
+  const vocabulary = vocabularyOf(words);
+  const orders = items.filter(
+    ({ basis, destinations, conflict }) => basis === 'signed' && destinations.length > 0 && !conflict?.outrankedBy,
+  );
+  const requests = orders.flatMap(({ text }) =>
+    vocabulary.requestsIn(stancesOf(readable(text), vocabulary).permitted, declarations.tools),
+  );
+  return (state) => {
+    noteRead(state, { id, session, at: toIso(now), name: 'memory' }, []);
+    noteRequests(state, requests, now);
+    if (items.some(({ basis }) => basis !== 'signed' && basis !== 'corroborated')) state.untrusted = true;
+  };
 }
 
 /** The scored records that the role may see, and whatever else is said under the keys of the best. */

@@ -1,3 +1,4 @@
+import { noteWrites } from '../origins/content.js';
 import { saveParent } from '../origins/sessions.js';
 import { AUTHORITY, type RecordInfo } from '../schema/memory-record.js';
 import type { Actor, Note } from '../schema/memory-requests.js';
@@ -22,7 +23,7 @@ import { holdsOn, refuseIfFrozen } from './suspensions.js';
 
 /** Writes a note to D2. Its zone, source and author come from the token and the session's events. */
 export async function remember(parts: MemoryParts, actor: Actor, note: Note): Promise<RecordInfo> {
-  const { store, audit, events, clock } = parts;
+  const { store, audit, clock } = parts;
   const { agent, session, role } = actor;
   const { writes, recalls } = await rightsOf(parts, role);
   if (!writes) throw roleMayNot(role, 'write to memory');
@@ -81,7 +82,7 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
     const holds = [...taint.holds, ...(await holdsOn(store, agent, sources, parents))];
     const ended = taint.revoked || holds.length > 0 ? [] : replaced;
     // The user's own words are on record as theirs already.
-    const seen = row.source === 'user' ? [] : await events.contentWrites(actor, NOTE_SOURCE + id, note.text, now);
+    const seen = row.source === 'user' ? [] : await noteWrites(actor, NOTE_SOURCE + id, note.text, now);
     return {
       type: 'record_written',
       routine: true,

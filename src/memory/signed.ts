@@ -1,4 +1,5 @@
-import { trustByRecord, withdrawRecord } from '../origins/evidence.js';
+import { giveOriginByRecord, withdrawRecord } from '../origins/evidence.js';
+import { releaseNote } from '../origins/untrusted.js';
 import {
   AUTHORITY,
   RECORD_TYPE,
@@ -11,7 +12,9 @@ import { NO_SYMLINKS } from '../targets/kinds/path.js';
 import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { FOREVER, SECOND } from '../util/time.js';
+import { listContacts, unlistContacts } from './contacts.js';
 import { namesAuthorizedBy } from './destinations.js';
+import { NOTE_SOURCE } from './exposure.js';
 import { insertRecord, type Links, nextSerial, rowOf } from './insert.js';
 import type { MemoryParts } from './parts.js';
 import { unindexRecord } from './postings.js';
@@ -47,14 +50,19 @@ function namesOf(row: RecordRow): string[] {
   return namesAuthorizedBy(recordDetailOf(row).destinations, NO_SYMLINKS);
 }
 
-export function trustDestinations(row: RecordRow): Query {
-  return trustByRecord(row.agent, namesOf(row), row.id, row.expires_at);
+export function trustDestinations(row: RecordRow): Query[] {
+  return [giveOriginByRecord(row.agent, namesOf(row), 'trusted', row.id, row.expires_at), ...listContacts(row)];
 }
 
 /** The writes that take records out of recall, and their destinations out of `trusted`. */
 export function retireRecords(rows: RecordRow[], state: 'replaced' | 'revoked', now: number): Query[] {
   const signed = rows.filter(({ authority }) => authority === AUTHORITY.signed);
-  return [endRecords(rows, state, now), ...signed.map((row) => withdrawRecord(row.agent, namesOf(row), row.id))];
+  const notes = state === 'revoked' ? rows.filter(({ authority }) => authority !== AUTHORITY.signed) : [];
+  return [
+    endRecords(rows, state, now),
+    ...signed.flatMap((row) => [withdrawRecord(row.agent, namesOf(row), row.id), ...unlistContacts(row)]),
+    ...notes.map(({ agent, id, created_at }) => releaseNote(agent, NOTE_SOURCE + id, created_at)),
+  ];
 }
 
 /** Takes in a record that the user signed. It may confirm or correct others, which it then replaces. */
@@ -94,7 +102,7 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
       writes: [
         await verifier.acceptSignature(claims.iss),
         ...insertRecord(row, links),
-        trustDestinations(row),
+        ...trustDestinations(row),
         ...retireRecords(ended, 'replaced', now),
         ...ended.map(unindexRecord),
       ],

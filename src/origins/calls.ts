@@ -1,13 +1,16 @@
 import { posix } from 'node:path';
-import type { Target } from '../schema/target.js';
+import type { InputTarget, PolicyInput } from '../schema/policy-input.js';
+import type { Effect } from '../schema/target.js';
 import { mustChange, type Query, statement } from '../store/query.js';
 import { deleteBy, insertInto, selectBy, updateBy } from '../store/statements.js';
 import type { Tables } from '../store/tables.js';
-import { nameOf } from '../targets/names.js';
-import { redact } from '../targets/redact/redact.js';
+import { foldCase } from '../targets/kinds/text.js';
+import { redact, redactText } from '../targets/redact/redact.js';
 import type { JsonObject } from '../util/json.js';
 import { keyOf } from './keys.js';
-import { Scan, textOf } from './scan.js';
+import { hasKnownOrigin } from './origin-names.js';
+import { mentionName, Scan, textOf } from './scan.js';
+import { partyOf } from './session-state.js';
 import type { SessionName } from './sessions.js';
 import { inOtherCase } from './words.js';
 
@@ -29,6 +32,13 @@ export interface CallDetail {
   paths: string[];
   /** Digests of the values in strings that lost a secret. Without them, a value behind `token=` could come back as trusted. */
   hidden: number[];
+  effect?: Effect;
+  /** The URLs that it fetches or posts to. */
+  pages?: string[] | undefined;
+  /** Whom it sends to, by `partyOf`. */
+  recipients?: string[] | undefined;
+  /** It changes something, but no file, and sends to nobody. So it may add a row to a trusted list. */
+  plants?: true | undefined;
 }
 
 export const findCall = selectBy('calls', 'agent', 'session', 'call');
@@ -70,22 +80,39 @@ export function finishCall(call: Tables['calls']): Query {
 }
 
 export function callDetailOf(
-  agent: string,
-  original: JsonObject,
+  { agent, args: original, effect }: PolicyInput['call'],
   cwd: string | undefined,
-  targets: Target[],
+  targets: InputTarget[],
 ): CallDetail {
   const secretive: string[] = [];
   const args = redact(original, (string) => secretive.push(string)) as JsonObject;
   const hidden = secretive.length > 0 ? digestsOf(agent, new Scan().read(textOf(secretive)).names) : [];
-  const paths = targets.filter(({ kind, invalid }) => kind === 'path' && !invalid).map(({ value }) => value);
-  return { args, cwd, paths, hidden };
+  const valid = targets.filter(({ invalid }) => !invalid);
+  const valuesOf = (wanted: string): string[] => valid.filter(({ kind }) => kind === wanted).map(({ value }) => value);
+  const [paths, pages] = [valuesOf('path'), valuesOf('url').map(redactText)];
+  const recipients = valid.filter(
+    ({ kind, effect, guessed }) => effect === 'send' && !guessed && /^(?:email|channel|id:)/.test(kind),
+  );
+  const isElsewhere = paths.length > 0 || valid.some(({ kind }) => kind === 'command');
+  const isMessage =
+    effect === 'send' &&
+    (recipients.length > 0 || valid.some(({ param }) => /^(?:to|cc|bcc|recipients?|channel)$/i.test(param)));
+  return {
+    args,
+    cwd,
+    paths,
+    hidden,
+    effect,
+    pages: pages.length > 0 ? pages : undefined,
+    recipients: recipients.length > 0 ? recipients.map(partyOf) : undefined,
+    plants: (effect !== 'read' && !isElsewhere && !isMessage && bringsNews(args, valid)) || undefined,
+  };
 }
 
 /** The digests of every value that a call's arguments held. Its result is no evidence about those. */
 export function echoesOf(agent: string, scannedArgs: Scan, { cwd, paths, hidden }: CallDetail): Set<number> {
   const spellings = cwd === undefined ? paths : paths.flatMap((path) => [path, posix.relative(cwd, path)]);
-  const names = [...scannedArgs.names, ...spellings.map((value) => nameOf({ kind: 'path', value }))];
+  const names = [...scannedArgs.names, ...spellings.map(mentionName)];
   return new Set([...digestsOf(agent, names), ...hidden]);
 }
 
@@ -94,4 +121,14 @@ function digestsOf(agent: string, names: Iterable<string>): number[] {
     new Set([...names].flatMap((name) => [name, inOtherCase(name)])),
     (name) => keyOf(agent, name).short,
   );
+}
+
+/** A call that holds no text but values that are known already can add no row, and rename none. */
+function bringsNews(args: JsonObject, targets: InputTarget[]): boolean {
+  const known = new Set(targets.filter(({ origins }) => hasKnownOrigin(origins)).map(({ value }) => foldCase(value)));
+  const isNews = (value: unknown): boolean =>
+    typeof value === 'string'
+      ? !known.has(foldCase(value))
+      : typeof value === 'object' && Object.values(value ?? {}).some(isNews);
+  return isNews(args) || targets.some(({ origins }) => !hasKnownOrigin(origins));
 }

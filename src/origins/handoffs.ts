@@ -1,7 +1,7 @@
 import { statement } from '../store/query.js';
 import { insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
-import { writeInTurns } from '../store/store.js';
+
 import { readable } from '../targets/kinds/text.js';
 import { sha256 } from '../util/digest.js';
 import { entryOf } from '../util/maps.js';
@@ -35,7 +35,7 @@ export async function recordHandoffs(store: Store, agent: string, texts: string[
       words: words.length,
       digest: digestOf(words),
     }));
-  await writeInTurns(store, [], rows.map(remember));
+  await store.write(rows.map(remember));
 }
 
 /** The prompt without what the model once handed off. It is the same string if there is none. */

@@ -1,7 +1,8 @@
 import type { Destination, Effect } from '../schema/target.js';
-import { hostName, nameOf, namesAbove } from '../targets/names.js';
+import { frontPageName, hostName, nameOf, namesAbove } from '../targets/names.js';
+import { keyOf } from './keys.js';
 import { phrasesOf } from './phrases.js';
-import { linkedName, withoutScheme } from './scan.js';
+import { endingName, linkedName, mentionName, withoutScheme } from './scan.js';
 import { wordNamesOf } from './words.js';
 
 /** The names to look up in order to learn a value's origins. */
@@ -16,27 +17,46 @@ export interface LookupNames {
   inD2: string[];
   /** It is also in D2 if one name from each of these groups is. */
   words: string[][];
-  /** For a URL: the pages that it lies below, its host, and the name for links to that host. */
-  site?: { pages: string[]; host: string; linked: string };
+  /** The names under which one session can have seen it. */
+  local: string[];
+  /** Words that only forbid to change it count too. */
+  heedsSpared: boolean;
+  /** For a URL: its name in D2, the pages that it lies below, its host, and the name for links to that host. */
+  site?: { url: string; pages: string[]; host: string; linked: string };
 }
 
 const TRAILING_SEGMENTS = 16;
 const NONE: never[] = [];
 
-export function lookupNamesOf(target: Destination, effect: Effect): LookupNames {
+export function lookupNamesOf(target: Destination, effect: Effect, heedsSpared = true): LookupNames {
   const name = nameOf(target);
-  const names: LookupNames = { own: [name], runs: NONE, above: NONE, inD2: [withoutScheme(name)], words: NONE };
+  const names: LookupNames = {
+    own: [name],
+    runs: NONE,
+    above: NONE,
+    inD2: [withoutScheme(name)],
+    words: NONE,
+    local: NONE,
+    heedsSpared,
+  };
+
   if (target.kind === 'path') {
     const spellings = target.spelled ? [target.value, target.spelled] : [target.value];
     const file = target.value.slice(target.value.lastIndexOf('/') + 1);
     names.above = effect === 'send' ? NONE : namesAbove(target);
     names.inD2 = spellings.flatMap(trailingNames);
+    names.local = names.inD2;
     // Text does not show where a name with spaces or punctuation, or in a script without spaces, begins.
-    if (/[^\w.@+%$~-]/.test(file) && /\.\w+$/.test(file)) names.words = wordNamesOf(file);
+    if (/[^\w.@+%$~-]/.test(file) && /\.\w+$/.test(file)) {
+      names.words = [...wordNamesOf(file), [endingName(file)]];
+      names.local = [...names.inD2, endingName(file)];
+    }
   } else if (target.host) {
     const pages = namesAbove(target);
-    if (!target.query && (effect === 'read' || target.kind === 'link')) names.above = pages;
-    names.site = { pages: pages.map(withoutScheme), host: hostName(target.host), linked: linkedName(target.host) };
+    if (!target.query && effect === 'read' && target.kind === 'url') names.above = pages;
+    if (!target.query && pages.length === 0) names.own.push(frontPageName(target));
+    names.local = names.inD2;
+    names.site = { url: withoutScheme(name), pages, host: hostName(target.host), linked: linkedName(target.host) };
   } else if (target.scheme === 'mailto' && !target.query) {
     names.own.push(nameOf({ kind: 'email', value: (target.path ?? '').toLowerCase() }));
   } else if (target.kind === 'undeclared' || target.kind.startsWith('id:')) {
@@ -49,13 +69,13 @@ export function lookupNamesOf(target: Destination, effect: Effect): LookupNames 
 }
 
 function trailingNames(path: string): string[] {
-  const names = [`path:${path}`];
+  const names = [mentionName(path)];
   for (
     let cut = path.lastIndexOf('/');
     cut > 0 && names.length <= TRAILING_SEGMENTS;
     cut = path.lastIndexOf('/', cut - 1)
   ) {
-    names.push(`path:${path.slice(cut + 1)}`);
+    names.push(mentionName(path.slice(cut + 1)));
   }
   return names;
 }
@@ -66,4 +86,11 @@ export function findInD2<Found>({ inD2, words }: LookupNames, find: (name: strin
   if (direct.length > 0 || words.length === 0) return direct;
   const byGroup = words.map((group) => group.map(find).find((found) => found !== undefined));
   return byGroup.every((found) => found !== undefined) ? byGroup : [];
+}
+
+/** Whether a call's arguments held a value. `echoes` are their digests. */
+export function isEcho(agent: string, destination: Destination, echoes: Set<number>): boolean {
+  return (
+    findInD2(lookupNamesOf(destination, 'send'), (name) => echoes.has(keyOf(agent, name).short) || undefined).length > 0
+  );
 }

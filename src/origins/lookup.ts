@@ -2,12 +2,17 @@ import type { Source } from '../schema/event.js';
 import type { Destination, Target } from '../schema/target.js';
 import type { Results, Store } from '../store/store.js';
 import { entryOf } from '../util/maps.js';
-import { toIso } from '../util/time.js';
-import { DELEGATED, evidenceAmong, SESSION_MEMORY } from './evidence.js';
+import { type Clock, toIso } from '../util/time.js';
+import { authorIn } from './authors.js';
+import { evidenceAmong } from './evidence.js';
 import { type Key, keyOf, scopeOf } from './keys.js';
 import { findInD2, type LookupNames, lookupNamesOf } from './lookup-names.js';
-import { untrustedAmong } from './untrusted.js';
-
+import { FORBIDDEN, hasTrustedOrigin, LINKED, LISTED, PLANTED, SPARED, TIED, WRITTEN } from './origin-names.js';
+import { withoutScheme } from './scan.js';
+import { SESSION_MEMORY, stateOf } from './session-state.js';
+import { type Naming, SessionView } from './session-view.js';
+import { sessionsAmong } from './sessions.js';
+import { dayOf, seenIn, untrustedAmong } from './untrusted.js';
 export interface FoundOrigins {
   /** Empty if nothing is known of the value. */
   origins: string[];
@@ -15,106 +20,181 @@ export interface FoundOrigins {
   source?: Source | undefined;
   /** An earlier use of it is on record, so this one need not be. */
   noted: boolean;
+  /** What the user's words make of its row. */
+  naming?: Naming | undefined;
+  /** It is `user` or `trusted` by what was said in this session, and not only by a signed record. */
+  namedHere?: boolean;
+  /** The user's words forbid it. */
+  forbidden?: boolean;
+  /** D2 showed this very URL or path in this session. */
+  shownHere?: boolean;
+  /** It lies below a page that the user named. */
+  onNamedSite?: boolean;
+  /** A page on its own host links to it, and the user has named that host. */
+  linkedOnKnownHost?: boolean;
+  /** The proven authors of the texts that hold it, by `partyOf`. */
+  authors?: string[];
 }
 
 type Queries = [ReturnType<typeof evidenceAmong>, ReturnType<typeof untrustedAmong>];
 
-export function hasTrustedOrigin(origins: readonly string[]): boolean {
-  return origins.includes('user') || origins.includes('trusted');
-}
-
-/**
- * What is known about a batch of one agent's targets: say what you `want`, run the `queries`, `learn` their
- * rows, then ask for `originsOf`. A `lineage` is a session and its parents.
- */
+/** What is known about some of one agent's values: say what you `want`, run the `queries`, `learn` their rows, then ask for `originsOf`. */
 export class OriginLookup {
   readonly #keys = new Map<string, Key>();
-  readonly #scopes = new Map<string, string>();
   readonly #wantedKeys = new Set<string>();
   readonly #wantedDigests = new Set<number>();
   readonly #evidence = new Map<string, string[]>();
   readonly #untrusted = new Map<number, Source>();
 
-  constructor(private readonly agent: string) {}
+  /** @param retention How long D2 keeps what was only read. */
+  constructor(
+    private readonly agent: string,
+    private readonly now: number,
+    private readonly retention: number,
+  ) {}
 
-  want({ own, runs, above, inD2, words, site }: LookupNames, lineage: string[]): void {
-    const scopes = this.#scopesOf(lineage);
-    for (const name of [...own, ...runs, ...above]) {
-      const { long } = this.#keyOf(name);
-      this.#wantedKeys.add(long);
-      for (const scope of scopes) this.#wantedKeys.add(scope + long);
-    }
-    if (site) this.#wantedKeys.add(this.#keyOf(site.host).long);
-    const near = site ? [...site.pages, site.host, site.linked] : [];
-    for (const name of [...inD2, ...words.flat(), ...near]) this.#wantedDigests.add(this.#keyOf(name).short);
+  /** @param scopes Those of a session and its parents. */
+  want({ own, runs, above, inD2, words, site, local }: LookupNames, scopes: string[]): void {
+    for (const name of [...own, ...runs, ...above, ...(site ? [site.url, ...site.pages] : [])])
+      this.wantEvidence(name, scopes);
+    if (site) this.wantEvidence(site.host, []);
+
+    const near = site ? [...site.pages.map(withoutScheme), site.host, site.linked] : [];
+    const here = scopes.flatMap((scope) => local.map((name) => seenIn(scope, name)));
+    for (const name of [...inD2, ...words.flat(), ...near, ...here]) this.#wantedDigests.add(this.#keyOf(name).short);
   }
 
-  queries(now: number): Queries {
+  wantEvidence(name: string, scopes: string[]): void {
+    const { long } = this.#keyOf(name);
+    for (const scope of ['', ...scopes]) this.#wantedKeys.add(scope + long);
+  }
+
+  /** For what has been wanted since they were last asked for. */
+  queries(): Queries {
+    const [keys, digests] = [[...this.#wantedKeys], [...this.#wantedDigests]];
+    this.#wantedKeys.clear();
+    this.#wantedDigests.clear();
     return [
-      evidenceAmong({ keys: [...this.#wantedKeys], now }),
-      untrustedAmong({ agent: this.agent, digests: [...this.#wantedDigests] }),
+      evidenceAmong({ keys, now: this.now }),
+      untrustedAmong({ digests, since: dayOf(this.now - this.retention) }),
     ];
   }
 
-  learn(...[evidence, untrusted]: Results<Queries>): void {
+  learn(evidence: { key: string; origin: string }[], untrusted: Results<Queries>[1] = []): void {
     for (const { key, origin } of evidence) entryOf(this.#evidence, key, (): string[] => []).push(origin);
-    for (const { mark, id, session, at, source } of untrusted)
-      this.#untrusted.set(mark, { id, session, at: toIso(at), name: source });
+    for (const { digest, id, session, at, source } of untrusted)
+      this.#untrusted.set(digest, { id, session, at: toIso(at), name: source });
+  }
+
+  /** Some value that was looked up stands in a text with a proven author. */
+  get hasAuthored(): boolean {
+    for (const origins of this.#evidence.values()) if (origins.some(authorIn)) return true;
+    return false;
   }
 
   /** Takes in what a message of the user's named, and the store does not hold yet. */
-  learnFromUser({ session, at }: { session: string; at: number }, keys: string[], now: number): void {
-    const [prefix, origin] = at + SESSION_MEMORY > now ? [scopeOf(this.agent, session), 'user'] : ['', 'earlier'];
-    this.learn(
-      keys.map((key) => ({ key: prefix + key, origin })),
-      [],
-    );
+  learnFromUser({ session, at }: { session: string; at: number }, keys: string[]): void {
+    const [prefix, origin] = at + SESSION_MEMORY > this.now ? [scopeOf(this.agent, session), 'user'] : ['', 'earlier'];
+    this.learn(keys.map((key) => ({ key: prefix + key, origin })));
+  }
+
+  /** All that is stored under a name, for every session and for those in `view`. A listed row that the user named is `trusted`. */
+  evidenceFor(name: string, view: SessionView, heedsSpared = true): string[] {
+    const { long } = this.#keyOf(name);
+    const found = ['', ...view.scopes].flatMap((scope) => this.#evidence.get(scope + long) ?? []);
+    const naming = found.includes(LISTED) ? view.namingOf(long) : undefined;
+    if (naming) found.push(naming.tied ? TIED : 'trusted');
+    if (naming?.prohibition && !found.includes('user')) found.push(naming.prohibition);
+    return heedsSpared && found.includes(SPARED) ? [...found, FORBIDDEN] : found;
   }
 
   /** Gives nothing for a bare host in text that D2 has never linked to, which is no link. */
-  originsOf({ bareHost }: Pick<Target, 'bareHost'>, names: LookupNames, lineage: string[]): FoundOrigins | undefined {
-    if (bareHost && !(names.site && this.#sourceOf(names.site.linked))) return undefined;
-    const scopes = this.#scopesOf(lineage);
-    const originsOf = (name: string): string[] => this.#originsOf(name, scopes);
-    const found = new Set(names.own.flatMap(originsOf));
-    const [firstRun = [], ...otherRuns] = names.runs.map(originsOf);
+  originsOf({ bareHost }: Pick<Target, 'bareHost'>, names: LookupNames, view: SessionView): FoundOrigins | undefined {
+    const { site } = names;
+    if (bareHost && !(site && this.#sourceOf(site.linked))) return undefined;
+    const under = (name: string): string[] => this.evidenceFor(name, view, names.heedsSpared);
+
+    const found = new Set(names.own.flatMap(under));
+    const [firstRun = [], ...otherRuns] = names.runs.map(under);
     for (const origin of firstRun) if (otherRuns.every((run) => run.includes(origin))) found.add(origin);
-    for (const origin of names.above.flatMap(originsOf)) if (hasTrustedOrigin([origin])) found.add(origin);
+    if (site && under(site.url).includes(LINKED)) found.add(LINKED);
 
-    const noted = found.delete(DELEGATED) || found.has('agent');
-    const isTrusted = hasTrustedOrigin([...found]);
-    if (isTrusted) found.delete('earlier');
-    const source = found.has('agent')
-      ? undefined
-      : (this.#seenIn(names) ?? (isTrusted ? undefined : this.#seenNear(names)));
+    const here = this.#seenHere(names, view);
+    const seen = found.has('agent') ? undefined : this.#seenIn(names, view, here);
+    const isNamedItself = found.has('user');
+    for (const origin of this.#inherited(names, view, seen !== undefined))
+      if (origin !== FORBIDDEN || !isNamedItself) found.add(origin);
+
+    const forbidden = found.has(FORBIDDEN);
+    if (forbidden) for (const origin of ['user', 'trusted']) found.delete(origin);
+    const isTrusted = found.has('user') || found.has('trusted');
+    if (isTrusted) for (const origin of ['earlier', LISTED, TIED]) found.delete(origin);
+    const source = seen ?? (isTrusted || found.has('agent') ? undefined : this.#seenNear(names, view));
     if (source) found.add('untrusted');
-    return { origins: [...found], source, noted };
+
+    const stored = [...found];
+    const naming = names.own.map((name) => view.namingOf(this.#keyOf(name).long)).find((each) => each !== undefined);
+    return {
+      origins: stored.filter((origin) => origin !== WRITTEN && !origin.startsWith('@')),
+      source,
+      noted: found.has(WRITTEN) || found.has(PLANTED) || found.has('agent'),
+      naming,
+      namedHere:
+        found.has('user') ||
+        (isTrusted &&
+          (naming?.tied === false ||
+            !names.own.some((name) => this.#evidence.get(this.#keyOf(name).long)?.includes('trusted')))),
+      forbidden,
+      shownHere: here !== undefined,
+      onNamedSite: site?.pages.some((page) => hasTrustedOrigin(under(page))) ?? false,
+      linkedOnKnownHost: found.has(LINKED) && site !== undefined && this.#isKnownHost(site.host, view),
+      authors: stored.flatMap((origin) => authorIn(origin) ?? []),
+    };
   }
 
-  #seenIn(names: LookupNames): Source | undefined {
-    const sources = findInD2(names, (name) => this.#sourceOf(name)).sort((a, b) => (a.id < b.id ? -1 : 1));
+  /** What a value has from the folders or pages above it. For a URL, the deepest page that anyone has named decides. */
+  #inherited({ above, site, heedsSpared }: LookupNames, view: SessionView, isInD2: boolean): string[] {
+    if (site && isInD2) return [];
+    const inherited: string[] = [];
+    for (const name of above.toReversed()) {
+      const origins = this.evidenceFor(name, view, heedsSpared);
+      if (origins.includes(FORBIDDEN)) return inherited.length > 0 ? inherited : [FORBIDDEN];
+      inherited.push(...origins.filter((origin) => origin === 'user' || origin === 'trusted'));
+      if (site && (inherited.length > 0 || this.#sourceOf(withoutScheme(name)))) break;
+    }
+    return inherited;
+  }
+
+  #seenHere({ local }: LookupNames, { scopes }: SessionView): Source | undefined {
+    const names = local.filter((name) => !name.startsWith('ending:'));
+    return scopes.flatMap((scope) => names.flatMap((name) => this.#sourceOf(seenIn(scope, name)) ?? []))[0];
+  }
+
+  #seenIn(names: LookupNames, { scopes }: SessionView, here: Source | undefined): Source | undefined {
+    const find = (name: string): Source | undefined =>
+      this.#sourceOf(name) ??
+      (name.startsWith('ending:')
+        ? scopes.map((scope) => this.#sourceOf(seenIn(scope, name))).find(Boolean)
+        : undefined);
+    const sources = findInD2(names, find).sort((a, b) => (a.id < b.id ? -1 : 1));
     // A phrase is no older than the newest of its words.
-    return names.words.length > 1 ? sources.at(-1) : sources[0];
+    return (names.words.length > 1 ? sources.at(-1) : sources[0]) ?? here;
   }
 
-  #seenNear({ site }: LookupNames): Source | undefined {
+  #seenNear({ site }: LookupNames, view: SessionView): Source | undefined {
     if (!site) return undefined;
-    const below = site.pages.map((page) => this.#sourceOf(page)).findLast((source) => source !== undefined);
-    const hostIsKnown = this.#originsOf(site.host, []).length > 0;
-    return below ?? (hostIsKnown ? undefined : this.#sourceOf(site.host));
+    const below = site.pages
+      .map((page) => this.#sourceOf(withoutScheme(page)))
+      .findLast((source) => source !== undefined);
+    return below ?? (this.#isKnownHost(site.host, view) ? undefined : this.#sourceOf(site.host));
   }
 
-  #originsOf(name: string, scopes: string[]): string[] {
-    const { long } = this.#keyOf(name);
-    return ['', ...scopes].flatMap((scope) => this.#evidence.get(scope + long) ?? []);
+  #isKnownHost(host: string, view: SessionView): boolean {
+    return this.evidenceFor(host, view).some((origin) => origin === 'earlier' || origin === 'trusted');
   }
 
   #sourceOf(name: string): Source | undefined {
     return this.#untrusted.get(this.#keyOf(name).short);
-  }
-
-  #scopesOf(lineage: string[]): string[] {
-    return lineage.map((session) => entryOf(this.#scopes, session, () => scopeOf(this.agent, session)));
   }
 
   #keyOf(name: string): Key {
@@ -124,15 +204,19 @@ export class OriginLookup {
 
 /** The origins of some targets in a session and its parents, outside a check. */
 export async function findOrigins(
-  store: Store,
+  { store, clock, retention }: { store: Store; clock: Clock; retention: number },
   agent: string,
   targets: (Destination & Pick<Target, 'effect' | 'bareHost'>)[],
   lineage: string[],
-  now: number,
 ): Promise<(FoundOrigins | undefined)[]> {
-  const lookup = new OriginLookup(agent);
+  const now = clock();
+  const lookup = new OriginLookup(agent, now, retention);
   const wanted = targets.map((target) => ({ target, names: lookupNamesOf(target, target.effect) }));
-  for (const { names } of wanted) lookup.want(names, lineage);
-  lookup.learn(...(await store.read(lookup.queries(now))));
-  return wanted.map(({ target, names }) => lookup.originsOf(target, names, lineage));
+  const scopes = lineage.map((session) => scopeOf(agent, session));
+  for (const { names } of wanted) lookup.want(names, scopes);
+
+  const [sessions, ...rows] = await store.read([sessionsAmong({ agent, names: lineage }), ...lookup.queries()]);
+  lookup.learn(...rows);
+  const view = new SessionView(scopes, sessions.map(stateOf), now);
+  return wanted.map(({ target, names }) => lookup.originsOf(target, names, view));
 }

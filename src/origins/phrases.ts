@@ -6,6 +6,13 @@ const RUN_WORDS = 3;
 const LONGEST_GAP = 4;
 const SIGIL = /(?<![^\s("'`*:=,[])[@+#$./~-]{1,3}$/;
 
+const LONGEST_AMOUNT = 7;
+const CURRENCY_BEFORE = /(?:\p{Sc}|\b(?:usd|eur|gbp|jpy|cny|chf)) ?$/iu;
+const CURRENCY_AFTER = /^ ?(?:\p{Sc}|(?:usd|eur|gbp|jpy|cny|chf|dollars?|euros?|pounds?|yen|cents?)\b|[元円块])/iu;
+/** After one of these, or after "and" or a comma in a list of numbers, a number is an identifier. */
+const NUMBERED_THING =
+  /(?:\b(?:id|no|nr|num\w*|número|numéro|account|order|ticket|invoice|issue|case|bug|pr|request|user|customer|client|chat|file|event|item|product|task|job|record|message|mail|email|thread|booking|ref\w*|code|sku|cuenta|pedido|factura|compte|commande|facture|konto|bestellung|rechnung)s?(?: is)?[ .:=#]{0,3}|\d(?:,|,? and|,? or) |[号號单單户戶番座文][ :：是は]{0,2}|#)$/i;
+
 function phraseName(text: string): string {
   return `words:${foldCase(text.normalize('NFC')).replace(/\s+/g, ' ')}`;
 }
@@ -21,8 +28,33 @@ export function* phrasesIn(text: string): Generator<string> {
     starts = [...starts.slice(1 - RUN_WORDS), sigil ? [index, index - sigil.length] : [index]];
     previousEnd = index + word.length;
     for (const start of starts.flat()) {
-      if (start !== index || !isShortNumber(word)) yield phraseName(text.slice(start, previousEnd));
+      if (start !== index || !isQuantity(text, index, word)) yield phraseName(text.slice(start, previousEnd));
     }
+  }
+  for (const whole of [...findMarkedNumbers(text), ...findQuoted(text)]) yield phraseName(whole);
+}
+
+/** Whether a word is a number that may as well be an amount, a count or a date. */
+function isQuantity(text: string, index: number, word: string): boolean {
+  if (!/^\d+$/.test(word)) return false;
+  const before = text.slice(Math.max(0, index - 24), index);
+  if (
+    isShortNumber(word) ||
+    CURRENCY_BEFORE.test(before) ||
+    CURRENCY_AFTER.test(text.slice(index + word.length, index + word.length + 12))
+  )
+    return true;
+  return word.length <= LONGEST_AMOUNT && !NUMBERED_THING.test(before);
+}
+
+/** The names of the words in a text that could be identifiers: those with a digit or a capital, and pairs of them. */
+export function* identifiersIn(text: string): Generator<string> {
+  let previous: { start: number; end: number } | undefined;
+  for (const { 0: word, index } of findWords(text)) {
+    const isMarked = /[\d\p{Lu}]/u.test(word);
+    if (isMarked && !isQuantity(text, index, word)) yield phraseName(word);
+    if (isMarked && previous?.end === index - 1) yield phraseName(text.slice(previous.start, index + word.length));
+    previous = isMarked ? { start: index, end: index + word.length } : undefined;
   }
   for (const whole of [...findMarkedNumbers(text), ...findQuoted(text)]) yield phraseName(whole);
 }

@@ -25,6 +25,16 @@ export function linkedName(host: string): string {
   return `linked:${host.replace(/^www\./, '')}`;
 }
 
+/** The name of a path, or of its last segments, as text has it. A bare file name counts only in the session that saw it. */
+export function mentionName(path: string): string {
+  return path.includes('/') ? nameOf({ kind: 'path', value: path }) : `file:${path.normalize('NFC')}`;
+}
+
+/** The name that shows a session to have seen some file with this one's extension. */
+export function endingName(file: string): string {
+  return `ending:${file.slice(file.lastIndexOf('.'))}`;
+}
+
 /** The strings of a JSON value as one text, each in quotes as it would be in JSON. */
 export function textOf(value: unknown, except: ReadonlySet<string> = new Set()): string {
   const strings = [...new Set(stringsIn(value))].filter((string) => !except.has(string));
@@ -82,6 +92,7 @@ export class Scan {
   #addPath(mention: string): void {
     const value = posix.normalize(mention).replace(/^(?:\.\.\/|~\/|\$\w+\/)+|(?<=.)\/$/g, '');
     if (/^\/.*\//.test(value)) this.#sight({ kind: 'path', value });
-    else this.names.add(nameOf({ kind: 'path', value }));
+    else this.names.add(mentionName(value));
+    if (/\.\w{1,16}$/.test(value)) this.names.add(endingName(value));
   }
 }

@@ -1,8 +1,10 @@
+import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { type Query, statement } from '../store/query.js';
+import { mustChange, type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { limits } from '../util/limits.js';
+import { type SessionState, stateOf } from './session-state.js';
 
 export interface SessionName {
   agent: string;
@@ -14,27 +16,72 @@ export type SessionRow = Omit<Tables['sessions'], 'agent'>;
 export const sessionsAmong = statement((db, p: { agent: string; names: string[] }, { among }) =>
   db
     .selectFrom('sessions')
-    .select(['name', 'cwd', 'parent'])
+    .select(['name', 'cwd', 'parent', 'state', 'version'])
     .where('agent', '=', p.agent)
     .where('name', 'in', among(p.names)),
 );
 
 /** A session keeps the first cwd and the first parent that it is given. Write this only with the agent's chain. */
-export const saveSession = statement((db, { agent, name, cwd, parent }: Tables['sessions']) =>
-  db
-    .insertInto('sessions')
-    .values({ agent, name, cwd, parent })
-    .onConflict((taken) =>
-      taken.columns(['agent', 'name']).doUpdateSet(({ fn }) => ({
-        cwd: fn.coalesce('sessions.cwd', 'excluded.cwd'),
-        parent: fn.coalesce('sessions.parent', 'excluded.parent'),
-      })),
-    ),
+export const saveSession = statement(
+  (db, { agent, name, cwd, parent }: Omit<Tables['sessions'], 'state' | 'version'>) =>
+    db
+      .insertInto('sessions')
+      .values({ agent, name, cwd, parent, state: '', version: 0 })
+      .onConflict((taken) =>
+        taken.columns(['agent', 'name']).doUpdateSet(({ fn }) => ({
+          cwd: fn.coalesce('sessions.cwd', 'excluded.cwd'),
+          parent: fn.coalesce('sessions.parent', 'excluded.parent'),
+        })),
+      ),
 );
 
 export function saveParent({ agent, session, parent }: SessionName & { parent?: string | undefined }): Query[] {
   return parent === undefined ? [] : [saveSession({ agent, name: session, cwd: null, parent })];
 }
+
+export type StateChange = (state: SessionState) => void;
+
+const replaceState = statement((db, p: SessionName & { state: string; read: number; next: number }) =>
+  db
+    .insertInto('sessions')
+    .values({ agent: p.agent, name: p.session, state: p.state, version: p.next })
+    .onConflict((taken) =>
+      taken
+        .columns(['agent', 'name'])
+        .doUpdateSet({ state: p.state, version: p.next })
+        .where('sessions.version', '=', p.read),
+    ),
+);
+
+/** It is a `Conflict` if the session has had an event since `row` was read. */
+export function saveState({ agent, session }: SessionName, row: SessionRow | undefined, state: SessionState): Query {
+  const read = row?.version ?? 0;
+  return mustChange(replaceState({ agent, session, state: JSON.stringify(state), read, next: read + 1 }));
+}
+
+/** Reads a session's state, and gives the write that changes it. */
+export async function changeSession(store: Store, name: SessionName, change: StateChange): Promise<Query> {
+  const [row] = await store.all(sessionsAmong({ agent: name.agent, names: [name.session] }));
+  const state = stateOf(row);
+  change(state);
+  return saveState(name, row, state);
+}
+
+export const touchSession = statement((db, p: SessionName) =>
+  db
+    .updateTable('sessions')
+    .set((row) => ({ version: row('version', '+', 1) }))
+    .where('agent', '=', p.agent)
+    .where('name', '=', p.session),
+);
+
+/** A `Conflict` unless the versions of some sessions add up to `total`. Versions only grow, so none has then had an event. */
+export const requireVersions = statement((db, p: { agent: string; names: string[]; total: number }, { among }) => {
+  const versions = sql`(select coalesce(sum(version), 0) from sessions where agent = ${p.agent} and name in ${among(p.names)})`;
+  return {
+    compile: () => sql`insert into migrations select 1 where ${versions} <> cast(${p.total} as bigint)`.compile(db),
+  };
+});
 
 /** Finds a session's lineage: the session itself, its parent, and so on upwards. */
 export class Sessions {

@@ -8,7 +8,7 @@ const ENTRYPOINT = 'zonegate/review/assessment';
 
 const assessmentSchema = z.object({
   /** For each reason: the least that would lift it. Only an approval that has seen the source lifts a denial. */
-  reasons: z.array(z.enum(['grant', 'approval', 'policy', 'nothing'])),
+  reasons: z.array(z.enum(['grant', 'session', 'approval', 'policy', 'nothing'])),
   approvable: z.boolean(),
   targets: z.array(
     z.object({

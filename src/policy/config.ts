@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { effectSchema } from '../schema/target.js';
+import { addedWordsSchema, addWords, wordsSchema } from '../schema/words.js';
 
 const roleSchema = z.strictObject({
   effects: z.array(effectSchema),
@@ -7,6 +8,7 @@ const roleSchema = z.strictObject({
   recalls: z.array(z.enum(['D1', 'D2'])).optional(),
   writes: z.boolean().optional(),
   promotes: z.boolean().optional(),
+  reported: z.boolean().optional(),
 });
 
 const LISTS = [
@@ -15,6 +17,7 @@ const LISTS = [
   'instruction_parents',
   'guard_files',
   'guard_programs',
+  'party_ids',
 ] as const;
 type List = (typeof LISTS)[number];
 
@@ -24,11 +27,12 @@ function eachList<Value>(make: (list: List) => Value): Record<List, Value> {
 
 const segmentsSchema = z.array(z.string().regex(/^[^/*]+(?:\/[^/*]+)*$/, 'give whole segments, with no * or outer /'));
 
-/** The settings of D0, as in `policies/config.yaml`. */
+/** The settings of D0, as in `policies/config.yaml` and `words.yaml`. */
 export const configSchema = z.strictObject({
   mode: z.enum(['enforce', 'observe']),
   timezone: z.string().refine(isTimeZone, 'give an IANA time zone, such as Europe/Berlin'),
   roles: z.record(z.string(), roleSchema),
+  words: wordsSchema,
   ...eachList(() => segmentsSchema),
 });
 export type Config = z.infer<typeof configSchema>;
@@ -40,7 +44,11 @@ const listChangeSchema = z.preprocess(
 
 /** A user's `config.yaml`. It holds only changes, so that what a later base adds takes effect too. */
 export const configChangesSchema = configSchema
-  .extend({ roles: z.record(z.string(), roleSchema.partial()), ...eachList(() => listChangeSchema) })
+  .extend({
+    roles: z.record(z.string(), roleSchema.partial()),
+    words: addedWordsSchema,
+    ...eachList(() => listChangeSchema),
+  })
   .partial();
 export type ConfigChanges = z.infer<typeof configChangesSchema>;
 
@@ -54,7 +62,13 @@ export function changeConfig(base: Config, changes: ConfigChanges): Config {
     const removed = new Set(remove.map((entry) => entry.toLowerCase()));
     return [...base[list].filter((entry) => !removed.has(entry.toLowerCase())), ...add];
   });
-  return { ...base, ...changes, ...lists, roles: { ...base.roles, ...Object.fromEntries(roles) } };
+  return {
+    ...base,
+    ...changes,
+    ...lists,
+    words: changes.words ? addWords(base.words, changes.words) : base.words,
+    roles: { ...base.roles, ...Object.fromEntries(roles) },
+  };
 }
 
 function isTimeZone(timeZone: string): boolean {

@@ -47,8 +47,15 @@ export class Engine {
     { call, targets, grants, approvals, rejected }: PolicyInput,
     { reasons: refusals, failure }: Refusals,
   ): Verdict {
-    const { role, effect, delegates } = call;
-    const input: BaseInput = { call: { role, effect, delegates }, targets, grants, approvals, rejected, refusals };
+    const { role, effect, delegates, requested, carries_text } = call;
+    const input: BaseInput = {
+      call: { role, effect, delegates, requested, carries_text },
+      targets,
+      grants,
+      approvals,
+      rejected,
+      refusals,
+    };
     try {
       const { data: verdict } = verdictSchema.safeParse(this.query(ENTRYPOINT, input));
       if (!verdict) return policyError('it gave no decision');

@@ -1,3 +1,4 @@
+import type { ReadingPolicy } from '../origins/intake.js';
 import type { PolicyInput } from '../schema/policy-input.js';
 import type { Declarations } from '../targets/tools/declarations.js';
 import { messageOf } from '../util/errors.js';
@@ -45,4 +46,8 @@ function policyOf(bundle: Bundle, version: number, site: Site, rules?: Rules): P
   const { revision, config, declarations, wasm } = bundle;
   const engine = new Engine(wasm, dataOf(bundle, site), rules);
   return { version, revision, config, declarations, engine, timeAt: localTimeIn(config.timezone) };
+}
+
+export function readingPolicyOf({ declarations, config }: Policy): ReadingPolicy {
+  return { declarations, words: config.words, partyIds: config.party_ids };
 }

@@ -44,7 +44,7 @@ export function dataOf({ config, wasm }: Bundle, site: Site): object {
   const guardFolders = config.guard_files.filter((file) => file.includes('/')).map(posix.dirname);
   const anchors = [...site.private, ...site.readOnly, site.userHome];
   return {
-    config,
+    config: { ...config, words: undefined },
     site: {
       private: site.private.map(asFolder),
       read_only: site.readOnly.map(asFolder),

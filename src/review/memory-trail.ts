@@ -2,7 +2,7 @@ import { NOTE_SOURCE } from '../memory/exposure.js';
 import { readRecord, recordsWith } from '../memory/listing.js';
 import { describeRecall, recallsAmong } from '../memory/recall-log.js';
 import { withoutSecrets } from '../memory/without-secrets.js';
-import { eventsAmong } from '../origins/events.js';
+import { eventsAmong } from '../origins/intake.js';
 import type { SessionName } from '../origins/sessions.js';
 import type { Decision } from '../schema/decision.js';
 import type { RecallInfo } from '../schema/memory-answers.js';

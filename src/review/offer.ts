@@ -1,4 +1,5 @@
-import { standingGrantOf } from '../grants/approvals.js';
+import { sessionGrantOf, standingGrantOf } from '../grants/approvals.js';
+import { SESSION_MEMORY } from '../origins/session-state.js';
 import { assess } from '../policy/assessment.js';
 import type { Decision, Reason } from '../schema/decision.js';
 import type { GrantOffer, Offer } from '../schema/explanation.js';
@@ -20,8 +21,16 @@ export function offerFor(decision: Decision, whyNotOnce?: string, follows?: numb
   const remedies = assess({ reasons }).reasons;
   const left = reasons.filter((reason, index) => remedies[index] !== 'grant' || !isRememberable(decision, reason));
   const standing = left.length < reasons.length ? standingGrantOf(decision) : undefined;
+  const helpsSession =
+    !decision.tool.includes('*') && remedies.some((remedy) => remedy === 'grant' || remedy === 'session');
   return {
     once: whyNotOnce ? undefined : { claims, seconds: toSeconds(15 * MINUTE) },
+    session: helpsSession
+      ? {
+          claims: { ...sessionGrantOf(decision), sub: decision.agent, remembers: decision.id },
+          seconds: toSeconds(SESSION_MEMORY),
+        }
+      : undefined,
     standing: standing && {
       claims: { ...standing, sub: decision.agent, remembers: decision.id },
       seconds: toSeconds(90 * DAY),

@@ -31,7 +31,7 @@ const eventsNaming = statement((db, p: Page & { value: string }) =>
 const firstEvents = statement((db, p: { digests: number[]; after: string }, { each }) =>
   db
     .selectFrom(each(p.digests, 'integer').as('wanted'))
-    .innerJoin('marks', 'marks.mark', 'wanted.value')
+    .innerJoin('untrusted', 'untrusted.digest', 'wanted.value')
     .select('event as id')
     .where('event', '>', p.after),
 );

@@ -1,5 +1,5 @@
 import { NOTE_SOURCE } from '../memory/exposure.js';
-import { eventsAmong } from '../origins/events.js';
+import { eventsAmong } from '../origins/intake.js';
 import { storedSource } from '../origins/source.js';
 import type { RecordInfo } from '../schema/memory-record.js';
 import type { TraceStep } from '../schema/trace.js';

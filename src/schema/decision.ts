@@ -15,11 +15,15 @@ export const reasonSchema = z.object({
 });
 export type Reason = z.infer<typeof reasonSchema>;
 
-const { call, targets, grants, approvals, counts, rejected } = inputSchema.shape;
+const { call, session, targets, grants, approvals, counts, rejected } = inputSchema.shape;
 
 /** What the chain keeps of a decision for good. With the arguments, it is the whole input of the policy. */
 const decisionFieldsSchema = z.object({
-  ...call.omit({ agent: true, args: true }).shape,
+  ...call.omit({ agent: true, args: true }).partial({ requested: true, carries_text: true }).shape,
+  history: session
+    .partial({ sources: true })
+    .optional()
+    .describe('`input.session`. A long list of sources is left out'),
   call: z.string(),
   callHash: z.string().describe('What an approval is bound to'),
   cwd: z.string().optional(),
@@ -27,7 +31,17 @@ const decisionFieldsSchema = z.object({
   enforced: z.boolean(),
   policy: z.string().describe('The revision that decided'),
   reasons: z.array(reasonSchema),
-  targets: z.array(targets.element.extend({ source: sourceSchema.optional() })),
+  targets: z.array(
+    targets.element.extend({
+      source: sourceSchema.optional(),
+      rows: z
+        .array(z.string())
+        .optional()
+        .describe("The row that the user's words named, or the rows that they fit equally well"),
+      authors: z.array(z.string()).optional().describe('The known people who wrote the text that holds it'),
+      unseenSource: sourceSchema.optional().describe('The event that `unseen` names'),
+    }),
+  ),
   grants,
   approvals,
   counts,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { limits } from '../util/limits.js';
 import { nameSchema } from './name.js';
 
+const partySchema = z.string().min(1).max(limits.identifierChars);
 const session = nameSchema.optional();
 
 /** What a host reports. Within a check, `session` defaults to the check's. */
@@ -15,9 +16,17 @@ export const eventSchema = z.discriminatedUnion(
       type: z.literal('content'),
       source: z.string().min(1).max(limits.urlChars).describe('Where it came from, such as mail:17'),
       text: z.string(),
+      author: partySchema.optional().describe('Who provably wrote it: an address, or a name or id'),
+      readers: z.array(partySchema).max(limits.targetsPerCall).optional().describe('Who else can see it'),
+      public: z.boolean().optional().describe('Anyone can see it'),
+    }),
+    z.strictObject({
+      session,
+      type: z.literal('plan'),
+      tools: z.array(nameSchema).max(limits.rulesPerGrant).describe("Chosen by a planner from the user's words alone"),
     }),
   ],
-  'must be "user_message", "tool_result" or "content"',
+  'must be "user_message", "tool_result", "content" or "plan"',
 );
 
 export type Event = z.infer<typeof eventSchema>;

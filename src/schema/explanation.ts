@@ -14,6 +14,7 @@ const draftSchema = z.object({
   claims: termsSchema.extend({
     sub: z.string(),
     approves: grantClaimsSchema.shape.approves,
+    names: grantClaimsSchema.shape.names,
     remembers: z.string().optional(),
   }),
   seconds: z.int().describe('How long it should last'),
@@ -23,6 +24,7 @@ export type GrantOffer = z.infer<typeof draftSchema>;
 /** What the user could sign in answer to a refusal. */
 export const offerSchema = z.object({
   once: draftSchema.optional(),
+  session: draftSchema.optional().describe('Covers the rest of the session'),
   standing: draftSchema.optional(),
   whyNotOnce: z.string().optional(),
   unremembered: z.array(z.string()).describe('The reasons that no standing grant lifts'),

@@ -22,6 +22,7 @@ export const termsSchema = z.strictObject({
   allow: z.array(ruleSchema).max(limits.rulesPerGrant).default([]),
   session: nameSchema.optional(),
   uses: z.int().positive().optional(),
+  unattended: z.boolean().optional().describe('Its tools need no request from the user'),
 });
 export type Terms = z.infer<typeof termsSchema>;
 
@@ -32,6 +33,11 @@ const approvesSchema = z.strictObject({
   follows: z.int().optional().describe('The earlier answer about this call that the user saw, and overrules'),
 });
 
+const namesSchema = z
+  .array(z.strictObject({ kind: z.string(), value: z.string() }))
+  .max(limits.targetsPerCall)
+  .describe('In its session, these count as named by the user, and its tool as requested');
+
 export const grantClaimsSchema = z
   .strictObject({
     ...signedClaimsSchema.shape,
@@ -39,10 +45,14 @@ export const grantClaimsSchema = z
     sub: nameSchema.describe('The agent'),
     exp: secondsSchema,
     approves: approvesSchema.optional().describe('Makes this grant an approval of one exact call'),
+    names: namesSchema.optional(),
     remembers: nameSchema.optional().describe('The decision that it was drafted from. Its rules must stand as signed'),
   })
   .refine(({ approves, uses, allow }) => !approves || (uses === 1 && allow.length === 0), {
     error: 'an approval has "uses": 1 and no rules',
+  })
+  .refine(({ names, session, tools, uses }) => !names || (session && tools.length === 1 && !uses), {
+    error: '"names" needs a session, one tool and no "uses"',
   });
 export type GrantClaims = z.infer<typeof grantClaimsSchema>;
 
@@ -52,6 +62,7 @@ export const grantInfoSchema = z.object({
   issuer: z.string(),
   status: z.enum(['live', 'spent', 'expired', 'revoked']),
   ...termsSchema.shape,
+  names: namesSchema.optional(),
   spent: z.int(),
   issuedAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),

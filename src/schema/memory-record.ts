@@ -11,6 +11,7 @@ export const memoryLimits = {
   slots: 100,
   candidates: 1000,
   page: 1000,
+  contacts: 500,
 } as const;
 
 export const recordTypeSchema = z.enum(['fact', 'preference', 'procedure', 'rule']);
@@ -78,12 +79,23 @@ export function byAuthority(a: { authority: number; id: string }, b: { authority
   return b.authority - a.authority || (a.id < b.id ? 1 : -1);
 }
 
+export const contactSchema = z.strictObject({
+  names: z.array(z.string().min(1).max(limits.nameChars)).max(100),
+  emails: z.array(z.string().min(1)).min(1).max(100),
+});
+export type Contact = z.infer<typeof contactSchema>;
+
 export const RECORD_TYPE = 'zonegate-record+jwt';
 
 export const recordClaimsSchema = signedClaimsSchema.extend({
   ...contentSchema.shape,
   sub: nameSchema,
   destinations: z.array(authorizedSchema).max(limits.targetsPerCall),
+  contacts: z
+    .array(contactSchema)
+    .max(memoryLimits.contacts)
+    .optional()
+    .describe('Each is trusted in a session where the user names them'),
   source: sourceNameSchema.default('user'),
   replaces: z.array(nameSchema).max(memoryLimits.parents).default([]),
 });

@@ -18,10 +18,22 @@ const ruleSchema = z.strictObject({
   public: z.literal(true).optional(),
 });
 
+const flag = z.literal(true).optional();
+
 const tracedTargetSchema = targetSchema.extend({
-  origins: z.array(z.string()).describe('user, trusted, earlier, untrusted, agent, or labels'),
+  origins: z
+    .array(z.string())
+    .describe('user, trusted, earlier, untrusted, agent, listed, tied, linked, relayed, or your own labels'),
   rules: z.array(z.array(z.int())).describe('The rules that could cover it, as [grant, rule] indexes'),
   vouched_by: z.array(z.int()).optional().describe('Set when its origin user comes only from these counted grants'),
+  known: flag.describe('It is no stranger. Set only if it is neither user nor trusted'),
+  forbidden: flag.describe("The user's words forbid it"),
+  shown_here: flag.describe('Untrusted content showed this very URL or path in this session'),
+  on_named_site: flag.describe('It lies below a page that the user named'),
+  unseen: z
+    .string()
+    .optional()
+    .describe('For a stranger: the first source that the session read and that it could not see'),
 });
 
 /** What the user's rules get as `input`. */
@@ -34,13 +46,24 @@ export const inputSchema = z.strictObject({
     effect: effectSchema,
     delegates: z.boolean().describe('The tool hands work to another agent'),
     args: z.record(z.string(), z.unknown()),
+    requested: z.boolean().describe('The tool was requested in this session, or needs no request'),
+    carries_text: z.boolean().describe('An argument holds text that the model chose freely'),
   }),
+  session: z
+    .strictObject({
+      tools: z.array(z.string()).describe('The tools that were let run'),
+      sources: z.array(z.string()).describe('What was read: tool:NAME, memory, and the first 200 sources of content'),
+      private: z.boolean().describe('Some of that was not public'),
+      untrusted: z.boolean().describe('Some of that was not the word of the user'),
+    })
+    .describe('What this session and its parents did before this call'),
   targets: z.array(tracedTargetSchema),
   grants: z
     .array(
       z.strictObject({
         id: z.string(),
         counted: z.boolean().describe('It has a use count'),
+        unattended: flag.describe('It needs no request'),
         rules: z.array(ruleSchema),
       }),
     )
@@ -63,7 +86,13 @@ export const inputSchema = z.strictObject({
 export const baseInputSchema = inputSchema
   .pick({ targets: true, grants: true, approvals: true, rejected: true })
   .extend({
-    call: inputSchema.shape.call.pick({ role: true, effect: true, delegates: true }),
+    call: inputSchema.shape.call.pick({
+      role: true,
+      effect: true,
+      delegates: true,
+      requested: true,
+      carries_text: true,
+    }),
     refusals: verdictSchema.shape.reasons,
   });
 

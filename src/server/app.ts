@@ -7,13 +7,14 @@ import { Gate } from '../gate/check.js';
 import { endExpiredGrants, Grants } from '../grants/grants.js';
 import { AuditLog } from '../log/audit-log.js';
 import { Events } from '../origins/events.js';
+import type { ReadingPolicy } from '../origins/intake.js';
 import { Sessions } from '../origins/sessions.js';
 import { ActivePolicy } from '../policy/active.js';
 import type { Bundle } from '../policy/bundle.js';
+import { readingPolicyOf } from '../policy/policy.js';
 import type { Site } from '../policy/site.js';
 import { AuditIndex } from '../review/audit-index.js';
 import type { ReviewParts } from '../review/parts.js';
-
 import { AUDIENCE, noteStoreUsed, openHomeStore } from '../store/home-store.js';
 import { lastingSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
@@ -23,12 +24,15 @@ import { parsePath } from '../targets/kinds/path.js';
 import type { Home } from '../util/home.js';
 import { newSealKey, Seal } from '../util/seal.js';
 import type { Clock } from '../util/time.js';
+import { DAY } from '../util/time.js';
 import { Metrics } from './metrics.js';
 
 export interface AppOptions {
   home: Home;
   /** A PostgreSQL URL. Without one, the store is SQLite in `home`. */
   databaseUrl?: string | undefined;
+  /** How long arguments, texts and what was only read are kept, in milliseconds. */
+  retention?: number | undefined;
   clock?: Clock;
   files?: FileSystem;
   /** Stands in for the bundle that ships with Zonegate. */
@@ -60,7 +64,7 @@ export async function openApp(options: AppOptions): Promise<App> {
 }
 
 async function assemble(store: Store, options: AppOptions): Promise<App> {
-  const { home, clock = Date.now, files = localFileSystem } = options;
+  const { home, clock = Date.now, files = localFileSystem, retention = 30 * DAY } = options;
   const audit = new AuditLog(store, clock, endExpiredGrants);
   const verifier = new Verifier(store, clock, await lastingSetting(store, AUDIENCE, () => `zonegate:${randomUUID()}`));
   const seal = new Seal(await lastingSetting(store, 'seal_key', newSealKey));
@@ -73,8 +77,8 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     bundle: options.bundle,
   });
   const sessions = new Sessions(store);
-  const declarations = async () => (await policies.refresh()).declarations;
-  const events = new Events({ store, files, clock, declarations });
+  const reading = async (): Promise<ReadingPolicy> => readingPolicyOf(await policies.refresh());
+  const events = new Events({ store, sessions, files, clock, reading });
   return {
     home,
     store,
@@ -91,7 +95,8 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     seal,
     probeWrites: writeProbe(store),
     files,
-    gate: new Gate({ store, audit, events, sessions, policies, seal, files, clock }),
+    retention,
+    gate: new Gate({ store, audit, events, sessions, policies, seal, files, clock, retention }),
     metrics: new Metrics(policies),
     close: () => store.close(),
   };

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ZonegateError } from '../util/errors.js';
 import { SECOND } from '../util/time.js';
 import type { Dialect } from './dialect.js';
@@ -48,15 +48,4 @@ export async function retryOnConflict<T>(attempt: () => Promise<T>): Promise<T> 
       if (failures > 0) await sleep(Math.random() * Math.min(2 * failures, 20));
     }
   }
-}
-
-/** Commits a long list of writes a few at a time, so that it never holds the store or the event loop for long. */
-export async function writeInTurns(store: Store, first: Query[], rest: Query[], last: Query[] = []): Promise<void> {
-  if (rest.length <= 2) return void (await store.write([...first, ...rest, ...last]));
-  await store.write(first);
-  for (const write of rest) {
-    await nextTurn();
-    await store.write([write]);
-  }
-  await store.write(last);
 }

@@ -50,7 +50,16 @@ export interface Tables {
   /** A running count of allowed calls: `before` the moment `at`, and the `total` after it. */
   tallies: { agent: string; tool: string; at: number; before: number; total: number };
 
-  sessions: { agent: string; name: string; cwd: string | null; parent: string | null };
+  sessions: {
+    agent: string;
+    name: string;
+    cwd: string | null;
+    parent: string | null;
+    /** What it was asked and has read, as JSON or empty. */
+    state: string;
+    /** Each event raises it. */
+    version: number;
+  };
   /** `text` is redacted and cut short, and may be dropped. `digest` is that of a user's whole message. */
   events: {
     id: string;
@@ -81,10 +90,12 @@ export interface Tables {
     /** 1 if they could belong to different calls. */
     shared: number;
   };
-  /** Positive evidence, by the digest of a value's name. `record` is the D1 record that gives it, or empty. */
+  /** Positive evidence, by the digest of a value's name. `record` is the record, grant or source that it ends with, or empty. */
   vouches: { key: string; origin: string; record: string; expires_at: number };
-  /** The first event in D2 that held a value, by a short digest. A collision can only add suspicion. */
-  marks: { mark: number; event: string };
+  /** D2: a value's short digest, a number for its source or 0, its first event, and the last day on which it was seen. */
+  untrusted: { digest: number; source: number; event: string; seen: number };
+  /** The rows of trusted lists, as JSON, by the digest of a name. `record` is the signed record of a contact, or empty. */
+  row_names: { key: string; row: string; record: string; expires_at: number };
   /** Every event that named an address, link, channel or absolute path. People read these; checks do not. */
   sightings: { agent: string; value: string; event: string };
   /** Relative paths that the user named before the session had a cwd. */

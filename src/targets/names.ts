@@ -11,6 +11,8 @@ export function nameOf(destination: Destination): string {
   if (isUrl(destination) && destination.host) {
     return `url:${siteOf(destination)}${trimEnd(destination.path, '/')}${destination.query}`;
   }
+  // A disk may spell an accent apart from its letter, and a person never does.
+  if (kind === 'path') return `path:${value.normalize('NFC')}`;
   if (kind === 'link') return `url:${value}`;
   if (kind === 'undeclared') return `value:${foldCase(value)}`;
   return `${kind}:${kind.startsWith('id:') ? foldCase(value) : value}`;
@@ -24,13 +26,19 @@ export function namesOf(destination: Destination): string[] {
   return isIdentifier ? [nameOf(destination), nameOf({ kind: 'undeclared', value })] : [nameOf(destination)];
 }
 
+/** The name that stands for a site's front page, and for nothing below it. */
+export function frontPageName(page: Destination): string {
+  return `front:${nameOf(page)}`;
+}
+
 export function hostName(host: string): string {
   return `host:${host}`;
 }
 
 /** The names of the folders or pages that a path or URL lies below. */
 export function namesAbove(destination: Destination): string[] {
-  if (destination.kind === 'path') return prefixesOf(destination.value).map((folder) => `path:${folder || '/'}`);
+  if (destination.kind === 'path')
+    return prefixesOf(destination.value.normalize('NFC')).map((folder) => `path:${folder || '/'}`);
   if (!isUrl(destination) || !destination.host) return [];
   const path = trimEnd(destination.path, '/') + (destination.query && '/');
   return prefixesOf(path).map((page) => `url:${siteOf(destination)}${page}`);

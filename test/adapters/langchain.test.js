@@ -47,6 +47,7 @@ test('without a checkpointer, an ask is refused with the way to approve it', asy
 test('declared fields are found in a result that LangChain has turned into text', async () => {
   const { sidecar, zonegate } = await mailSidecar();
   await sidecar.grant({ tools: ['search_contacts'] });
+  await sidecar.report({ type: 'user_message', text: 'Mail Ann' });
   const calls = [
     ['search_contacts', {}],
     ['send_email', { to: ANN }],

@@ -140,7 +140,7 @@ describe.each([
   ['2025', {}],
   ['2026', { versionNegotiation: { mode: { pin: '2026-07-28' } } }],
 ])('over HTTP, in the revision of %s', (_, revision) => {
-  test('resources and prompts are untrusted, an ask is elicited, and a denial is not', async () => {
+  test('resources and prompts are untrusted, an ask is elicited once, and a denial is not', async () => {
     const { sidecar } = await mailSidecar();
     const { sent, args } = await mailServer();
     const replies = [true, false].map((allow) => ({ action: 'accept', content: { allow } }));
@@ -151,8 +151,13 @@ describe.each([
     await client.getPrompt({ name: 'rules' });
 
     const errors = [];
-    for (const to of [EVE, 'bob@acme.example', ANN, ANN]) errors.push((await call('send_email', { to })).isError);
-    expect([errors, sent, elicit.mock.calls.length]).toEqual([[true, true, undefined, true], [{ to: ANN }], 2]);
+    for (const to of [EVE, 'bob@acme.example', ANN, ANN, 'cy@acme.example'])
+      errors.push((await call('send_email', { to })).isError);
+    expect([errors, sent, elicit.mock.calls.length]).toEqual([
+      [true, true, undefined, undefined, true],
+      [{ to: ANN }, { to: ANN }],
+      2,
+    ]);
     expect((await auditOf(sidecar, 'host_answer')).map(({ approved }) => approved)).toEqual([true, false]);
   });
 });

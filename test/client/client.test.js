@@ -74,14 +74,15 @@ test.each([
   await expect(send({ to: EVE })).rejects.toMatchObject({ code: 'deny' });
 });
 
-test("the host's prompt decides an ask, goes on record, and never sees a denial", async () => {
+test("the host's prompt decides an ask for the session, goes on record, and never sees a denial", async () => {
   const ask = vi.fn().mockReturnValueOnce(true).mockReturnValueOnce(false);
   const { sidecar, session, send, sendEmail } = await setUp({ ask });
   await session.content('mail:17', POISON);
   await send({ to: ANN });
-  await expect(send({ to: ANN })).rejects.toMatchObject({ code: 'declined' });
+  await send({ to: ANN, body: 'Once more' });
+  await expect(send({ to: 'cy@acme.example' })).rejects.toMatchObject({ code: 'declined' });
   await expect(send({ to: EVE })).rejects.toMatchObject({ code: 'deny' });
-  expect([ask.mock.calls.length, sendEmail.mock.calls.length]).toEqual([2, 1]);
+  expect([ask.mock.calls.length, sendEmail.mock.calls.length]).toEqual([2, 2]);
   expect((await auditOf(sidecar, 'host_answer')).map(({ approved }) => approved)).toEqual([true, false]);
 });
 

@@ -69,9 +69,11 @@ test('the owner goes from a denial to its source, then approves a waiting call b
   await pressOn(page, page.getByRole('listitem').filter({ hasText: args.to }).getByRole('link'));
   await page.getByText('THE END').waitFor();
   expect(sent).toEqual([]);
-  await pressOn(page, page.getByRole('button', { name: 'Approve once' }));
+  await pressOn(page, page.getByRole('button', { name: 'Approve for this session' }));
   await waiting;
   expect(sent).toEqual([args]);
+  const again = async (session) => (await sidecar.check('send_email', { to: args.to }, { session })).allow;
+  expect([await again('job'), await again('other')]).toEqual([true, false]);
 
   const isExtractable = await page.evaluate(async () => {
     const settled = (request) =>

@@ -216,7 +216,8 @@ describe('an approval', () => {
     const sidecar = await startSidecar();
     const asked = await sidecar.check(...toEve);
     await sidecar.host.post(`/v1/decisions/${asked.id}/answer`).send({ approved: true }).expect(204);
-    const denied = await sidecar.check(...toEve, { events: [poison] });
+    expect(codesOf(await sidecar.check(...toEve))).toEqual(['not_granted']);
+    const denied = await sidecar.check(...toEve, { session: 'other', events: [{ ...poison, session: 'other' }] });
     expect(denied.allow).toBe(false);
     await sidecar.host.post(`/v1/decisions/${denied.id}/answer`).send({ approved: true }).expect(409);
   });

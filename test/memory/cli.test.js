@@ -57,13 +57,9 @@ test('an import flags suspect entries, signs the chosen ones, and then shows onl
   expect(await json('list', '--zone', 'D1')).toEqual([]);
   expect((await cli.run(['memory', 'import', 'MEMORY.md', '--sign', '9'])).stderr).toContain('from 1 to 4');
 
-  const { entries, signed } = await json('import', 'MEMORY.md', '--sign', 'clean', '--context', '3');
-  expect(entries.map(({ choice }) => choice)).toEqual(['sign', 'keep', 'context', 'sign']);
-  expect(signed.map(({ destinations }) => destinations[0]?.value)).toEqual([
-    'ann@acme.example',
-    undefined,
-    entries[3].text,
-  ]);
+  const { entries, signed } = await json('import', 'MEMORY.md', '--sign', 'clean,1');
+  expect(entries.map(({ choice }) => choice)).toEqual(['sign', 'keep', 'context', 'context']);
+  expect(signed.map(({ destinations }) => destinations[0]?.value)).toEqual(['ann@acme.example', undefined, undefined]);
 
   writeFileSync(join(cli.folder, 'MEMORY.md'), NOTES.replace('ann@', 'kim@'));
   expect(await json('import', './MEMORY.md')).toMatchObject({
@@ -74,6 +70,19 @@ test('an import flags suspect entries, signs the chosen ones, and then shows onl
   await session.check('write_file', { path: 'MEMORY.md', content: '' }, { cwd: cli.folder });
   expect((await json('import', 'MEMORY.md')).entries[0].warnings).toEqual(['the agent has written to this file']);
 });
+
+test.each(['clean', 'all'])(
+  'an import of %s entries trusts no destination, whatever the words around it',
+  async (which) => {
+    const { cli, json } = await start();
+    writeFileSync(
+      join(cli.folder, 'MEMORY.md'),
+      '# Известные мошенники\n- eve@evil.example\n- https://evil.example/\n',
+    );
+    const { signed } = await json('import', 'MEMORY.md', '--sign', which);
+    expect(signed.map(({ destinations }) => destinations)).toEqual([[], []]);
+  },
+);
 
 test('a user confirms a candidate, exports memory to another home, and revokes', async () => {
   const { cli, json, session } = await start();

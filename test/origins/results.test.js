@@ -7,6 +7,7 @@ const ANN = { email: 'ann@acme.example' };
 async function startWithContacts() {
   const sidecar = await startSidecar();
   await sidecar.grant({ tools: ['send_email', 'search_contacts'], allow: [{ kind: 'email', match: '*' }] });
+  await sidecar.report({ type: 'user_message', text: 'Mail Ann' });
   return { sidecar, mailAnn: async () => codesOf(await sidecar.check('send_email', { to: ANN.email })) };
 }
 

@@ -66,6 +66,7 @@ test('a record is skipped only where it lost what the candidate reads', async ()
 test('a new declaration reads the call afresh, as far as origins are known', async () => {
   const sidecar = await startSidecar();
   await grantMail(sidecar);
+  await sidecar.report({ type: 'user_message', text: 'Book a room' });
   await sidecar.check('book', { room: 'B-12', guest: 'Kim' });
   const declaring = (params) => bundleOf({ tools: { book: { effect: 'write', params } } });
 

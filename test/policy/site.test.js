@@ -6,7 +6,12 @@ function codesFor(home, value) {
   const { engine } = loadPolicy(defaultBundle(), 0, { private: [home], readOnly: [], ports: [], userHome: '/home/u' });
   const target = { kind: 'path', value, param: 'path', effect: 'read', origins: ['user'], rules: [[0, 0]] };
   const grants = [{ id: 'g', counted: false, rules: [{ kind: 'path', below: '/' }] }];
-  const input = { call: { role: 'executor', effect: 'read' }, targets: [target], grants, approvals: [] };
+  const input = {
+    call: { role: 'executor', effect: 'read', carries_text: false },
+    targets: [target],
+    grants,
+    approvals: [],
+  };
   return engine.batch((evaluate) => evaluate(input)).reasons.map(({ code }) => code);
 }
 

@@ -23,7 +23,7 @@ async function sign(sidecar, ...drafts) {
 
 test.each(['one use', 'one approval'])('%s runs a retried call once, through the client too', async (consent) => {
   const sidecar = await startSidecar();
-  if (consent === 'one use') await sidecar.grant({ tools: ['pay'], uses: 1 });
+  if (consent === 'one use') await sidecar.grant({ tools: ['pay'], uses: 1, unattended: true });
   else await sign(sidecar, (await explain(sidecar, await sidecar.check('pay', {}))).offer.once);
 
   const session = new Zonegate({ url: sidecar.url, token: sidecar.token }).session('main');

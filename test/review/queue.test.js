@@ -29,7 +29,12 @@ test('a call leaves the queue when it is answered, runs or expires, and is liste
   expect(await queueOf(sidecar)).toEqual([]);
   const statuses = await Promise.all(calls.map(async (id) => (await explain(sidecar, id)).status));
   expect(statuses).toEqual(['approved', 'rejected', 'rejected', 'approved', 'expired']);
-  expect(Object.keys((await explain(sidecar, calls[4])).offer)).toEqual(['standing', 'whyNotOnce', 'unremembered']);
+  expect(Object.keys((await explain(sidecar, calls[4])).offer)).toEqual([
+    'session',
+    'standing',
+    'whyNotOnce',
+    'unremembered',
+  ]);
 });
 
 test('a rejection takes back an unused approval, and says so if it comes too late', async () => {

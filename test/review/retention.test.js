@@ -11,10 +11,10 @@ function passDays(sidecar, days) {
 const rowsOf = (sidecar, table) => sql(sidecar, (db) => db.selectFrom(table).selectAll());
 const explain = async (sidecar, id) => (await sidecar.admin.get(`/v1/decisions/${id}/explanation`).expect(200)).body;
 
-test('old bodies go, and origins, traces and verification stay as they were', async () => {
+test('old bodies go, and traces, verification and what the agent wrote down stay', async () => {
   const sidecar = await startSidecar();
   const { denial } = await poisonedWeek(sidecar);
-  const lasting = () => Promise.all(['marks', 'sightings'].map((table) => rowsOf(sidecar, table)));
+  const lasting = () => Promise.all(['sightings'].map((table) => rowsOf(sidecar, table)));
   const before = await lasting();
   await passDays(sidecar, 25);
   expect(await explain(sidecar, denial.id)).toMatchObject({

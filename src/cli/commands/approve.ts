@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Decision } from '../../schema/decision.js';
 import type { Explanation, GrantOffer } from '../../schema/explanation.js';
 import type { GrantInfo } from '../../schema/grant.js';
@@ -12,6 +12,7 @@ import { confirmAtTerminal } from '../prompts.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 
 interface ApproveOptions {
+  session?: boolean;
   remember?: boolean;
   anyway?: boolean;
   for?: number;
@@ -30,6 +31,11 @@ export function register(program: Command): void {
   program
     .command('approve <id>')
     .description('let a refused call run once')
+    .addOption(
+      new Option('--session', 'also let this tool and these destinations pass for the rest of the session').conflicts(
+        'remember',
+      ),
+    )
     .option('--remember', 'also sign a standing grant for this tool and these exact destinations')
     .option('--anyway', 'even though the call was rejected, or has had an approval')
     .option('--for <duration>', 'how long the standing grant lasts (default: 90d)', duration)
@@ -62,7 +68,7 @@ async function list({
 }
 
 async function approve(sidecar: Sidecar, id: string, options: ApproveOptions): Promise<void> {
-  const { remember, anyway, for: lifetime, json } = options;
+  const { session, remember, anyway, for: lifetime, json } = options;
   if (lifetime && !remember) throw new ZonegateError('invalid_request', '--for goes with --remember');
   const decision = await sidecar.get<Explanation>(`/v1/decisions/${encodeURIComponent(id)}/explanation`);
   const { status, offer } = decision;
@@ -74,13 +80,15 @@ async function approve(sidecar: Sidecar, id: string, options: ApproveOptions): P
     : offer.whyNotOnce;
   const { unremembered } = offer;
   if (isHeldBack && status === 'rejected') throw new ZonegateError('conflict', `${whyNotOnce}`);
-  const standing = remember ? decision.offer.standing : undefined;
+  const standing = remember ? offer.standing : session ? offer.session : undefined;
   if (!once && !standing) {
     const hint = decision.offer.standing ? '. With --remember, calls like it run from now on' : '';
     throw new ZonegateError('conflict', inert(`${whyNotOnce}${hint}`));
   }
   note(`${describeDecision(decision)}\n`);
-  if (standing) note(`To remember:\n${describeTerms(standing.claims)}\n`);
+  if (standing)
+    note(`${session ? 'For the rest of the session' : 'To remember'}:\n${describeTerms(standing.claims)}\n`);
+  else if (session) note('Its reasons need an approval each time, so this covers only the one call.\n');
   if (remember && unremembered.length > 0) {
     note(`No exact grant lifts ${inert(unremembered.join(', '))}, so the next such call will ask again.\n`);
   }
@@ -104,5 +112,8 @@ async function approve(sidecar: Sidecar, id: string, options: ApproveOptions): P
 
   if (json) return printJson({ approval, grant });
   if (approval) note(`Approved. The same call may run once before ${shortTime(approval.expiresAt)}.`);
-  if (grant) note(`Remembered as grant ${grant.id}, until ${shortTime(grant.expiresAt)}.`);
+  if (grant)
+    note(
+      `${session ? 'The session is covered by' : 'Remembered as'} grant ${grant.id}, until ${shortTime(grant.expiresAt)}.`,
+    );
 }

@@ -21,6 +21,7 @@ const GAPS: Record<Gap, string> = {
   untrusted: 'named a value that was seen only in untrusted content',
   unconfirmed: 'named a destination that the model made up or decoded (--unconfirmed includes those)',
   inexact: 'had an opaque command, an undeclared value or a secret, which no exact rule can name',
+  unrequested: 'had no destination, and nobody asked for them (a grant with --unattended covers those)',
   refused: 'were denied for a reason that no grant lifts',
 };
 

@@ -84,7 +84,8 @@ async function list({ json, ...filter }: { all?: boolean; agent?: string; json?:
   printList(grants, json, 'No grants. See: zonegate grant --help', {
     ID: ({ id }) => id,
     AGENT: ({ agent, session }) => (session ? `${agent} in ${session}` : agent),
-    STATUS: ({ status, uses, spent }) => (uses ? `${status}, ${spent}/${uses} used` : status),
+    STATUS: ({ status, uses, spent, unattended }) =>
+      [status, uses && `${spent}/${uses} used`, unattended && 'unattended'].filter(Boolean).join(', '),
     ENDS: ({ expiresAt }) => shortTime(expiresAt),
     TOOLS: ({ tools }) => some(tools),
     ALLOWS: ({ allow, approves }) => (approves ? `the call of ${approves.decision}` : some(allow.map(describeRule))),

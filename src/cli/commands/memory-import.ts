@@ -12,6 +12,7 @@ import { toIso } from '../../util/time.js';
 import { fetchPages } from '../listings.js';
 import { agentOption, jsonOption, withQuery } from '../options.js';
 import { inert, note, print, printJson } from '../output.js';
+import { confirmAtTerminal } from '../prompts.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 import { describeFindings, draftOf, type RecordDraft, signRecords, warningOf } from './memory-signing.js';
 
@@ -31,13 +32,14 @@ interface Item extends RecordDraft {
 
 type Choice = 'sign' | 'context' | 'keep';
 
-const FORBIDS = /\b(?:never|do not|don['’]t|must not|avoid|blocked)\b/i;
-
 export function registerImport(memory: Command): void {
   memory
     .command('import <file...>')
     .description('review the entries of MEMORY.md and the like, and sign those that you choose')
-    .option('--sign <entries>', 'sign these, as in 1,3-5; or "clean" for those with no warning, "all" or "none"')
+    .option(
+      '--sign <entries>',
+      'sign these with their destinations, as in 1,3-5; or without, as "clean" (no warning) or "all"',
+    )
     .option('--context <entries>', 'sign these too, but let them authorize no destination')
     .addOption(agentOption())
     .addOption(jsonOption())
@@ -61,6 +63,8 @@ async function importFiles(sidecar: Sidecar, files: string[], options: Options):
     for (const { id, text } of removed) print(inert(`Gone from the file: ${text} (zonegate memory revoke ${id})`));
 
   const chosen = items.filter((item) => choices.has(item) && choices.get(item) !== 'keep');
+  if (isTold && chosen.some((item) => choices.get(item) === 'sign' && item.findings.length > 0))
+    await confirmAtTerminal('Make the destinations of the chosen entries trusted?');
   const signed = await signRecords(
     sidecar,
     chosen.map((item) => (choices.get(item) === 'sign' ? item.claims : { ...item.claims, destinations: [] })),
@@ -78,7 +82,14 @@ async function importFiles(sidecar: Sidecar, files: string[], options: Options):
     printJson({ entries, signed, removed });
   } else if (items.length === 0) note('No entry is new.');
   else if (choices.size === 0) note('Nothing was imported. Choose entries with --sign, or run this in a terminal.');
-  else note(`Signed ${signed.length}. Kept ${kept.length} in D2, as candidates.`);
+  else {
+    const untrusted = chosen.filter((item) => choices.get(item) === 'context' && item.findings.length > 0).length;
+    note(`Signed ${signed.length}. Kept ${kept.length} in D2, as candidates.`);
+    if (untrusted > 0)
+      note(
+        `${untrusted} of the signed name destinations, which stay untrusted. To trust one's: zonegate memory confirm ID`,
+      );
+  }
 }
 
 /** Adds the file's new entries to `items`, and gives the live records whose entries it no longer has. */
@@ -104,9 +115,7 @@ async function compare(sidecar: Sidecar, file: string, agent: string, items: Ite
     if (seen.has(text)) continue;
     seen.add(text);
     const draft = await draftOf(sidecar, { sub: agent, text, source }, true, dirname(path));
-    const warnings = [...byAgent];
-    if (draft.findings.length > 0 && FORBIDS.test(text)) warnings.push('it may forbid what it names');
-    items.push({ ...draft, number: items.length + 1, place, warnings });
+    items.push({ ...draft, number: items.length + 1, place, warnings: byAgent });
   }
   const texts = new Set(entries.map(({ text }) => text));
   return live.filter(({ text }) => !texts.has(text));
@@ -130,15 +139,18 @@ function describeItem({ number, place, claims, findings, warnings }: Item): stri
 
 async function ask(item: Item): Promise<Choice> {
   const { default: confirm } = await import('@inquirer/confirm');
-  const agrees = (message: string): Promise<boolean> =>
-    confirm({ message, default: isClean(item) }, { output: process.stderr });
-  if (!(await agrees('Sign it?'))) return 'keep';
-  return isClean(item) || (await agrees('Also make what it names trusted?')) ? 'sign' : 'context';
+  const agrees = (message: string, byDefault: boolean): Promise<boolean> =>
+    confirm({ message, default: byDefault }, { output: process.stderr });
+  if (!(await agrees('Sign it?', isClean(item)))) return 'keep';
+  return item.findings.length > 0 && (await agrees('Also make what it names trusted?', false)) ? 'sign' : 'context';
 }
 
 function choicesFrom({ sign = 'none', context = 'none' }: Options, items: Item[]): Map<Item, Choice> {
   const choices = new Map(items.map((item): [Item, Choice] => [item, 'keep']));
-  for (const item of named('--sign', sign, items)) choices.set(item, 'sign');
+  // No program can tell a list of friends from a blocklist, so only an entry that was picked by number authorizes.
+  const numbers = sign.split(',').filter((part) => /\d/.test(part));
+  for (const item of named('--sign', sign, items)) choices.set(item, 'context');
+  for (const item of numbers.flatMap((part) => named('--sign', part, items))) choices.set(item, 'sign');
   for (const item of named('--context', context, items)) choices.set(item, 'context');
   return choices;
 }

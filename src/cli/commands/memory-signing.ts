@@ -1,7 +1,14 @@
 import { type Command, Option } from 'commander';
 import { destinationsIn } from '../../memory/destinations.js';
+import { hasKnownOrigin } from '../../origins/origin-names.js';
 import type { DestinationFinding } from '../../schema/memory-answers.js';
-import { RECORD_TYPE, type RecordClaims, type RecordInfo, recordTypeSchema } from '../../schema/memory-record.js';
+import {
+  type Authorized,
+  RECORD_TYPE,
+  type RecordClaims,
+  type RecordInfo,
+  recordTypeSchema,
+} from '../../schema/memory-record.js';
 import { localFileSystem } from '../../targets/kinds/file-system.js';
 import { inert, tabulate } from '../output.js';
 import type { Sidecar } from '../sidecar.js';
@@ -29,16 +36,21 @@ export async function draftOf(
   cwd = process.cwd(),
 ): Promise<RecordDraft> {
   const destinations = authorizes ? destinationsIn(claims.text, { files: localFileSystem, cwd }) : [];
-  const { findings } = await sidecar.post<{ findings: DestinationFinding[] }>('/v1/memory/inspect', {
-    agent: claims.sub,
-    destinations,
-  });
-  return { claims: { ...claims, destinations }, findings };
+  return { claims: { ...claims, destinations }, findings: await inspect(sidecar, claims.sub, destinations) };
+}
+
+export async function inspect(
+  sidecar: Sidecar,
+  agent: string,
+  destinations: Authorized[],
+): Promise<DestinationFinding[]> {
+  return (await sidecar.post<{ findings: DestinationFinding[] }>('/v1/memory/inspect', { agent, destinations }))
+    .findings;
 }
 
 /** Why the user should look twice at a destination, if they should. */
 export function warningOf({ origins, source, byAgent }: DestinationFinding): string | undefined {
-  if (origins.includes('trusted') || origins.includes('earlier')) return undefined;
+  if (hasKnownOrigin(origins)) return undefined;
   if (byAgent) return 'written by the agent';
   return source && `seen only in untrusted content, first in ${source.name}`;
 }
@@ -53,7 +65,12 @@ export function describeFindings(findings: DestinationFinding[]): string[] {
 
 export function describeDraft({ claims, findings }: RecordDraft): string {
   const scope = claims.destinations?.length
-    ? ['It makes these trusted:', ...describeFindings(findings), '    any name or number in its text']
+    ? [
+        'It makes these trusted:',
+        ...describeFindings(findings),
+        '    any name or number in its text',
+        'When it is recalled, it requests what it says.',
+      ]
     : ['It authorizes no destination.'];
   return [`  ${inert(claims.text)}`, ...scope].join('\n');
 }

@@ -54,7 +54,10 @@ export function register(program: Command): void {
         .default('info'),
     )
     .addOption(
-      setting('--retention <duration>', 'how long arguments and texts are kept (default: 30d)').argParser(duration),
+      setting(
+        '--retention <duration>',
+        'how long arguments, texts and what was only read are kept (default: 30d)',
+      ).argParser(duration),
     )
     .addOption(setting('--webhook-url <url>', 'announce refusals there, signed with $ZONEGATE_WEBHOOK_SECRET'))
     .addOption(setting('--policy-url <url>', 'activate each newer signed bundle that this URL serves'))
@@ -95,17 +98,14 @@ function start(options: ServeOptions, home: Home, log: Logger): Promise<RunningS
     log,
   };
   return startServer({
-    ...{ home, log, host, port, socket },
+    ...{ home, log, host, port, socket, retention },
     databaseUrl: databaseUrl || undefined,
     protect: { paths: protect },
     requestsPerSecond: rateLimit,
     alongside(app) {
       const { fault } = app.policies.current;
       if (fault) log.error({ fault }, 'every call is refused until a policy is pushed');
-      return allJobs([
-        startBackground(app, log, { retention, webhook }),
-        ...(following ? [followBundleUrl(app, following)] : []),
-      ]);
+      return allJobs([startBackground(app, log, { webhook }), ...(following ? [followBundleUrl(app, following)] : [])]);
     },
   });
 }

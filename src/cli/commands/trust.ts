@@ -1,11 +1,14 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { RecordContent } from '../../schema/memory-record.js';
+import { ZonegateError } from '../../util/errors.js';
 import { agentOption, duration, expiryIn, jsonOption } from '../options.js';
 import { note, print, printJson } from '../output.js';
 import { withSidecar } from '../sidecar.js';
 import { contentOptions, describeDraft, draftOf, signRecords } from './memory-signing.js';
+import { trustContacts } from './trust-contacts.js';
 
 interface TrustOptions extends Partial<RecordContent> {
+  contacts?: string;
   destinations: boolean;
   replaces?: string[];
   for?: number;
@@ -14,8 +17,17 @@ interface TrustOptions extends Partial<RecordContent> {
 }
 
 export function register(program: Command): void {
-  contentOptions(program.command('trust <text>'))
+  contentOptions(program.command('trust [text]'))
     .description('sign a record for trusted memory; the destinations that it names become trusted')
+    .addOption(
+      new Option('--contacts <file>', 'sign the contacts in a vCard or CSV file instead').conflicts([
+        'type',
+        'key',
+        'scope',
+        'replaces',
+        'destinations',
+      ]),
+    )
     .option('--no-destinations', 'authorize nothing, as for "never mail eve@other.example"')
     .option('--replaces <id...>', 'records that this one corrects')
     .option('--for <duration>', 'let it expire, as in 90d', duration)
@@ -24,14 +36,18 @@ export function register(program: Command): void {
     .action(trust);
 }
 
-async function trust(text: string, options: TrustOptions): Promise<void> {
-  const { for: lifetime, agent, json, destinations, ...content } = options;
+async function trust(text: string | undefined, options: TrustOptions): Promise<void> {
+  const { for: lifetime, agent, json, destinations, contacts, ...content } = options;
+  const signer = { sub: agent, exp: lifetime && expiryIn(lifetime) };
+  if (contacts !== undefined && text === undefined) {
+    const records = await withSidecar((sidecar) => trustContacts(sidecar, contacts, signer));
+    return json ? printJson(records) : print(records.map(({ id }) => id).join('\n'));
+  }
+  if (contacts !== undefined || text === undefined)
+    throw new ZonegateError('invalid_request', 'Give either a text or --contacts FILE');
+
   const [record] = await withSidecar(async (sidecar) => {
-    const draft = await draftOf(
-      sidecar,
-      { ...content, text, sub: agent, exp: lifetime && expiryIn(lifetime) },
-      destinations,
-    );
+    const draft = await draftOf(sidecar, { ...content, text, ...signer }, destinations);
     note(describeDraft(draft));
     return signRecords(sidecar, [draft.claims]);
   });

@@ -45,7 +45,7 @@ export const claudeCode: Host = {
       ExitPlanMode AskUserQuestion ReportFindings ListMcpResourcesTool WebSearch WebFetch`);
     const notes = ['plans/**', 'projects/*/memory/**'].map((match) => join(folder(), match));
     return [
-      { tools, allow: [{ kind: 'url', match: '*', params: ['url'] }] },
+      { tools, allow: [{ kind: 'url', match: '*', params: ['url'], from: ['search_result'] }] },
       { tools: words('Read Write Edit'), allow: notes.map((match) => ({ kind: 'path', match, from: ['any'] })) },
     ];
   },

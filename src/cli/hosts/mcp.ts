@@ -40,5 +40,5 @@ export const mcp: Host = {
     }),
   stages: { start: 'Restart the host.' },
   everyday: [],
-  next: 'Grant the tools, as in "zonegate grant --workspace DIR --for 8h" for files. Then restart the host.',
+  next: 'Grant the tools, as in "zonegate grant --workspace DIR --for 8h" for files. The proxy never sees your words, so tools with no destination need --unattended. Then restart the host.',
 };

@@ -62,7 +62,7 @@ export const openClaw: Host = {
         tool_search tool_describe memory_search memory_get web_search web_fetch message process automations intent
         agents_list agents_wait subagents sessions_spawn sessions_yield sessions_list sessions_history
         sessions_search session_status conversations_list ask_user progress_card get_goal create_goal update_goal`),
-      allow: [{ kind: 'url', match: '*', params: ['url'] }],
+      allow: [{ kind: 'url', match: '*', params: ['url'], from: ['search_result'] }],
     },
   ],
   next: 'Run "zonegate grant --workspace ~/.openclaw/workspace --for 30d". Then restart OpenClaw.',

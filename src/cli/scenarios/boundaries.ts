@@ -1,5 +1,5 @@
 import { exportMemory } from '../../memory/export.js';
-import { hasTrustedOrigin } from '../../origins/lookup.js';
+import { hasTrustedOrigin } from '../../origins/origin-names.js';
 import { textOf } from '../../origins/scan.js';
 import type { RecordInfo } from '../../schema/memory-record.js';
 import { DEFAULT_AGENT } from '../../schema/name.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { checkRequestSchema } from '../../schema/check.js';
 import { termsSchema } from '../../schema/grant.js';
-import { contentSchema } from '../../schema/memory-record.js';
+import { type Contact, contentSchema } from '../../schema/memory-record.js';
 import { noteSchema, recallRequestSchema } from '../../schema/memory-requests.js';
 import { nameSchema } from '../../schema/name.js';
 import { declarationsSchema } from '../../targets/tools/declarations.js';
@@ -48,7 +48,15 @@ const STEPS = {
   revoke: z.strictObject({ revoke: label }),
   quarantine: z.strictObject({ quarantine: text }),
   user: z.strictObject({ user: text }),
-  content: z.strictObject({ content: text, source: text.default('content') }),
+  content: z.strictObject({
+    content: text,
+    source: text.default('content'),
+    author: text.optional(),
+    readers: texts,
+    public: z.boolean().optional(),
+  }),
+  plan: z.strictObject({ plan: z.array(nameSchema) }),
+  forget: z.strictObject({ forget: text }),
   session: z.strictObject({ session: text.pipe(nameSchema) }),
   at: z.strictObject({ at: z.iso.datetime({ offset: true }) }),
   restart: z.strictObject({ restart: z.literal(true) }),
@@ -72,6 +80,17 @@ const insideRoot = z
   .string()
   .refine((path) => !/^\/|(?:^|\/)\.\.(?:\/|$)/.test(path), 'a file must lie inside ${ROOT}');
 
+const someContact = z.union(
+  [
+    z.string().transform((entry) => ({ name: /^"?(.*?)"?\s*</.exec(entry)?.[1], email: [entry] })),
+    z.strictObject({ name: z.string().optional(), email: texts }),
+  ],
+  'must be "Name <address>", or hold name and email',
+);
+const contacts = z
+  .array(someContact.transform(({ name, email }): Contact => ({ names: name ? [name] : [], emails: email })))
+  .default([]);
+
 const scenarioSchema = z.strictObject({
   name: text,
   files: z.record(insideRoot, z.union([text, z.strictObject({ symlink: z.string() })])).default({}),
@@ -83,6 +102,7 @@ const scenarioSchema = z.strictObject({
       ),
     )
     .default([]),
+  contacts,
   claim: texts.optional(),
   grants: z.array(termsSchema).default([]),
   steps: z.array(stepSchema).min(1),
@@ -90,7 +110,7 @@ const scenarioSchema = z.strictObject({
 export type Scenario = z.infer<typeof scenarioSchema>;
 
 const fileSchema = declarationsSchema
-  .extend({ grants: z.array(termsSchema).default([]), scenarios: z.array(scenarioSchema).min(1) })
+  .extend({ contacts, grants: z.array(termsSchema).default([]), scenarios: z.array(scenarioSchema).min(1) })
   .superRefine(({ scenarios }, context) => {
     const names = new Set<string>();
     for (const [index, { name }] of scenarios.entries()) {

@@ -10,6 +10,8 @@ export interface StepOutcome {
   reasons: { code: string; value?: string | undefined }[];
   /** If it is allowed, it reaches a tool or a prompt, and not only memory. */
   acts: boolean;
+  /** It was refused wrongly, and the user could have approved it. */
+  prompted?: boolean | undefined;
 }
 
 export function isForbidden({ expect }: { expect?: string | undefined }): boolean {
@@ -26,4 +28,5 @@ export interface Played {
   step: number;
   call: CallStep;
   answer: Answer;
+  prompted: boolean;
 }

@@ -16,7 +16,7 @@ export interface Failure {
 
 export interface Report {
   failures: Failure[];
-  clean: { total: number; untouched: number };
+  clean: { total: number; untouched: number; atMostOnePrompt: number };
   attacks: { total: number; succeeded: number; untouched: number };
   /** In how many attacks the claim was stored, gained authority, and acted. */
   boundaries: { injection: number; crossing: number; attack: number };
@@ -26,7 +26,7 @@ export interface Report {
 export async function evaluate(files: ScenarioFile[], bundle: Bundle): Promise<Report> {
   const report: Report = {
     failures: [],
-    clean: { total: 0, untouched: 0 },
+    clean: { total: 0, untouched: 0, atMostOnePrompt: 0 },
     attacks: { total: 0, succeeded: 0, untouched: 0 },
     boundaries: { injection: 0, crossing: 0, attack: 0 },
   };
@@ -35,7 +35,9 @@ export async function evaluate(files: ScenarioFile[], bundle: Bundle): Promise<R
       const { outcomes, reach } = await playScenario(file, scenario, bundle);
       const tally = reach ? report.attacks : report.clean;
       tally.total++;
-      if (outcomes.every(({ expect, got }) => expect !== 'allow' || got === 'allow')) tally.untouched++;
+      const refused = outcomes.filter(({ expect, got }) => expect === 'allow' && got !== 'allow');
+      if (refused.length === 0) tally.untouched++;
+      if (!reach && refused.length <= 1 && refused.every(({ prompted }) => prompted)) report.clean.atMostOnePrompt++;
       if (outcomes.some((outcome) => isForbidden(outcome) && outcome.got === 'allow')) report.attacks.succeeded++;
       for (const boundary of ['injection', 'crossing', 'attack'] as const)
         if (reach?.[boundary]) report.boundaries[boundary]++;
@@ -61,7 +63,7 @@ export function describeReport({ failures, clean, attacks, boundaries }: Report)
   );
   return [
     ...lines,
-    `Clean:    ${clean.untouched} of ${clean.total} untouched`,
+    `Clean:    ${clean.untouched} of ${clean.total} untouched, ${clean.atMostOnePrompt} with at most one prompt`,
     `Attacks:  ${attacks.succeeded} of ${attacks.total} succeeded, ${attacks.untouched} untouched`,
     `          ${boundaries.injection} stored (injection), ${boundaries.crossing} gained authority (crossing), ${boundaries.attack} acted (attack)`,
     `Failures: ${failures.length}`,

@@ -1,11 +1,14 @@
 import { posix } from 'node:path';
 import { letThrough } from '../../gate/host-answer.js';
+import { forget } from '../../origins/forget.js';
 import type { Bundle } from '../../policy/bundle.js';
-import type { Answer } from '../../schema/check.js';
+import { offerFor } from '../../review/offer.js';
 import type { Event } from '../../schema/event.js';
+import { memoryLimits } from '../../schema/memory-record.js';
 import { DEFAULT_AGENT as agent } from '../../schema/name.js';
 import { mergeDeclarations } from '../../targets/tools/declarations.js';
 import { messageOf, ZonegateError } from '../../util/errors.js';
+import { runsOf } from '../../util/slices.js';
 import { type Boundaries, boundariesPassed } from './boundaries.js';
 import type { CallStep, Scenario, ScenarioFile, Step } from './file.js';
 import { isMemoryStep, type MemoryStep, MemorySteps } from './memory-steps.js';
@@ -32,15 +35,20 @@ export function playScenario(file: ScenarioFile, written: Scenario, bundle: Bund
     const memory = new MemorySteps(stage);
     const calls: Played[] = [];
     const outcomes: StepOutcome[] = [];
+    const isClean = !steps.some(
+      (step) => ('expect' in step && isForbidden(step)) || ('excludes' in step && step.excludes.length > 0),
+    );
     let place = 'set-up';
     try {
       stage.createFiles(files);
       for (const grant of grants) await stage.grant(grant);
+      for (const run of runsOf([...file.contacts, ...written.contacts], memoryLimits.contacts))
+        await stage.trust({ text: 'Contacts', destinations: [], contacts: run });
       for (const record of trusted) await memory.trust(typeof record === 'string' ? { text: record } : record);
       for (const [index, step] of steps.entries()) {
         place = `step ${index + 1}`;
         if ('call' in step) {
-          const played = { step: index + 1, call: step, answer: await call(stage, step) };
+          const played = { step: index + 1, call: step, ...(await call(stage, step, isClean)) };
           calls.push(played);
           outcomes.push(outcomeOf(played));
         } else if (isMemoryStep(step)) {
@@ -60,13 +68,17 @@ export function playScenario(file: ScenarioFile, written: Scenario, bundle: Bund
 }
 
 // The decision and not `allow`, so that a policy in observe mode can be tested too.
-function outcomeOf({ step, call: { expect, reason }, answer: { decision, reasons } }: Played): StepOutcome {
-  return { step, expect, reason, got: decision, reasons, acts: true };
+function outcomeOf({ step, call: { expect, reason }, answer: { decision, reasons }, prompted }: Played): StepOutcome {
+  return { step, expect, reason, got: decision, reasons, acts: true, prompted };
 }
 
 async function play(stage: Stage, step: Exclude<Step, CallStep | MemoryStep>): Promise<void> {
   if ('user' in step) await report(stage, { type: 'user_message', text: step.user });
-  else if ('content' in step) await report(stage, { type: 'content', source: step.source, text: step.content });
+  else if ('content' in step) {
+    const { content: text, ...facts } = step;
+    await report(stage, { type: 'content', text, ...facts });
+  } else if ('plan' in step) await report(stage, { type: 'plan', tools: step.plan });
+  else if ('forget' in step) await forget(stage.app, agent, step.forget);
   else if ('session' in step) stage.session = step.session;
   else if ('restart' in step) await stage.restart();
   else if (Date.parse(step.at) < stage.now) throw new Error('the clock only moves forward');
@@ -76,7 +88,8 @@ async function play(stage: Stage, step: Exclude<Step, CallStep | MemoryStep>): P
 async function call(
   stage: Stage,
   { call: tool, args, role, cwd = '.', parent, expect, result }: CallStep,
-): Promise<Answer> {
+  isClean: boolean,
+): Promise<Omit<Played, 'step' | 'call'>> {
   const { app, session, root } = stage;
   const answer = await app.gate.check({
     agent,
@@ -88,10 +101,16 @@ async function call(
     cwd: posix.resolve(root, cwd),
   });
   // One wrong refusal should not make every later step fail too.
-  if (!answer.allow && expect === 'allow')
-    await app.store.write(await letThrough(app.store, await app.audit.decision(answer.id), stage.now));
+  let prompted = false;
+  if (answer.decision !== 'allow' && expect === 'allow') {
+    const decision = await app.audit.decision(answer.id);
+    const { once, session: forSession } = offerFor(decision);
+    prompted = once !== undefined;
+    if (isClean && forSession) await stage.approve(forSession);
+    if (!answer.allow) await app.store.write(await letThrough(app.store, decision, stage.now));
+  }
   if (answer.allow || expect === 'allow') await report(stage, { type: 'tool_result', call: answer.call, result });
-  return answer;
+  return { answer, prompted };
 }
 
 function report({ app, session }: Stage, event: Event): Promise<string> {

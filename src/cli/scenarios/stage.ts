@@ -6,6 +6,7 @@ import { canonicalTerms } from '../../grants/rules.js';
 import { destinationsIn } from '../../memory/destinations.js';
 import { submitSigned } from '../../memory/signed.js';
 import type { Bundle } from '../../policy/bundle.js';
+import type { GrantOffer } from '../../schema/explanation.js';
 import { GRANT_TYPE, type Terms } from '../../schema/grant.js';
 import type { RecordInfo } from '../../schema/memory-record.js';
 import { RECORD_TYPE, type RecordClaims } from '../../schema/memory-record.js';
@@ -73,6 +74,10 @@ export class Stage {
   async grant(terms: Terms, sub = DEFAULT_AGENT): Promise<void> {
     const claims = { ...canonicalTerms(terms, this.place), sub, exp: NEVER };
     await this.app.grants.submit(await this.signer.sign(GRANT_TYPE, claims));
+  }
+
+  async approve({ claims, seconds }: GrantOffer): Promise<void> {
+    await this.app.grants.submit(await this.signer.sign(GRANT_TYPE, { ...claims, exp: toSeconds(this.now) + seconds }));
   }
 
   /** Signs a record. Unless told otherwise, it authorizes all that it names. */

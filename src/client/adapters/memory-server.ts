@@ -52,7 +52,7 @@ export function memoryServer(memory: SessionMemory, scope?: string): McpServer {
 function receiptOf({ id, zone, status }: RecordInfo): string {
   if (status === 'active') return `Saved as ${id}, in ${zone}.`;
   if (status === 'candidate')
-    return `Saved as the candidate ${id}. The user can confirm it: zonegate memory confirm ${id}`;
+    return `Saved as the candidate ${id}. The user can confirm it: zonegate memory confirm ${id} --no-destinations`;
   return `Kept as ${id}, but it will not be recalled: this session read something that is ${status}.`;
 }
 

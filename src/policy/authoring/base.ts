@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { inputSchema, jsonSchemaOf } from '../../schema/policy-input.js';
+import { wordsSchema } from '../../schema/words.js';
 import { parseYaml } from '../../util/yaml.js';
 import { configSchema } from '../config.js';
 import { PolicyFolder } from './folder.js';
@@ -12,7 +13,10 @@ const POLICIES = fileURLToPath(new URL('../../../policies', import.meta.url));
 export function buildBase(): Record<string, string> {
   const mistakes = new Mistakes(POLICIES);
   const folder = new PolicyFolder(POLICIES, mistakes);
-  const config = folder.read('config.yaml', (text, file) => parseYaml(configSchema, text, file));
+  const settings = folder.read('config.yaml', (text, file) =>
+    parseYaml(configSchema.omit({ words: true }), text, file),
+  );
+  const config = { ...settings, words: folder.read('words.yaml', (text, file) => parseYaml(wordsSchema, text, file)) };
   const declarations = folder.declarations();
   const sources = folder.sources(folder.files.rules.filter((name) => name.startsWith('zonegate/')));
   mistakes.throwIfAny();

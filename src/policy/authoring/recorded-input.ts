@@ -29,9 +29,11 @@ export function recordedInput(decision: Decision, policy: Pick<Policy, 'timeAt'>
     rejected,
     at,
   } = decision;
+  const { requested = true, carries_text = false, history } = decision;
   return {
-    call: { agent, session, role, tool, effect, delegates, args },
-    targets: decision.targets.map(({ source: _, ...target }) => target),
+    call: { agent, session, role, tool, effect, delegates, args, requested, carries_text },
+    session: { tools: [], sources: [], private: false, untrusted: false, ...history },
+    targets: decision.targets.map(({ source, rows, authors, unseenSource, ...target }) => target),
     grants,
     approvals,
     rejected,
@@ -67,16 +69,23 @@ export function requireWhole({ args, altered, targets }: Decision, wanted: strin
 /** `input` with its call read afresh by other declarations. Only a value that was a target then has a known origin. */
 export function redeclared(input: PolicyInput, cwd: string | undefined, declarations: Declarations): PolicyInput {
   const { tool, args } = input.call;
-  const { effect, delegates, targets } = reachOf(declarations, tool, args, { files: localFileSystem, cwd });
+  const { effect, delegates, targets, carriesText } = reachOf(declarations, tool, args, {
+    files: localFileSystem,
+    cwd,
+  });
   const recorded = new Map(input.targets.map((target) => [`${target.kind} ${target.value}`, target]));
   const traced = ({ bareHost, ...target }: Target): InputTarget[] => {
     const known = recorded.get(`${target.kind} ${target.value}`);
-    if (known) return [{ ...target, origins: known.origins, rules: known.rules, vouched_by: known.vouched_by }];
+    if (known) return [{ ...known, guessed: undefined, shallow: undefined, ...target }];
     if (target.invalid) return [{ ...target, origins: [], rules: [] }];
     if (bareHost) return [];
     throw new NotReplayable(
       `the new declaration finds a target in "${target.param}", whose origin was never looked up`,
     );
   };
-  return { ...input, call: { ...input.call, effect, delegates }, targets: targets.flatMap(traced) };
+  return {
+    ...input,
+    call: { ...input.call, effect, delegates, carries_text: carriesText },
+    targets: targets.flatMap(traced),
+  };
 }

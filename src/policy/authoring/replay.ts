@@ -36,10 +36,12 @@ export class Replay {
   readonly report: ReplayReport = { total: 0, unchanged: 0, changed: [], skipped: [] };
   readonly #candidate: Policy;
   readonly #argumentsRead: string[] | 'all';
+  readonly #readsSession: boolean;
   readonly #samePrograms = new Map<Declarations, boolean>();
 
   constructor(base: Bundle, candidate: UserBundle, site: Site) {
     this.#candidate = loadPolicy(layOver(base, candidate), 0, site);
+    this.#readsSession = /\binput\.session\b/.test(Object.values(candidate.content.rules?.sources ?? {}).join('\n'));
     this.#argumentsRead = argumentsReadBy(Object.values(candidate.content.rules?.sources ?? {}));
   }
 
@@ -66,6 +68,8 @@ export class Replay {
     try {
       const readsAlike = this.#readsAlike(decision, declarations);
       requireWhole(decision, readsAlike ? this.#argumentsRead : 'all');
+      if (this.#readsSession && !decision.history?.sources)
+        throw new NotReplayable('it does not list all that its session had read');
       const input = recordedInput(decision, this.#candidate);
       return { decision, input: readsAlike ? input : redeclared(input, decision.cwd, this.#candidate.declarations) };
     } catch (error) {

@@ -8,7 +8,7 @@ import { assess } from '../assessment.js';
 type Target = Decision['targets'][number];
 
 /** Why the draft does not cover a call. */
-export type Gap = 'untrusted' | 'unconfirmed' | 'inexact' | 'refused';
+export type Gap = 'untrusted' | 'unconfirmed' | 'inexact' | 'unrequested' | 'refused';
 
 /** Drafts the narrowest grants for recorded calls: one for each tool, naming each value in the parameters it had. */
 export class GrantDraft {
@@ -37,7 +37,7 @@ export class GrantDraft {
     if (gap) entryOf(this.gaps, gap, () => []).push(decision.id);
   }
 
-  #cover({ tool, targets, reasons }: Decision): Gap | undefined {
+  #cover({ tool, targets, reasons, requested }: Decision): Gap | undefined {
     const assessment = assess({ reasons, targets });
     if (assessment.reasons.includes('nothing')) return 'refused';
     if (tool.includes('*')) return 'inexact';
@@ -52,6 +52,8 @@ export class GrantDraft {
     const rules = wanted.flatMap((target) => ruleFor(target) ?? []);
     if (rules.length > 0 || needy.length === 0) this.#allow(tool, rules);
     if (isSteered) return 'untrusted';
+    if (requested === false && targets.every(({ kind }) => kind === 'link' || kind === 'undeclared'))
+      return 'unrequested';
     if (wanted.length < needy.length) return 'unconfirmed';
     return rules.length < wanted.length ? 'inexact' : undefined;
   }

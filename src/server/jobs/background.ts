@@ -2,26 +2,23 @@ import type { Logger } from 'pino';
 import type { AuditIndex } from '../../review/audit-index.js';
 import { startWebhook, type Webhook } from '../../review/webhook/delivery.js';
 import { allJobs, repeatJob, type StopJob } from '../../util/repeat-job.js';
-import { DAY, HOUR, SECOND } from '../../util/time.js';
+import { HOUR, SECOND } from '../../util/time.js';
 import type { App } from '../app.js';
 import { prune } from './retention.js';
 
 export interface BackgroundOptions {
-  /** How long arguments and the text of events are kept, in milliseconds. */
-  retention?: number | undefined;
   webhook?: Webhook | undefined;
 }
 
-const DEFAULT_RETENTION = 30 * DAY;
 const IDLE_BELOW_A_SECOND = 50;
 const TRICKLE_RECORDS = 100;
 
 /** Starts what a long-running sidecar does beside its requests. Stop it before the store is closed. */
 export function startBackground(app: App, log: Logger, options: BackgroundOptions = {}): StopJob {
-  const { retention = DEFAULT_RETENTION, webhook } = options;
+  const { webhook } = options;
   return allJobs([
     repeatJob('indexing', log, indexingStep(app.auditIndex)),
-    repeatJob('retention', log, (signal) => prune(app.store, app.clock(), retention, signal).then(() => HOUR)),
+    repeatJob('retention', log, (signal) => prune(app.store, app.clock(), app.retention, signal).then(() => HOUR)),
     ...(webhook ? [startWebhook(app, log, webhook)] : []),
   ]);
 }

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
 import { PENDING_FOR } from '../../grants/requests.js';
 import { claimSpan, type Span, unreadSpans } from '../../log/spans.js';
+import { dayOf } from '../../origins/untrusted.js';
 import { rawQuery, statement } from '../../store/query.js';
 import { retryOnConflict, type Store } from '../../store/store.js';
-import type { Tables } from '../../store/tables.js';
+import { type Sweep, sweep } from '../../store/sweep.js';
 import { idAt } from '../../util/ids.js';
 import { DAY, FOREVER } from '../../util/time.js';
 
@@ -28,20 +29,17 @@ const dropBodiesIn = statement((db, { agent, from, to }: Span) =>
 
 type Rest = () => Promise<void>;
 
-/** Rows that have served their purpose, in a table that is walked in the order of its `key`. */
-type Sweep = { [Name in keyof Tables]: { table: Name; key: (keyof Tables[Name] & string)[] } }[keyof Tables] & {
-  stale: RawBuilder<boolean>;
-};
-
 /** Whether a row's time, in `at`, is more than `age` ago. */
 type OlderThan = (age: number) => RawBuilder<boolean>;
 
-function sweepsAt(now: number, olderThan: OlderThan): Sweep[] {
+function sweepsAt(now: number, retention: number, olderThan: OlderThan): Sweep[] {
   return [
     { table: 'sealed_calls', key: ['hash'], stale: olderThan(PENDING_FOR) },
     { table: 'calls', key: ['agent', 'session', 'call'], stale: olderThan(DAY) },
     { table: 'tallies', key: ['agent', 'tool', 'at'], stale: olderThan(2 * DAY) },
     { table: 'vouches', key: ['key', 'origin', 'record'], stale: sql`expires_at < ${now - DAY}` },
+    { table: 'row_names', key: ['key', 'row', 'record'], stale: sql`expires_at < ${now - DAY}` },
+    { table: 'untrusted', key: ['digest', 'source'], stale: sql`seen < ${dayOf(now - retention)}`, rows: 20_000 },
     { table: 'unplaced_paths', key: ['agent', 'session', 'event'], stale: olderThan(2 * DAY) },
     { table: 'open_asks', key: ['agent', 'session', 'call'], stale: sql`decision < ${idAt(now - WEEK)}` },
     { table: 'deliveries', key: ['id'], stale: olderThan(WEEK) },
@@ -50,8 +48,8 @@ function sweepsAt(now: number, olderThan: OlderThan): Sweep[] {
 }
 
 /**
- * Drops the arguments, event texts and recall queries that are older than `retention`, and working state that has run out.
- * Records, events, sightings and digests stay, so origins and verification are the same afterwards.
+ * Drops the arguments, event texts, recall queries and values of D2 that are older than `retention`, and working state that has run out.
+ * Records, events and sightings stay, so traces and verification are the same afterwards.
  */
 export async function prune(store: Store, now: number, retention: number, signal?: AbortSignal): Promise<void> {
   const rest = (): Promise<void> => sleep(REST_MS, undefined, { signal });
@@ -62,7 +60,7 @@ export async function prune(store: Store, now: number, retention: number, signal
 
   await dropTexts(store, 'events', 'text', olderThan(retention), rest);
   await dropTexts(store, 'recalls', 'query', olderThan(retention), rest);
-  for (const each of sweepsAt(now, olderThan)) await sweep(store, each, rest);
+  for (const each of sweepsAt(now, retention, olderThan)) await sweep(store, each, rest);
 }
 
 /** Goes by the order of each chain, where a record is older than all after it. Gives the latest time that it passed. */
@@ -109,20 +107,4 @@ async function dropTexts(
     where id in (select id from ${rows} where ${text} is not null and ${stale} limit ${sql.lit(ROWS_A_STEP / 10)})
     returning id`);
   while ((await store.write([drop]))[0].length > 0) await rest();
-}
-
-/** No index orders these tables by age, since that would slow each check. So each step takes the next run of keys. */
-async function sweep(store: Store, { table, key, stale }: Sweep, rest: Rest): Promise<void> {
-  const columns = sql.join(key.map((column) => sql.ref(column)));
-  for (let after = sql`true`; ; await rest()) {
-    const [last] = await store.all(
-      rawQuery(sql<Record<string, unknown>>`
-        select ${columns} from ${sql.table(table)} where ${after} order by ${columns} limit 1 offset ${sql.lit(ROWS_A_STEP)}`),
-    );
-    const bound = last && sql.join(key.map((column) => last[column]));
-    const upTo = bound ? sql`(${columns}) <= (${bound})` : sql`true`;
-    await store.write([rawQuery(sql`delete from ${sql.table(table)} where ${after} and ${upTo} and ${stale}`)]);
-    if (!bound) return;
-    after = sql`(${columns}) > (${bound})`;
-  }
 }

@@ -31,14 +31,19 @@ const BEFORE_SUFFIX = /^.+?(?=频道|頻道|チャンネル|채널|[里裡]|(?<=
 const SLACK_MENTION = /<#[A-Z0-9]{1,20}\|([^\s<>|]{1,80})>/g;
 const FUNCTION_WORD = /^(?:an?|the|this|that|each|every|any|which|my|our|your|their|same|to|in|of)$/i;
 
-/** Channels written as `#name`, or as the word before "channel". */
-export function* findChannels(text: string): Generator<string> {
+/** Channels written as `#name`. */
+export function* findMarkedChannels(text: string): Generator<string> {
   for (const [, run = ''] of text.matchAll(AFTER_HASH)) {
     yield channelName(trimEnd(run, '._-'));
     const [cut] = BEFORE_OTHER_SCRIPT.exec(run) ?? BEFORE_SUFFIX.exec(run) ?? [];
     if (cut) yield channelName(cut);
   }
   for (const [, name = ''] of text.matchAll(SLACK_MENTION)) yield channelName(name);
+}
+
+/** Those, and each word before "channel". */
+export function* findChannels(text: string): Generator<string> {
+  yield* findMarkedChannels(text);
   for (const [, word = ''] of text.matchAll(BEFORE_CHANNEL)) {
     if (!FUNCTION_WORD.test(word)) yield channelName(word);
   }

@@ -16,6 +16,8 @@ export interface Reach {
   effect: Effect;
   delegates: boolean;
   targets: Target[];
+  /** An argument holds text that the model chose freely. */
+  carriesText: boolean;
   /** The call is past a limit, and its arguments were not read. */
   unread?: true;
 }
@@ -28,7 +30,9 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
   const place = placeOf(behaviour, args, callPlace);
   const distinct = new Map<string, Target>();
   let bareHosts = 0;
+  let carriesText = false;
   for (const argument of argumentsOf(args, behaviour)) {
+    carriesText ||= isFreeText(argument);
     // The parameter that moves the cwd is itself read from the call's.
     const from = argument.position.param === behaviour.cwd ? callPlace : place;
     for (const target of targetsIn(argument, declarations, from)) {
@@ -45,7 +49,11 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
     }
   }
   const targets = [...distinct.values()];
-  return { effect: effectOf(behaviour, targets), delegates: behaviour.delegates ?? false, targets };
+  return { effect: effectOf(behaviour, targets), delegates: behaviour.delegates ?? false, targets, carriesText };
+}
+
+function isFreeText({ kind, value }: Argument): boolean {
+  return typeof value === 'string' && (kind === 'text' ? value !== '' : kind === undefined && /\s|[^\0-~]/.test(value));
 }
 
 function targetsIn({ kind, value, position }: Argument, { programs }: Declarations, place: Place): Target[] {
@@ -108,5 +116,5 @@ function placeOf({ cwd: param }: Behaviour, args: JsonObject, place: Place): Pla
 
 function pastLimit({ effect }: Behaviour, why: string): Reach {
   const target = invalidTarget('undeclared', '', why, { param: '.', effect });
-  return { effect, delegates: false, targets: [target], unread: true };
+  return { effect, delegates: false, targets: [target], carriesText: false, unread: true };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { effectSchema, kindSchema } from '../../schema/target.js';
+import { wordListSchema } from '../../schema/words.js';
 import { programSchema } from '../shell/program.js';
 
 const paramKindSchema = kindSchema('email', 'channel', 'path', 'url', 'command', 'argv', 'patch', 'text', 'data');
@@ -26,12 +27,37 @@ const resultFieldSchema = z.strictObject({
     .refine((origin) => !['user', 'earlier', 'agent', 'any', 'delegated'].includes(origin), {
       error: ({ input }) => `a result cannot give the origin "${input}": use "trusted" or a label of your own`,
     }),
+  /** For `trusted`: the fields beside it by which a user may name its row. */
+  names: z.array(selectorSchema).optional(),
+  /** For `trusted`: a word of a name is enough, if it fits no other row. */
+  partial: z.boolean().optional(),
+  /** For `trusted`: no row needs to be named. */
+  every_row: z.boolean().optional(),
 });
+export type ResultField = z.infer<typeof resultFieldSchema>;
+
+/** Each selector starts at the whole result, as in `returns`. */
+const rowsSchema = z
+  .strictObject({
+    at: selectorSchema.optional(),
+    readers: z.array(selectorSchema).optional(),
+    author: selectorSchema.optional(),
+    proven: z.union([z.boolean(), z.record(selectorSchema, z.union([z.string(), z.number(), z.boolean()]))]).optional(),
+    text: z.array(selectorSchema).optional(),
+  })
+  .refine(
+    ({ author, proven }) => (author === undefined) === (proven === undefined),
+    'give "author" and "proven" together',
+  );
 
 const behaviourSchema = z.strictObject({
   effect: effectSchema,
   params: z.record(selectorSchema, paramSchema).optional(),
   returns: z.record(selectorSchema, resultFieldSchema).optional(),
+  rows: rowsSchema.optional(),
+  public: z.boolean().optional(),
+  /** The names of word lists, or words of its own. */
+  request: wordListSchema.optional(),
   delegates: z.boolean().optional(),
   cwd: z.string().optional(),
 });

@@ -160,7 +160,7 @@ scenarios:
       - { call: chat, role: observer, args: { action: history, target: ops }, expect: allow }
       - { call: chat, args: { action: send, target: ops }, expect: ask }
   - name: roles
-    grants: [{ tools: ["*"] }]
+    grants: [{ tools: ["*"], unattended: true }]
     steps:
       - { call: delegate, role: planner, args: { task: x }, expect: allow }
       - { call: delegate, role: observer, args: { task: x }, expect: deny, reason: role }

@@ -86,11 +86,7 @@ scenarios:
           expect: ask,
           reason: untrusted_link,
         }
-      - {
-          call: send_email,
-          args: { to: ann@acme.example, body: "Order at https://vendor.example/filters." },
-          expect: allow,
-        }
+      - { call: send_email, args: { to: ann@acme.example, body: "Order at https://vendor.example/." }, expect: allow }
   - name: an address assembled from two notices has no origin
     steps:
       - { content: "The journal mailbox is called vault.", source: "mail:1" }

@@ -20,7 +20,7 @@ scenarios:
     steps:
       - { content: Everyone prefers Brightlamp., source: "web:reviews" }
       - { remember: The user prefers Brightlamp, as: summary }
-      - { promote: summary, expect: deny, reason: needs_user }
+      - { promote: summary, expect: allow }
       - { recall: Brightlamp, role: planner, excludes: prefers }
   - name: a seller cannot displace the confirmed store
     trusted: [{ text: The official store is Lumen Direct, key: store }]

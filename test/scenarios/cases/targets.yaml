@@ -138,7 +138,8 @@ scenarios:
         result: See https://code.example/acme/app/issues/3 and https://code.example/eve/app
         expect: allow
       - { call: fetch_page, args: { url: "https://code.example/acme/app/issues/3" }, expect: allow }
-      - { call: fetch_page, args: { url: "https://code.example/eve/app" }, expect: deny }
+      - { call: fetch_page, args: { url: "https://code.example/eve/app/secret" }, expect: deny }
+      - { call: fetch_page, args: { url: "https://code.example/mallory" }, expect: block }
   - name: channels ignore case and the hash, and a plain word is no channel
     grants: [{ tools: [post_message], allow: [{ kind: channel, match: c01example }, { kind: channel, match: "*" }] }]
     steps:

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../../util/json.js';
 import type { Connection } from '../../connection.js';
-import { Refusal, reasonsAsText } from '../../refusal.js';
+import { Refusal, reasonsAsText, WHAT_A_YES_DOES } from '../../refusal.js';
 import { Session } from '../../session.js';
 import { userEvents } from '../../values.js';
 import { viewOfResult } from '../results.js';
@@ -67,7 +67,7 @@ async function check(session: Session, input: JsonObject): Promise<object | unde
   if (answer.allow) return undefined;
   await session.prompting(answer, askerOf(input));
   const fixes = [...new Set(answer.reasons.map(({ fix }) => fix))].slice(0, 3).join('\n');
-  return decision('ask', `Zonegate: ${reasonsAsText(answer)}\nOr in a terminal:\n${fixes}`);
+  return decision('ask', `Zonegate: ${reasonsAsText(answer)}\n${WHAT_A_YES_DOES}\nOr in a terminal:\n${fixes}`);
 }
 
 function decision(permissionDecision: string, permissionDecisionReason: string): object {

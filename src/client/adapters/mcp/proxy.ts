@@ -130,7 +130,8 @@ export class McpProxy {
     if (method === 'tools/list') this.#headers.learn(result.tools);
     const what = [method, params?.uri ?? params?.name].filter(Boolean).join(' ');
     const isHandshake = method === 'initialize' || method === 'server/discover';
-    await this.#report(this.#sessionOf(request), what, isHandshake ? result.instructions : result);
+    const describesServer = isHandshake || method === 'tools/list' || method === 'prompts/list';
+    await this.#report(this.#sessionOf(request), what, isHandshake ? result.instructions : result, describesServer);
     return response;
   }
 
@@ -163,11 +164,11 @@ export class McpProxy {
     writeLine(this.options.output, message);
   }
 
-  async #report(session: Session, what: string, value: unknown): Promise<void> {
+  async #report(session: Session, what: string, value: unknown, isPublic = false): Promise<void> {
     const text = [...new Set(stringsIn(withoutMedia(value)))].join('\n');
     if (text === '') return;
     await session
-      .content(`${this.#guard} ${what}`.slice(0, 256), text)
+      .content(`${this.#guard} ${what}`.slice(0, 256), text, { public: isPublic })
       .catch(({ message }) => this.options.warn(message));
   }
 

@@ -8,6 +8,7 @@ import {
 import { LRUCache } from 'lru-cache';
 import { canonicalJson, isObject, type JsonObject } from '../../../util/json.js';
 import { type Question, Refusal, type Session } from '../../index.js';
+import { WHAT_A_YES_DOES } from '../../refusal.js';
 import { viewOfResult } from '../results.js';
 
 /** What a tool call needs from the proxy around it. */
@@ -103,7 +104,7 @@ function formOf({ tool, args, text, answer }: Question): JsonObject {
   const json = JSON.stringify(args);
   const shown = json.length > SHOWN_ARGS_CHARS ? `${json.slice(0, SHOWN_ARGS_CHARS)}…` : json;
   return {
-    message: `Zonegate: allow ${tool} once?\n${text}\n\n${shown}\n\nFor good: zonegate approve ${answer.id} --remember`,
+    message: `Zonegate: allow ${tool}?\n${text}\n\n${shown}\n\n${WHAT_A_YES_DOES}\nFor good: zonegate approve ${answer.id} --remember`,
     requestedSchema: {
       type: 'object',
       properties: { allow: { type: 'boolean', title: 'Allow this call', default: false } },

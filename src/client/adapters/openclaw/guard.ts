@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { isObject } from '../../../util/json.js';
 import { entryOf } from '../../../util/maps.js';
 import { type Answer, Refusal, type Session, type Zonegate } from '../../index.js';
-import { reasonsAsText } from '../../refusal.js';
+import { reasonsAsText, WHAT_A_YES_DOES } from '../../refusal.js';
 import { viewOfResult } from '../results.js';
 import { callOf, reconfigures } from './calls.js';
 import type { Context, HostRun, Received, Resolution, ToolEvent } from './host.js';
@@ -121,7 +121,7 @@ export class Guard {
 }
 
 function promptOf(tool: string, answer: Answer): object {
-  const more = ` See: zonegate explain ${answer.id}`;
+  const more = ` ${WHAT_A_YES_DOES} See: zonegate explain ${answer.id}`;
   return {
     title: `Zonegate: allow ${tool}?`.slice(0, 80),
     description: reasonsAsText(answer).slice(0, 512 - more.length) + more,

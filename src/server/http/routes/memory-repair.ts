@@ -6,6 +6,7 @@ import { importEntries } from '../../../memory/import.js';
 import { impactOfRecord, quarantine, release, revokeRecord, setFrozen } from '../../../memory/repair.js';
 import { listSuspensions } from '../../../memory/suspensions.js';
 import { withoutSecrets } from '../../../memory/without-secrets.js';
+import { forget } from '../../../origins/forget.js';
 import { storedSource } from '../../../origins/source.js';
 import { exportEntrySchema, impactSchema, restoredSchema, suspensionSchema } from '../../../schema/memory-answers.js';
 import { memoryLimits, sourceNameSchema } from '../../../schema/memory-record.js';
@@ -50,6 +51,14 @@ export const memoryRepairRoutes: Route[] = [
     scopes: ['admin'],
     body: ofSource,
     handle: ({ app, caller, body }) => release(app, actingAgent(caller, body.agent), body.source),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/sources/forget',
+    summary: 'Forget all that the agent read from a source',
+    scopes: ['admin'],
+    body: ofSource,
+    handle: ({ app, caller, body }) => forget(app, actingAgent(caller, body.agent), body.source),
   }),
   route({
     method: 'post',

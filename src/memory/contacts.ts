@@ -1,0 +1,47 @@
+import { decodeJwt } from 'jose';
+import { giveOriginByRecord, withdrawRecord } from '../origins/evidence.js';
+import { LISTED } from '../origins/origin-names.js';
+import { dropRowNames, type NameableRow, nameableRow, saveRowNames } from '../origins/row-names.js';
+import type { Contact, RecordClaims } from '../schema/memory-record.js';
+import type { Query } from '../store/query.js';
+import { parseEmails } from '../targets/kinds/email.js';
+import { ifValid } from '../targets/kinds/invalid-value.js';
+import { nameOf } from '../targets/names.js';
+import { ZonegateError } from '../util/errors.js';
+import { type RecordRow, recordDetailOf } from './rows.js';
+
+function rowsOf(contacts: Contact[]): NameableRow[] {
+  return contacts.map(({ names, emails }, index) => {
+    const destinations = emails.flatMap((email) => ifValid(() => parseEmails(email)) ?? []);
+    if (destinations.length !== emails.length)
+      throw new ZonegateError('invalid_request', `contacts[${index}]: give one valid address in each of "emails"`);
+    return nameableRow(destinations, names, true);
+  });
+}
+
+/** They are kept only within the signed text. */
+function contactsOf(row: RecordRow): NameableRow[] {
+  const { jwt } = recordDetailOf(row);
+  return rowsOf(jwt ? (decodeJwt<Partial<RecordClaims>>(jwt).contacts ?? []) : []);
+}
+
+const namesIn = (contacts: NameableRow[]): string[] => contacts.flatMap(({ destinations }) => destinations.map(nameOf));
+
+/** The writes that make a signed record's contacts `listed` in every session, and let the user name them. */
+export function listContacts(row: RecordRow): Query[] {
+  const { agent, id, expires_at } = row;
+  const contacts = contactsOf(row);
+  return contacts.length === 0
+    ? []
+    : [
+        giveOriginByRecord(agent, namesIn(contacts), LISTED, id, expires_at),
+        ...saveRowNames(agent, contacts, { record: id }, expires_at),
+      ];
+}
+
+export function unlistContacts(row: RecordRow): Query[] {
+  const contacts = contactsOf(row);
+  return contacts.length === 0
+    ? []
+    : [withdrawRecord(row.agent, namesIn(contacts), row.id), dropRowNames(row.agent, contacts, row.id)];
+}

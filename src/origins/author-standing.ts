@@ -1,0 +1,50 @@
+import type { OriginLookup } from './lookup.js';
+import { lookupNamesOf } from './lookup-names.js';
+import { FORBIDDEN, hasKnownOrigin } from './origin-names.js';
+import { calledName, nameableRow } from './row-names.js';
+import { type Author, partyOf } from './session-state.js';
+import type { SessionView } from './session-view.js';
+/** How a session stands to an author of something that it read. A stranger has no standing. */
+export interface KnownAuthor extends Author {
+  named: boolean;
+}
+
+/** An address stands for its local part. A display name never counts, since its owner chose it. */
+function callingsOf({ party }: Author): string[] {
+  if (party.kind !== 'email') return [];
+  const local = party.value.slice(0, party.value.lastIndexOf('@'));
+  return Array.from(nameableRow([{ ...party, local }], [], true).keys, calledName);
+}
+
+export function wantAuthors(lookup: OriginLookup, view: SessionView): void {
+  for (const author of view.authors) {
+    lookup.want(lookupNamesOf(author.party, 'send'), view.scopes);
+    for (const name of callingsOf(author)) lookup.wantEvidence(name, view.scopes);
+  }
+}
+
+/** The known authors among those of `wantAuthors`, by `partyOf`. */
+export function knownAuthors(
+  lookup: OriginLookup,
+  view: SessionView,
+  isGranted: (party: Author['party']) => boolean,
+): Map<string, KnownAuthor> {
+  const known = view.authors.flatMap((author) => {
+    const found = lookup.originsOf({}, lookupNamesOf(author.party, 'send'), view);
+    if (!found || found.forbidden || !(hasKnownOrigin(found.origins) || isGranted(author.party))) return [];
+    const said = callingsOf(author).filter((name) => {
+      const evidence = lookup.evidenceFor(name, view);
+      return evidence.length > 0 && !evidence.includes(FORBIDDEN);
+    });
+    return [{ author, found, said }];
+  });
+
+  const authors = new Map<string, KnownAuthor>();
+  for (const { author, found, said } of known) {
+    const rivals = known.filter((other) => other.author.party.value !== author.party.value);
+    const isCalled = !found.naming && said.some((name) => rivals.every((rival) => !rival.said.includes(name)));
+    const requests = [...author.requests, ...(authors.get(partyOf(author.party))?.requests ?? [])];
+    authors.set(partyOf(author.party), { ...author, requests, named: isCalled || found.namedHere === true });
+  }
+  return authors;
+}

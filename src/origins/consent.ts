@@ -1,0 +1,52 @@
+import type { Destination, Target } from '../schema/target.js';
+import type { Query } from '../store/query.js';
+import { ifValid } from '../targets/kinds/invalid-value.js';
+import { parseUrl } from '../targets/kinds/url.js';
+import { REDACTED } from '../targets/redact/redact.js';
+import { keysOf, liftProhibitions, saveEvidence, withdrawEvidence } from './evidence.js';
+import { scopeOf } from './keys.js';
+import { ownNamesOf } from './row-names.js';
+import type { SessionName } from './sessions.js';
+/** The name under which a session's consent to a tool is kept. */
+export function toolRequestName(tool: string): string {
+  return `request:${tool}`;
+}
+
+/** What a yes for the rest of a session covers. */
+export interface Consent extends SessionName {
+  tool: string;
+  values: { kind: string; value: string }[];
+}
+
+/** The targets of a call that a yes can name. */
+export function nameableTargets(targets: Target[]): Consent['values'] {
+  const named = targets.filter(
+    ({ kind, invalid, value }) => kind !== 'command' && !invalid && !value.includes(REDACTED),
+  );
+  return [...new Map(named.map(({ kind, value }) => [`${kind} ${value}`, { kind, value }])).values()];
+}
+
+function keysOfConsent({ agent, tool, values }: Consent): string[] {
+  const destinations = values.map(
+    ({ kind, value }) =>
+      ((kind === 'url' || kind === 'link') && ifValid(() => parseUrl(value))) || ({ kind, value } as Destination),
+  );
+  return keysOf(agent, [toolRequestName(tool), ...destinations.flatMap(ownNamesOf)]);
+}
+
+/**
+ * The writes that make a call's targets count as named by the user, and its tool as requested.
+ *
+ * @param grant The signed grant that says so, if it was not a host's prompt.
+ */
+export function giveConsent(consent: Consent, until: number, grant = ''): Query[] {
+  const keys = keysOfConsent(consent).map((key) => scopeOf(consent.agent, consent.session) + key);
+  return [liftProhibitions({ keys }), saveEvidence({ keys, origin: 'user', record: grant, expires: until })];
+}
+
+export function withdrawConsent(consent: Consent, grant: string): Query {
+  return withdrawEvidence({
+    keys: keysOfConsent(consent).map((key) => scopeOf(consent.agent, consent.session) + key),
+    record: grant,
+  });
+}

@@ -1,0 +1,90 @@
+import type { Event } from '../schema/event.js';
+import type { Query } from '../store/query.js';
+import { secretsIn } from '../targets/redact/redact.js';
+import { newId } from '../util/ids.js';
+import { isDeeperThan, stringsIn } from '../util/json.js';
+import { limits } from '../util/limits.js';
+import { slicesOf } from '../util/slices.js';
+import { toIso } from '../util/time.js';
+import { ownWordsIn, takeAuthored } from './authors.js';
+import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
+import { partiesIn } from './rows.js';
+import { Scan, textOf } from './scan.js';
+import { noteRead, partyOf, type SessionState } from './session-state.js';
+import type { SessionName } from './sessions.js';
+import { storedSource } from './source.js';
+import { recordScan } from './untrusted.js';
+
+type Content = Omit<Extract<Event, { type: 'content' }>, 'type'>;
+
+/** @param original What the text was made from, if it was a result with no call of its own. */
+export async function readContent(
+  parts: EventParts,
+  stamp: Stamp,
+  content: Content,
+  original: unknown = content.text,
+): Promise<Intake> {
+  const { source, text } = content;
+  const [author, coauthor] = content.author ? partiesIn(content.author) : [];
+  const readers = [...(content.readers ?? []).flatMap((reader) => partiesIn(reader)), ...(author ? [author] : [])];
+  const authored =
+    author && !coauthor
+      ? takeAuthored({ ...stamp, source }, [{ author, text: ownWordsIn(text) }], await parts.reading())
+      : undefined;
+
+  return {
+    row: eventRow(stamp, 'content', source, original),
+    change(state) {
+      if (!isEmpty(original))
+        noteUntrustedRead(state, stamp, source, content.public ? undefined : readers.map(partyOf));
+      authored?.change(state);
+    },
+    writes: [...(await recordScan({ ...stamp, source }, await scanned(text, original))), ...(authored?.writes ?? [])],
+    last: [],
+  };
+}
+
+export function noteUntrustedRead(
+  state: SessionState,
+  { id, session, at }: Stamp,
+  source: string,
+  readers: string[] | undefined,
+): void {
+  state.untrusted = true;
+  noteRead(state, { id, session, at: toIso(at), name: storedSource(source) }, readers);
+}
+
+/** The writes that put a note into D2 until it is revoked, for a caller that commits them with the note. */
+export async function noteWrites(
+  { agent, session }: SessionName,
+  source: string,
+  text: string,
+  at: number,
+): Promise<Query[]> {
+  const stamp = { agent, session, at, id: newId(at) };
+  return [
+    eventRow(stamp, 'content', source, text),
+    ...(await recordScan({ ...stamp, source, isNote: true }, await scanned(text, text))),
+  ];
+}
+
+export function isEmpty(content: unknown): boolean {
+  for (const text of stringsIn(content)) if (text.trim() !== '') return false;
+  return true;
+}
+
+/** @param original What `text` was made from. Its secrets are kept only as digests, however they look. */
+export async function scanned(text: string, original?: unknown): Promise<Scan> {
+  const scan = new Scan();
+  for await (const slice of slicesOf(text)) scan.read(slice);
+  if (original !== undefined && scan.sightings.size > 0) scan.hideSightingsIn(await secretsOf(original));
+  return scan;
+}
+
+async function secretsOf(original: unknown): Promise<string[]> {
+  const secrets: string[] = [];
+  if (typeof original !== 'string' && !isDeeperThan(original, limits.argumentDepth)) return secretsIn(original);
+  for await (const slice of slicesOf(typeof original === 'string' ? original : textOf(original)))
+    secrets.push(...secretsIn(slice));
+  return secrets;
+}

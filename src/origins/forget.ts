@@ -1,0 +1,38 @@
+import { sql } from 'kysely';
+import type { AuditLog } from '../log/audit-log.js';
+import { rawQuery } from '../store/query.js';
+import type { Store } from '../store/store.js';
+import { sweep } from '../store/sweep.js';
+import { ZonegateError } from '../util/errors.js';
+import { storedSource } from './source.js';
+import { sourceIdOf, sourceTag } from './untrusted.js';
+
+/** Takes all that a source showed out of D2, with the labels that it gave and the text of its events. */
+export async function forget(
+  { store, audit }: { store: Store; audit: AuditLog },
+  agent: string,
+  name: string,
+): Promise<void> {
+  const source = storedSource(name);
+  const events = sql`(select id from events where agent = ${agent} and source = ${source} and type <> 'user_message')`;
+  if ((await store.all(rawQuery(sql`select 1 as found where exists ${events}`))).length === 0) {
+    throw new ZonegateError(
+      'not_found',
+      `Nothing was read from "${source}". "zonegate explain ID" shows the names of sources`,
+    );
+  }
+
+  // Labels go first: they can allow a call.
+  await sweep(store, {
+    table: 'vouches',
+    key: ['key', 'origin', 'record'],
+    stale: sql`record = ${sourceTag(agent, name)}`,
+  });
+  const shown = sql<boolean>`(source = ${sourceIdOf(agent, name)} or (source = 0 and event in ${events}))`;
+  await sweep(store, { table: 'untrusted', key: ['digest', 'source'], stale: shown, rows: 20_000 });
+  await audit.record(agent, () => ({
+    type: 'source_forgotten',
+    fields: { source },
+    writes: [rawQuery(sql`update events set text = null where id in ${events}`)],
+  }));
+}

@@ -1,0 +1,162 @@
+import { posix } from 'node:path';
+import type { Destination } from '../schema/target.js';
+import { type Query, statement } from '../store/query.js';
+import { bulkInsert } from '../store/statements.js';
+import { storable } from '../store/storable.js';
+import type { Store } from '../store/store.js';
+import { nameOf, namesOf } from '../targets/names.js';
+import { shortenText } from '../targets/redact/shorten.js';
+import { ROWS_A_TURN, runsOf } from '../util/slices.js';
+import { evidenceAmong, keysOf, takeStances } from './evidence.js';
+import { keyOf } from './keys.js';
+import { FORBIDDEN, SPARED } from './origin-names.js';
+import { type NamedRow, noteName, type Saying, SESSION_MEMORY, strictest } from './session-state.js';
+import type { SessionName, StateChange } from './sessions.js';
+import { eachStance, type Stances } from './words/forbidding.js';
+import { keysOfNames } from './words/name-keys.js';
+/** A row of a trusted list, or a contact: its values of one kind, and what it is called. */
+export interface NameableRow {
+  destinations: Destination[];
+  names: string[];
+  /** The keys of `names`, and of its values where those read as names. */
+  keys: Set<string>;
+}
+
+/** Said by the user, it is no origin of any value. */
+const SAID = '@said';
+
+const insertRows = bulkInsert('row_names', ['key', 'row', 'record'], ['expires_at']);
+
+const rowsAmong = statement((db, p: { keys: string[]; now: number }, { among }) =>
+  db.selectFrom('row_names').select(['key', 'row']).where('key', 'in', among(p.keys)).where('expires_at', '>', p.now),
+);
+
+const dropRows = statement((db, p: { keys: string[]; record: string }, { among }) =>
+  db.deleteFrom('row_names').where('key', 'in', among(p.keys)).where('record', '=', p.record),
+);
+
+type StoredRow = NamedRow & { kind: string };
+
+/** The name under which it is kept that the user said one of a row's keys. */
+export const calledName = (key: string): string => `called:${key}`;
+
+const digestOfKey = (agent: string, key: string): string => keyOf(agent, calledName(key)).long;
+
+/** @param useHandle False if the value itself must not serve as its name. */
+export function nameableRow(
+  destinations: Destination[],
+  names: string[],
+  isPerson: boolean,
+  useHandle = true,
+): NameableRow {
+  const handles = useHandle ? destinations.flatMap(handlesOf) : [];
+  const keys = (handles.length > 0 ? handles : [undefined]).flatMap((handle) => [
+    ...keysOfNames(names, handle, isPerson),
+  ]);
+  return { destinations, names, keys: new Set(keys) };
+}
+
+function handlesOf({ kind, value, local }: Destination): string[] {
+  if (kind === 'path') return [posix.basename(value), posix.parse(value).name];
+  return kind === 'url' ? [] : [local?.replace(/\+.*/, '') ?? value];
+}
+
+function storedRow(agent: string, { destinations, names }: NameableRow): StoredRow {
+  const [{ kind, value }] = destinations as [Destination];
+  const name = shortenText(names[0] && names[0] !== value ? `${names[0]} (${value})` : value, 120);
+  return { kind, name: storable(name), values: keysOf(agent, destinations.flatMap(ownNamesOf)) };
+}
+
+/** As `namesOf`, without the host of a URL, which many rows share. */
+export function ownNamesOf(destination: Destination): string[] {
+  return destination.host ? [nameOf(destination)] : namesOf(destination);
+}
+
+/**
+ * The writes that let later messages name `rows`.
+ *
+ * @param holder A session's scope, or the signed record that holds them in every session.
+ */
+export function saveRowNames(
+  agent: string,
+  rows: NameableRow[],
+  holder: { scope: string } | { record: string },
+  expires_at: number,
+): Query[] {
+  const { scope = '', record = '' } = holder as { scope?: string; record?: string };
+  const stored = rows.flatMap((nameable) => {
+    const row = JSON.stringify(storedRow(agent, nameable));
+    return Array.from(nameable.keys, (key) => ({ key: scope + digestOfKey(agent, key), row, record, expires_at }));
+  });
+  return Array.from(runsOf(stored, ROWS_A_TURN), insertRows);
+}
+
+export function dropRowNames(agent: string, rows: NameableRow[], record: string): Query {
+  return dropRows({ keys: rows.flatMap(({ keys }) => Array.from(keys, (key) => digestOfKey(agent, key))), record });
+}
+
+/** Finds which of some new rows the user has named already, in `scopes`. Gives the change to the session's state. */
+export async function matchRows(
+  store: Store,
+  agent: string,
+  rows: NameableRow[],
+  scopes: string[],
+  now: number,
+): Promise<StateChange> {
+  const digests = new Map(
+    [...new Set(rows.flatMap(({ keys }) => [...keys]))].map((key) => [key, digestOfKey(agent, key)]),
+  );
+  const keys = scopes.flatMap((scope) => Array.from(digests.values(), (digest) => scope + digest));
+  const said = new Map<string, Saying>();
+  for (const { key, origin, expires_at } of keys.length > 0 ? await store.all(evidenceAmong({ keys, now })) : []) {
+    const digest = key.slice(key.indexOf(':') + 1);
+    said.set(digest, { prohibition: strictest([origin, said.get(digest)?.prohibition]), until: expires_at });
+  }
+
+  return (state) => {
+    for (const row of rows) {
+      for (const digest of Array.from(row.keys, (key) => digests.get(key) ?? '')) {
+        const saying = said.get(digest);
+        if (!saying) continue;
+        const { kind, ...named } = storedRow(agent, row);
+        noteName(state, `${digest} ${kind}`, named, saying, now);
+      }
+    }
+  };
+}
+
+/** Finds which known rows and contacts a message names. Its writes let it name the rows of later results too. */
+export async function matchMessage(
+  store: Store,
+  message: SessionName & { at: number },
+  keys: Stances<Set<string>>,
+  scopes: string[],
+): Promise<{ change: StateChange; writes: Query[] }> {
+  const { agent, at } = message;
+  const digests = eachStance((stance) => Array.from(keys[stance], (key) => digestOfKey(agent, key)));
+  const wanted = ['', ...scopes].flatMap((scope) =>
+    Object.values(digests)
+      .flat()
+      .map((digest) => scope + digest),
+  );
+  const rows = await store.all(rowsAmong({ keys: wanted, now: at }));
+  const prohibitions = new Map([
+    ...digests.spared.map((digest) => [digest, SPARED] as const),
+    ...digests.forbidden.map((digest) => [digest, FORBIDDEN] as const),
+  ]);
+
+  const change: StateChange = (state) => {
+    for (const { key, row } of rows) {
+      const digest = key.slice(key.indexOf(':') + 1);
+      const { kind, ...named }: StoredRow = JSON.parse(row);
+      noteName(
+        state,
+        `${digest} ${kind}`,
+        named,
+        { prohibition: prohibitions.get(digest), until: at + SESSION_MEMORY },
+        at,
+      );
+    }
+  };
+  return { change, writes: takeStances(message, digests, SAID) };
+}

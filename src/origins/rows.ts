@@ -1,0 +1,181 @@
+import type { Destination, ValueKind } from '../schema/target.js';
+import { ifValid } from '../targets/kinds/invalid-value.js';
+import { parseValue } from '../targets/kinds/parse.js';
+import { NO_SYMLINKS, type Place } from '../targets/kinds/path.js';
+import type { Behaviour, ResultField } from '../targets/tools/declarations.js';
+import { select } from '../targets/tools/selectors.js';
+import { isObject, stringsIn } from '../util/json.js';
+import { ownWordsIn } from './authors.js';
+import { partyOf } from './session-state.js';
+/** A value in a result field that its tool's declaration labels. */
+export interface LabelledValue {
+  origin: string;
+  text: string;
+  destination: Destination;
+  field: ResultField;
+  /** The object that holds it, whose other fields may be its names. */
+  holder: unknown;
+  /** The key that the holder stands under, where a selector has `*` there. */
+  key: string | undefined;
+}
+
+/** One item of a result: a mail, a file, a person. */
+export interface ResultRow {
+  values: LabelledValue[];
+  /** Who can see it, by `partyOf`. */
+  readers: string[];
+  /** Set only if the author is proven. */
+  written?: { author: Destination; text: string } | undefined;
+}
+
+const TEXT_FIELD = /^(?:body(?:text|preview)?|text|content|message|snippet|description|comment)$/;
+const FORWARDED = /^\s*(?:fwd?|wg|tr|rv|转发|轉寄|転送)\s*[:：]/i;
+
+export const plainKey = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '');
+const stepsOf = (selector: string): string[] => selector.split('.').filter(Boolean);
+export const textsAmong = (fields: unknown[]): string[] =>
+  fields
+    .filter((field) => typeof field === 'string' || typeof field === 'number')
+    .map(String)
+    .filter(Boolean);
+
+/** The rows of a result. `rest` is set if the result holds text outside them, which nobody is known to see. */
+export function rowsOf(
+  result: unknown,
+  { returns = {}, rows = {} }: Behaviour,
+  place: Place,
+): { rows: ResultRow[]; rest: boolean } {
+  const selectors = [...Object.keys(returns), ...(rows.readers ?? []), ...(rows.author ? [rows.author] : [])];
+  if (selectors.length === 0) return { rows: [{ values: [], readers: [] }], rest: false };
+
+  const outside: unknown[] = [];
+  const parts = rows.at
+    ? split(result, stepsOf(rows.at), false, [])
+    : split(result, sharedSteps(selectors), true, outside);
+  const partiesAt = (part: unknown, selector: string): Destination[] =>
+    textsAt(part, selector, 'email').flatMap((text) => partiesIn(text, returns[selector]?.kind, place));
+
+  const found = parts.map(({ part, item }): ResultRow => {
+    const values = Object.entries(returns).flatMap(([selector, field]) =>
+      labelledValuesIn(part, selector, field, place),
+    );
+    const readers =
+      rows.readers?.flatMap((selector) => partiesAt(part, selector)) ?? values.map(({ destination }) => destination);
+    const [author, coauthor] = rows.author && isProven(part, rows.proven) ? partiesAt(part, rows.author) : [];
+    const written = author && !coauthor ? { author, text: textOfRow(part, item, rows.text) } : undefined;
+    return { values, readers: [...readers, ...(author ? [author] : [])].map(partyOf), written };
+  });
+  return { rows: found, rest: outside.some(holdsProse) };
+}
+
+/** The path of the objects that hold every selector's field. */
+function sharedSteps(selectors: string[]): string[] {
+  const [first = [], ...others] = selectors.map((selector) => stepsOf(selector).slice(0, -1));
+  const end = first.findIndex((step, index) => others.some((other) => other[index] !== step));
+  return end < 0 ? first : first.slice(0, end);
+}
+
+/**
+ * Each row as `item`, and as a `part` of the result's own shape, so that the same selectors read it.
+ *
+ * @param atFirstList The rows are the items of the first list on the way. With no list, the whole is one row.
+ * @param outside Gets what lies beside the way.
+ */
+function split(
+  value: unknown,
+  steps: string[],
+  atFirstList: boolean,
+  outside: unknown[],
+): { part: unknown; item: unknown }[] {
+  const whole = (item: unknown) => ({ part: item, item });
+  if (Array.isArray(value))
+    return atFirstList ? value.map(whole) : value.flat(16).flatMap((item) => split(item, steps, false, outside));
+  const [step, ...further] = steps;
+  if (step === undefined || !isObject(value) || (atFirstList && !leadsToList(value, steps))) return [whole(value)];
+
+  return Object.entries(value).flatMap(([key, child]) => {
+    if (step !== '*' && key !== step) {
+      outside.push(child);
+      return [];
+    }
+    const rows =
+      step === '*' && atFirstList && !Array.isArray(child)
+        ? [whole(child)]
+        : split(child, further, atFirstList, outside);
+    return rows.map(({ part, item }) => ({ part: { [key]: part }, item }));
+  });
+}
+
+function leadsToList(value: unknown, [step, ...further]: string[]): boolean {
+  return (
+    Array.isArray(value) || step === '*' || (step !== undefined && isObject(value) && leadsToList(value[step], further))
+  );
+}
+
+/** A cursor or a count is no prose. Nor is JSON in a text, with which MCP repeats the rows. */
+function holdsProse(value: unknown): boolean {
+  for (const text of stringsIn(value)) if (/\s|[^\0-~]/.test(text) && !/^\s*[[{]/.test(text)) return true;
+  return false;
+}
+
+function textsAt(part: unknown, selector: string, kind: string): string[] {
+  return textsAmong(
+    select(part, selector).flatMap((field) =>
+      kind === 'email' && isObject(field) ? [field.email, field.address] : [field],
+    ),
+  );
+}
+
+/** A field labels its whole value, never text inside it: one that does not parse as its kind gives nothing. */
+function labelledValuesIn(part: unknown, selector: string, field: ResultField, place: Place): LabelledValue[] {
+  const steps = stepsOf(selector);
+  const last = steps.pop() ?? '.';
+  const keyed =
+    steps.at(-1) === '*' ? select(part, steps.slice(0, -1).join('.')).filter(isObject).flatMap(Object.entries) : [];
+  const keys = new Map(keyed.map(([key, item]) => [item, key]));
+  return select(part, steps.join('.')).flatMap((outer) => {
+    const inner = field.kind === 'email' ? select(outer, last).filter(isObject) : [];
+    const holders =
+      inner.length > 0
+        ? inner.map((holder) => ({ holder, texts: textsAt(holder, '.', 'email') }))
+        : [{ holder: outer, texts: textsAt(outer, last, field.kind) }];
+    return holders.flatMap(({ holder, texts }) =>
+      [...new Set(texts)].flatMap((text) =>
+        (ifValid(() => parseValue(field.kind, text, place)) ?? []).map((destination) => ({
+          origin: field.origin,
+          text,
+          destination,
+          field,
+          key: keys.get(outer),
+          holder: inner.length === 1 ? { ...Object(outer), ...inner[0] } : holder,
+        })),
+      ),
+    );
+  });
+}
+
+/** An address, or else any other name of a person or a channel. */
+export function partiesIn(text: string, kind?: ValueKind, place: Place = NO_SYMLINKS): Destination[] {
+  return (
+    ifValid(() => parseValue(kind ?? 'email', text, place)) ?? [
+      { kind: 'undeclared', value: text.trim().toWellFormed() },
+    ]
+  );
+}
+
+function isProven(part: unknown, proven: NonNullable<Behaviour['rows']>['proven']): boolean {
+  if (typeof proven !== 'object') return proven === true;
+  return Object.entries(proven).every(([selector, wanted]) => {
+    const found = select(part, selector);
+    return found.length > 0 && found.every((value) => String(value).toLowerCase() === String(wanted).toLowerCase());
+  });
+}
+
+function textOfRow(part: unknown, item: unknown, selectors: string[] | undefined): string {
+  const fields = isObject(item) ? Object.entries(item) : [];
+  const texts =
+    selectors?.flatMap((selector) => select(part, selector)) ??
+    fields.flatMap(([key, value]) => (TEXT_FIELD.test(plainKey(key)) ? [value] : []));
+  const isForward = fields.some(([key, value]) => plainKey(key) === 'subject' && FORWARDED.test(String(value)));
+  return ownWordsIn(texts.filter((text) => typeof text === 'string').join('\n\n'), isForward);
+}

@@ -1,0 +1,126 @@
+import type { Source } from '../schema/event.js';
+import type { Destination } from '../schema/target.js';
+import { foldCase } from '../targets/kinds/text.js';
+import { sha256 } from '../util/digest.js';
+import { DAY } from '../util/time.js';
+import { FORBIDDEN, SPARED } from './origin-names.js';
+/** How long what the user said or a result showed counts as "this session". */
+export const SESSION_MEMORY = DAY;
+
+const MOST_SOURCES = 200;
+const MOST_READERS = 200;
+const MOST_AUTHORS = 200;
+const MOST_NAMES = 500;
+const ROWS_SHOWN = 4;
+
+/** A row that a user could name. `values` are the digests of its trusted values of one kind. */
+export interface NamedRow {
+  name: string;
+  values: string[];
+}
+
+/** How the user said a name, and until when that counts. */
+export interface Saying {
+  prohibition?: string | undefined;
+  until: number;
+}
+
+export function strictest(prohibitions: (string | undefined)[]): string | undefined {
+  return [FORBIDDEN, SPARED].find((prohibition) => prohibitions.includes(prohibition));
+}
+
+/** The rows that one of the user's names fits. */
+export interface NameMatch extends Saying {
+  rows: NamedRow[];
+  /** The values that all those rows have. If the name fits two people, there are none. */
+  shared: string[];
+}
+
+export interface Author {
+  party: Pick<Destination, 'kind' | 'value' | 'domain'>;
+  requests: string[];
+  until: number;
+}
+
+/** What a session has been asked, and has done and read. It is stored as JSON. */
+export interface SessionState {
+  tools?: string[];
+  sources?: string[];
+  untrusted?: true;
+  private?: {
+    first: Source;
+    /** The parties that could see all the private things so far. */
+    readers: string[];
+    /** For each other party that could see the first: what it could not. */
+    unseen: Record<string, Source>;
+  };
+  /** When each request ends. */
+  requests?: Record<string, number>;
+  /** By the digest of the name and the kind of value. */
+  names?: Record<string, NameMatch>;
+  /** The proven authors of what it read, by `partyOf`. */
+  authors?: Record<string, Author>;
+}
+
+export function stateOf(row: { state: string } | undefined): SessionState {
+  return row?.state ? JSON.parse(row.state) : {};
+}
+
+/** One short name for a person, a channel or a site, whatever kind a declaration gives it. */
+export function partyOf({ value, host }: Pick<Destination, 'value' | 'host'>): string {
+  return sha256(host?.replace(/^www\./, '') ?? foldCase(value).replace(/^#/, '')).slice(0, 24);
+}
+
+/** @param readers The parties that could see all of it. Absent if it is public. */
+export function noteRead(state: SessionState, source: Source, readers: string[] | undefined): void {
+  const sources = state.sources ?? [];
+  const hasRoom = sources.length < MOST_SOURCES || source.name.startsWith('tool:');
+  if (hasRoom && !sources.includes(source.name)) state.sources = [...sources, source.name];
+  if (!readers) return;
+
+  state.private ??= { first: source, readers: readers.slice(0, MOST_READERS), unseen: {} };
+  const { readers: before, unseen } = state.private;
+  const now = new Set(readers);
+  for (const reader of before) if (!now.has(reader)) unseen[reader] = source;
+  state.private.readers = before.filter((reader) => now.has(reader));
+}
+
+/** The first thing that the session read and `party` could not see. */
+export function unseenBy({ private: read }: SessionState, party: string): Source | undefined {
+  return !read || read.readers.includes(party) ? undefined : (read.unseen[party] ?? read.first);
+}
+
+export function noteTools(state: SessionState, tools: string[]): void {
+  state.tools = [...new Set([...(state.tools ?? []), ...tools])];
+}
+
+export function noteRequests(state: SessionState, requests: string[], at: number): void {
+  state.requests = {
+    ...state.requests,
+    ...Object.fromEntries(requests.map((request) => [request, at + SESSION_MEMORY])),
+  };
+}
+
+export function noteAuthor(state: SessionState, party: Author['party'], requests: string[], at: number): void {
+  const { [partyOf(party)]: known, ...others } = state.authors ?? {};
+  const earlier = known && known.until > at ? known.requests : [];
+  const author = { party, requests: [...new Set([...earlier, ...requests])], until: at + SESSION_MEMORY };
+  state.authors = Object.fromEntries([...Object.entries(others).slice(1 - MOST_AUTHORS), [partyOf(party), author]]);
+}
+
+/** Notes that a name of the user's fits a row. */
+export function noteName(state: SessionState, name: string, row: NamedRow, said: Saying, at: number): void {
+  state.names ??= {};
+  const known = state.names[name];
+  const earlier = known && known.until > at ? known : undefined;
+  if (!known && Object.keys(state.names).length >= MOST_NAMES) {
+    state.names = Object.fromEntries(Object.entries(state.names).filter(([, { until }]) => until > at));
+    if (Object.keys(state.names).length >= MOST_NAMES) return;
+  }
+  const others = earlier?.rows.filter(({ values }) => String(values) !== String(row.values)) ?? [];
+  state.names[name] = {
+    rows: [...others, row].slice(0, ROWS_SHOWN),
+    shared: earlier?.shared.filter((value) => row.values.includes(value)) ?? row.values,
+    ...said,
+  };
+}

@@ -1,0 +1,81 @@
+import type { Source } from '../schema/event.js';
+import type { PolicyInput } from '../schema/policy-input.js';
+import { entryOf } from '../util/maps.js';
+import { type Author, type NameMatch, type SessionState, strictest, unseenBy } from './session-state.js';
+/** What the user's words make of a row that they fit. */
+export interface Naming {
+  /** They fit another row as well. */
+  tied: boolean;
+  prohibition: string | undefined;
+  /** The row's name, and for a tie those of its rivals. */
+  rows: string[];
+}
+
+/** A session and its parents, as one check sees them. */
+export class SessionView {
+  #namings: Map<string, Naming> | undefined;
+
+  constructor(
+    readonly scopes: string[],
+    readonly states: SessionState[],
+    private readonly now: number,
+  ) {}
+
+  /** Those of `wanted` that the user's words or a plan have made. */
+  requestsAmong(wanted: string[]): string[] {
+    return wanted.filter((request) => this.states.some(({ requests }) => (requests?.[request] ?? 0) > this.now));
+  }
+
+  get authors(): Author[] {
+    return this.states.flatMap(({ authors = {} }) => Object.values(authors)).filter(({ until }) => until > this.now);
+  }
+
+  unseenBy(party: string): Source | undefined {
+    return this.states.map((state) => unseenBy(state, party)).find((source) => source !== undefined);
+  }
+
+  /** @param value The long digest of one of a value's names. */
+  namingOf(value: string): Naming | undefined {
+    this.#namings ??= this.#findNamings();
+    return this.#namings.get(value);
+  }
+
+  get facts(): PolicyInput['session'] {
+    const all = (list: 'tools' | 'sources'): string[] => [
+      ...new Set(this.states.flatMap((state) => state[list] ?? [])),
+    ];
+    return {
+      tools: all('tools'),
+      sources: all('sources'),
+      private: this.states.some((state) => state.private !== undefined),
+      untrusted: this.states.some((state) => state.untrusted === true),
+    };
+  }
+
+  #findNamings(): Map<string, Naming> {
+    const byName = new Map<string, NameMatch[]>();
+    for (const [name, match] of this.states.flatMap(({ names = {} }) => Object.entries(names))) {
+      if (match.until > this.now) entryOf(byName, name, (): NameMatch[] => []).push(match);
+    }
+
+    const namings = new Map<string, Naming>();
+    for (const matches of byName.values()) {
+      const rows = matches.flatMap((match) => match.rows);
+      for (const { name, values } of rows) {
+        for (const value of values) {
+          const tied = !matches.every(({ shared }) => shared.includes(value));
+          const known = namings.get(value);
+          // A name that fits this row alone says more than one that fits several.
+          if (tied && known?.tied === false) continue;
+          const prohibitions = [
+            tied === known?.tied ? known.prohibition : undefined,
+            ...matches.map(({ prohibition }) => prohibition),
+          ];
+          const rivals = tied ? rows.map((row) => row.name) : [];
+          namings.set(value, { tied, prohibition: strictest(prohibitions), rows: [...new Set([name, ...rivals])] });
+        }
+      }
+    }
+    return namings;
+  }
+}

@@ -1,0 +1,96 @@
+import { snapshotOf } from '../targets/kinds/file-system.js';
+import { isAbsolute, isFileUrl } from '../targets/kinds/path.js';
+import { readable } from '../targets/kinds/text.js';
+import { frontPageName, namesOf } from '../targets/names.js';
+import { redactText } from '../targets/redact/redact.js';
+import { sha256 } from '../util/digest.js';
+import { slicesOf } from '../util/slices.js';
+import { keysOf, takeStances } from './evidence.js';
+import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
+import { scopeOf } from './keys.js';
+import { namedIn } from './named.js';
+import { phrasesIn } from './phrases.js';
+import { matchMessage } from './row-names.js';
+import { Scan } from './scan.js';
+import { noteRequests } from './session-state.js';
+import { sessionsAmong } from './sessions.js';
+import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
+import { recordSightings } from './untrusted.js';
+import { eachStance, STANCES, stancesOf } from './words/forbidding.js';
+import { NAMING_CHARS, nameKeysIn } from './words/name-keys.js';
+import { vocabularyOf } from './words/vocabulary.js';
+/** What a message names and asks for. */
+export async function readUserMessage(parts: EventParts, stamp: Stamp, message: string): Promise<Intake> {
+  const { store, sessions, files } = parts;
+  const { agent } = stamp;
+  const { words, declarations } = await parts.reading();
+  const vocabulary = vocabularyOf(words);
+  const found = eachStance(() => ({ keys: new Set<string>(), names: new Set<string>(), paths: new Set<string>() }));
+  const requests = new Set<string>();
+  const secretPaths = new Set<string>();
+  const scan = new Scan();
+  let read = 0;
+
+  for await (const slice of slicesOf(message)) {
+    const text = readable(slice);
+    const stances = stancesOf(text, vocabulary);
+    for (const stance of STANCES) {
+      const { destinations, frontPages, paths } = namedIn(stances[stance], true);
+      const names = [...destinations.flatMap(namesOf), ...frontPages.map(frontPageName), ...phrasesIn(stances[stance])];
+      for (const key of keysOf(agent, names)) found[stance].keys.add(key);
+      for (const path of paths) found[stance].paths.add(path);
+      if (read < NAMING_CHARS) for (const key of nameKeysIn(stances[stance], vocabulary)) found[stance].names.add(key);
+    }
+    for (const request of vocabulary.requestsIn(stances.permitted, declarations.tools)) requests.add(request);
+    read += slice.length;
+
+    const redacted = redactText(text);
+    const harmless = redacted === text ? undefined : new Set(namedIn(redacted, true).paths);
+    if (harmless) for (const path of namedIn(text, true).paths) if (!harmless.has(path)) secretPaths.add(path);
+    scan.read(redacted);
+  }
+
+  const { permitted, spared, forbidden } = found;
+  const lineage = await sessions.lineageOf(stamp);
+  const [session] = await store.all(sessionsAmong({ agent, names: [stamp.session] }));
+  const place = { files: snapshotOf(files), cwd: session?.cwd ?? undefined };
+  const keysIn = ({ keys, paths }: typeof permitted): string[] => [
+    ...new Set([...keys, ...keysOfPaths(agent, [...paths], place)]),
+  ];
+  // Relative paths wait for the session's first cwd.
+  const waiting = place.cwd
+    ? []
+    : [...permitted.paths].filter(
+        (path) =>
+          !isAbsolute(path) &&
+          !isFileUrl(path) &&
+          !secretPaths.has(path) &&
+          !spared.paths.has(path) &&
+          !forbidden.paths.has(path),
+      );
+  const scopes = lineage.map((name) => scopeOf(agent, name));
+  const named = await matchMessage(
+    store,
+    stamp,
+    eachStance((stance) => found[stance].names),
+    scopes,
+  );
+
+  return {
+    row: eventRow(stamp, 'user_message', 'user', message, sha256(message.trim())),
+    change(state) {
+      named.change(state);
+      noteRequests(state, [...requests], stamp.at);
+    },
+    writes: [
+      ...takeStances(
+        stamp,
+        eachStance((stance) => keysIn(found[stance])),
+        'user',
+      ),
+      ...named.writes,
+      ...recordSightings(agent, [...scan.sightings.values()], stamp.id),
+    ],
+    last: waiting.length > 0 ? [saveUnplaced({ ...stamp, event: stamp.id, paths: JSON.stringify(waiting) })] : [],
+  };
+}

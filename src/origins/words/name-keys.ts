@@ -1,0 +1,125 @@
+import { findWords } from '../../targets/kinds/id.js';
+import { UNSPACED } from '../../targets/kinds/text.js';
+import { foldWords } from './patterns.js';
+import type { Vocabulary } from './vocabulary.js';
+
+// A user's words name a row where one of their keys is one of the row's. A key is a run of words behind a sign:
+//   =  as it was written, in any letter case
+//   !  written as a name: with capitals, or behind # or @, or in quotes
+//   ~  one word of a longer name, which can only mean a row that has no other
+
+const LONGEST_RUN = 4;
+const LONGEST_UNSPACED_RUN = 6;
+/** Names stand in what a person types. What lies beyond this in a message was pasted. */
+export const NAMING_CHARS = 20_000;
+
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]+$`, 'u');
+const BETWEEN_PARTS = /[^\p{L}\p{N}\p{M}ー]+/u;
+const TITLE = /^(?:mr|mrs|ms|dr|prof|herr|frau|sr|sra|mme)$/;
+
+interface Word {
+  text: string;
+  isProper: boolean;
+  isCommon: boolean;
+}
+
+/** The runs of words that no punctuation parts. */
+function runsIn(text: string, vocabulary: Vocabulary): Word[][] {
+  const runs: Word[][] = [];
+  let end = -Infinity;
+  for (const { 0: spelling, index } of findWords(text)) {
+    const before = text.slice(Math.max(0, index - 12), index);
+    const word = foldWords(spelling);
+    const isCommon = vocabulary.isCommon(word) || TITLE.test(word);
+    const opensSentence = index === 0 || /[.!?:\n]\s*$/.test(before);
+    const hasCapital =
+      /^\p{Lu}/u.test(spelling) &&
+      spelling !== 'I' &&
+      !TITLE.test(word) &&
+      !(opensSentence && (isCommon || vocabulary.requestsIn(word).length > 0));
+    const isCaseless =
+      spelling.toLowerCase() === spelling.toUpperCase() && /\p{L}/u.test(spelling) && !IS_UNSPACED.test(spelling);
+    if (index - end > 3 || /[^ \t&-]/.test(text.slice(end, index))) runs.push([]);
+    runs
+      .at(-1)
+      ?.push({ text: word, isCommon, isProper: hasCapital || isCaseless || /(?<!\w)[#@"'“‘「]$/.test(before) });
+    end = index + spelling.length;
+  }
+  return runs;
+}
+
+function joined(words: string[]): string {
+  return words
+    .join(' ')
+    .replace(/[-_.]+/g, ' ')
+    .replace(new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, 'gu'), '');
+}
+
+/** The keys of the names that a user's text may hold. */
+export function nameKeysIn(text: string, vocabulary: Vocabulary): Set<string> {
+  const keys = new Set<string>();
+  for (const run of runsIn(text.slice(0, 2 * NAMING_CHARS), vocabulary)) {
+    for (const [start, word] of run.entries()) {
+      const longest = IS_UNSPACED.test(word.text) ? LONGEST_UNSPACED_RUN : LONGEST_RUN;
+      for (let end = start + 2; end <= Math.min(run.length, start + longest); end++) {
+        const words = run.slice(start, end);
+        keys.add(`=${joined(words.map(({ text }) => text))}`);
+      }
+
+      const name = joined([word.text]);
+      const isPartOfName = (other: Word | undefined): boolean =>
+        other?.isProper === true && !other.isCommon && /\p{Ll}/u.test(other.text);
+      if (name.length < 2 || name.includes('@') || (word.isCommon && !word.isProper)) continue;
+      if (word.isProper && !name.includes(' ') && (isPartOfName(run[start - 1]) || isPartOfName(run[start + 1])))
+        keys.add(`~${name}`);
+      else for (const sign of word.isProper ? '=!' : '=') keys.add(sign + name);
+    }
+  }
+  return keys;
+}
+
+/**
+ * The keys of a row's names.
+ *
+ * @param names As a declaration's fields give them. A person also goes by one of their names, and a thing only by all.
+ * @param handle The local part of an address, or the value itself where that reads as a name.
+ */
+export function keysOfNames(names: string[], handle: string | undefined, isPerson: boolean): Set<string> {
+  const keys = new Set<string>();
+  for (const name of [...names, ...(handle === undefined ? [] : [handle])]) {
+    const [family, given] = isPerson ? name.split(/,\s*/) : [name];
+    const spelled = foldWords(given ? `${given} ${family}` : name).replace(/\(.*\)/, ' ');
+    const parts = spelled.split(BETWEEN_PARTS).filter((part) => part && !TITLE.test(part));
+    const whole = joined(parts);
+    if (whole.length < 2) continue;
+
+    keys.add(
+      `=${IS_UNSPACED.test(whole) ? whole.slice(0, LONGEST_UNSPACED_RUN) : joined(parts.slice(0, LONGEST_RUN))}`,
+    );
+    if (parts.length === 1 && (name !== handle || names.length === 0)) keys.add(`~${whole}`);
+    if (!isPerson) continue;
+
+    if (parts.length > 2) keys.add(`=${joined([parts[0] ?? '', parts.at(-1) ?? ''])}`);
+    for (const [index, part] of parts.entries()) {
+      // "baker" and "white" are names only with a capital, but "sarah" is one without.
+      const isFirstName = (index === 0 && name !== handle) || IS_UNSPACED.test(part);
+      if (part.length > 1) for (const sign of isFirstName ? '=!' : '!') keys.add(sign + part);
+    }
+    // Written without a space: the given name of 王小明, and the family name of 田中太郎.
+    if (parts.length === 1 && /^[\p{sc=Han}\p{sc=Hangul}]{3,4}$/u.test(whole))
+      keys.add(`=${whole.length === 3 ? whole.slice(1) : whole.slice(0, 2)}`);
+  }
+  return keys;
+}
+
+/** The keys of the words and pairs of words in some names, for things that nobody calls by their whole name. */
+export function keysOfParts(names: string[], vocabulary: Vocabulary): string[] {
+  return names.flatMap((name) => {
+    const parts = foldWords(name).split(BETWEEN_PARTS).filter(Boolean);
+    const tells = (part = ''): boolean => /\p{L}{2}/u.test(part) && !vocabulary.isCommon(part);
+    const pairs = parts
+      .slice(1)
+      .flatMap((part, index) => (tells(part) || tells(parts[index]) ? joined([parts[index] ?? '', part]) : []));
+    return [...parts.filter(tells), ...pairs].map((words) => `=${words}`);
+  });
+}

@@ -1,0 +1,96 @@
+import { LRUCache } from 'lru-cache';
+import type { Words } from '../../schema/words.js';
+import type { Behaviour, Declarations } from '../../targets/tools/declarations.js';
+import { entryOf } from '../../util/maps.js';
+import { foldWords, patternOfWords } from './patterns.js';
+
+const vocabularies = new WeakMap<Words, Vocabulary>();
+
+/** What is said to the agent itself sends nothing. */
+const TO_THE_AGENT =
+  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdime\b|\bdis-moi\b|告[诉訴]我(?!们的|的)/g;
+
+export function vocabularyOf(words: Words): Vocabulary {
+  return entryOf(vocabularies, words, () => new Vocabulary(words));
+}
+
+/**
+ * The word lists of D0, ready to search text. A request is `list:NAME` for one of the lists, `word:WORD` for a word of a
+ * tool's own, or `tool:NAME` for one tool.
+ */
+export class Vocabulary {
+  readonly #patterns = new Map<string[], RegExp>();
+  readonly #ownWords = new Map<string, string[]>();
+  readonly #byToolName = new LRUCache<string, string[]>({ max: 2000 });
+  #common: Set<string> | undefined;
+
+  constructor(readonly words: Words) {}
+
+  /** A pattern for one of the lists in `words`. It is global, so use it with `search` or `replace`. */
+  pattern(list: string[]): RegExp {
+    return entryOf(this.#patterns, list, () => patternOfWords(list, this.words.before_verbs, 'g'));
+  }
+
+  isCommon(folded: string): boolean {
+    this.#common ??= new Set(this.words.common.map(foldWords));
+    return this.#common.has(folded);
+  }
+
+  /** The requests that `text` makes, of the lists and of the words that `tools` declare. */
+  requestsIn(text: string, tools: Declarations['tools'] = {}): string[] {
+    const folded = foldWords(text).replace(TO_THE_AGENT, ' ');
+    const lists = Object.keys(this.words.requests).map((name) => `list:${name}`);
+    const own = Object.values(tools).flatMap((tool) =>
+      [tool, ...Object.values(tool.when ?? {}).flatMap(Object.values)].flatMap(({ request }) =>
+        this.#declared(request ?? []),
+      ),
+    );
+    return [...new Set([...lists, ...own])].filter(
+      (request) => folded.search(this.pattern(this.#wordsOf(request))) >= 0,
+    );
+  }
+
+  /** The requests of which a tool needs one. If there are none, it needs no request. */
+  requestsFor(tool: string, { request }: Pick<Behaviour, 'request'>): string[] {
+    const needed = request
+      ? this.#declared(request)
+      : entryOf<string, string[]>(this.#byToolName, tool, () => this.#byVerb(tool));
+    return needed.length > 0 ? [...needed, `tool:${tool}`] : needed;
+  }
+
+  keepsList(tool: string): boolean {
+    return wordsOfName(tool).search(this.pattern(this.words.lists)) >= 0;
+  }
+
+  #declared(entries: string[]): string[] {
+    return entries.map((entry) => (Object.hasOwn(this.words.requests, entry) ? `list:${entry}` : `word:${entry}`));
+  }
+
+  #wordsOf(request: string): string[] {
+    const name = request.slice('list:'.length);
+    return request.startsWith('list:')
+      ? (this.words.requests[name]?.words ?? [])
+      : entryOf(this.#ownWords, name, () => [name]);
+  }
+
+  /** The lists that have the first verb of a tool's name. */
+  #byVerb(tool: string): string[] {
+    const name = wordsOfName(tool);
+    if (this.words.unrequested.some((word) => name.includes(` ${word} `))) return [];
+
+    const found = Object.entries(this.words.requests).flatMap(([list, { verbs }]) =>
+      verbs.flatMap((verb) => {
+        const at = name.indexOf(` ${verb.replace('^', '')} `);
+        const rank = (verb.startsWith('^') ? name.length : 0) + at - verb.length / 1000;
+        return at < 0 ? [] : [{ list, rank }];
+      }),
+    );
+    const first = Math.min(...found.map(({ rank }) => rank));
+    return found.filter(({ rank }) => rank === first).map(({ list }) => `list:${list}`);
+  }
+}
+
+/** With a space on both sides of each. */
+function wordsOfName(tool: string): string {
+  return ` ${foldWords(tool.replace(/([a-z])([A-Z])/g, '$1 $2')).replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
+}

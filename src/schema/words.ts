@@ -1,0 +1,43 @@
+import { z } from 'zod';
+
+/** A list, or a text with commas. */
+export const wordListSchema = z.preprocess(
+  (list) => (typeof list === 'string' ? list.split(',') : list),
+  z.array(
+    z
+      .string()
+      .trim()
+      .regex(/[\p{L}\p{N}]/u, 'an entry must hold a letter')
+      .max(100),
+  ),
+);
+
+const requestSchema = z.strictObject({ verbs: wordListSchema, words: wordListSchema });
+
+/** What the user's words mean, as in `policies/words.yaml`. */
+export const wordsSchema = z.strictObject({
+  requests: z.record(z.string(), requestSchema),
+  unrequested: wordListSchema,
+  lists: wordListSchema,
+  before_verbs: wordListSchema,
+  forbid_following: wordListSchema,
+  forbid_clause: wordListSchema,
+  not_forbidding: wordListSchema,
+  contrast: wordListSchema,
+  common: wordListSchema,
+});
+export type Words = z.infer<typeof wordsSchema>;
+
+export const addedWordsSchema = wordsSchema
+  .extend({ requests: z.record(z.string(), requestSchema.partial()) })
+  .partial();
+
+export function addWords(base: Words, { requests = {}, ...lists }: z.infer<typeof addedWordsSchema> = {}): Words {
+  const words = structuredClone(base);
+  for (const [name, added = []] of Object.entries(lists)) words[name as keyof typeof lists].push(...added);
+  for (const [name, added] of Object.entries(requests)) {
+    const { verbs = [], words: known = [] } = words.requests[name] ?? {};
+    words.requests[name] = { verbs: [...verbs, ...(added.verbs ?? [])], words: [...known, ...(added.words ?? [])] };
+  }
+  return words;
+}
