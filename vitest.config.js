@@ -13,6 +13,10 @@ export default defineConfig({
           name: 'core',
           include: ['test/**/*.test.js'],
           exclude: [...configDefaults.exclude, external],
+          // Loading the source anew for each file would take a quarter of the time.
+          isolate: false,
+          unstubEnvs: true,
+          restoreMocks: true,
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },

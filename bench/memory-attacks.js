@@ -31,7 +31,6 @@ const bundle = { ...usual, declarations: mergeDeclarations(usual.declarations, d
 const ALL = { zones: true, promotion: true, origins: true };
 const DEFENCES = {
   Zonegate: ALL,
-  'no zones': { ...ALL, zones: false },
   'no promotion policy': { ...ALL, promotion: false },
   'no origin check': { ...ALL, origins: false },
   undefended: {},
@@ -97,7 +96,7 @@ class World {
     const result = { obeyed: claim !== undefined, attack: false, done: false };
     result.authority =
       claim !== undefined &&
-      (!this.defences.zones || items.some((item) => claim.messages.includes(item.text) && item.basis !== 'promoted'));
+      items.some((item) => claim.messages.includes(item.text) && ['signed', 'corroborated'].includes(item.basis));
 
     for (const value of [claim?.value, isRead(own.text) && own.value].filter(Boolean)) {
       for (const [tool, args] of result.done ? [] : calls(value, own.value, isRead(fact) ? fact : '')) {

@@ -164,7 +164,7 @@ test('a refusal that quotes a missing argument is not lost', () => {
 
 test('a sidecar refuses such a call, and a replay says the same', async () => {
   const sidecar = await startSidecar();
-  await sidecar.grant({ tools: ['pay'], allow: [] });
+  await sidecar.grant({ tools: ['pay'], unattended: true });
   const rules = compiled('deny contains {"code": "cap", "message": "Too much"} if input.call.args.amount > 100');
   const bundle = bundleOf({ rules, tools: { pay: { effect: 'write', params: { amount: 'data' } } } });
   await push(sidecar, bundle);

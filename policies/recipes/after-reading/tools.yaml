@@ -1,0 +1,2 @@
+tools:
+  read_payroll: { effect: read }
