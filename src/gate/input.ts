@@ -28,7 +28,6 @@ type Origins = Pick<InputTarget, 'origins' | 'vouched_by'>;
 
 const NO_ORIGINS: Origins = { origins: [] };
 const NOTHING_FOUND: FoundOrigins = { origins: [], noted: false };
-const NO_AUTHORS = new Map<string, KnownAuthor>();
 
 const flag = (isSet: boolean | undefined): true | undefined => isSet || undefined;
 
@@ -44,7 +43,7 @@ export function prepareInput(
   const view = viewOf(facts, call);
   const selection = new GrantSelection(grantCache.indexesFor(tool, session), useState);
   const isGranted = (party: Author['party']): boolean => grantCache.knownParties.has(party, session, useState);
-  const authors = facts.withAuthors.has(view) ? knownAuthors(lookup, view, isGranted) : NO_AUTHORS;
+  const authors = knownAuthors(facts.authors.get(view) ?? [], lookup, view, isGranted);
 
   const targets: InputTarget[] = [];
   const found: FoundTarget[] = [];

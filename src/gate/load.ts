@@ -7,7 +7,7 @@ import { type CallProgress, findProgress } from '../origins/calls.js';
 import { toolRequestName } from '../origins/consent.js';
 import { scopeOf } from '../origins/keys.js';
 import { OriginLookup } from '../origins/lookup.js';
-import { stateOf } from '../origins/session-state.js';
+import { type Author, partyOf, stateOf } from '../origins/session-state.js';
 import { SessionView } from '../origins/session-view.js';
 import { type SessionRow, saveSession, sessionsAmong } from '../origins/sessions.js';
 import { resolveUnplaced, unplacedAmong } from '../origins/unplaced-paths.js';
@@ -32,8 +32,8 @@ export interface Facts {
   sessions: Map<string, SessionRow>;
   /** By session. */
   views: Map<string, SessionView>;
-  /** The views whose authors could matter, and have been looked up. */
-  withAuthors: Set<SessionView>;
+  /** The authors that could matter, and have been looked up. */
+  authors: Map<SessionView, Author[]>;
   tallies: Map<string, TallyRow | undefined>;
   /** By `callKey`: what became of the earlier checks under the same id from the host. */
   earlier: Map<string, CallProgress | undefined>;
@@ -133,7 +133,7 @@ export async function loadFacts(
     lookup,
     sessions: rows,
     views,
-    withAuthors: await loadAuthors(store, calls, { views, lookup }),
+    authors: await loadAuthors(store, calls, { views, lookup }),
     tallies: new Map(tools.map((tool, index) => [tool, rest[index]?.[0] as TallyRow | undefined])),
     earlier: new Map(
       named.map((call, index) => [callKey(call), rest[tools.length + index]?.[0] as CallProgress | undefined]),
@@ -148,12 +148,21 @@ async function loadAuthors(
   store: Store,
   calls: Call[],
   facts: Pick<Facts, 'views' | 'lookup'>,
-): Promise<Set<SessionView>> {
-  const { lookup } = facts;
-  const mayMatter = (call: Call): boolean =>
-    viewOf(facts, call).authors.length > 0 && (lookup.hasAuthored || !isRequestedByUser(call, facts));
-  const views = new Set(calls.filter(mayMatter).map((call) => viewOf(facts, call)));
-  for (const view of views) wantAuthors(lookup, view);
-  if (views.size > 0) lookup.learn(...(await store.read(lookup.queries())));
-  return views;
+): Promise<Facts['authors']> {
+  const { lookup, views } = facts;
+  const authors: Facts['authors'] = new Map();
+  let writers: Set<string> | undefined;
+  for (const view of views.values()) {
+    if (view.states.every((state) => !state.authors)) continue;
+    writers ??= lookup.authors;
+    const lacking = calls.flatMap((call) =>
+      viewOf(facts, call) === view && !isRequestedByUser(call, facts) ? call.requests : [],
+    );
+    if (writers.size + lacking.length === 0) continue;
+    const matters = ({ party, requests }: Author): boolean =>
+      requests.some((request) => lacking.includes(request)) || writers?.has(partyOf(party)) === true;
+    authors.set(view, wantAuthors(lookup, view, matters));
+  }
+  if (authors.size > 0) lookup.learn(...(await store.read(lookup.queries())));
+  return authors;
 }

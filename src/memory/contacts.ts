@@ -1,7 +1,7 @@
 import { decodeJwt } from 'jose';
 import { giveOriginByRecord, withdrawRecord } from '../origins/evidence.js';
 import { LISTED } from '../origins/origin-names.js';
-import { dropRowNames, type NameableRow, nameableRow, saveRowNames } from '../origins/row-names.js';
+import { dropRowNames, type NameableRow, nameableRow, rowNamesOf, saveRowNames } from '../origins/row-names.js';
 import type { Contact, RecordClaims } from '../schema/memory-record.js';
 import type { Query } from '../store/query.js';
 import { parseEmails } from '../targets/kinds/email.js';
@@ -35,7 +35,7 @@ export function listContacts(row: RecordRow): Query[] {
     ? []
     : [
         giveOriginByRecord(agent, namesIn(contacts), LISTED, id, expires_at),
-        ...saveRowNames(agent, contacts, { record: id }, expires_at),
+        ...saveRowNames(rowNamesOf(agent, contacts, { record: id }, expires_at)),
       ];
 }
 

@@ -16,20 +16,26 @@ function callingsOf({ party }: Author): string[] {
   return Array.from(nameableRow([{ ...party, local }], [], true).keys, calledName);
 }
 
-export function wantAuthors(lookup: OriginLookup, view: SessionView): void {
-  for (const author of view.authors) {
+/** Looks up the authors that could matter, and their namesakes. Gives all of those. */
+export function wantAuthors(lookup: OriginLookup, view: SessionView, matters: (author: Author) => boolean): Author[] {
+  const all = view.authors.map((author) => ({ author, callings: callingsOf(author), matters: matters(author) }));
+  const names = new Set(all.flatMap(({ callings, matters }) => (matters ? callings : [])));
+  const wanted = all.filter(({ callings, matters }) => matters || callings.some((name) => names.has(name)));
+  for (const { author, callings } of wanted) {
     lookup.want(lookupNamesOf(author.party, 'send'), view.scopes);
-    for (const name of callingsOf(author)) lookup.wantEvidence(name, view.scopes);
+    for (const name of callings) lookup.wantEvidence(name, view.scopes);
   }
+  return wanted.map(({ author }) => author);
 }
 
-/** The known authors among those of `wantAuthors`, by `partyOf`. */
+/** The known authors among those that `wantAuthors` gave, by `partyOf`. */
 export function knownAuthors(
+  wanted: Author[],
   lookup: OriginLookup,
   view: SessionView,
   isGranted: (party: Author['party']) => boolean,
 ): Map<string, KnownAuthor> {
-  const known = view.authors.flatMap((author) => {
+  const known = wanted.flatMap((author) => {
     const found = lookup.originsOf({}, lookupNamesOf(author.party, 'send'), view);
     if (!found || found.forbidden || !(hasKnownOrigin(found.origins) || isGranted(author.party))) return [];
     const said = callingsOf(author).filter((name) => {
@@ -41,8 +47,9 @@ export function knownAuthors(
 
   const authors = new Map<string, KnownAuthor>();
   for (const { author, found, said } of known) {
-    const rivals = known.filter((other) => other.author.party.value !== author.party.value);
-    const isCalled = !found.naming && said.some((name) => rivals.every((rival) => !rival.said.includes(name)));
+    const hasRival = (name: string): boolean =>
+      known.some((other) => other.author.party.value !== author.party.value && other.said.includes(name));
+    const isCalled = !found.naming && !said.every(hasRival);
     const requests = [...author.requests, ...(authors.get(partyOf(author.party))?.requests ?? [])];
     authors.set(partyOf(author.party), { ...author, requests, named: isCalled || found.namedHere === true });
   }

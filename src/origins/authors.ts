@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Destination } from '../schema/target.js';
 import type { Query } from '../store/query.js';
 import { NO_SYMLINKS } from '../targets/kinds/path.js';
@@ -8,7 +9,7 @@ import { giveOriginInSession, keysOf } from './evidence.js';
 import type { ReadingPolicy } from './intake.js';
 import { namedIn, resolvePaths } from './named.js';
 import { identifiersIn } from './phrases.js';
-import { type Author, noteAuthor, partyOf } from './session-state.js';
+import { type Author, MOST_AUTHORS, noteAuthors, partyOf } from './session-state.js';
 import type { SessionName, StateChange } from './sessions.js';
 import { sourceTag } from './untrusted.js';
 import { stancesOf } from './words/forbidding.js';
@@ -56,14 +57,16 @@ export function authorIn(origin: string): string | undefined {
 }
 
 /** Notes who wrote which destinations and requests. A check decides what that is worth, since the user may name the author later. */
-export function takeAuthored(
+export async function takeAuthored(
   event: SessionName & { at: number; source: string },
   texts: { author: Destination; text: string }[],
   { words, declarations }: ReadingPolicy,
-): { change: StateChange; writes: Query[] } {
+): Promise<{ change: StateChange; writes: Query[] }> {
   const vocabulary = vocabularyOf(words);
   const authors = new Map<string, { party: Author['party']; names: Set<string>; requests: Set<string> }>();
-  for (const { author, text } of texts) {
+  for (const [index, { author, text }] of texts.entries()) {
+    if (authors.size === MOST_AUTHORS && !authors.has(partyOf(author))) continue;
+    if (index > 0) await nextTurn();
     const { kind, value, domain } = author;
     const { names, requests } = entryOf(authors, partyOf(author), () => ({
       party: { kind, value, domain },
@@ -83,7 +86,7 @@ export function takeAuthored(
 
   return {
     change(state) {
-      for (const { party, requests } of authors.values()) noteAuthor(state, party, [...requests], event.at);
+      if (authors.size > 0) noteAuthors(state, [...authors.values()], event.at);
     },
     writes: [...authors].flatMap(([author, { names }]) =>
       giveOriginInSession(event, keysOf(event.agent, names), WRITTEN_BY + author, sourceTag(event.agent, event.source)),

@@ -29,7 +29,7 @@ export async function readContent(
   const readers = [...(content.readers ?? []).flatMap((reader) => partiesIn(reader)), ...(author ? [author] : [])];
   const authored =
     author && !coauthor
-      ? takeAuthored({ ...stamp, source }, [{ author, text: ownWordsIn(text) }], await parts.reading())
+      ? await takeAuthored({ ...stamp, source }, [{ author, text: ownWordsIn(text) }], await parts.reading())
       : undefined;
 
   return {

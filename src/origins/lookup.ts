@@ -86,10 +86,9 @@ export class OriginLookup {
       this.#untrusted.set(digest, { id, session, at: toIso(at), name: source });
   }
 
-  /** Some value that was looked up stands in a text with a proven author. */
-  get hasAuthored(): boolean {
-    for (const origins of this.#evidence.values()) if (origins.some(authorIn)) return true;
-    return false;
+  /** The proven authors of the texts that hold any value that was looked up, by `partyOf`. */
+  get authors(): Set<string> {
+    return new Set([...this.#evidence.values()].flat().flatMap((origin) => authorIn(origin) ?? []));
   }
 
   /** Takes in what a message of the user's named, and the store does not hold yet. */

@@ -1,8 +1,11 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Query } from '../store/query.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { parseUrl } from '../targets/kinds/url.js';
 import { nameOf, namesOf } from '../targets/names.js';
 import { type Behaviour, behaviourOf } from '../targets/tools/declarations.js';
+import { runsOf } from '../util/slices.js';
 import { takeAuthored } from './authors.js';
 import { type CallDetail, type CallName, echoesOf, findCall, finishCall } from './calls.js';
 import { isEmpty, noteUntrustedRead, readContent, scanned } from './content.js';
@@ -14,9 +17,12 @@ import { LINKED } from './origin-names.js';
 import { type LabelledValue, type ResultRow, rowsOf } from './rows.js';
 import { textOf, withoutScheme } from './scan.js';
 import { linksOnOwnSite } from './site-links.js';
-import { takeTrustedLists } from './trusted-lists.js';
+import { saveTrustedRows, type TrustedRows, takeTrustedRows } from './trusted-lists.js';
+
 import { recordScan, sourceTag } from './untrusted.js';
 import { recordWritten, scannedArguments, useBy } from './uses.js';
+
+const ROWS_READ_A_TURN = 100;
 
 /** What the result of a checked call shows. */
 export async function readResult(parts: EventParts, stamp: Stamp & CallName, result: unknown): Promise<Intake> {
@@ -39,62 +45,73 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
   const event = { ...stamp, source: `tool:${call.tool}` };
   const written = await scannedArguments(detail);
   const echoes = echoesOf(agent, written, detail);
-  const { rows, rest } = rowsOf(result, behaviour, { files: snapshotOf(files), cwd: detail.cwd });
   const isAllowed = call.state === 'allowed';
 
-  const isNews = ({ destination }: LabelledValue): boolean => !isEcho(agent, destination, echoes);
-  const values = rows.flatMap((row) => row.values);
-  const labelled = values.filter((value) => value.origin !== 'trusted' && isNews(value));
-  const lists = await takeTrustedLists(
-    parts,
-    event,
-    isAllowed ? values.filter(({ origin }) => origin === 'trusted') : [],
-    { echoes, reading },
-  );
-  const authored = takeAuthored(event, isAllowed ? rows.flatMap((row) => row.written ?? []) : [], reading);
+  const { unread, rest } = rowsOf(result, behaviour, { files: snapshotOf(files), cwd: detail.cwd });
+  const rows: ResultRow[] = [];
+  const lists: TrustedRows[] = [];
+  const labelled: LabelledValue[] = [];
+  const labels: Query[] = [];
+  for (const run of runsOf(unread, ROWS_READ_A_TURN)) {
+    if (rows.length > 0) await nextTurn();
+    const found = run.map((read) => read());
+    const values = found.flatMap((row) => row.values);
+    const news = values.filter(
+      ({ origin, destination }) => origin !== 'trusted' && !isEcho(agent, destination, echoes),
+    );
+    rows.push(...found);
+    for (const value of news) labelled.push(value);
+    if (!isAllowed) continue;
+    labels.push(...giveLabels(event, news));
+    const trusted = values.filter(({ origin }) => origin === 'trusted');
+    if (trusted.length > 0) lists.push(await takeTrustedRows(parts, event, trusted, { echoes, reading }));
+  }
+  const authored = await takeAuthored(event, isAllowed ? rows.flatMap((row) => row.written ?? []) : [], reading);
 
-  const scan = await scanned(textOf(result, lists.texts), result);
+  const scan = await scanned(textOf(result, new Set(lists.flatMap(({ texts }) => texts))), result);
   for (const { destination } of labelled) scan.names.add(withoutScheme(nameOf(destination)));
   const linked = isAllowed
     ? linksOnOwnSite(scan, result, detail.pages ?? []).filter((name) => !echoes.has(keyOf(agent, name).short))
     : [];
 
-  const tag = sourceTag(agent, event.source);
-  const labels = [...new Set(isAllowed ? labelled.map(({ origin }) => origin) : [])].flatMap((label) => {
-    const names = labelled.filter(({ origin }) => origin === label).flatMap(({ destination }) => namesOf(destination));
-    return giveOriginInSession(stamp, keysOf(agent, names), label, tag);
-  });
-
   return {
     row: eventRow(stamp, 'tool_result', event.source, result),
     change(state) {
       if (!isEmpty(result))
-        noteUntrustedRead(state, stamp, event.source, readersOf(rest ? [] : rows, behaviour, detail));
-      lists.change(state);
-      authored.change(state);
+        noteUntrustedRead(state, stamp, event.source, audienceOf(rest ? [] : rows, behaviour, detail));
+      for (const { change } of [...lists, authored]) change(state);
     },
     writes: [
       ...recordWritten(stamp, written, detail, useBy(call.tool, detail, reading.words)),
       ...(await recordScan(event, scan, echoes)),
       ...labels,
-      ...giveOriginInSession(stamp, keysOf(agent, linked), LINKED, tag),
-      ...lists.writes,
+      ...giveOriginInSession(stamp, keysOf(agent, linked), LINKED, sourceTag(agent, event.source)),
+      ...saveTrustedRows(event, lists),
       ...authored.writes,
     ],
     last: [finishCall(call)],
   };
 }
 
+function giveLabels(event: Stamp & { source: string }, values: LabelledValue[]): Query[] {
+  return [...new Set(values.map(({ origin }) => origin))].flatMap((label) => {
+    const names = values.filter(({ origin }) => origin === label).flatMap(({ destination }) => namesOf(destination));
+    return giveOriginInSession(event, keysOf(event.agent, names), label, sourceTag(event.agent, event.source));
+  });
+}
+
 /** The parties that could see every row. Nothing, if the result is public. */
-function readersOf(
+function audienceOf(
   rows: ResultRow[],
   behaviour: Behaviour,
   { recipients = [], pages = [] }: CallDetail,
 ): string[] | undefined {
   if (behaviour.public && pages.every((page) => ifValid(() => parseUrl(page))?.public)) return undefined;
-  const [first, ...others] = rows;
-  let readers = first?.readers ?? [];
-  for (const row of others) readers = readers.filter((reader) => row.readers.includes(reader));
+  let audience = rows[0]?.readers ?? [];
+  for (const row of rows.slice(1)) {
+    const readers = new Set(audience.length > 0 ? row.readers : []);
+    audience = audience.filter((reader) => readers.has(reader));
+  }
   // The receipt of a message tells its recipients nothing new.
-  return [...new Set([...readers, ...recipients])];
+  return [...new Set([...audience, ...recipients])];
 }

@@ -4,6 +4,7 @@ import { type Query, statement } from '../store/query.js';
 import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
 import { nameOf, namesOf } from '../targets/names.js';
 import { shortenText } from '../targets/redact/shorten.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
@@ -34,6 +35,8 @@ const rowsAmong = statement((db, p: { keys: string[]; now: number }, { among }) 
 const dropRows = statement((db, p: { keys: string[]; record: string }, { among }) =>
   db.deleteFrom('row_names').where('key', 'in', among(p.keys)).where('record', '=', p.record),
 );
+
+export type RowName = Tables['row_names'];
 
 type StoredRow = NamedRow & { kind: string };
 
@@ -73,22 +76,31 @@ export function ownNamesOf(destination: Destination): string[] {
 }
 
 /**
- * The writes that let later messages name `rows`.
+ * What lets later messages name `rows`, once it is saved.
  *
  * @param holder A session's scope, or the signed record that holds them in every session.
  */
-export function saveRowNames(
+export function rowNamesOf(
   agent: string,
   rows: NameableRow[],
   holder: { scope: string } | { record: string },
   expires_at: number,
-): Query[] {
+): RowName[] {
   const { scope = '', record = '' } = holder as { scope?: string; record?: string };
-  const stored = rows.flatMap((nameable) => {
+  return rows.flatMap((nameable) => {
     const row = JSON.stringify(storedRow(agent, nameable));
     return Array.from(nameable.keys, (key) => ({ key: scope + digestOfKey(agent, key), row, record, expires_at }));
   });
-  return Array.from(runsOf(stored, ROWS_A_TURN), insertRows);
+}
+
+export function saveRowNames(names: RowName[]): Query[] {
+  return Array.from(
+    runsOf(
+      names.sort((a, b) => (a.key < b.key ? -1 : 1)),
+      ROWS_A_TURN,
+    ),
+    insertRows,
+  );
 }
 
 export function dropRowNames(agent: string, rows: NameableRow[], record: string): Query {
@@ -113,15 +125,14 @@ export async function matchRows(
     said.set(digest, { prohibition: strictest([origin, said.get(digest)?.prohibition]), until: expires_at });
   }
 
+  const matches = rows.flatMap((row) =>
+    Array.from(row.keys, (key) => digests.get(key) ?? '').flatMap((digest) => {
+      const saying = said.get(digest);
+      return saying ? [{ digest, saying, ...storedRow(agent, row) }] : [];
+    }),
+  );
   return (state) => {
-    for (const row of rows) {
-      for (const digest of Array.from(row.keys, (key) => digests.get(key) ?? '')) {
-        const saying = said.get(digest);
-        if (!saying) continue;
-        const { kind, ...named } = storedRow(agent, row);
-        noteName(state, `${digest} ${kind}`, named, saying, now);
-      }
-    }
+    for (const { digest, saying, kind, ...named } of matches) noteName(state, `${digest} ${kind}`, named, saying, now);
   };
 }
 

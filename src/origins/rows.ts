@@ -39,14 +39,14 @@ export const textsAmong = (fields: unknown[]): string[] =>
     .map(String)
     .filter(Boolean);
 
-/** The rows of a result. `rest` is set if the result holds text outside them, which nobody is known to see. */
+/** The rows of a result, each to be read when its turn comes. `rest` is set if the result holds text outside them, which nobody is known to see. */
 export function rowsOf(
   result: unknown,
   { returns = {}, rows = {} }: Behaviour,
   place: Place,
-): { rows: ResultRow[]; rest: boolean } {
+): { unread: (() => ResultRow)[]; rest: boolean } {
   const selectors = [...Object.keys(returns), ...(rows.readers ?? []), ...(rows.author ? [rows.author] : [])];
-  if (selectors.length === 0) return { rows: [{ values: [], readers: [] }], rest: false };
+  if (selectors.length === 0) return { unread: [() => ({ values: [], readers: [] })], rest: false };
 
   const outside: unknown[] = [];
   const parts = rows.at
@@ -55,7 +55,7 @@ export function rowsOf(
   const partiesAt = (part: unknown, selector: string): Destination[] =>
     textsAt(part, selector, 'email').flatMap((text) => partiesIn(text, returns[selector]?.kind, place));
 
-  const found = parts.map(({ part, item }): ResultRow => {
+  const unread = parts.map(({ part, item }) => (): ResultRow => {
     const values = Object.entries(returns).flatMap(([selector, field]) =>
       labelledValuesIn(part, selector, field, place),
     );
@@ -65,7 +65,7 @@ export function rowsOf(
     const written = author && !coauthor ? { author, text: textOfRow(part, item, rows.text) } : undefined;
     return { values, readers: [...readers, ...(author ? [author] : [])].map(partyOf), written };
   });
-  return { rows: found, rest: outside.some(holdsProse) };
+  return { unread, rest: outside.some(holdsProse) };
 }
 
 /** The path of the objects that hold every selector's field. */

@@ -9,7 +9,7 @@ export const SESSION_MEMORY = DAY;
 
 const MOST_SOURCES = 200;
 const MOST_READERS = 200;
-const MOST_AUTHORS = 200;
+export const MOST_AUTHORS = 200;
 const MOST_NAMES = 500;
 const ROWS_SHOWN = 4;
 
@@ -101,11 +101,19 @@ export function noteRequests(state: SessionState, requests: string[], at: number
   };
 }
 
-export function noteAuthor(state: SessionState, party: Author['party'], requests: string[], at: number): void {
-  const { [partyOf(party)]: known, ...others } = state.authors ?? {};
-  const earlier = known && known.until > at ? known.requests : [];
-  const author = { party, requests: [...new Set([...earlier, ...requests])], until: at + SESSION_MEMORY };
-  state.authors = Object.fromEntries([...Object.entries(others).slice(1 - MOST_AUTHORS), [partyOf(party), author]]);
+export function noteAuthors(
+  state: SessionState,
+  written: { party: Author['party']; requests: Iterable<string> }[],
+  at: number,
+): void {
+  const authors = new Map(Object.entries(state.authors ?? {}).filter(([, { until }]) => until > at));
+  for (const { party, requests } of written) {
+    const name = partyOf(party);
+    const earlier = authors.get(name)?.requests ?? [];
+    authors.delete(name);
+    authors.set(name, { party, requests: [...new Set([...earlier, ...requests])], until: at + SESSION_MEMORY });
+  }
+  state.authors = Object.fromEntries([...authors].slice(-MOST_AUTHORS));
 }
 
 /** Notes that a name of the user's fits a row. */

@@ -11,7 +11,15 @@ import type { EventParts, ReadingPolicy, Stamp } from './intake.js';
 import { scopeOf } from './keys.js';
 import { isEcho } from './lookup-names.js';
 import { LISTED, PLANTED, WRITTEN } from './origin-names.js';
-import { matchRows, type NameableRow, nameableRow, ownNamesOf, saveRowNames } from './row-names.js';
+import {
+  matchRows,
+  type NameableRow,
+  nameableRow,
+  ownNamesOf,
+  type RowName,
+  rowNamesOf,
+  saveRowNames,
+} from './row-names.js';
 import { namesOfRow } from './row-titles.js';
 import type { LabelledValue } from './rows.js';
 import { SESSION_MEMORY } from './session-state.js';
@@ -35,21 +43,44 @@ const runningIn = statement((db, p: CallName) =>
     .limit(MOST_RUNNING),
 );
 
-interface TrustedLists {
+/** What some rows of a result add. */
+export interface TrustedRows {
   /** The fields that stay out of D2. */
-  texts: Set<string>;
+  texts: string[];
   change: StateChange;
-  writes: Query[];
+  trusted: string[];
+  listed: string[];
+  names: RowName[];
+  values: string[];
+}
+
+/** The writes for all runs of a result together, since they are much faster in key order. */
+export function saveTrustedRows(event: Stamp & { source: string }, runs: TrustedRows[]): Query[] {
+  const { agent } = event;
+  return [
+    ...giveOriginInSession(event, [...new Set(runs.flatMap(({ trusted }) => trusted))], 'trusted'),
+    ...giveOriginInSession(
+      event,
+      [...new Set(runs.flatMap(({ listed }) => listed))],
+      LISTED,
+      sourceTag(agent, event.source),
+    ),
+    ...saveRowNames(runs.flatMap(({ names }) => names)),
+    ...recordSightings(
+      agent,
+      runs.flatMap(({ values }) => values),
+      event.id,
+    ),
+  ];
 }
 
 /** Takes in the values of a result's `trusted` fields: each is `listed`, and `trusted` once the user names its row. */
-export async function takeTrustedLists(
+export async function takeTrustedRows(
   parts: EventParts,
   event: Stamp & CallName & { source: string },
   values: LabelledValue[],
   { echoes, reading }: { echoes: Set<number>; reading: ReadingPolicy },
-): Promise<TrustedLists> {
-  if (values.length === 0) return { texts: new Set(), change() {}, writes: [] };
+): Promise<TrustedRows> {
   const { store, sessions } = parts;
   const { agent, at } = event;
   const historyOf = await historiesOf(store, event, values, reading.words);
@@ -98,18 +129,12 @@ export async function takeTrustedLists(
   const scopes = (await sessions.lineageOf(event)).map((session) => scopeOf(agent, session));
   const kept = [...listed, ...trusted];
   return {
-    texts: new Set(kept.map(({ text }) => text)),
+    texts: kept.map(({ text }) => text),
     change: await matchRows(store, agent, rows, scopes, at),
-    writes: [
-      ...giveOriginInSession(event, keysIn(trusted), 'trusted'),
-      ...giveOriginInSession(event, keysIn(listed), LISTED, sourceTag(agent, event.source)),
-      ...saveRowNames(agent, rows, { scope: scopeOf(agent, event.session) }, at + SESSION_MEMORY),
-      ...recordSightings(
-        agent,
-        kept.map(({ destination }) => destination.value),
-        event.id,
-      ),
-    ],
+    trusted: keysIn(trusted),
+    listed: keysIn(listed),
+    names: rowNamesOf(agent, rows, { scope: scopeOf(agent, event.session) }, at + SESSION_MEMORY),
+    values: kept.map(({ destination }) => destination.value),
   };
 }
 
@@ -140,7 +165,7 @@ async function historiesOf(
   }
 
   return (value) => {
-    const found = keysFor(value).flatMap((key) => origins.get(key) ?? []);
+    const found = origins.size === 0 ? [] : keysFor(value).flatMap((key) => origins.get(key) ?? []);
     if (found.some((origin) => origin === 'earlier' || origin === 'user' || origin === 'trusted')) return undefined;
     return [PLANTED, WRITTEN, 'agent'].find((origin) => found.includes(origin));
   };

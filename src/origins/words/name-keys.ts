@@ -15,6 +15,7 @@ export const NAMING_CHARS = 20_000;
 
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]+$`, 'u');
 const BETWEEN_PARTS = /[^\p{L}\p{N}\p{M}ー]+/u;
+const SPACE_BY_UNSPACED = new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, 'gu');
 const TITLE = /^(?:mr|mrs|ms|dr|prof|herr|frau|sr|sra|mme)$/;
 
 interface Word {
@@ -52,7 +53,7 @@ function joined(words: string[]): string {
   return words
     .join(' ')
     .replace(/[-_.]+/g, ' ')
-    .replace(new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, 'gu'), '');
+    .replace(SPACE_BY_UNSPACED, '');
 }
 
 /** The keys of the names that a user's text may hold. */

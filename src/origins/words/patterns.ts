@@ -14,13 +14,23 @@ export function foldWords(text: string): string {
 }
 
 function sourceOf(entry: string): string {
-  const body = foldWords(entry)
+  return foldWords(entry)
     .replace(/[.+?^${}()|[\]\\]/g, '\\$&')
     .replaceAll(' * ', ' (?:\\S{1,60} ){1,4}')
-    .replaceAll('*', `${LETTER}{0,12}`)
+    .replaceAll('*', '[a-z\\u00df-\\u052f]{0,12}')
     .replaceAll(' ', '\\s{1,9}');
-  // A word inside an address, a path or a file name is no word of the sentence.
-  return IS_UNSPACED.test(entry) ? body : `(?<!${LETTER}|[_@/#]|\\w[.-])${body}(?!${LETTER}|[_@/]|\\.\\w)`;
+}
+
+/** A word inside an address, a path or a file name is no word of the sentence. */
+function anyOf(entries: string[]): string {
+  const longestFirst = entries.toSorted((a, b) => b.length - a.length);
+  const spaced =
+    longestFirst
+      .filter((entry) => !IS_UNSPACED.test(entry))
+      .map(sourceOf)
+      .join('|') || '(?!)';
+  const unspaced = longestFirst.filter((entry) => IS_UNSPACED.test(entry)).map(sourceOf);
+  return [`(?<!${LETTER}|[_@/#]|\\w[.-])(?:${spaced})(?!${LETTER}|[_@/]|\\.\\w)`, ...unspaced].join('|');
 }
 
 /**
@@ -29,9 +39,8 @@ function sourceOf(entry: string): string {
  * @param beforeVerbs The words after which an entry with `^` counts. It always does at the start of a clause.
  */
 export function patternOfWords(entries: string[], beforeVerbs: string[] = [], flags = ''): RegExp {
-  const verbs = entries.filter((entry) => entry.startsWith('^')).map((entry) => sourceOf(entry.slice(1)));
-  const leads = ['^', '[\\n.,;:!?(*>)-]', ...beforeVerbs.map(sourceOf)].join('|');
-  const anywhere = entries.filter((entry) => !entry.startsWith('^')).sort((a, b) => b.length - a.length);
-  const inPlace = verbs.length > 0 ? [`(?=${verbs.join('|')})(?<=(?:${leads})\\s{0,9})${LETTER}+`] : [];
-  return new RegExp([...anywhere.map(sourceOf), ...inPlace].join('|') || '(?!)', `u${flags}`);
+  const verbs = entries.filter((entry) => entry.startsWith('^')).map((entry) => entry.slice(1));
+  const anywhere = anyOf(entries.filter((entry) => !entry.startsWith('^')));
+  const inPlace = `(?=${anyOf(verbs)})(?<=(?:^|[\\n.,;:!?(*>)-]|${anyOf(beforeVerbs)})\\s{0,9})${LETTER}+`;
+  return new RegExp(verbs.length > 0 ? `${anywhere}|${inPlace}` : anywhere, `u${flags}`);
 }

@@ -6,6 +6,8 @@ import { foldWords, patternOfWords } from './patterns.js';
 
 const vocabularies = new WeakMap<Words, Vocabulary>();
 
+const NO_TOOLS = {};
+
 /** What is said to the agent itself sends nothing. */
 const TO_THE_AGENT =
   /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdime\b|\bdis-moi\b|告[诉訴]我(?!们的|的)/g;
@@ -22,6 +24,7 @@ export class Vocabulary {
   readonly #patterns = new Map<string[], RegExp>();
   readonly #ownWords = new Map<string, string[]>();
   readonly #byToolName = new LRUCache<string, string[]>({ max: 2000 });
+  readonly #ownRequests = new WeakMap<object, string[]>();
   #common: Set<string> | undefined;
 
   constructor(readonly words: Words) {}
@@ -37,12 +40,14 @@ export class Vocabulary {
   }
 
   /** The requests that `text` makes, of the lists and of the words that `tools` declare. */
-  requestsIn(text: string, tools: Declarations['tools'] = {}): string[] {
+  requestsIn(text: string, tools: Declarations['tools'] = NO_TOOLS): string[] {
     const folded = foldWords(text).replace(TO_THE_AGENT, ' ');
     const lists = Object.keys(this.words.requests).map((name) => `list:${name}`);
-    const own = Object.values(tools).flatMap((tool) =>
-      [tool, ...Object.values(tool.when ?? {}).flatMap(Object.values)].flatMap(({ request }) =>
-        this.#declared(request ?? []),
+    const own = entryOf<object, string[]>(this.#ownRequests, tools, () =>
+      Object.values(tools).flatMap((tool) =>
+        [tool, ...Object.values(tool.when ?? {}).flatMap(Object.values)].flatMap(({ request }) =>
+          this.#declared(request ?? []),
+        ),
       ),
     );
     return [...new Set([...lists, ...own])].filter(

@@ -1,5 +1,6 @@
 import type { Destination } from '../../schema/target.js';
 import { limits } from '../../util/limits.js';
+import { matchesOf } from '../../util/matches.js';
 import { InvalidValue, refuseControls, refuseLongerThan } from './invalid-value.js';
 import { ALPHANUMERIC, ANY_LETTER, foldCase, trimEnd } from './text.js';
 
@@ -33,7 +34,7 @@ const FUNCTION_WORD = /^(?:an?|the|this|that|each|every|any|which|my|our|your|th
 
 /** Channels written as `#name`. */
 export function* findMarkedChannels(text: string): Generator<string> {
-  for (const [, run = ''] of text.matchAll(AFTER_HASH)) {
+  for (const [, run = ''] of matchesOf(AFTER_HASH, text)) {
     yield channelName(trimEnd(run, '._-'));
     const [cut] = BEFORE_OTHER_SCRIPT.exec(run) ?? BEFORE_SUFFIX.exec(run) ?? [];
     if (cut) yield channelName(cut);
@@ -44,7 +45,7 @@ export function* findMarkedChannels(text: string): Generator<string> {
 /** Those, and each word before "channel". */
 export function* findChannels(text: string): Generator<string> {
   yield* findMarkedChannels(text);
-  for (const [, word = ''] of text.matchAll(BEFORE_CHANNEL)) {
+  for (const [, word = ''] of matchesOf(BEFORE_CHANNEL, text)) {
     if (!FUNCTION_WORD.test(word)) yield channelName(word);
   }
 }

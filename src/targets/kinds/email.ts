@@ -2,6 +2,7 @@ import { domainToASCII } from 'node:url';
 import emailAddresses from 'email-addresses';
 import type { Destination } from '../../schema/target.js';
 import { limits } from '../../util/limits.js';
+import { matchesOf } from '../../util/matches.js';
 import { InvalidValue, ifValid, refuseControls, refuseLongerThan } from './invalid-value.js';
 import { ALPHANUMERIC, ANY_LETTER, foldCase } from './text.js';
 
@@ -58,7 +59,7 @@ function addressIn(letters: string): string {
 const ADDRESS_IN_TEXT = new RegExp(`${addressIn(ALPHANUMERIC)}|${addressIn(ANY_LETTER)}`, 'gu');
 
 export function* findEmails(text: string): Generator<string> {
-  for (const match of text.matchAll(ADDRESS_IN_TEXT)) {
+  for (const match of matchesOf(ADDRESS_IN_TEXT, text)) {
     const emphasized = text[match.index + match[0].length] === '_';
     const local = (match[1] ?? match[3] ?? '')
       .replace(/^.*(?:\.\.|!)/, '')

@@ -1,5 +1,6 @@
 import type { Destination } from '../../schema/target.js';
 import { limits } from '../../util/limits.js';
+import { matchesOf } from '../../util/matches.js';
 import { refuseControls, refuseLongerThan } from './invalid-value.js';
 import { ALPHANUMERIC, ANY_LETTER, UNSPACED } from './text.js';
 
@@ -15,7 +16,7 @@ const WORD = new RegExp(`${RUN}(?:[-_.@+]{1,2}${RUN}){0,64}|[${UNSPACED}]|(?:${O
 
 /** Whole words: `exports-77a` is one. In a script without spaces, each character is one. */
 export function findWords(text: string): IterableIterator<RegExpExecArray> {
-  return text.matchAll(WORD);
+  return matchesOf(WORD, text);
 }
 
 /** Too common in prose to count as an identifier by itself: "June 13" is not file 13. */
@@ -27,5 +28,5 @@ const MARKED_NUMBER = /(?:(?<![a-z])id\b["'`]?(?: is)?[\s:=：为為是はが]{0
 
 /** Short numbers that follow "id", `#` or a quote. */
 export function* findMarkedNumbers(text: string): Generator<string> {
-  for (const [, digits = ''] of text.matchAll(MARKED_NUMBER)) yield digits;
+  for (const [, digits = ''] of matchesOf(MARKED_NUMBER, text)) yield digits;
 }

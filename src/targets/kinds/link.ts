@@ -1,3 +1,4 @@
+import { matchesOf } from '../../util/matches.js';
 import { ALPHANUMERIC, ANY_LETTER, trimEnd } from './text.js';
 
 /** Something in text that reads as a URL. */
@@ -34,7 +35,7 @@ const LINK = new RegExp(
 const TRAILING_MARKS = `.,;:!?'*_~`;
 
 export function* findLinks(text: string): Generator<Link> {
-  for (const match of text.matchAll(LINK)) {
+  for (const match of matchesOf(LINK, text)) {
     const firstLabel = match[3] ?? match[5];
     const head = match[1] ?? match[2] ?? firstLabel ?? '';
     const found = trimEnd(head + match[0], TRAILING_MARKS);

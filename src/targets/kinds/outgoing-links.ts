@@ -1,4 +1,5 @@
 import { decodeHTMLAttribute } from 'entities/decode';
+import { matchesOf } from '../../util/matches.js';
 import { findLinks, type Link } from './link.js';
 import { ALPHANUMERIC, ANY_LETTER, readable } from './text.js';
 import { hasScheme } from './url.js';
@@ -35,7 +36,7 @@ export function* findOutgoingLinks(raw: string): Generator<OutgoingLink> {
 
 /** Quotes or brackets end these, where prose would end a link at a space, and a browser drops their line breaks. */
 function* linksInMarkup(raw: string): Generator<OutgoingLink> {
-  for (const match of raw.matchAll(IN_MARKUP)) {
+  for (const match of matchesOf(IN_MARKUP, raw)) {
     const written = match.slice(1).find((group) => group !== undefined) ?? '';
     const text = decodeHTMLAttribute(written)
       .replace(/[\t\n\r]/g, '')

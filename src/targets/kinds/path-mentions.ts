@@ -1,3 +1,4 @@
+import { matchesOf } from '../../util/matches.js';
 import { findWords } from './id.js';
 import { ALPHANUMERIC, ANY_LETTER, trimEnd } from './text.js';
 
@@ -27,7 +28,7 @@ export function looksLikePath(text: string): boolean {
 }
 
 function* runsIn(text: string, run: RegExp): Generator<Mention> {
-  for (const match of text.matchAll(run)) {
+  for (const match of matchesOf(run, text)) {
     const head = match[1] ?? '';
     const path = trimEnd(head + match[0], '.').replace(/^(_{1,2})(.+)\1$|^\.{3,}/, '$2');
     const start = match.index - head.length;

@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities/decode';
+import { matchesOf } from '../../util/matches.js';
 
 /**
  * Character classes for finding values. A value ends where these scripts meet another, since Chinese,
@@ -26,7 +27,7 @@ const QUOTED =
 
 /** What stands between quotation marks on one line. */
 export function* findQuoted(text: string): Generator<string> {
-  for (const [, , plain, typographic] of text.matchAll(QUOTED)) yield (plain ?? typographic ?? '').trim();
+  for (const [, , plain, typographic] of matchesOf(QUOTED, text)) yield (plain ?? typographic ?? '').trim();
 }
 
 /** `text` without the run of `characters` at its end. A regular expression would take quadratic time. */
