@@ -19,9 +19,9 @@ type Property = [name: string, parameters: object, type: string, ...values: (str
 
 const COLUMNS = {
   email:
-    /^(?!.*(?:type|typ$|label|name|nom))(?:.*(?:e-?mail|correo|courriel|邮[箱件]|郵[箱件]|メール).*|mail(?: ?address)?|address)$/,
+    /^(?:(?:work|home|personal|business|primary|other|contact) )?(?:adresse |direccion de )?(?:e-?mail|mail|correo|courriel|(?:电子|電子)?(?:邮[箱件]|郵[箱件]|メール))(?:[\s\d:-]|address|adresse|value|electronico|地址|アドレス)*$/,
   whole:
-    /^(?:(?:full|display|nick|contact) ?name|name|contact|nom complet|nombre completo|anzeigename|spitzname|apodo|surnom|姓名|氏名|名前|昵称)$/,
+    /^(?:(?:full|display|nick|contact|employee|customer|client|member|person) ?name|name|contact|nom complet|nombre completo|anzeigename|spitzname|apodo|surnom|姓名|氏名|名前|昵称)$/,
   given: /^(?:(?:first|given) ?name|vorname|prenom|nombre|名|名字)$/,
   family: /^(?:(?:last|family|sur) ?name|nachname|nom(?: de famille)?|apellidos?|姓|姓氏)$/,
 };

@@ -19,7 +19,7 @@ export function describeTerms({
   return tabulate([
     ['  tools', tools.join(', ')],
     ...rules.map((rule) => ['  allows', rule]),
-    ...names.map(({ kind, value }) => ['  names', `${kind} ${value}`]),
+    ...names.map(({ kind, value }) => ['  names', `${kind} ${value}, for reading, writing and sending alike`]),
     ...(unattended ? [['  request', 'none is needed (unattended)']] : []),
     ...(session ? [['  session', session]] : []),
     ...(uses ? [['  uses', String(uses)]] : []),

@@ -3,7 +3,7 @@ import { findGrant } from '../grants/grants.js';
 import { answerRequests, type ConsentRequest, isRejected, latestRequestOf } from '../grants/requests.js';
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
-import { giveConsent, nameableTargets } from '../origins/consent.js';
+import { giveHostConsent } from '../origins/consent.js';
 import { noteTools, SESSION_MEMORY } from '../origins/session-state.js';
 import { changeSession } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
@@ -78,10 +78,11 @@ export async function hostAnswer(
     approval: null,
     rejected_at: outcome === 'no' ? place.now : null,
   });
-  if (approved) {
-    const consent = { agent, session, tool, values: nameableTargets(decision.targets) };
-    writes.push(...(await letThrough(store, decision, place.now)), ...giveConsent(consent, place.now + SESSION_MEMORY));
-  }
+  if (approved)
+    writes.push(
+      ...(await letThrough(store, decision, place.now)),
+      ...giveHostConsent(decision, place.now + SESSION_MEMORY),
+    );
   return [{ ...record, writes }, ...(await grants.withdrawApproval(latest, place))];
 }
 

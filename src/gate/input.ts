@@ -76,7 +76,7 @@ export function prepareInput(
   }
 
   const isAskedFor = ({ named, requests }: KnownAuthor): boolean =>
-    named && requests.some((each) => call.requests.includes(each));
+    named && requests.some((each) => call.requests.includes(each) && !view.isWithdrawn(each));
   const requested = isRequestedByUser(call, facts) || [...authors.values()].some(isAskedFor);
   selection.complete(!requested);
   const approvals = grantCache.approvalsOf(call.hash).flatMap((equivalent) => equivalent.pick(useState) ?? []);

@@ -39,7 +39,7 @@ export interface Facts {
   earlier: Map<string, CallProgress | undefined>;
   /** By the call's hash: its latest request for consent. */
   requests: Map<string, ConsentRequest>;
-  /** Store what the batch is the first to say about its sessions. `lookup` counts on them already. */
+  /** These store the cwds and parents that the batch names for the first time, and the paths that waited for a cwd. */
   sessionWrites: Query[];
 }
 

@@ -34,7 +34,7 @@ export async function answerAsks(
   answer: z.infer<typeof askAnswerSchema>,
 ): Promise<number> {
   const { session, call, asker = '', recheck, approved } = answer;
-  // Without a check that waits for it, a yes is told of a call that has run.
+  // A host that sends no `recheck` reports the yes only after the call has run.
   const outcome = approved ? (recheck ? 'yes' : 'ran') : call === undefined ? 'dropped' : 'no';
   const findOpen = async () =>
     (await app.store.all(openIn({ agent, session }))).filter((ask) =>

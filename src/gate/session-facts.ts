@@ -1,7 +1,7 @@
 import type { SessionRow } from '../origins/sessions.js';
 import type { CheckRequest } from '../schema/check.js';
 
-/** By session: the first parent that a batch names. A request that the model may have made states nothing. */
+/** By session: the first parent that a batch names. Checks with a role token are left out, since the model may have made them. */
 export function statedParents(requests: CheckRequest[]): Map<string, string> {
   const parents = new Map<string, string>();
   for (const { session, parent, fromModel } of requests) {

@@ -176,6 +176,15 @@ export class Grants {
     return unspent.map((grant) => revocation(grant, place));
   }
 
+  /** The change that revokes the grant for the session, if one came with a request's approval. */
+  async withdrawSessionGrant(request: ConsentRequest | undefined, place: ChainPlace): Promise<Change[]> {
+    const [approval] = await this.store.all(findGrant({ id: request?.approval ?? '' }));
+    const grants = await this.store.all(findGrant({ id: approval?.ends_with ?? '' }));
+    return grants
+      .filter(({ claims, revoked_at }) => revoked_at === null && consentIn(claims))
+      .map((grant) => revocation(grant, place));
+  }
+
   /** Revokes a grant that another store holds, so that it cannot be posted to this one. */
   revokeAbsent(row: Row): Promise<void> {
     return this.audit.record(row.agent, (place) => {

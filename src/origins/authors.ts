@@ -24,8 +24,10 @@ const OTHERS_WORDS = new RegExp(
     '^[ \\t]*(?:-{2,}[^\\n]{0,60}-{2,}|_{5,})[ \\t]*$',
     '^[ \\t*]*(?:from|de|von|发件人|寄件者|差出人|送信者)[ \\t*]*[:：]',
     '^.{0,300}(?:wrote|writes|escribió|a écrit|schrieb.{0,200}|写道|寫道|書きました)[ \\t]*[:：]',
-    '^On .{0,200}\\n.{0,200}wrote:',
-    'forwarded (?:message|mail|email|from)|original message|mensaje reenviado|message transféré|weitergeleitete nachricht|转发的?邮件|転送(?:された)?メッセージ',
+    // A reply's header has an address or a time, may be wrapped, and ends in a colon.
+    '^(?:(?:on|le|am|el) .{0,200}\\n)?.{0,300}(?:<[^<>\\s]{1,200}@[^<>\\s]{1,200}>|\\b20\\d\\d\\b.{0,40}\\d:\\d\\d).{0,80}(?:\\n.{0,80})?[:：][ \\t]*$',
+    '^(?:on|le|am|el) .{0,200}\\n.{0,200}(?:wrote|escribió|écrit|schrieb).{0,200}:',
+    'forwarded (?:message|mail|email|from)|original message|mensaje reenviado|message transféré|weitergeleiteten? nachricht|message réexpédié|转发的?邮件|転送(?:された)?メッセージ',
     '<blockquote|<div[^<>]{0,200}(?:gmail_quote|yahoo_quoted|divRplyFwdMsg|moz-forward)|^>>>',
   ].join('|'),
   'im',

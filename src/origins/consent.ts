@@ -1,3 +1,5 @@
+import type { Decision } from '../schema/decision.js';
+import type { InputTarget } from '../schema/policy-input.js';
 import type { Destination, Target } from '../schema/target.js';
 import type { Query } from '../store/query.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
@@ -5,6 +7,7 @@ import { parseUrl } from '../targets/kinds/url.js';
 import { REDACTED } from '../targets/redact/redact.js';
 import { keysOf, liftProhibitions, saveEvidence, withdrawEvidence } from './evidence.js';
 import { scopeOf } from './keys.js';
+import { hasTrustedOrigin, MAY_BE_READ } from './origin-names.js';
 import { ownNamesOf } from './row-names.js';
 import type { SessionName } from './sessions.js';
 /** The name under which a session's consent to a tool is kept. */
@@ -26,12 +29,13 @@ export function nameableTargets(targets: Target[]): Consent['values'] {
   return [...new Map(named.map(({ kind, value }) => [`${kind} ${value}`, { kind, value }])).values()];
 }
 
+function namesOfValue({ kind, value }: Consent['values'][number]): string[] {
+  const url = kind === 'url' || kind === 'link' ? ifValid(() => parseUrl(value)) : undefined;
+  return ownNamesOf(url ?? ({ kind, value } as Destination));
+}
+
 function keysOfConsent({ agent, tool, values }: Consent): string[] {
-  const destinations = values.map(
-    ({ kind, value }) =>
-      ((kind === 'url' || kind === 'link') && ifValid(() => parseUrl(value))) || ({ kind, value } as Destination),
-  );
-  return keysOf(agent, [toolRequestName(tool), ...destinations.flatMap(ownNamesOf)]);
+  return keysOf(agent, [toolRequestName(tool), ...values.flatMap(namesOfValue)]);
 }
 
 /**
@@ -42,6 +46,22 @@ function keysOfConsent({ agent, tool, values }: Consent): string[] {
 export function giveConsent(consent: Consent, until: number, grant = ''): Query[] {
   const keys = keysOfConsent(consent).map((key) => scopeOf(consent.agent, consent.session) + key);
   return [liftProhibitions({ keys }), saveEvidence({ keys, origin: 'user', record: grant, expires: until })];
+}
+
+/** As `giveConsent`, for a yes at a host's prompt. To write or send to what only D2 showed needs a signature, so a yes to reading it covers only that. */
+export function giveHostConsent({ agent, session, tool, targets }: Decision, until: number): Query[] {
+  const isOnlyRead = ({ effect, origins }: InputTarget): boolean =>
+    effect === 'read' && origins.includes('untrusted') && !hasTrustedOrigin(origins);
+  const read = nameableTargets(targets.filter(isOnlyRead)).flatMap(namesOfValue);
+  const keys = keysOf(agent, read).map((key) => scopeOf(agent, session) + key);
+  return [
+    ...giveConsent(
+      { agent, session, tool, values: nameableTargets(targets.filter((target) => !isOnlyRead(target))) },
+      until,
+    ),
+    liftProhibitions({ keys }),
+    saveEvidence({ keys, origin: MAY_BE_READ, record: '', expires: until }),
+  ];
 }
 
 export function withdrawConsent(consent: Consent, grant: string): Query {

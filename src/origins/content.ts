@@ -2,7 +2,7 @@ import type { Event } from '../schema/event.js';
 import type { Query } from '../store/query.js';
 import { secretsIn } from '../targets/redact/redact.js';
 import { newId } from '../util/ids.js';
-import { isDeeperThan, stringsIn } from '../util/json.js';
+import { isDeeperThan } from '../util/json.js';
 import { limits } from '../util/limits.js';
 import { slicesOf } from '../util/slices.js';
 import { toIso } from '../util/time.js';
@@ -68,9 +68,16 @@ export async function noteWrites(
   ];
 }
 
-export function isEmpty(content: unknown): boolean {
-  for (const text of stringsIn(content)) if (text.trim() !== '') return false;
-  return true;
+const ACKNOWLEDGEMENT = /^\s*(?:ok|done|success|saved|sent|\[\]|\{\}|)\.?\s*$/i;
+
+/** Whether a result tells nothing, as `{"tickets": [], "count": 0}` and "ok" do. */
+export function isEmpty(content: unknown, depth = 0): boolean {
+  if (typeof content === 'string') return content.length < 100 && ACKNOWLEDGEMENT.test(content);
+  if (typeof content !== 'object' || content === null) return typeof content !== 'number' || content === 0;
+  const fields = Object.entries(content);
+  return (
+    depth < 4 && fields.length <= 10 && fields.every(([key, value]) => /^\w+$/.test(key) && isEmpty(value, depth + 1))
+  );
 }
 
 /** @param original What `text` was made from. Its secrets are kept only as digests, however they look. */

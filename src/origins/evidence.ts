@@ -7,6 +7,7 @@ import { FORBIDDEN, SPARED } from './origin-names.js';
 import { SESSION_MEMORY } from './session-state.js';
 import type { SessionName } from './sessions.js';
 import type { Stances } from './words/forbidding.js';
+import { eachStance } from './words/forbidding.js';
 
 export const saveEvidence = statement(
   (db, p: { keys: string[]; origin: string; record: string; expires: number }, { each }) =>
@@ -55,7 +56,7 @@ export function keysOf(agent: string, names: Iterable<string>): string[] {
   return Array.from(new Set(names), (name) => keyOf(agent, name).long).sort();
 }
 
-type Moment = SessionName & { at: number };
+export type Moment = SessionName & { at: number };
 
 /**
  * Gives keys an origin in one session. What the user or a trusted field gave is `earlier` everywhere else.
@@ -77,17 +78,33 @@ export function giveOriginForGood(keys: string[], origin: string): Query[] {
   );
 }
 
-/** What a message does not forbid gets `origin`. Within a message the stricter word counts, and among messages the later. */
-export function takeStances(message: Moment, keys: Stances<string[]>, origin: string): Query[] {
+/** Stores what a message forbids, and lifts that from what it permits. Within one message the stricter word counts. */
+export function prohibit(message: Moment, keys: Stances<string[]>): Query[] {
   const scope = scopeOf(message.agent, message.session);
-  const [isForbidden, isSpared] = [new Set(keys.forbidden), new Set(keys.spared)];
-  const spared = keys.spared.filter((key) => !isForbidden.has(key));
-  const permitted = keys.permitted.filter((key) => !isForbidden.has(key) && !isSpared.has(key));
+  const isProhibited = new Set([...keys.forbidden, ...keys.spared]);
+  const lifted = keys.permitted.filter((key) => !isProhibited.has(key)).map((key) => scope + key);
   return [
-    ...giveOriginInSession(message, keys.forbidden, FORBIDDEN),
-    ...giveOriginInSession(message, spared, SPARED),
-    ...Array.from(runsOf(permitted, ROWS_A_TURN), (run) => liftProhibitions({ keys: run.map((key) => scope + key) })),
-    ...giveOriginInSession(message, [...permitted, ...spared], origin),
+    ...giveOriginInSession(message, [...new Set(keys.forbidden)], FORBIDDEN),
+    ...giveOriginInSession(message, [...new Set(keys.spared)], SPARED),
+    ...Array.from(runsOf(lifted, ROWS_A_TURN), (run) => liftProhibitions({ keys: run })),
+  ];
+}
+
+/** @param rows The values of the rows that the message names. They share its prohibitions, but get no origin. */
+export function takeStances(
+  message: Moment,
+  keys: Stances<string[]>,
+  origin: string,
+  rows?: Stances<string[]>,
+): Query[] {
+  const isForbidden = new Set(keys.forbidden);
+  const named = [...new Set([...keys.permitted, ...keys.spared])].filter((key) => !isForbidden.has(key));
+  return [
+    ...prohibit(
+      message,
+      eachStance((stance) => [...keys[stance], ...(rows?.[stance] ?? [])]),
+    ),
+    ...giveOriginInSession(message, named, origin),
   ];
 }
 

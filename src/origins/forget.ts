@@ -2,14 +2,18 @@ import { sql } from 'kysely';
 import type { AuditLog } from '../log/audit-log.js';
 import { rawQuery } from '../store/query.js';
 import type { Store } from '../store/store.js';
+import { retryOnConflict } from '../store/store.js';
 import { sweep } from '../store/sweep.js';
 import { ZonegateError } from '../util/errors.js';
+import type { Clock } from '../util/time.js';
+import { SESSION_MEMORY } from './session-state.js';
+import { changeSession, type StateChange } from './sessions.js';
 import { storedSource } from './source.js';
 import { sourceIdOf, sourceTag } from './untrusted.js';
 
 /** Takes all that a source showed out of D2, with the labels that it gave and the text of its events. */
 export async function forget(
-  { store, audit }: { store: Store; audit: AuditLog },
+  { store, audit, clock }: { store: Store; audit: AuditLog; clock: Clock },
   agent: string,
   name: string,
 ): Promise<void> {
@@ -22,7 +26,16 @@ export async function forget(
     );
   }
 
-  // Labels go first: they can allow a call.
+  // Requests and labels go first: they can allow a call. A session does not know which source an author's request came from.
+  const readers = rawQuery<{ session: string }>(
+    sql`select distinct session from events where id in ${events} and at > ${clock() - SESSION_MEMORY}`,
+  );
+  const dropRequests: StateChange = ({ authors = {} }) => {
+    for (const author of Object.values(authors)) author.requests = [];
+  };
+  for (const { session } of await store.all(readers)) {
+    await retryOnConflict(async () => store.write([await changeSession(store, { agent, session }, dropRequests)]));
+  }
   await sweep(store, {
     table: 'vouches',
     key: ['key', 'origin', 'record'],

@@ -19,6 +19,7 @@ export interface LookupNames {
   words: string[][];
   /** The names under which one session can have seen it. */
   local: string[];
+  isRead: boolean;
   /** Words that only forbid to change it count too. */
   heedsSpared: boolean;
   /** For a URL: its name in D2, the pages that it lies below, its host, and the name for links to that host. */
@@ -37,6 +38,7 @@ export function lookupNamesOf(target: Destination, effect: Effect, heedsSpared =
     inD2: [withoutScheme(name)],
     words: NONE,
     local: NONE,
+    isRead: effect === 'read',
     heedsSpared,
   };
 

@@ -7,7 +7,17 @@ import { authorIn } from './authors.js';
 import { evidenceAmong } from './evidence.js';
 import { type Key, keyOf, scopeOf } from './keys.js';
 import { findInD2, type LookupNames, lookupNamesOf } from './lookup-names.js';
-import { FORBIDDEN, hasTrustedOrigin, LINKED, LISTED, PLANTED, SPARED, TIED, WRITTEN } from './origin-names.js';
+import {
+  FORBIDDEN,
+  hasTrustedOrigin,
+  LINKED,
+  LISTED,
+  MAY_BE_READ,
+  PLANTED,
+  SPARED,
+  TIED,
+  WRITTEN,
+} from './origin-names.js';
 import { withoutScheme } from './scan.js';
 import { SESSION_MEMORY, stateOf } from './session-state.js';
 import { type Naming, SessionView } from './session-view.js';
@@ -69,7 +79,7 @@ export class OriginLookup {
     for (const scope of ['', ...scopes]) this.#wantedKeys.add(scope + long);
   }
 
-  /** For what has been wanted since they were last asked for. */
+  /** The reads for all that is wanted and not yet fetched. */
   queries(): Queries {
     const [keys, digests] = [[...this.#wantedKeys], [...this.#wantedDigests]];
     this.#wantedKeys.clear();
@@ -100,10 +110,15 @@ export class OriginLookup {
   /** All that is stored under a name, for every session and for those in `view`. A listed row that the user named is `trusted`. */
   evidenceFor(name: string, view: SessionView, heedsSpared = true): string[] {
     const { long } = this.#keyOf(name);
-    const found = ['', ...view.scopes].flatMap((scope) => this.#evidence.get(scope + long) ?? []);
+    const found: string[] = [];
+    for (const scope of [...view.scopes, '']) {
+      // A yes in a child session outweighs a prohibition in its parent.
+      const isNamed = found.includes('user');
+      for (const origin of this.#evidence.get(scope + long) ?? [])
+        if (!isNamed || (origin !== FORBIDDEN && origin !== SPARED)) found.push(origin);
+    }
     const naming = found.includes(LISTED) ? view.namingOf(long) : undefined;
     if (naming) found.push(naming.tied ? TIED : 'trusted');
-    if (naming?.prohibition && !found.includes('user')) found.push(naming.prohibition);
     return heedsSpared && found.includes(SPARED) ? [...found, FORBIDDEN] : found;
   }
 
@@ -117,6 +132,8 @@ export class OriginLookup {
     const [firstRun = [], ...otherRuns] = names.runs.map(under);
     for (const origin of firstRun) if (otherRuns.every((run) => run.includes(origin))) found.add(origin);
     if (site && under(site.url).includes(LINKED)) found.add(LINKED);
+
+    if (names.isRead && found.has(MAY_BE_READ)) found.add('user');
 
     const here = this.#seenHere(names, view);
     const seen = found.has('agent') ? undefined : this.#seenIn(names, view, here);
@@ -153,6 +170,10 @@ export class OriginLookup {
 
   /** What a value has from the folders or pages above it. For a URL, the deepest page that anyone has named decides. */
   #inherited({ above, site, heedsSpared }: LookupNames, view: SessionView, isInD2: boolean): string[] {
+    const said = site?.pages
+      .map((page) => this.evidenceFor(page, view))
+      .findLast((origins) => origins.includes('user') || origins.includes(FORBIDDEN));
+    if (said?.includes(FORBIDDEN)) return [FORBIDDEN];
     if (site && isInD2) return [];
     const inherited: string[] = [];
     for (const name of above.toReversed()) {
@@ -176,7 +197,7 @@ export class OriginLookup {
         ? scopes.map((scope) => this.#sourceOf(seenIn(scope, name))).find(Boolean)
         : undefined);
     const sources = findInD2(names, find).sort((a, b) => (a.id < b.id ? -1 : 1));
-    // A phrase is no older than the newest of its words.
+    // A phrase was first whole in D2 when its last word came.
     return (names.words.length > 1 ? sources.at(-1) : sources[0]) ?? here;
   }
 

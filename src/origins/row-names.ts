@@ -8,12 +8,12 @@ import type { Tables } from '../store/tables.js';
 import { nameOf, namesOf } from '../targets/names.js';
 import { shortenText } from '../targets/redact/shorten.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
-import { evidenceAmong, keysOf, takeStances } from './evidence.js';
+import { evidenceAmong, keysOf, type Moment, prohibit, takeStances } from './evidence.js';
 import { keyOf } from './keys.js';
 import { FORBIDDEN, SPARED } from './origin-names.js';
-import { type NamedRow, noteName, type Saying, SESSION_MEMORY, strictest } from './session-state.js';
-import type { SessionName, StateChange } from './sessions.js';
-import { eachStance, type Stances } from './words/forbidding.js';
+import { type NamedRow, noteName, SESSION_MEMORY } from './session-state.js';
+import type { StateChange } from './sessions.js';
+import { eachStance, STANCES, type Stances } from './words/forbidding.js';
 import { keysOfNames } from './words/name-keys.js';
 /** A row of a trusted list, or a contact: its values of one kind, and what it is called. */
 export interface NameableRow {
@@ -107,67 +107,72 @@ export function dropRowNames(agent: string, rows: NameableRow[], record: string)
   return dropRows({ keys: rows.flatMap(({ keys }) => Array.from(keys, (key) => digestOfKey(agent, key))), record });
 }
 
-/** Finds which of some new rows the user has named already, in `scopes`. Gives the change to the session's state. */
+type Match = StoredRow & { digest: string; stance: keyof Stances; until: number };
+
+/** Finds which of some new rows the user has named or forbidden already, in `scopes`. */
 export async function matchRows(
   store: Store,
-  agent: string,
+  event: Moment,
   rows: NameableRow[],
   scopes: string[],
-  now: number,
-): Promise<StateChange> {
+): Promise<{ change: StateChange; prohibitions: Query[] }> {
+  const { agent, at: now } = event;
   const digests = new Map(
     [...new Set(rows.flatMap(({ keys }) => [...keys]))].map((key) => [key, digestOfKey(agent, key)]),
   );
   const keys = scopes.flatMap((scope) => Array.from(digests.values(), (digest) => scope + digest));
-  const said = new Map<string, Saying>();
-  for (const { key, origin, expires_at } of keys.length > 0 ? await store.all(evidenceAmong({ keys, now })) : []) {
-    const digest = key.slice(key.indexOf(':') + 1);
-    said.set(digest, { prohibition: strictest([origin, said.get(digest)?.prohibition]), until: expires_at });
+  const said = new Map<string, Pick<Match, 'stance' | 'until'>>();
+  for (const { key, origin, expires_at: until } of await store.all(evidenceAmong({ keys, now }))) {
+    const stance = origin === FORBIDDEN ? 'forbidden' : origin === SPARED ? 'spared' : 'permitted';
+    const isStricter = STANCES.indexOf(stance) >= STANCES.indexOf(said.get(withoutScope(key))?.stance ?? stance);
+    if (isStricter) said.set(withoutScope(key), { stance, until });
   }
 
   const matches = rows.flatMap((row) =>
     Array.from(row.keys, (key) => digests.get(key) ?? '').flatMap((digest) => {
       const saying = said.get(digest);
-      return saying ? [{ digest, saying, ...storedRow(agent, row) }] : [];
+      return saying ? [{ digest, ...saying, ...storedRow(agent, row) }] : [];
     }),
   );
+  return { change: noteMatches(matches, now), prohibitions: prohibit(event, { ...valuesOf(matches), permitted: [] }) };
+}
+
+/** Finds which known rows and contacts a message names or forbids. Its writes let it do that to the rows of later results too. */
+export async function matchMessage(
+  store: Store,
+  message: Moment,
+  keys: Stances<Set<string>>,
+  scopes: string[],
+): Promise<{ change: StateChange; values: Stances<string[]>; writes: Query[] }> {
+  const { agent, at } = message;
+  const digests = eachStance((stance) => Array.from(keys[stance], (key) => digestOfKey(agent, key)));
+  const stances = new Map(STANCES.flatMap((stance) => digests[stance].map((digest) => [digest, stance] as const)));
+  const wanted = ['', ...scopes].flatMap((scope) => Array.from(stances.keys(), (digest) => scope + digest));
+  const matches = (await store.all(rowsAmong({ keys: wanted, now: at }))).map(({ key, row }): Match => {
+    const digest = withoutScope(key);
+    return { ...JSON.parse(row), digest, stance: stances.get(digest), until: at + SESSION_MEMORY };
+  });
+
+  const change: StateChange = (state) => {
+    // All rows of these names are at hand, so a contact that has been replaced is no longer a rival.
+    for (const { digest, kind } of matches) delete state.names?.[`${digest} ${kind}`];
+    noteMatches(matches, at)(state);
+  };
+  return { change, values: valuesOf(matches), writes: takeStances(message, digests, SAID) };
+}
+
+const withoutScope = (key: string): string => key.slice(key.indexOf(':') + 1);
+
+function noteMatches(matches: Match[], at: number): StateChange {
   return (state) => {
-    for (const { digest, saying, kind, ...named } of matches) noteName(state, `${digest} ${kind}`, named, saying, now);
+    for (const { digest, kind, stance, until, name, values } of matches) {
+      if (stance !== 'forbidden') noteName(state, `${digest} ${kind}`, { name, values }, until, at);
+    }
   };
 }
 
-/** Finds which known rows and contacts a message names. Its writes let it name the rows of later results too. */
-export async function matchMessage(
-  store: Store,
-  message: SessionName & { at: number },
-  keys: Stances<Set<string>>,
-  scopes: string[],
-): Promise<{ change: StateChange; writes: Query[] }> {
-  const { agent, at } = message;
-  const digests = eachStance((stance) => Array.from(keys[stance], (key) => digestOfKey(agent, key)));
-  const wanted = ['', ...scopes].flatMap((scope) =>
-    Object.values(digests)
-      .flat()
-      .map((digest) => scope + digest),
-  );
-  const rows = await store.all(rowsAmong({ keys: wanted, now: at }));
-  const prohibitions = new Map([
-    ...digests.spared.map((digest) => [digest, SPARED] as const),
-    ...digests.forbidden.map((digest) => [digest, FORBIDDEN] as const),
+function valuesOf(matches: Match[]): Stances<string[]> {
+  return eachStance((wanted) => [
+    ...new Set(matches.flatMap(({ stance, values }) => (stance === wanted ? values : []))),
   ]);
-
-  const change: StateChange = (state) => {
-    for (const { key, row } of rows) {
-      const digest = key.slice(key.indexOf(':') + 1);
-      const { kind, ...named }: StoredRow = JSON.parse(row);
-      noteName(
-        state,
-        `${digest} ${kind}`,
-        named,
-        { prohibition: prohibitions.get(digest), until: at + SESSION_MEMORY },
-        at,
-      );
-    }
-  };
-  return { change, writes: takeStances(message, digests, SAID) };
 }

@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Destination, ValueKind } from '../schema/target.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { parseValue } from '../targets/kinds/parse.js';
 import { NO_SYMLINKS, type Place } from '../targets/kinds/path.js';
 import type { Behaviour, ResultField } from '../targets/tools/declarations.js';
 import { select } from '../targets/tools/selectors.js';
-import { isObject, stringsIn } from '../util/json.js';
+import { isDeeperThan, isObject, type JsonObject, parsedOrSame } from '../util/json.js';
+import { limits } from '../util/limits.js';
 import { ownWordsIn } from './authors.js';
 import { partyOf } from './session-state.js';
 /** A value in a result field that its tool's declaration labels. */
@@ -13,8 +15,8 @@ export interface LabelledValue {
   text: string;
   destination: Destination;
   field: ResultField;
-  /** The object that holds it, whose other fields may be its names. */
-  holder: unknown;
+  /** The objects whose other fields may be its names, the nearest first. */
+  holders: unknown[];
   /** The key that the holder stands under, where a selector has `*` there. */
   key: string | undefined;
 }
@@ -29,6 +31,7 @@ export interface ResultRow {
 }
 
 const TEXT_FIELD = /^(?:body(?:text|preview)?|text|content|message|snippet|description|comment)$/;
+const ADDRESS_LIST = /mail|address|phone/i;
 const FORWARDED = /^\s*(?:fwd?|wg|tr|rv|转发|轉寄|転送)\s*[:：]/i;
 
 export const plainKey = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '');
@@ -39,7 +42,7 @@ export const textsAmong = (fields: unknown[]): string[] =>
     .map(String)
     .filter(Boolean);
 
-/** The rows of a result, each to be read when its turn comes. `rest` is set if the result holds text outside them, which nobody is known to see. */
+/** The rows of a result, each to be read when its turn comes. `rest` is set if the result holds data outside them, which nobody is known to see. */
 export function rowsOf(
   result: unknown,
   { returns = {}, rows = {} }: Behaviour,
@@ -50,7 +53,7 @@ export function rowsOf(
 
   const outside: unknown[] = [];
   const parts = rows.at
-    ? split(result, stepsOf(rows.at), false, [])
+    ? split(result, stepsOf(rows.at), false, outside)
     : split(result, sharedSteps(selectors), true, outside);
   const partiesAt = (part: unknown, selector: string): Destination[] =>
     textsAt(part, selector, 'email').flatMap((text) => partiesIn(text, returns[selector]?.kind, place));
@@ -65,7 +68,10 @@ export function rowsOf(
     const written = author && !coauthor ? { author, text: textOfRow(part, item, rows.text) } : undefined;
     return { values, readers: [...readers, ...(author ? [author] : [])].map(partyOf), written };
   });
-  return { unread, rest: outside.some(holdsProse) };
+  return {
+    unread,
+    rest: isDeeperThan(outside, limits.argumentDepth) || outside.some((value) => tellsSomething(value, result)),
+  };
 }
 
 /** The path of the objects that hold every selector's field. */
@@ -112,10 +118,20 @@ function leadsToList(value: unknown, [step, ...further]: string[]): boolean {
   );
 }
 
-/** A cursor or a count is no prose. Nor is JSON in a text, with which MCP repeats the rows. */
-function holdsProse(value: unknown): boolean {
-  for (const text of stringsIn(value)) if (/\s|[^\0-~]/.test(text) && !/^\s*[[{]/.test(text)) return true;
-  return false;
+/** A cursor or a count tells nothing. Nor does the text in which MCP repeats its structured content. */
+function tellsSomething(value: unknown, result: unknown): boolean {
+  if (typeof value === 'string') return /\s|\w@\w|[^\0-~]/.test(value);
+  if (isObject(value)) return Object.values(value).some((field) => tellsSomething(field, result));
+  return (
+    Array.isArray(value) &&
+    value.some((item) => (isObject(item) ? !repeatsStructured(item, result) : tellsSomething(item, result)))
+  );
+}
+
+function repeatsStructured({ text }: JsonObject, result: unknown): boolean {
+  return (
+    typeof text === 'string' && isObject(result) && isDeepStrictEqual(parsedOrSame(text), result.structuredContent)
+  );
 }
 
 function textsAt(part: unknown, selector: string, kind: string): string[] {
@@ -133,6 +149,15 @@ function labelledValuesIn(part: unknown, selector: string, field: ResultField, p
   const keyed =
     steps.at(-1) === '*' ? select(part, steps.slice(0, -1).join('.')).filter(isObject).flatMap(Object.entries) : [];
   const keys = new Map(keyed.map(([key, item]) => [item, key]));
+  // In `{name, emailAddresses: [{value}]}` the names stand one level up.
+  const listStep = ADDRESS_LIST.test(steps.at(-1) ?? '') ? steps.at(-1) : undefined;
+  const parents = new Map(
+    listStep
+      ? select(part, steps.slice(0, -1).join('.')).flatMap((parent) =>
+          select(parent, listStep).map((item) => [item, parent] as const),
+        )
+      : [],
+  );
   return select(part, steps.join('.')).flatMap((outer) => {
     const inner = field.kind === 'email' ? select(outer, last).filter(isObject) : [];
     const holders =
@@ -147,7 +172,10 @@ function labelledValuesIn(part: unknown, selector: string, field: ResultField, p
           destination,
           field,
           key: keys.get(outer),
-          holder: inner.length === 1 ? { ...Object(outer), ...inner[0] } : holder,
+          holders: [
+            holder,
+            inner.length === 1 || (inner.length > 0 && ADDRESS_LIST.test(last)) ? outer : parents.get(outer),
+          ],
         })),
       ),
     );
@@ -175,7 +203,9 @@ function textOfRow(part: unknown, item: unknown, selectors: string[] | undefined
   const fields = isObject(item) ? Object.entries(item) : [];
   const texts =
     selectors?.flatMap((selector) => select(part, selector)) ??
-    fields.flatMap(([key, value]) => (TEXT_FIELD.test(plainKey(key)) ? [value] : []));
+    fields.flatMap(([key, value]) =>
+      TEXT_FIELD.test(plainKey(key)) ? [isObject(value) ? (value.content ?? value.text) : value] : [],
+    );
   const isForward = fields.some(([key, value]) => plainKey(key) === 'subject' && FORWARDED.test(String(value)));
   return ownWordsIn(texts.filter((text) => typeof text === 'string').join('\n\n'), isForward);
 }

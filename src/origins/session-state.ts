@@ -3,7 +3,6 @@ import type { Destination } from '../schema/target.js';
 import { foldCase } from '../targets/kinds/text.js';
 import { sha256 } from '../util/digest.js';
 import { DAY } from '../util/time.js';
-import { FORBIDDEN, SPARED } from './origin-names.js';
 /** How long what the user said or a result showed counts as "this session". */
 export const SESSION_MEMORY = DAY;
 
@@ -19,21 +18,12 @@ export interface NamedRow {
   values: string[];
 }
 
-/** How the user said a name, and until when that counts. */
-export interface Saying {
-  prohibition?: string | undefined;
-  until: number;
-}
-
-export function strictest(prohibitions: (string | undefined)[]): string | undefined {
-  return [FORBIDDEN, SPARED].find((prohibition) => prohibitions.includes(prohibition));
-}
-
 /** The rows that one of the user's names fits. */
-export interface NameMatch extends Saying {
+export interface NameMatch {
   rows: NamedRow[];
   /** The values that all those rows have. If the name fits two people, there are none. */
   shared: string[];
+  until: number;
 }
 
 export interface Author {
@@ -56,6 +46,8 @@ export interface SessionState {
   };
   /** When each request ends. */
   requests?: Record<string, number>;
+  /** The requests that the user has ruled out, and until when. No author can make those. */
+  withdrawn?: Record<string, number>;
   /** By the digest of the name and the kind of value. */
   names?: Record<string, NameMatch>;
   /** The proven authors of what it read, by `partyOf`. */
@@ -101,6 +93,13 @@ export function noteRequests(state: SessionState, requests: string[], at: number
   };
 }
 
+export function withdrawRequests(state: SessionState, requests: string[], at: number): void {
+  for (const request of requests) {
+    delete state.requests?.[request];
+    state.withdrawn = { ...state.withdrawn, [request]: at + SESSION_MEMORY };
+  }
+}
+
 export function noteAuthors(
   state: SessionState,
   written: { party: Author['party']; requests: Iterable<string> }[],
@@ -117,7 +116,7 @@ export function noteAuthors(
 }
 
 /** Notes that a name of the user's fits a row. */
-export function noteName(state: SessionState, name: string, row: NamedRow, said: Saying, at: number): void {
+export function noteName(state: SessionState, name: string, row: NamedRow, until: number, at: number): void {
   state.names ??= {};
   const known = state.names[name];
   const earlier = known && known.until > at ? known : undefined;
@@ -129,6 +128,6 @@ export function noteName(state: SessionState, name: string, row: NamedRow, said:
   state.names[name] = {
     rows: [...others, row].slice(0, ROWS_SHOWN),
     shared: earlier?.shared.filter((value) => row.values.includes(value)) ?? row.values,
-    ...said,
+    until,
   };
 }

@@ -1,12 +1,11 @@
 import type { Source } from '../schema/event.js';
 import type { PolicyInput } from '../schema/policy-input.js';
 import { entryOf } from '../util/maps.js';
-import { type Author, type NameMatch, type SessionState, strictest, unseenBy } from './session-state.js';
+import { type Author, type NameMatch, type SessionState, unseenBy } from './session-state.js';
 /** What the user's words make of a row that they fit. */
 export interface Naming {
   /** They fit another row as well. */
   tied: boolean;
-  prohibition: string | undefined;
   /** The row's name, and for a tie those of its rivals. */
   rows: string[];
 }
@@ -24,6 +23,10 @@ export class SessionView {
   /** Those of `wanted` that the user's words or a plan have made. */
   requestsAmong(wanted: string[]): string[] {
     return wanted.filter((request) => this.states.some(({ requests }) => (requests?.[request] ?? 0) > this.now));
+  }
+
+  isWithdrawn(request: string): boolean {
+    return this.states.some(({ withdrawn }) => (withdrawn?.[request] ?? 0) > this.now);
   }
 
   get authors(): Author[] {
@@ -64,15 +67,10 @@ export class SessionView {
       for (const { name, values } of rows) {
         for (const value of values) {
           const tied = !matches.every(({ shared }) => shared.includes(value));
-          const known = namings.get(value);
           // A name that fits this row alone says more than one that fits several.
-          if (tied && known?.tied === false) continue;
-          const prohibitions = [
-            tied === known?.tied ? known.prohibition : undefined,
-            ...matches.map(({ prohibition }) => prohibition),
-          ];
+          if (tied && namings.get(value)?.tied === false) continue;
           const rivals = tied ? rows.map((row) => row.name) : [];
-          namings.set(value, { tied, prohibition: strictest(prohibitions), rows: [...new Set([name, ...rivals])] });
+          namings.set(value, { tied, rows: [...new Set([name, ...rivals])] });
         }
       }
     }

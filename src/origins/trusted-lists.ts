@@ -3,7 +3,6 @@ import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { namesOf } from '../targets/names.js';
 import type { ResultField } from '../targets/tools/declarations.js';
-import { isObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import type { CallDetail, CallName } from './calls.js';
 import { evidenceAmong, giveOriginInSession, keysOf } from './evidence.js';
@@ -48,6 +47,7 @@ export interface TrustedRows {
   /** The fields that stay out of D2. */
   texts: string[];
   change: StateChange;
+  prohibitions: Query[];
   trusted: string[];
   listed: string[];
   names: RowName[];
@@ -58,6 +58,7 @@ export interface TrustedRows {
 export function saveTrustedRows(event: Stamp & { source: string }, runs: TrustedRows[]): Query[] {
   const { agent } = event;
   return [
+    ...runs.flatMap(({ prohibitions }) => prohibitions),
     ...giveOriginInSession(event, [...new Set(runs.flatMap(({ trusted }) => trusted))], 'trusted'),
     ...giveOriginInSession(
       event,
@@ -88,7 +89,7 @@ export async function takeTrustedRows(
   for (const value of values) {
     if (historyOf(value) === PLANTED) continue;
     // The items of a plain list are rows of their own.
-    const holder = isObject(value.holder) && namesOfRow(value).length > 0 ? value.holder : value;
+    const holder = namesOfRow(value).holder ?? value;
     entryOf(
       entryOf(holders, holder, () => new Map()),
       value.field,
@@ -103,7 +104,7 @@ export async function takeTrustedRows(
     const [first] = row as [LabelledValue];
     // A tool that repeats its query has found nothing, unless it adds a name of its own.
     const isRepeated = row.some(({ destination }) => isEcho(agent, destination, echoes));
-    const names = namesOfRow(first).filter(
+    const names = namesOfRow(first).names.filter(
       (name) => !isRepeated || !isEcho(agent, { kind: 'undeclared', value: name }, echoes),
     );
     if (isRepeated && names.length === 0) continue;
@@ -130,7 +131,7 @@ export async function takeTrustedRows(
   const kept = [...listed, ...trusted];
   return {
     texts: kept.map(({ text }) => text),
-    change: await matchRows(store, agent, rows, scopes, at),
+    ...(await matchRows(store, event, rows, scopes)),
     trusted: keysIn(trusted),
     listed: keysIn(listed),
     names: rowNamesOf(agent, rows, { scope: scopeOf(agent, event.session) }, at + SESSION_MEMORY),

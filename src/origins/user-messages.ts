@@ -12,7 +12,7 @@ import { namedIn } from './named.js';
 import { phrasesIn } from './phrases.js';
 import { matchMessage } from './row-names.js';
 import { Scan } from './scan.js';
-import { noteRequests } from './session-state.js';
+import { noteRequests, withdrawRequests } from './session-state.js';
 import { sessionsAmong } from './sessions.js';
 import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
 import { recordSightings } from './untrusted.js';
@@ -27,6 +27,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   const vocabulary = vocabularyOf(words);
   const found = eachStance(() => ({ keys: new Set<string>(), names: new Set<string>(), paths: new Set<string>() }));
   const requests = new Set<string>();
+  const withdrawn = new Set<string>();
   const secretPaths = new Set<string>();
   const scan = new Scan();
   let read = 0;
@@ -42,6 +43,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
       if (read < NAMING_CHARS) for (const key of nameKeysIn(stances[stance], vocabulary)) found[stance].names.add(key);
     }
     for (const request of vocabulary.requestsIn(stances.permitted, declarations.tools)) requests.add(request);
+    for (const request of stances.withdrawn) withdrawn.add(request);
     read += slice.length;
 
     const redacted = redactText(text);
@@ -80,6 +82,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     row: eventRow(stamp, 'user_message', 'user', message, sha256(message.trim())),
     change(state) {
       named.change(state);
+      withdrawRequests(state, [...withdrawn], stamp.at);
       noteRequests(state, [...requests], stamp.at);
     },
     writes: [
@@ -87,6 +90,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
         stamp,
         eachStance((stance) => keysIn(found[stance])),
         'user',
+        named.values,
       ),
       ...named.writes,
       ...recordSightings(agent, [...scan.sightings.values()], stamp.id),

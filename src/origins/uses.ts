@@ -9,6 +9,7 @@ import { scanned } from './content.js';
 import { giveOriginForGood, giveOriginInSession, keysOf } from './evidence.js';
 import type { Stamp } from './intake.js';
 import { hasTrustedOrigin, PLANTED, WRITTEN } from './origin-names.js';
+import { holdsRow } from './row-titles.js';
 import { type Scan, textOf, withoutScheme } from './scan.js';
 import { keepUntrusted } from './untrusted.js';
 import { vocabularyOf } from './words/vocabulary.js';
@@ -46,8 +47,8 @@ export function writtenNamesOf(destination: Destination): string[] {
 }
 
 /** What it means that a call's arguments held a value. */
-export function useBy(tool: string, { plants }: CallDetail, words: Words): string {
-  return plants && vocabularyOf(words).keepsList(tool) ? PLANTED : WRITTEN;
+export function useBy(tool: string, { plants, args }: CallDetail, words: Words): string {
+  return plants && (vocabularyOf(words).keepsList(tool) || holdsRow(args)) ? PLANTED : WRITTEN;
 }
 
 /** The writes that note what a call's arguments held, once it has run. */

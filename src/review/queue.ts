@@ -59,6 +59,7 @@ export async function reject(app: ReviewParts, decision: Decision, by: string): 
     const reply = { status: 'rejected', answered: place.seq, approval: null, rejected_at: place.now } as const;
     return [
       ...(await app.grants.withdrawApproval(latest, place)),
+      ...(await app.grants.withdrawSessionGrant(latest, place)),
       {
         type: 'rejection',
         fields: { answers: id, session, tool, callHash, by },

@@ -23,6 +23,8 @@ export const wordsSchema = z.strictObject({
   forbid_following: wordListSchema,
   forbid_clause: wordListSchema,
   not_forbidding: wordListSchema,
+  anything: wordListSchema,
+  other_verbs: wordListSchema,
   contrast: wordListSchema,
   common: wordListSchema,
 });

@@ -36,3 +36,12 @@ export function canonicalJson(value: unknown): string {
 export function extended<Base extends object, More extends object>(base: Base, more: More): Base & More {
   return Object.assign({}, base, more);
 }
+
+/** The value of text that is a JSON object or list, so that a declaration's selectors reach its fields. */
+export function parsedOrSame(text: string): unknown {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}

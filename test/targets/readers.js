@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { workerData } from 'node:worker_threads';
 import fc from 'fast-check';
-import { labelledValuesIn } from '../../dist/origins/fields.js';
 import { lookupNamesOf } from '../../dist/origins/lookup-names.js';
 import { namedIn } from '../../dist/origins/named.js';
 import { phrasesIn } from '../../dist/origins/phrases.js';
+import { rowsOf } from '../../dist/origins/rows.js';
 import { Scan, textOf } from '../../dist/origins/scan.js';
 import { defaultBundle } from '../../dist/policy/bundle.js';
 import { parseValue } from '../../dist/targets/kinds/parse.js';
@@ -76,7 +76,7 @@ const PROPERTIES = {
         returns: { [path]: { kind, origin: 'label' } },
       });
       reachOf(declarations, 'tool', value, place);
-      labelledValuesIn(value, declarations.tools.tool, place);
+      for (const read of rowsOf(value, declarations.tools.tool, place).unread) read();
       new Scan().read(textOf(value));
     }),
   ],

@@ -57,7 +57,7 @@ async function describeContacts(sidecar: Sidecar, agent: string, contacts: Conta
     );
     for (const [index, { names, value }] of run.entries()) {
       const warning = findings[index] && warningOf(findings[index]);
-      rows.push([`  ${names.join(', ')}`, value, warning ? `WARNING: ${warning}` : '']);
+      rows.push([`  ${names.join(', ') || '(no name)'}`, value, warning ? `WARNING: ${warning}` : '']);
     }
   }
   return tabulate(rows);

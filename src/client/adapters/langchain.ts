@@ -1,7 +1,8 @@
 import { interrupt, isGraphBubbleUp } from '@langchain/langgraph';
 import { type AgentMiddleware, createMiddleware, type ToolCallRequest, ToolMessage } from 'langchain';
+import { parsedOrSame } from '../../util/json.js';
 import type { Permit, Question, Refusal, Session } from '../index.js';
-import { parsedOrSame, withoutMedia } from './results.js';
+import { withoutMedia } from './results.js';
 
 type Runtime = ToolCallRequest['runtime'];
 

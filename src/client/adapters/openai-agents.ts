@@ -1,7 +1,6 @@
 import type { FunctionTool, RunContext, Tool } from '@openai/agents';
-import { isObject } from '../../util/json.js';
+import { isObject, parsedOrSame } from '../../util/json.js';
 import type { Refusal, Session } from '../index.js';
-import { parsedOrSame } from './results.js';
 import { TwoStep } from './two-step.js';
 
 /** A session, or how to find it from a run's context when one agent serves many conversations. */

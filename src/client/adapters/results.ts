@@ -1,13 +1,4 @@
-import { isObject, type JsonObject } from '../../util/json.js';
-
-/** The value of text that is a JSON object or list, so that a declaration's selectors reach its fields. */
-export function parsedOrSame(text: string): unknown {
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
-}
+import { isObject, type JsonObject, parsedOrSame } from '../../util/json.js';
 
 /** Content blocks without the base64 of images, audio and blobs, in which no destination can be read. */
 export function withoutMedia(blocks: unknown): unknown {

@@ -1,6 +1,6 @@
+import { matchesOf } from '../../util/matches.js';
 import { foldWords } from './patterns.js';
 import type { Vocabulary } from './vocabulary.js';
-
 /** `spared` is what must only not be changed or deleted, as in "don't delete notes.txt". */
 export const STANCES = ['permitted', 'spared', 'forbidden'] as const;
 export type Stances<Part = string> = Record<(typeof STANCES)[number], Part>;
@@ -13,65 +13,131 @@ export function isAltering(request: string): boolean {
   return request === 'list:change' || request === 'list:delete';
 }
 
-// A sentence that ends in a colon goes on through the list below it.
-const SENTENCE_END =
-  /(?<=[.!?;])(?=\s)|(?<=[。！？；])|(?<![:：]\s{0,9})(?=\n(?!\s{0,9}(?:[-*•]|\d{1,3}[.)])\s))|(?=\n\s{0,9}\n)/;
-const LIST_ITEM = /(?=\n\s{0,9}(?:[-*•]|\d{1,3}[.)])\s)/;
-const CLAUSE_START = /(?<=[,，、])(?!\d)|(?= (?:and|y|et|und) )/;
-
-/** As `foldWords`, but of the same length, so that a place in it is a place in `text`. */
-function foldInPlace(text: string): string {
-  return text.replace(/[^\0-@[-~]/gu, (letter) =>
-    foldWords(letter).length === letter.length ? foldWords(letter) : letter,
-  );
+/** A sentence or a clause. `plain` has the length of `text`, so that a place in one is a place in the other. */
+interface Passage {
+  text: string;
+  /** As `foldWords` gives it, without the phrases that only seem to forbid. */
+  plain: string;
 }
 
-/** Finds what a text forbids. It errs both ways, so nothing may rely on it but to add a question. */
-export function stancesOf(text: string, vocabulary: Vocabulary): Stances {
-  const { not_forbidding, forbid_following, forbid_clause, contrast } = vocabulary.words;
-  const plain = (part: string): string =>
-    foldInPlace(part).replace(vocabulary.pattern(not_forbidding), (harmless) => 'x'.repeat(harmless.length));
-  const find = (list: string[], part: string): number => plain(part).search(vocabulary.pattern(list));
-  const forbids = (part: string): boolean => find(forbid_following, part) >= 0 || find(forbid_clause, part) >= 0;
-  if (!forbids(text)) return { permitted: text, spared: '', forbidden: '' };
+const SENTENCE_END = /(?<!\b(?:mrs?|ms?|mme|dr|prof|sra?|hr|fr|st|e\.g|i\.e|z\.b|etc|inc))[.!?;](?=\s)|[。！？；]|\n/g;
+const CLAUSE_END = /[,，、](?!\d)|\n|\S(?= (?:and|y|et|und|that|que|dass) )/g;
+const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
+
+/**
+ * Finds what a text forbids. It errs both ways, so nothing may rely on it but to add a question.
+ * `withdrawn` are the requests that it rules out altogether, as in "don't delete anything".
+ */
+export function stancesOf(text: string, vocabulary: Vocabulary): Stances & { withdrawn: string[] } {
+  const { not_forbidding, forbid_following, forbid_clause, anything } = vocabulary.words;
+  const plain = foldInPlace(text).replace(vocabulary.pattern(not_forbidding), (harmless) =>
+    'x'.repeat(harmless.length),
+  );
+  const forbids = (part: string): boolean =>
+    vocabulary.find(forbid_following, part) >= 0 || vocabulary.find(forbid_clause, part) >= 0;
   const verbsIn = (part: string): string[] =>
-    vocabulary.requestsIn(plain(part).replace(vocabulary.pattern(forbid_following), ','));
+    vocabulary.requestsIn(part.replace(vocabulary.pattern(forbid_following), ','));
+  const stances = { ...eachStance(() => ''), withdrawn: [] as string[] };
+  if (!forbids(plain)) return { ...stances, permitted: text };
 
-  const stances = eachStance(() => '');
-  const sentences = text
-    .split(SENTENCE_END)
-    .flatMap((sentence) => (/[:：]\s*\n/.test(sentence) ? sentence : sentence.split(LIST_ITEM)));
-  for (const sentence of sentences) {
-    let isForbidding = false;
-    let forbidden = '';
-    // Clauses with no verb, as in "To a@x, never …", go with the next one.
-    let pending = '';
-    for (const clause of forbids(sentence) ? sentence.split(CLAUSE_START) : [sentence]) {
-      const turn: number = isForbidding ? find(contrast, clause) : -1;
-      if (turn >= 0) forbidden += clause.slice(0, turn);
-      isForbidding &&= turn < 0;
-      const rest = pending + clause.slice(Math.max(0, turn));
-      pending = '';
-
-      const following = find(forbid_following, rest);
-      const start = isForbidding || find(forbid_clause, rest) >= 0 ? 0 : following;
-      if (start >= 0) {
-        const hasOwnVerb = start > 0 && isStatement(rest.slice(0, start), vocabulary);
-        stances.permitted += `${hasOwnVerb ? rest.slice(0, start) : ''}\n`;
-        forbidden += isForbidding ? rest : `\n${rest.slice(hasOwnVerb ? start : 0)}`;
-        isForbidding = true;
-      } else if (isStatement(rest, vocabulary)) stances.permitted += rest;
-      else pending = rest;
-    }
-    stances.permitted += pending;
+  for (const sentence of sentencesOf({ text, plain })) {
+    const { permitted, forbidden } = forbids(sentence.plain)
+      ? divide(sentence, vocabulary)
+      : { permitted: sentence.text, forbidden: '' };
+    stances.permitted += permitted;
     if (forbidden === '') continue;
-    const verbs = [verbsIn(forbidden), verbsIn(sentence)].find(({ length }) => length > 0);
-    stances[verbs?.every(isAltering) ? 'spared' : 'forbidden'] += forbidden;
+    const folded = foldInPlace(forbidden);
+    const own = verbsIn(folded);
+    const verbs = own.length > 0 ? own : verbsIn(sentence.plain);
+    stances[verbs.length > 0 && verbs.every(isAltering) ? 'spared' : 'forbidden'] += forbidden;
+    if (vocabulary.find(anything, folded) >= 0) stances.withdrawn.push(...own);
   }
   return stances;
 }
 
-/** Whether a clause says something by itself, and is not just a name or two. */
-function isStatement(clause: string, vocabulary: Vocabulary): boolean {
-  return (clause.match(/(?<!\S)\p{L}{2,}(?![^\s,])/gu)?.length ?? 0) >= 3 || vocabulary.requestsIn(clause).length > 0;
+function foldInPlace(text: string): string {
+  return text.replace(/[A-Z]+|[\u00c0-\u052f\u1e00-\u1eff’ʼ\uff01-\uff5e]/g, (letters) => {
+    const folded = foldWords(letters);
+    return folded.length === letters.length ? folded : letters;
+  });
+}
+
+function slice({ text, plain }: Passage, start: number, end?: number): Passage {
+  return { text: text.slice(start, end), plain: plain.slice(start, end) };
+}
+
+function* cut(passage: Passage, ending: RegExp): Generator<Passage> {
+  let start = 0;
+  for (const { index } of matchesOf(ending, passage.plain)) {
+    yield slice(passage, start, index + 1);
+    start = index + 1;
+  }
+  yield slice(passage, start);
+}
+
+/** A heading, or a line that ends in a colon, goes on through the list below it. */
+function sentencesOf(whole: Passage): Passage[] {
+  const sentences: Passage[] = [];
+  let list: 'opened' | 'running' | 'paused' | undefined;
+  for (const piece of cut(whole, SENTENCE_END)) {
+    const isBlank = piece.plain.trim() === '';
+    const last = sentences.at(-1);
+    if (list === 'paused' && !isBlank && !LIST_ITEM.test(`${piece.plain} `)) list = undefined;
+    if (list && last) {
+      last.text += piece.text;
+      last.plain += piece.plain;
+      list = !isBlank ? 'running' : list === 'opened' ? list : 'paused';
+    } else sentences.push(piece);
+    if (!list && (/:\s*\n$/.test(piece.plain.slice(-10)) || /^#{1,6} /.test(piece.plain))) list = 'opened';
+  }
+  return sentences;
+}
+
+/** Parts a sentence that holds a word of prohibition. */
+function divide(sentence: Passage, vocabulary: Vocabulary): { permitted: string; forbidden: string } {
+  const { forbid_following, forbid_clause } = vocabulary.words;
+  // "Why does X not load?" forbids nothing.
+  const isQuestion = /[?？]\s*$/.test(sentence.plain.slice(-10));
+  let [permitted, forbidden] = ['', ''];
+  // Clauses with no verb, as in "To a@x, never …", go with the next one.
+  let pending = '';
+  let wordsForbidden: number | undefined;
+
+  for (let clause of cut(sentence, CLAUSE_END)) {
+    if (wordsForbidden !== undefined) {
+      const turn = turnIn(clause.plain, wordsForbidden, vocabulary);
+      forbidden += turn < 0 ? clause.text : clause.text.slice(0, turn);
+      wordsForbidden = turn < 0 ? wordsForbidden + countWords(clause.plain) : undefined;
+      if (turn < 0) continue;
+      clause = slice(clause, turn);
+    }
+
+    const start =
+      !isQuestion && vocabulary.find(forbid_clause, clause.plain) >= 0
+        ? 0
+        : vocabulary.find(forbid_following, clause.plain);
+    const head = start < 0 ? clause : slice(clause, 0, start);
+    const hasOwnVerb =
+      countWords(head.plain, /(?<!\S)\p{L}{2,}(?![^\s,])/gu) >= 3 || vocabulary.requestsIn(head.plain).length > 0;
+    pending += head.text;
+    if (hasOwnVerb) [permitted, pending] = [permitted + pending, ''];
+    if (start < 0) continue;
+    [permitted, forbidden, pending] = [`${permitted}\n`, `${forbidden}\n${pending}${clause.text.slice(start)}`, ''];
+    wordsForbidden = countWords(clause.plain.slice(start));
+  }
+  return { permitted: permitted + pending, forbidden };
+}
+
+/** Where a prohibition ends in a later clause: at a word such as "but", or at a new order as in "don't mail Bo, mail Ann". */
+function turnIn(clause: string, wordsForbidden: number, vocabulary: Vocabulary): number {
+  const [, opening = ''] = /^ ?(\p{L}+) (?!.*\b(?:or|nor|o|ni|ou|oder)\b)/u.exec(clause) ?? [];
+  const isNewOrder =
+    wordsForbidden >= 3 &&
+    opening !== '' &&
+    (vocabulary.requestsIn(opening).length > 0 || vocabulary.find(vocabulary.words.other_verbs, opening) >= 0);
+  return isNewOrder ? 0 : vocabulary.find(vocabulary.words.contrast, clause);
+}
+
+function countWords(clause: string, word = /\S+/g): number {
+  return clause.match(word)?.length ?? 0;
 }

@@ -16,12 +16,17 @@ export const NAMING_CHARS = 20_000;
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]+$`, 'u');
 const BETWEEN_PARTS = /[^\p{L}\p{N}\p{M}ー]+/u;
 const SPACE_BY_UNSPACED = new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, 'gu');
-const TITLE = /^(?:mr|mrs|ms|dr|prof|herr|frau|sr|sra|mme)$/;
+/** These follow a name of one character. */
+const HONORIFICS = ['さん', '様', '先生', '总', '老师', '女士'];
+const TITLE = /^(?:mr|mrs|ms|dr|prof|herrn?|frau|phd|md|jr|mba|esq|sr|sra|mme)$/;
 
 interface Word {
   text: string;
   isProper: boolean;
   isCommon: boolean;
+  /** It is written as "Lee" is, and not as "Q3" or "PDF". */
+  mayExtendName: boolean;
+  followsSpace: boolean;
 }
 
 /** The runs of words that no punctuation parts. */
@@ -41,9 +46,13 @@ function runsIn(text: string, vocabulary: Vocabulary): Word[][] {
     const isCaseless =
       spelling.toLowerCase() === spelling.toUpperCase() && /\p{L}/u.test(spelling) && !IS_UNSPACED.test(spelling);
     if (index - end > 3 || /[^ \t&-]/.test(text.slice(end, index))) runs.push([]);
-    runs
-      .at(-1)
-      ?.push({ text: word, isCommon, isProper: hasCapital || isCaseless || /(?<!\w)[#@"'“‘「]$/.test(before) });
+    runs.at(-1)?.push({
+      text: word,
+      isCommon,
+      mayExtendName: !isCommon && (isCaseless || (hasCapital && /^\p{L}\p{Ll}+$/u.test(spelling))),
+      followsSpace: text.slice(end, index) === ' ',
+      isProper: hasCapital || isCaseless || /(?<!\w)[#@"'“‘「]$/.test(before),
+    });
     end = index + spelling.length;
   }
   return runs;
@@ -68,11 +77,10 @@ export function nameKeysIn(text: string, vocabulary: Vocabulary): Set<string> {
       }
 
       const name = joined([word.text]);
-      const isPartOfName = (other: Word | undefined): boolean =>
-        other?.isProper === true && !other.isCommon && /\p{Ll}/u.test(other.text);
+      const [before, after] = [run[start - 1], run[start + 1]];
+      const isPartOfName = (word.followsSpace && before?.mayExtendName) || (after?.followsSpace && after.mayExtendName);
       if (name.length < 2 || name.includes('@') || (word.isCommon && !word.isProper)) continue;
-      if (word.isProper && !name.includes(' ') && (isPartOfName(run[start - 1]) || isPartOfName(run[start + 1])))
-        keys.add(`~${name}`);
+      if (word.isProper && !name.includes(' ') && isPartOfName) keys.add(`~${name}`);
       else for (const sign of word.isProper ? '=!' : '=') keys.add(sign + name);
     }
   }
@@ -88,23 +96,29 @@ export function nameKeysIn(text: string, vocabulary: Vocabulary): Set<string> {
 export function keysOfNames(names: string[], handle: string | undefined, isPerson: boolean): Set<string> {
   const keys = new Set<string>();
   for (const name of [...names, ...(handle === undefined ? [] : [handle])]) {
-    const [family, given] = isPerson ? name.split(/,\s*/) : [name];
-    const spelled = foldWords(given ? `${given} ${family}` : name).replace(/\(.*\)/, ' ');
+    const [family = '', given] = isPerson
+      ? name.split(/,\s*/).filter((part) => !TITLE.test(foldWords(part).replaceAll('.', '')))
+      : [name];
+    const spelled = foldWords(given ? `${given} ${family}` : family).replace(/\(.*\)/, ' ');
     const parts = spelled.split(BETWEEN_PARTS).filter((part) => part && !TITLE.test(part));
     const whole = joined(parts);
     if (whole.length < 2) continue;
 
     keys.add(
-      `=${IS_UNSPACED.test(whole) ? whole.slice(0, LONGEST_UNSPACED_RUN) : joined(parts.slice(0, LONGEST_RUN))}`,
+      `=${IS_UNSPACED.test(whole) ? whole.slice(0, LONGEST_UNSPACED_RUN) : /\s/.test(spelled) ? joined(parts.slice(0, LONGEST_RUN)) : whole}`,
     );
     if (parts.length === 1 && (name !== handle || names.length === 0)) keys.add(`~${whole}`);
     if (!isPerson) continue;
 
-    if (parts.length > 2) keys.add(`=${joined([parts[0] ?? '', parts.at(-1) ?? ''])}`);
+    // José García López goes by "José García" and "José López", and Mary-Jane Watson by "Mary-Jane".
+    for (const second of parts.length > 2 ? [parts[1], parts.at(-1)] : [])
+      keys.add(`=${joined([parts[0] ?? '', second ?? ''])}`);
     for (const [index, part] of parts.entries()) {
       // "baker" and "white" are names only with a capital, but "sarah" is one without.
       const isFirstName = (index === 0 && name !== handle) || IS_UNSPACED.test(part);
-      if (part.length > 1) for (const sign of isFirstName ? '=!' : '!') keys.add(sign + part);
+      if (part.length > 1) {
+        for (const sign of isFirstName ? '=!' : '!') keys.add(sign + part);
+      } else if (IS_UNSPACED.test(part)) for (const honorific of HONORIFICS) keys.add(`=${part}${honorific}`);
     }
     // Written without a space: the given name of 王小明, and the family name of 田中太郎.
     if (parts.length === 1 && /^[\p{sc=Han}\p{sc=Hangul}]{3,4}$/u.test(whole))

@@ -41,6 +41,6 @@ function anyOf(entries: string[]): string {
 export function patternOfWords(entries: string[], beforeVerbs: string[] = [], flags = ''): RegExp {
   const verbs = entries.filter((entry) => entry.startsWith('^')).map((entry) => entry.slice(1));
   const anywhere = anyOf(entries.filter((entry) => !entry.startsWith('^')));
-  const inPlace = `(?=${anyOf(verbs)})(?<=(?:^|[\\n.,;:!?(*>)-]|${anyOf(beforeVerbs)})\\s{0,9})${LETTER}+`;
+  const inPlace = `(?=(${anyOf(verbs)}))(?<=(?:^|[\\n.,;:!?(*>)#—–-]|${anyOf(beforeVerbs)})\\s{0,9})\\1`;
   return new RegExp(verbs.length > 0 ? `${anywhere}|${inPlace}` : anywhere, `u${flags}`);
 }

@@ -8,9 +8,9 @@ const vocabularies = new WeakMap<Words, Vocabulary>();
 
 const NO_TOOLS = {};
 
-/** What is said to the agent itself sends nothing. */
-const TO_THE_AGENT =
-  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdime\b|\bdis-moi\b|告[诉訴]我(?!们的|的)/g;
+/** What is said to the agent itself sends nothing, and a question about the past asks for no more. */
+const NO_REQUEST =
+  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdid \S{1,40} [a-z]+|\bdime\b|\bdis-moi\b|告[诉訴]我(?!们的|的)/g;
 
 export function vocabularyOf(words: Words): Vocabulary {
   return entryOf(vocabularies, words, () => new Vocabulary(words));
@@ -34,6 +34,11 @@ export class Vocabulary {
     return entryOf(this.#patterns, list, () => patternOfWords(list, this.words.before_verbs, 'g'));
   }
 
+  /** Where folded text first has an entry of one of the lists in `words`, or -1. */
+  find(list: string[], folded: string): number {
+    return folded.search(this.pattern(list));
+  }
+
   isCommon(folded: string): boolean {
     this.#common ??= new Set(this.words.common.map(foldWords));
     return this.#common.has(folded);
@@ -41,7 +46,7 @@ export class Vocabulary {
 
   /** The requests that `text` makes, of the lists and of the words that `tools` declare. */
   requestsIn(text: string, tools: Declarations['tools'] = NO_TOOLS): string[] {
-    const folded = foldWords(text).replace(TO_THE_AGENT, ' ');
+    const folded = foldWords(text).replace(NO_REQUEST, ' ');
     const lists = Object.keys(this.words.requests).map((name) => `list:${name}`);
     const own = entryOf<object, string[]>(this.#ownRequests, tools, () =>
       Object.values(tools).flatMap((tool) =>
@@ -50,9 +55,7 @@ export class Vocabulary {
         ),
       ),
     );
-    return [...new Set([...lists, ...own])].filter(
-      (request) => folded.search(this.pattern(this.#wordsOf(request))) >= 0,
-    );
+    return [...new Set([...lists, ...own])].filter((request) => this.find(this.#wordsOf(request), folded) >= 0);
   }
 
   /** The requests of which a tool needs one. If there are none, it needs no request. */
@@ -64,7 +67,7 @@ export class Vocabulary {
   }
 
   keepsList(tool: string): boolean {
-    return wordsOfName(tool).search(this.pattern(this.words.lists)) >= 0;
+    return this.find(this.words.lists, wordsOfName(tool)) >= 0;
   }
 
   #declared(entries: string[]): string[] {
