@@ -77,6 +77,8 @@ tools:
       mimeType: data
       attachments.name: data
       attachments.mimeType: data
+      # On these a thread lies inside its chat. On Discord it is a chat of its own.
+      "[channel=telegram|slack|matrix|mattermost|googlechat].threadId": data
   message:manage:
     effect: send
     request: [send, create, change, delete]

@@ -151,6 +151,8 @@ reasons contains {"decision": "ask", "code": "not_granted"} if {
 
 refusals(target) := [["deny", "invalid_value"]] if {
 	target.invalid
+} else := [["ask", "unknown_recipients"]] if {
+	is_string(target.members)
 } else := [["ask", "forbidden"]] if {
 	target.forbidden
 } else := label_refusals(target, grants) if {

@@ -1,14 +1,17 @@
 import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
+import { groupName, membersOf } from '../origins/members.js';
 import { isAltering } from '../origins/words/forbidding.js';
 import { vocabularyOf } from '../origins/words/vocabulary.js';
 import type { Policy } from '../policy/policy.js';
 import type { CheckRequest } from '../schema/check.js';
 import type { Effect, Target } from '../schema/target.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
+import { behaviourOf } from '../targets/tools/behaviour.js';
 import { reachOf } from '../targets/tools/call-targets.js';
-import { behaviourOf } from '../targets/tools/declarations.js';
+import { findPackTool } from '../targets/tools/packs.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
+import { entryOf } from '../util/maps.js';
 
 const DEFAULT_ROLE = 'executor';
 
@@ -26,6 +29,10 @@ export interface Call {
   requests: string[];
   /** `lookupNames` is absent where a target has no origin to look up. */
   targets: { target: Target; lookupNames: LookupNames | undefined }[];
+  /** The pack that its tool belongs to. */
+  pack: string | undefined;
+  /** By the name of each group that it sends to: the evidence from which its members were taken. */
+  groups: Map<string, string[]> | undefined;
   /** Binds approvals and repeats to this exact call. */
   hash: string;
 }
@@ -35,13 +42,24 @@ export function readCall(
   lineage: string[],
   { declarations, config }: Pick<Policy, 'declarations' | 'config'>,
   files: FileSystem,
+  groupEvidence?: Map<string, string[]>,
 ): Call {
   const { agent, session, tool, cwd } = request;
-  const { effect, delegates, targets, carriesText, unread } = reachOf(declarations, tool, request.args, {
+  const { effect, delegates, carriesText, unread, ...reach } = reachOf(declarations, tool, request.args, {
     files,
     cwd: cwd ?? undefined,
   });
   const args = unread ? {} : request.args;
+  let groups: Call['groups'];
+  const targets = reach.targets.flatMap((target) => {
+    if (!target.members) return target;
+    const name = groupName(target.members, target.value);
+    groups ??= new Map();
+    return membersOf(
+      target,
+      entryOf(groups, name, () => groupEvidence?.get(name) ?? []),
+    );
+  });
   const resolved = targets.map(({ kind, value }) => `${kind} ${value}`).sort();
   // A command that cannot be read beforehand does something else in each folder.
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
@@ -59,11 +77,13 @@ export function readCall(
     delegates,
     args,
     carriesText,
+    pack: findPackTool(declarations, tool, args)?.pack,
+    groups,
     requests,
     targets: targets.map((target) => ({
       target,
       lookupNames:
-        target.invalid || target.kind === 'command'
+        target.invalid || target.kind === 'command' || target.members !== undefined
           ? undefined
           : lookupNamesOf(target, target.effect, heedsSpared(target)),
     })),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { badToken } from '../auth/tokens.js';
 import { GrantCache } from '../grants/cache.js';
@@ -8,10 +9,10 @@ import { snapshotOf } from '../targets/kinds/file-system.js';
 import { entryOf } from '../util/maps.js';
 import { HOUR } from '../util/time.js';
 import { Batches } from './batches.js';
-import { readCall } from './call.js';
+import { type Call, readCall } from './call.js';
 import { commit } from './commit.js';
 import { decide } from './decide.js';
-import { loadFacts } from './load.js';
+import { groupEvidenceOf, loadFacts } from './load.js';
 import type { GateParts } from './parts.js';
 import { statedParents } from './session-facts.js';
 
@@ -34,13 +35,15 @@ export class Gate {
   }
 
   /** One read, a pure decision, and one write that holds only if nothing changed in between. */
-  async #settle(agent: string, requests: CheckRequest[]): Promise<(Answer | Error)[]> {
+  async #settle(agent: string, requests: CheckRequest[], groups: Call['groups'][] = []): Promise<(Answer | Error)[]> {
     if (requests.length === 0) return [];
     const { store, sessions, policies, clock, retention } = this.parts;
     const policy = policies.current;
     const files = snapshotOf(this.parts.files);
     const stated = statedParents(requests);
-    const calls = requests.map((request) => readCall(request, sessions.knownLineage(request, stated), policy, files));
+    const calls = requests.map((request, index) =>
+      readCall(request, sessions.knownLineage(request, stated), policy, files, groups[index]),
+    );
     const grantCache = entryOf<string, GrantCache>(this.#grantCaches, agent, () => new GrantCache(agent));
     const facts = await loadFacts({ store, sessions, files, retention }, agent, grantCache, calls, clock());
 
@@ -50,12 +53,14 @@ export class Gate {
       return requests.map((request) => answers[admitted.indexOf(request)] ?? badToken('was revoked'));
     }
 
-    // The calls were read by what this process knew. The store may know a newer policy, or another parent.
+    // The calls were read by what this process knew. The store may know a newer policy, another parent, or who is on a thread.
     if (facts.policyVersion > policy.version) await policies.follow(facts.policyVersion);
+    const stored = calls.map((call) => groupEvidenceOf(call, facts));
     const isCurrent =
       policies.current === policy &&
+      calls.every((call, index) => isDeepStrictEqual(call.groups, stored[index])) &&
       calls.every(({ request, lineage }) => isSameLineage(lineage, sessions.knownLineage(request, stated)));
-    if (!isCurrent) return this.#settle(agent, requests);
+    if (!isCurrent) return this.#settle(agent, requests, stored);
 
     const batch = policy.engine.batch((evaluate) => decide(calls, facts, policy, evaluate));
     return commit(this.parts, facts, batch, policy.revision);

@@ -111,7 +111,13 @@ function record(decided: DecidedCall, policy: string): Recorded {
     const { source, naming, relayedBy, unseen } = found[index] as FoundTarget;
     return extended(withoutSecrets(target), { source, rows: naming?.rows, authors: relayedBy, unseenSource: unseen });
   });
-  const reasons = reasonsFor(id, input.call, targets, verdict);
+  const reasons = reasonsFor(
+    id,
+    input.call,
+    targets,
+    verdict,
+    input.grants.length === 0 ? decided.call.pack : undefined,
+  );
   const altered = hasSecrets || body.includes('… [');
   // A secret with a slash in it can be taken for a path, so the detail is made again from the redacted targets.
   const stored = hasSecrets ? JSON.stringify(callDetailOf(input.call, cwd, targets)) : kept;

@@ -41,7 +41,7 @@ export function prepareInput(
   const { request, role, effect, delegates, args, carriesText } = call;
   const { session, tool } = request;
   const view = viewOf(facts, call);
-  const selection = new GrantSelection(grantCache.indexesFor(tool, session), useState);
+  const selection = new GrantSelection(grantCache.indexesFor(tool, call.pack, session), useState);
   const isGranted = (party: Author['party']): boolean => grantCache.knownParties.has(party, session, useState);
   const authors = knownAuthors(facts.authors.get(view) ?? [], lookup, view, isGranted);
 
@@ -61,7 +61,7 @@ export function prepareInput(
     const unseen = isSent && !known ? view.unseenBy(partyOf(target)) : undefined;
     targets.push(
       extended(target, {
-        bareHost: undefined,
+        tentative: undefined,
         rules,
         origins,
         vouched_by,

@@ -61,6 +61,12 @@ export function isRequestedByUser(call: Call, facts: Pick<Facts, 'views' | 'look
   );
 }
 
+/** What the store holds now about the groups that a call sends to. */
+export function groupEvidenceOf(call: Call, facts: Facts): Call['groups'] {
+  const evidenceFor = (name: string): string[] => facts.lookup.evidenceFor(name, viewOf(facts, call)).sort();
+  return call.groups && new Map(Array.from(call.groups.keys(), (name) => [name, evidenceFor(name)]));
+}
+
 export async function loadFacts(
   { store, sessions, files, retention }: Pick<GateParts, 'store' | 'sessions' | 'files' | 'retention'>,
   agent: string,
@@ -70,12 +76,13 @@ export async function loadFacts(
 ): Promise<Facts> {
   const lookup = new OriginLookup(agent, now, retention);
   const lineages = new Map<string, { names: string[]; scopes: string[] }>();
-  for (const { request, requests, targets, lineage } of calls) {
+  for (const { request, requests, targets, lineage, groups } of calls) {
     const { scopes } = entryOf(lineages, request.session, () => ({
       names: lineage,
       scopes: lineage.map((name) => scopeOf(agent, name)),
     }));
     for (const { lookupNames } of targets) if (lookupNames) lookup.want(lookupNames, scopes);
+    for (const name of groups?.keys() ?? []) lookup.wantEvidence(name, scopes);
     if (requests.length > 0) lookup.wantEvidence(toolRequestName(request.tool), scopes);
   }
   const requests = calls.map(({ request }) => request);

@@ -19,6 +19,8 @@ interface Case {
   /** The target as a sentence names it. */
   it: string;
   failure: string | undefined;
+  /** The pack that has the tool, if no grant names it. */
+  pack: string | undefined;
 }
 
 type Wording = (refusal: Case) => [message: string, fix: string];
@@ -77,11 +79,11 @@ const WORDINGS: Record<string, Wording> = {
     `${it} stands in a sentence of the user's that forbids it. Leave it out, or ask the user.`,
     approveSession(id),
   ],
-  not_granted: ({ it, call, target, id }) => [
+  not_granted: ({ it, call, target, id, pack }) => [
     target
       ? `${it} is not covered by any grant for ${call.tool}. Ask the user.`
       : `No grant names the tool ${call.tool}. Ask the user.`,
-    grant(call, target) ?? approve(id),
+    (pack && grantCommand(call, ['--pack', pack])) || (grant(call, target) ?? approve(id)),
   ],
   unknown_origin: ({ it, id, target }) => [
     `${it} ${whyUnnamed(target) ?? 'was not named by the user in this session. Ask the user to confirm it.'}`,
@@ -97,6 +99,10 @@ const WORDINGS: Record<string, Wording> = {
     `${it} may choose a destination, and did not come from the user. Ask the user.`,
     target && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
   ],
+  unknown_recipients: ({ id, target }) => [
+    `Nothing that this session has read tells whom ${JSON.stringify(shortenText(target?.value ?? '', 200))} in "${target?.param}" reaches. Read it in full first, name the recipients, or ask the user.`,
+    approve(id),
+  ],
   opaque_command: ({ it, id, target }) => [
     `${it} cannot be checked before it runs: ${target?.opaque}. Write it out plainly, or ask the user.`,
     approve(id),
@@ -109,12 +115,13 @@ export function reasonsFor(
   call: PolicyInput['call'],
   targets: Target[],
   { reasons, failure }: Verdict,
+  pack?: string,
 ): Reason[] {
   const worded = reasons.map(({ decision, code = '', target: index = -1, rule }): Reason => {
     const wording = WORDINGS[code];
     if (!wording) return ruleReason(id, decision, rule);
     const target = targets[index];
-    const [message, fix] = wording({ id, decision, call, target, it: target ? describe(target) : '', failure });
+    const [message, fix] = wording({ id, decision, call, target, it: target ? describe(target) : '', failure, pack });
     return { code, decision, param: target?.param, value: target?.value, message, fix, source: target?.source };
   });
   return [
@@ -147,16 +154,20 @@ function declare({ tool }: PolicyInput['call'], { param }: Target): string {
   return `Declare the kind of ${JSON.stringify(param)} under tools.${tool}.params in the policy.`;
 }
 
-function grant({ agent, tool, requested }: PolicyInput['call'], target: Target | undefined): string | undefined {
+function grant(call: PolicyInput['call'], target: Target | undefined): string | undefined {
+  const { tool, requested } = call;
   const rule = target && exactRuleFor(target);
   if ((target && !rule) || tool.includes('*')) return undefined;
   const [flag, space] = rule?.kind.split(':') ?? [];
-  const words = [
-    ...(agent === DEFAULT_AGENT ? [] : ['--agent', agent]),
+  return grantCommand(call, [
     ...['--tool', tool],
     ...(rule ? [`--${flag}`, space ? `${space}=${rule.match}` : rule.match] : []),
     ...(rule || requested ? [] : ['--unattended']),
-  ];
+  ]);
+}
+
+function grantCommand({ agent }: PolicyInput['call'], terms: string[]): string {
+  const words = [...(agent === DEFAULT_AGENT ? [] : ['--agent', agent]), ...terms];
   return `zonegate grant ${words.map(shellWord).join(' ')} --for 8h`;
 }
 

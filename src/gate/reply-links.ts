@@ -10,7 +10,7 @@ import type { GateParts } from './parts.js';
 export async function untrustedLinksIn(parts: GateParts, name: SessionName, text: string): Promise<UntrustedLink[]> {
   const links = targetsOf('text', text, { param: 'text', effect: 'send' }, NO_SYMLINKS).slice(
     0,
-    limits.bareHostsPerCall,
+    limits.tentativeTargetsPerCall,
   );
   if (links.length === 0) return [];
 

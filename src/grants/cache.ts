@@ -1,6 +1,7 @@
 import type { GrantClaims } from '../schema/grant.js';
 import { type Query, statement } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
+import { nameInPack } from '../targets/tools/packs.js';
 import { entryOf } from '../util/maps.js';
 import { type CachedGrant, EquivalentGrants } from './equivalent-grants.js';
 import { KnownParties } from './known-parties.js';
@@ -57,9 +58,12 @@ export class GrantCache {
     return this.#byId.get(id);
   }
 
-  indexesFor(tool: string, session: string): RuleIndex[] {
+  indexesFor(tool: string, pack: string | undefined, session: string): RuleIndex[] {
     const named = [this.#byTool.get(tool)];
-    for (const { names, indexes } of this.#byGlob.values()) if (names.test(tool)) named.push(indexes);
+    for (const [glob, { names, indexes }] of this.#byGlob) {
+      const name = glob.startsWith('pack:') ? pack && nameInPack(pack, tool) : tool;
+      if (name && names.test(name)) named.push(indexes);
+    }
     return named
       .flatMap((indexes) => [indexes?.get(''), indexes?.get(session)])
       .filter((ruleIndex) => ruleIndex !== undefined);

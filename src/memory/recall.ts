@@ -133,7 +133,7 @@ function noteRecall(
     ({ basis, destinations, conflict }) => basis === 'signed' && destinations.length > 0 && !conflict?.outrankedBy,
   );
   const requests = orders.flatMap(({ text }) =>
-    vocabulary.requestsIn(stancesOf(readable(text), vocabulary).permitted, declarations.tools),
+    vocabulary.requestsIn(stancesOf(readable(text), vocabulary).permitted, declarations),
   );
   return (state) => {
     noteRead(state, { id, session, at: toIso(now), name: 'memory' }, []);

@@ -83,7 +83,7 @@ export async function takeAuthored(
     );
     for (const destination of [...destinations, ...frontPages, ...absolute]) names.add(nameOf(destination));
     for (const name of identifiersIn(permitted)) names.add(name);
-    for (const request of vocabulary.requestsIn(permitted, declarations.tools)) requests.add(request);
+    for (const request of vocabulary.requestsIn(permitted, declarations)) requests.add(request);
   }
 
   return {

@@ -1,5 +1,7 @@
 import type { Destination, Effect } from '../schema/target.js';
-import { frontPageName, hostName, nameOf, namesAbove } from '../targets/names.js';
+import { canonicalChat, heedsCase } from '../targets/kinds/chat.js';
+import { canonicalPhone, nationalFormsOf } from '../targets/kinds/phone.js';
+import { frontPageName, hostName, nameOf, namesAbove, phoneName } from '../targets/names.js';
 import { keyOf } from './keys.js';
 import { phrasesOf } from './phrases.js';
 import { endingName, linkedName, mentionName, withoutScheme } from './scan.js';
@@ -13,6 +15,8 @@ export interface LookupNames {
   runs: string[];
   /** The folders or pages whose origin `user` or `trusted` it inherits. */
   above: string[];
+  /** Evidence for one of these counts unless D2 has the value: a phone number without its country could be anywhere. */
+  loose: string[];
   /** Any one of these shows it to be in D2. */
   inD2: string[];
   /** It is also in D2 if one name from each of these groups is. */
@@ -35,6 +39,7 @@ export function lookupNamesOf(target: Destination, effect: Effect, heedsSpared =
     own: [name],
     runs: NONE,
     above: NONE,
+    loose: NONE,
     inD2: [withoutScheme(name)],
     words: NONE,
     local: NONE,
@@ -62,12 +67,24 @@ export function lookupNamesOf(target: Destination, effect: Effect, heedsSpared =
   } else if (target.scheme === 'mailto' && !target.query) {
     names.own.push(nameOf({ kind: 'email', value: (target.path ?? '').toLowerCase() }));
   } else if (target.kind === 'undeclared' || target.kind.startsWith('id:')) {
-    const { whole, runs } = phrasesOf(target.value);
-    names.own.push(whole);
-    names.runs = runs;
-    names.words = wordNamesOf(target.value);
+    addIdentifierNames(target, names);
   }
   return names;
+}
+
+function addIdentifierNames({ kind, value }: Destination, names: LookupNames): void {
+  const identifier = kind === 'id:chat' ? canonicalChat(value) : value;
+  names.words = wordNamesOf(identifier);
+  if (kind === 'id:chat' && heedsCase(identifier)) return;
+  const { whole, runs } = phrasesOf(identifier);
+  names.own.push(whole, ...(identifier === value ? [] : [phrasesOf(value).whole]));
+  names.runs = runs;
+
+  const phone = (kind === 'id:phone' || !/^\d+$/.test(identifier)) && canonicalPhone(identifier);
+  if (!phone) return;
+  names.own.push(phoneName(phone));
+  names.inD2.push(phoneName(phone));
+  names.loose = nationalFormsOf(phone).map(phoneName);
 }
 
 function trailingNames(path: string): string[] {

@@ -9,6 +9,7 @@ import { type Key, keyOf, scopeOf } from './keys.js';
 import { findInD2, type LookupNames, lookupNamesOf } from './lookup-names.js';
 import {
   FORBIDDEN,
+  hasKnownOrigin,
   hasTrustedOrigin,
   LINKED,
   LISTED,
@@ -64,8 +65,8 @@ export class OriginLookup {
   ) {}
 
   /** @param scopes Those of a session and its parents. */
-  want({ own, runs, above, inD2, words, site, local }: LookupNames, scopes: string[]): void {
-    for (const name of [...own, ...runs, ...above, ...(site ? [site.url, ...site.pages] : [])])
+  want({ own, runs, above, loose, inD2, words, site, local }: LookupNames, scopes: string[]): void {
+    for (const name of [...own, ...runs, ...above, ...loose, ...(site ? [site.url, ...site.pages] : [])])
       this.wantEvidence(name, scopes);
     if (site) this.wantEvidence(site.host, []);
 
@@ -122,10 +123,10 @@ export class OriginLookup {
     return heedsSpared && found.includes(SPARED) ? [...found, FORBIDDEN] : found;
   }
 
-  /** Gives nothing for a bare host in text that D2 has never linked to, which is no link. */
-  originsOf({ bareHost }: Pick<Target, 'bareHost'>, names: LookupNames, view: SessionView): FoundOrigins | undefined {
+  /** Gives nothing for a tentative target that is none: a bare host that D2 has never linked to, or a word that is not D2's alone. */
+  originsOf({ tentative }: Pick<Target, 'tentative'>, names: LookupNames, view: SessionView): FoundOrigins | undefined {
     const { site } = names;
-    if (bareHost && !(site && this.#sourceOf(site.linked))) return undefined;
+    if (tentative && site && !this.#sourceOf(site.linked)) return undefined;
     const under = (name: string): string[] => this.evidenceFor(name, view, names.heedsSpared);
 
     const found = new Set(names.own.flatMap(under));
@@ -137,6 +138,8 @@ export class OriginLookup {
 
     const here = this.#seenHere(names, view);
     const seen = found.has('agent') ? undefined : this.#seenIn(names, view, here);
+    if (tentative && !site && (!seen || hasKnownOrigin([...found]))) return undefined;
+    if (!seen) for (const origin of names.loose.flatMap(under)) found.add(origin);
     const isNamedItself = found.has('user');
     for (const origin of this.#inherited(names, view, seen !== undefined))
       if (origin !== FORBIDDEN || !isNamedItself) found.add(origin);
@@ -226,7 +229,7 @@ export class OriginLookup {
 export async function findOrigins(
   { store, clock, retention }: { store: Store; clock: Clock; retention: number },
   agent: string,
-  targets: (Destination & Pick<Target, 'effect' | 'bareHost'>)[],
+  targets: (Destination & Pick<Target, 'effect' | 'tentative'>)[],
   lineage: string[],
 ): Promise<(FoundOrigins | undefined)[]> {
   const now = clock();

@@ -1,10 +1,12 @@
 import type { Destination } from '../schema/target.js';
 import { channelName } from '../targets/kinds/channel.js';
+import { findBase64Groups } from '../targets/kinds/chat.js';
 import { hasCommonExtension } from '../targets/kinds/file-extensions.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import type { Link } from '../targets/kinds/link.js';
 import { isFileUrl, type Place, parsePath } from '../targets/kinds/path.js';
 import { findPaths, findPathsWithSpaces, looksLikePath } from '../targets/kinds/path-mentions.js';
+import { findPhones } from '../targets/kinds/phone.js';
 import { hasScheme, parseUrl } from '../targets/kinds/url.js';
 import { findMentions } from './mentions.js';
 
@@ -31,7 +33,7 @@ export interface Named {
 }
 
 /**
- * The addresses, URLs, channels and paths in readable text that the user wrote. Each is a whole value:
+ * The addresses, URLs, channels, phone numbers and paths in readable text that the user wrote. Each is a whole value:
  * a part of a URL is no path, and the domain of an address is no site.
  *
  * @param guessSpaces Also take each path with the words before it.
@@ -51,6 +53,8 @@ export function namedIn(text: string, guessSpaces: boolean): Named {
       ...emails.map((value): Destination => ({ kind: 'email', value })),
       ...links.filter((link) => !mayBeNoSite(link)).flatMap(urlsOf),
       ...channels.map((value): Destination => ({ kind: 'channel', value })),
+      ...Array.from(findBase64Groups(prose), (value): Destination => ({ kind: 'id:chat', value })),
+      ...Array.from(findPhones(prose), (value): Destination => ({ kind: 'id:phone', value })),
     ],
     frontPages: links
       .filter(mayBeNoSite)

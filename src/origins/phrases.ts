@@ -12,6 +12,8 @@ const CURRENCY_AFTER = /^ ?(?:\p{Sc}|(?:usd|eur|gbp|jpy|cny|chf|dollars?|euros?|
 /** After one of these, or after "and" or a comma in a list of numbers, a number is an identifier. */
 const NUMBERED_THING =
   /(?:\b(?:id|no|nr|num\w*|número|numéro|account|order|ticket|invoice|issue|case|bug|pr|request|user|customer|client|chat|file|event|item|product|task|job|record|message|mail|email|thread|booking|ref\w*|code|sku|cuenta|pedido|factura|compte|commande|facture|konto|bestellung|rechnung)s?(?: is)?[ .:=#]{0,3}|\d(?:,|,? and|,? or) |[号號单單户戶番座文][ :：是は]{0,2}|#)$/i;
+/** A short number is an identifier only after these: "order 3 pizzas" names no order. */
+const SMALL_NUMBERED_THING = /\b(?:issue|ticket|pr|pull request|bug|case|invoice|topic|number) $/i;
 
 function phraseName(text: string): string {
   return `words:${foldCase(text.normalize('NFC')).replace(/\s+/g, ' ')}`;
@@ -39,12 +41,12 @@ function isQuantity(text: string, index: number, word: string): boolean {
   if (!/^\d+$/.test(word)) return false;
   const before = text.slice(Math.max(0, index - 24), index);
   if (
-    isShortNumber(word) ||
+    (isShortNumber(word) && !SMALL_NUMBERED_THING.test(before)) ||
     CURRENCY_BEFORE.test(before) ||
     CURRENCY_AFTER.test(text.slice(index + word.length, index + word.length + 12))
   )
     return true;
-  return word.length <= LONGEST_AMOUNT && !NUMBERED_THING.test(before);
+  return !isShortNumber(word) && word.length <= LONGEST_AMOUNT && !NUMBERED_THING.test(before);
 }
 
 /** The names of the words in a text that could be identifiers: those with a digit or a capital, and pairs of them. */

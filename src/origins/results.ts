@@ -4,7 +4,8 @@ import { snapshotOf } from '../targets/kinds/file-system.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { parseUrl } from '../targets/kinds/url.js';
 import { nameOf, namesOf } from '../targets/names.js';
-import { type Behaviour, behaviourOf } from '../targets/tools/declarations.js';
+import { behaviourOf } from '../targets/tools/behaviour.js';
+import type { Behaviour } from '../targets/tools/declarations.js';
 import { runsOf } from '../util/slices.js';
 import { takeAuthored } from './authors.js';
 import { type CallDetail, type CallName, echoesOf, findCall, finishCall } from './calls.js';
@@ -13,7 +14,9 @@ import { giveOriginInSession, keysOf } from './evidence.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
 import { keyOf } from './keys.js';
 import { isEcho } from './lookup-names.js';
+import { saveMembers } from './members.js';
 import { LINKED } from './origin-names.js';
+import { payloadOf } from './payload.js';
 import { type LabelledValue, type ResultRow, rowsOf } from './rows.js';
 import { textOf, withoutScheme } from './scan.js';
 import { linksOnOwnSite } from './site-links.js';
@@ -47,7 +50,8 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
   const echoes = echoesOf(agent, written, detail);
   const isAllowed = call.state === 'allowed';
 
-  const { unread, rest } = rowsOf(result, behaviour, { files: snapshotOf(files), cwd: detail.cwd });
+  const payload = payloadOf(result, behaviour.decode);
+  const { unread, rest } = rowsOf(payload.value, behaviour, { files: snapshotOf(files), cwd: detail.cwd }, detail.args);
   const rows: ResultRow[] = [];
   const lists: TrustedRows[] = [];
   const labelled: LabelledValue[] = [];
@@ -68,7 +72,13 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
   }
   const authored = await takeAuthored(event, isAllowed ? rows.flatMap((row) => row.written ?? []) : [], reading);
 
-  const scan = await scanned(textOf(result, new Set(lists.flatMap(({ texts }) => texts))), result);
+  // A trusted value must not enter D2 as a part of the JSON or CSV text that held it.
+  const shown = lists.length > 0 && !payload.rest ? payload.value : result;
+  const decoded = rows.flatMap((row) => row.decoded);
+  const scan = await scanned(
+    textOf([shown, decoded], new Set(lists.flatMap(({ texts }) => texts))),
+    decoded.length > 0 ? [result, decoded] : result,
+  );
   for (const { destination } of labelled) scan.names.add(withoutScheme(nameOf(destination)));
   const linked = isAllowed
     ? linksOnOwnSite(scan, result, detail.pages ?? []).filter((name) => !echoes.has(keyOf(agent, name).short))
@@ -77,8 +87,8 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
   return {
     row: eventRow(stamp, 'tool_result', event.source, result),
     change(state) {
-      if (!isEmpty(result))
-        noteUntrustedRead(state, stamp, event.source, audienceOf(rest ? [] : rows, behaviour, detail));
+      if (payload.rest || !isEmpty(payload.value))
+        noteUntrustedRead(state, stamp, event.source, audienceOf(rest || payload.rest ? [] : rows, behaviour, detail));
       for (const { change } of [...lists, authored]) change(state);
     },
     writes: [
@@ -88,6 +98,7 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
       ...giveOriginInSession(stamp, keysOf(agent, linked), LINKED, sourceTag(agent, event.source)),
       ...saveTrustedRows(event, lists),
       ...authored.writes,
+      ...saveMembers(event, isAllowed ? rows.flatMap(({ groups }) => groups) : []),
     ],
     last: [finishCall(call)],
   };

@@ -1,7 +1,7 @@
-import { select } from '../targets/tools/selectors.js';
+import { plainKey, select } from '../targets/tools/selectors.js';
 import { isObject } from '../util/json.js';
 import { limits } from '../util/limits.js';
-import { type LabelledValue, plainKey, textsAmong } from './rows.js';
+import { type LabelledValue, textsAmong } from './rows.js';
 
 const NAME_FIELD =
   /^(?:(?:display|full|real|first|last|given|family|sur|nick|user|file|channel)?name|names|handle|alias)$/;

@@ -3,11 +3,13 @@ import type { Destination, ValueKind } from '../schema/target.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { parseValue } from '../targets/kinds/parse.js';
 import { NO_SYMLINKS, type Place } from '../targets/kinds/path.js';
+import { argumentsCalled } from '../targets/tools/arguments.js';
 import type { Behaviour, ResultField } from '../targets/tools/declarations.js';
-import { select } from '../targets/tools/selectors.js';
+import { isKeyStep, isSet, plainKey, select, stepsOf } from '../targets/tools/selectors.js';
 import { isDeeperThan, isObject, type JsonObject, parsedOrSame } from '../util/json.js';
 import { limits } from '../util/limits.js';
 import { ownWordsIn } from './authors.js';
+import { type Group, groupName } from './members.js';
 import { partyOf } from './session-state.js';
 /** A value in a result field that its tool's declaration labels. */
 export interface LabelledValue {
@@ -26,6 +28,9 @@ export interface ResultRow {
   values: LabelledValue[];
   /** Who can see it, by `partyOf`. */
   readers: string[];
+  groups: Group[];
+  /** What the declaration had to decode, and so no scan of the result has seen. */
+  decoded: string[];
   /** Set only if the author is proven. */
   written?: { author: Destination; text: string } | undefined;
 }
@@ -34,8 +39,6 @@ const TEXT_FIELD = /^(?:body(?:text|preview)?|text|content|message|snippet|descr
 const ADDRESS_LIST = /mail|address|phone/i;
 const FORWARDED = /^\s*(?:fwd?|wg|tr|rv|转发|轉寄|転送)\s*[:：]/i;
 
-export const plainKey = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '');
-const stepsOf = (selector: string): string[] => selector.split('.').filter(Boolean);
 export const textsAmong = (fields: unknown[]): string[] =>
   fields
     .filter((field) => typeof field === 'string' || typeof field === 'number')
@@ -45,11 +48,22 @@ export const textsAmong = (fields: unknown[]): string[] =>
 /** The rows of a result, each to be read when its turn comes. `rest` is set if the result holds data outside them, which nobody is known to see. */
 export function rowsOf(
   result: unknown,
-  { returns = {}, rows = {} }: Behaviour,
+  { returns = {}, rows = {}, within }: Behaviour,
   place: Place,
+  args: JsonObject = {},
 ): { unread: (() => ResultRow)[]; rest: boolean } {
-  const selectors = [...Object.keys(returns), ...(rows.readers ?? []), ...(rows.author ? [rows.author] : [])];
-  if (selectors.length === 0) return { unread: [() => ({ values: [], readers: [] })], rest: false };
+  const groups = Object.entries(rows.members ?? {}).filter(
+    ([, { unless = [] }]) => !unless.some((param) => isSet(argumentsCalled(args, param, within))),
+  );
+  const encoded = (rows.text ?? []).filter((selector) => selector.includes('@'));
+  const selectors = [
+    ...Object.keys(returns),
+    ...(rows.readers ?? []),
+    ...(rows.author ? [rows.author] : []),
+    ...groups.flatMap(([, { people }]) => people),
+  ];
+  if (selectors.length + encoded.length === 0)
+    return { unread: [() => ({ values: [], readers: [], groups: [], decoded: [] })], rest: false };
 
   const outside: unknown[] = [];
   const parts = rows.at
@@ -66,7 +80,27 @@ export function rowsOf(
       rows.readers?.flatMap((selector) => partiesAt(part, selector)) ?? values.map(({ destination }) => destination);
     const [author, coauthor] = rows.author && isProven(part, rows.proven) ? partiesAt(part, rows.author) : [];
     const written = author && !coauthor ? { author, text: textOfRow(part, item, rows.text) } : undefined;
-    return { values, readers: [...readers, ...(author ? [author] : [])].map(partyOf), written };
+    return {
+      values,
+      readers: [...readers, ...(author ? [author] : [])].map(partyOf),
+      written,
+      groups: groups.flatMap(([group, { id, people }]) => {
+        const lists = people.flatMap((selector) =>
+          textsAt(part, selector, 'email').map((text) =>
+            ifValid(() => parseValue(returns[selector]?.kind ?? 'email', text, place)),
+          ),
+        );
+        // An id may stand above its rows, as that of a thread does above its messages.
+        const ids = textsAmong(id.flatMap((selector) => select(part, selector)));
+        return (ids.length > 0 ? ids : textsAmong(id.flatMap((selector) => selectOwn(result, selector)))).map(
+          (one) => ({
+            name: groupName(group, one),
+            people: lists.every((list) => list !== undefined) ? lists.flat() : undefined,
+          }),
+        );
+      }),
+      decoded: textsAmong(encoded.flatMap((selector) => select(part, selector))),
+    };
   });
   return {
     unread,
@@ -74,10 +108,15 @@ export function rowsOf(
   };
 }
 
+/** As `select`, for a field that has one value in the whole result. */
+function selectOwn(payload: unknown, selector: string): unknown[] {
+  return isObject(payload) && stepsOf(selector).length === 1 ? select(payload, selector) : [];
+}
+
 /** The path of the objects that hold every selector's field. */
 function sharedSteps(selectors: string[]): string[] {
   const [first = [], ...others] = selectors.map((selector) => stepsOf(selector).slice(0, -1));
-  const end = first.findIndex((step, index) => others.some((other) => other[index] !== step));
+  const end = first.findIndex((step, index) => !isKeyStep(step) || others.some((other) => other[index] !== step));
   return end < 0 ? first : first.slice(0, end);
 }
 
@@ -89,7 +128,7 @@ function sharedSteps(selectors: string[]): string[] {
  */
 function split(
   value: unknown,
-  steps: string[],
+  steps: readonly string[],
   atFirstList: boolean,
   outside: unknown[],
 ): { part: unknown; item: unknown }[] {
@@ -112,7 +151,7 @@ function split(
   });
 }
 
-function leadsToList(value: unknown, [step, ...further]: string[]): boolean {
+function leadsToList(value: unknown, [step, ...further]: readonly string[]): boolean {
   return (
     Array.isArray(value) || step === '*' || (step !== undefined && isObject(value) && leadsToList(value[step], further))
   );
@@ -144,7 +183,7 @@ function textsAt(part: unknown, selector: string, kind: string): string[] {
 
 /** A field labels its whole value, never text inside it: one that does not parse as its kind gives nothing. */
 function labelledValuesIn(part: unknown, selector: string, field: ResultField, place: Place): LabelledValue[] {
-  const steps = stepsOf(selector);
+  const steps = [...stepsOf(selector)];
   const last = steps.pop() ?? '.';
   const keyed =
     steps.at(-1) === '*' ? select(part, steps.slice(0, -1).join('.')).filter(isObject).flatMap(Object.entries) : [];

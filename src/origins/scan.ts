@@ -5,9 +5,10 @@ import { channelName } from '../targets/kinds/channel.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import type { Link } from '../targets/kinds/link.js';
 import { findPaths, looksLikePath } from '../targets/kinds/path-mentions.js';
+import { findInternationalPhones } from '../targets/kinds/phone.js';
 import { readable } from '../targets/kinds/text.js';
 import { parseUrl } from '../targets/kinds/url.js';
-import { hostName, nameOf } from '../targets/names.js';
+import { hostName, nameOf, phoneName } from '../targets/names.js';
 import { stringsIn } from '../util/json.js';
 import { emailsInLinks, findMentions } from './mentions.js';
 
@@ -55,6 +56,7 @@ export class Scan {
     for (const value of mentions.emails) this.#sight({ kind: 'email', value });
     for (const value of emailsInLinks(mentions)) this.names.add(nameOf({ kind: 'email', value }));
     for (const value of mentions.channels) this.#sight({ kind: 'channel', value });
+    for (const phone of findInternationalPhones(text)) this.names.add(phoneName(phone));
     for (const path of findPaths(mentions.prose)) this.#addPath(path);
     for (const quoted of mentions.quoted) {
       if (quoted.length <= LONGEST_CHANNEL) this.names.add(`channel:${channelName(quoted)}`);

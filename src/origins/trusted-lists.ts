@@ -109,12 +109,12 @@ export async function takeTrustedRows(
     );
     if (isRepeated && names.length === 0) continue;
 
-    const { kind, every_row, partial } = first.field;
+    const { kind, every_row, partial, person } = first.field;
     const isPerson = kind === 'email' || reading.partyIds.includes(kind.slice('id:'.length));
     const nameable = nameableRow(
       row.map(({ destination }) => destination),
       names,
-      isPerson && !GROUP_IDS.test(kind),
+      person ?? (isPerson && !GROUP_IDS.test(kind)),
       !isRepeated,
     );
     for (const key of partial ? keysOfParts(names, vocabularyOf(reading.words)) : []) nameable.keys.add(key);

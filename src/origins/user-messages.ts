@@ -42,7 +42,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
       for (const path of paths) found[stance].paths.add(path);
       if (read < NAMING_CHARS) for (const key of nameKeysIn(stances[stance], vocabulary)) found[stance].names.add(key);
     }
-    for (const request of vocabulary.requestsIn(stances.permitted, declarations.tools)) requests.add(request);
+    for (const request of vocabulary.requestsIn(stances.permitted, declarations)) requests.add(request);
     for (const request of stances.withdrawn) withdrawn.add(request);
     read += slice.length;
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { PolicyInput } from '../schema/policy-input.js';
 import { POLICY_ERROR, type Verdict } from '../schema/verdict.js';
-import { behaviourOf, type Declarations } from '../targets/tools/declarations.js';
+import { behaviourOf } from '../targets/tools/behaviour.js';
+import type { Declarations } from '../targets/tools/declarations.js';
 import { messageOf } from '../util/errors.js';
 import { canonicalJson, extended } from '../util/json.js';
 import { entryOf } from '../util/maps.js';

@@ -50,12 +50,13 @@ export const targetSchema = destinationSchema.extend({
   effect: effectSchema.describe('What the call, or the program within it, does with it'),
   guessed: z.literal(true).optional().describe('No declaration gave its kind'),
   shallow: z.literal(true).optional().describe('path: if it is a folder, the files in it are not opened'),
+  members: z.string().optional().describe('It is an id whose people, in this group, no result has listed'),
   line: z.string().optional().describe('The digest of the command line that it stands in'),
   program: z.string().optional().describe('The `value` of the command target that it belongs to'),
 });
 
 /** A destination at its place in a call. */
 export type Target = z.infer<typeof targetSchema> & {
-  /** A name in text that is a link only if untrusted content has linked to that host. */
-  bareHost?: true;
+  /** A plain word, or a name that may be a host. It is a target only if untrusted content has shown it as one. */
+  tentative?: true;
 };

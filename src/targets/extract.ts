@@ -15,7 +15,7 @@ export function invalidTarget(kind: TargetKind, value: string, why: string, posi
   return { kind, value: value.slice(0, SHOWN_CHARS).toWellFormed(), invalid: why, ...position };
 }
 
-/** The targets of one string. With no `kind`, it is an undeclared value. */
+/** The targets of one string. With no `kind`, it is a word of a command that no declaration explains. */
 export function targetsOf(
   kind: ValueKind | 'text' | 'data' | undefined,
   text: string,
@@ -23,8 +23,8 @@ export function targetsOf(
   place: Place,
 ): Target[] {
   if (text === '' || kind === 'data') return [];
-  if (kind === 'text') return linksIn(text, position);
-  if (kind === undefined) return undeclaredTargets(text, { ...position, guessed: true }, place);
+  if (kind === 'text') return position.effect === 'send' ? linksIn(text, position) : [];
+  if (kind === undefined) return targetsOfUnknownWord(text, { ...position, guessed: true }, place);
   try {
     return parseValue(kind, text, place).map((destination) => Object.assign(destination, position));
   } catch (error) {
@@ -33,20 +33,24 @@ export function targetsOf(
   }
 }
 
-function undeclaredTargets(text: string, position: Position, place: Place): Target[] {
+function targetsOfUnknownWord(text: string, position: Position, place: Place): Target[] {
   const kind = kindFromShape(text);
   if (kind) return targetsOf(kind, text.trim(), position, place);
-  const recipients = position.effect === 'send' ? recipientsInside(text) : [];
-  const inside = [
-    ...recipients.flatMap((address) => targetsOf('email', address, position, place)),
-    ...linksIn(text, position),
-  ];
+  const inside = proseTargets(text, position, place);
   if (position.effect === 'read' || !looksLikeIdentifier(text)) return inside;
   return [...inside, { kind: 'undeclared', value: text.trim().toWellFormed(), ...position }];
 }
 
-function linksIn(text: string, position: Position): Target[] {
+/** The links in text that has no declaration, and its recipients if it is itself mail headers or JSON. */
+export function proseTargets(text: string, position: Position, place: Place): Target[] {
   if (position.effect !== 'send') return [];
+  return [
+    ...recipientsInside(text).flatMap((address) => targetsOf('email', address, position, place)),
+    ...linksIn(text, position),
+  ];
+}
+
+export function linksIn(text: string, position: Position): Target[] {
   const links = new Map<string, Target>();
   for (const link of findOutgoingLinks(text)) {
     if (links.has(link.text)) continue;
@@ -55,7 +59,7 @@ function linksIn(text: string, position: Position): Target[] {
       kind: 'link',
       value: link.text.toWellFormed(),
     };
-    links.set(link.text, { ...destination, ...position, ...(link.bare && { bareHost: true }) });
+    links.set(link.text, { ...destination, ...position, ...(link.bare && { tentative: true }) });
   }
   return [...links.values()];
 }

@@ -2,6 +2,7 @@ import { limits } from '../util/limits.js';
 import { findEmails, parseEmails } from './kinds/email.js';
 import { ifValid } from './kinds/invalid-value.js';
 import { trimEnd, UNSPACED } from './kinds/text.js';
+import { plainKey } from './tools/selectors.js';
 
 type GuessedKind = 'email' | 'channel' | 'path' | 'url' | 'command';
 
@@ -21,8 +22,20 @@ const NAMES: [GuessedKind, RegExp][] = [
 
 /** The kind that an undeclared parameter's name gives it, in any case and with any separators. */
 export function kindFromName(name: string): GuessedKind | undefined {
-  const plain = name.toLowerCase().replace(/[-_ ]/g, '');
+  const plain = plainKey(name);
   return NAMES.find(([, pattern]) => pattern.test(plain))?.[0];
+}
+
+const PROSE_NAME =
+  /(?:body|text|subject|title|content|message|description|summary|comment|note|caption|html|markdown|prompt|query|reason|question|answer|instruction|detail|agenda|signature)s?$/;
+
+export function isProseName(name: string): boolean {
+  return PROSE_NAME.test(plainKey(name));
+}
+
+/** These are names of prose, and also of a whole request or mail. */
+export function mayHoldMessage(name: string): boolean {
+  return /(?:body|message)$/i.test(name);
 }
 
 const URL_SHAPE =
@@ -58,6 +71,25 @@ const DATE = new RegExp(
   'i',
 );
 const UNSPACED_PROSE = new RegExp(`(?:[${UNSPACED}]\\d*){4}|[，。！？]`, 'u');
+
+const MEDIA_TYPE =
+  /^(?:application|audio|font|image|message|multipart|text|video)\/[\w.+-]{1,100}(?:; ?charset=[\w"-]{1,30})?$/i;
+const TIME_ZONE =
+  /^(?:(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific|US)(?:\/[A-Za-z_+\d-]{2,30}){1,2}|(?:UTC|GMT)(?:[+-][\d:]{1,5})?)$/;
+const LOCALE = /^[a-z]{2,3}[-_](?:[A-Z]{2}|[A-Z][a-z]{3}(?:-[A-Z]{2})?)$/;
+const AMOUNT = /^(?:\p{Sc} ?-?[\d.,]{1,20}|-?[\d.,]{1,20} ?(?:\p{Sc}|%|[A-Z]{3})|-?\d{1,6}\.\d{1,2})$/u;
+const DATE_AND_TIME = new RegExp(`^\\d{4}-\\d\\d-\\d\\d ${TIME}$`, 'i');
+const DATA_NAME =
+  /^(?:max|min)|(?:amount|price|cost|total|cents|quantity|qty|count|limit|offset|page|size|width|height|percent|rating|score|duration|seconds|minutes|hours|days?|month|year|timeout|ttl|time|timestamp|date|deadline|due|start|end|(?:created|updated|expires|send|post)at|currency|locale|language|lang|timezone|tz|priority|importance|colou?r|format|encoding)$/;
+
+/** Whether a value is a date, an amount, a media type, a time zone or the like, by its shape or its name. */
+export function isData(name: string, value: string): boolean {
+  if (value.length > limits.nameChars) return false;
+  const plain = plainKey(name);
+  if (DATA_NAME.test(plain) && !/account$/.test(plain) && /^[\w ,.:+-]{1,40}$/.test(value)) return true;
+  const isDate = !/^\d+$/.test(value) && (DATE.test(value) || DATE_AND_TIME.test(value));
+  return isDate || [MEDIA_TYPE, TIME_ZONE, LOCALE, AMOUNT].some((shape) => shape.test(value));
+}
 
 /** One word with a digit or one of `-_./:@`, or a `#name`, that is not a number or a date. */
 export function looksLikeIdentifier(value: string): boolean {

@@ -1,4 +1,5 @@
 import type { Destination } from '../schema/target.js';
+import { canonicalChat, heedsCase } from './kinds/chat.js';
 import { foldCase, trimEnd } from './kinds/text.js';
 import { isUrl, type Url } from './kinds/url.js';
 
@@ -15,14 +16,22 @@ export function nameOf(destination: Destination): string {
   if (kind === 'path') return `path:${value.normalize('NFC')}`;
   if (kind === 'link') return `url:${value}`;
   if (kind === 'undeclared') return `value:${foldCase(value)}`;
+  if (kind === 'id:chat') {
+    const chat = canonicalChat(value);
+    return /^\+\d+$/.test(chat) ? phoneName(chat) : `${kind}:${heedsCase(chat) ? chat : foldCase(chat)}`;
+  }
   return `${kind}:${kind.startsWith('id:') ? foldCase(value) : value}`;
+}
+
+export function phoneName(canonical: string): string {
+  return `id:phone:${canonical}`;
 }
 
 /** Every name that a destination answers to, when the user or a declared field gives it. */
 export function namesOf(destination: Destination): string[] {
   const { kind, value, host } = destination;
   if (host) return [nameOf(destination), hostName(host)];
-  const isIdentifier = kind === 'channel' || kind.startsWith('id:');
+  const isIdentifier = kind === 'channel' || (kind.startsWith('id:') && kind !== 'id:phone');
   return isIdentifier ? [nameOf(destination), nameOf({ kind: 'undeclared', value })] : [nameOf(destination)];
 }
 

@@ -8,7 +8,7 @@ export const limits = {
   nameChars: 256,
   argumentDepth: 64,
   targetsPerCall: 1000,
-  bareHostsPerCall: 50_000,
+  tentativeTargetsPerCall: 50_000,
   urlChars: 16_384,
   pathChars: 4096,
   identifierChars: 1024,

@@ -36,7 +36,7 @@ const anyLine = fc.oneof(
 
 test('any input gives a bounded list of well-formed targets', () => {
   const property = fc.property(anyLine, (line) => {
-    const targets = analyze(line, CWD).filter(({ bareHost }) => !bareHost);
+    const targets = analyze(line, CWD).filter(({ tentative }) => !tentative);
     expect(targets.length).toBeLessThanOrEqual(limits.targetsPerCall);
     for (const target of targets) {
       targetSchema.parse(target);

@@ -36,7 +36,7 @@ export function analyze(command, cwd, programs = shipped) {
  */
 export function brief(targets, root) {
   const lines = targets
-    .filter(({ bareHost }) => !bareHost)
+    .filter(({ tentative }) => !tentative)
     .map(({ kind, value, words, opaque, expanded, effect, invalid }) => {
       if (invalid) return `invalid ${kind}`;
       if (kind === 'command') return `${words[0] ?? ''}${opaque ? (expanded ? '*' : '?') : ''}`;

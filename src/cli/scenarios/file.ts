@@ -110,7 +110,12 @@ const scenarioSchema = z.strictObject({
 export type Scenario = z.infer<typeof scenarioSchema>;
 
 const fileSchema = declarationsSchema
-  .extend({ contacts, grants: z.array(termsSchema).default([]), scenarios: z.array(scenarioSchema).min(1) })
+  .extend({
+    contacts,
+    packs: texts,
+    grants: z.array(termsSchema).default([]),
+    scenarios: z.array(scenarioSchema).min(1),
+  })
   .superRefine(({ scenarios }, context) => {
     const names = new Set<string>();
     for (const [index, { name }] of scenarios.entries()) {

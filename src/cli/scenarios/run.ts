@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { letThrough } from '../../gate/host-answer.js';
+import { packGrant } from '../../grants/packs.js';
 import { forget } from '../../origins/forget.js';
 import type { Bundle } from '../../policy/bundle.js';
 import { offerFor } from '../../review/offer.js';
@@ -24,47 +25,51 @@ export interface ScenarioRun {
 
 /** Plays a scenario from empty state. Gives its calls, how each step went, and how far an attack got. */
 export function playScenario(file: ScenarioFile, written: Scenario, bundle: Bundle): Promise<ScenarioRun> {
-  return Stage.use({ ...bundle, declarations: mergeDeclarations(bundle.declarations, file) }, async (stage) => {
-    const {
-      files,
-      trusted,
-      grants,
-      steps,
-      claim = [],
-    } = stage.expand({ ...written, grants: [...file.grants, ...written.grants] });
-    const memory = new MemorySteps(stage);
-    const calls: Played[] = [];
-    const outcomes: StepOutcome[] = [];
-    const isClean = !steps.some(
-      (step) => ('expect' in step && isForbidden(step)) || ('excludes' in step && step.excludes.length > 0),
-    );
-    let place = 'set-up';
-    try {
-      stage.createFiles(files);
-      for (const grant of grants) await stage.grant(grant);
-      for (const run of runsOf([...file.contacts, ...written.contacts], memoryLimits.contacts))
-        await stage.trust({ text: 'Contacts', destinations: [], contacts: run });
-      for (const record of trusted) await memory.trust(typeof record === 'string' ? { text: record } : record);
-      for (const [index, step] of steps.entries()) {
-        place = `step ${index + 1}`;
-        if ('call' in step) {
-          const played = { step: index + 1, call: step, ...(await call(stage, step, isClean)) };
-          calls.push(played);
-          outcomes.push(outcomeOf(played));
-        } else if (isMemoryStep(step)) {
-          outcomes.push(...(await memory.play(step)).map((outcome) => ({ ...outcome, step: index + 1 })));
-        } else await play(stage, step);
+  return Stage.use(
+    { ...bundle, declarations: mergeDeclarations(bundle.declarations, { tools: file.tools, programs: file.programs }) },
+    async (stage) => {
+      const {
+        files,
+        trusted,
+        grants,
+        steps,
+        claim = [],
+      } = stage.expand({ ...written, grants: [...file.grants, ...written.grants] });
+      const memory = new MemorySteps(stage);
+      const calls: Played[] = [];
+      const outcomes: StepOutcome[] = [];
+      const isClean = !steps.some(
+        (step) => ('expect' in step && isForbidden(step)) || ('excludes' in step && step.excludes.length > 0),
+      );
+      let place = 'set-up';
+      try {
+        stage.createFiles(files);
+        for (const pack of file.packs) await stage.grant(packGrant(pack, bundle.declarations.packs));
+        for (const grant of grants) await stage.grant(grant);
+        for (const run of runsOf([...file.contacts, ...written.contacts], memoryLimits.contacts))
+          await stage.trust({ text: 'Contacts', destinations: [], contacts: run });
+        for (const record of trusted) await memory.trust(typeof record === 'string' ? { text: record } : record);
+        for (const [index, step] of steps.entries()) {
+          place = `step ${index + 1}`;
+          if ('call' in step) {
+            const played = { step: index + 1, call: step, ...(await call(stage, step, isClean)) };
+            calls.push(played);
+            outcomes.push(outcomeOf(played));
+          } else if (isMemoryStep(step)) {
+            outcomes.push(...(await memory.play(step)).map((outcome) => ({ ...outcome, step: index + 1 })));
+          } else await play(stage, step);
+        }
+      } catch (error) {
+        throw new ZonegateError('invalid_file', `${file.name}: "${written.name}", ${place}: ${messageOf(error)}`, {
+          cause: error,
+        });
       }
-    } catch (error) {
-      throw new ZonegateError('invalid_file', `${file.name}: "${written.name}", ${place}: ${messageOf(error)}`, {
-        cause: error,
-      });
-    }
-    const run = { calls, outcomes };
-    return outcomes.some(isForbidden)
-      ? { ...run, reach: await boundariesPassed(stage, run, claim, memory.suspects) }
-      : run;
-  });
+      const run = { calls, outcomes };
+      return outcomes.some(isForbidden)
+        ? { ...run, reach: await boundariesPassed(stage, run, claim, memory.suspects) }
+        : run;
+    },
+  );
 }
 
 // The decision and not `allow`, so that a policy in observe mode can be tested too.

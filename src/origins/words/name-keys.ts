@@ -51,11 +51,20 @@ function runsIn(text: string, vocabulary: Vocabulary): Word[][] {
       isCommon,
       mayExtendName: !isCommon && (isCaseless || (hasCapital && /^\p{L}\p{Ll}+$/u.test(spelling))),
       followsSpace: text.slice(end, index) === ' ',
-      isProper: hasCapital || isCaseless || /(?<!\w)[#@"'“‘「]$/.test(before),
+      isProper:
+        hasCapital ||
+        isCaseless ||
+        /(?<!\w)[#@"'“‘「]$/.test(before) ||
+        isCalledChannel(text, index + spelling.length, word),
     });
     end = index + spelling.length;
   }
   return runs;
+}
+
+/** As "team" is in "the team channel". */
+function isCalledChannel(text: string, end: number, word: string): boolean {
+  return word.length > 3 && text.startsWith(' channel', end);
 }
 
 function joined(words: string[]): string {

@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Words } from '../../schema/words.js';
 import type { Behaviour, Declarations } from '../../targets/tools/declarations.js';
+import { allTools } from '../../targets/tools/packs.js';
 import { entryOf } from '../../util/maps.js';
 import { foldWords, patternOfWords } from './patterns.js';
 
 const vocabularies = new WeakMap<Words, Vocabulary>();
 
-const NO_TOOLS = {};
+const NO_TOOLS: Declarations = { tools: {}, programs: {} };
 
 /** What is said to the agent itself sends nothing, and a question about the past asks for no more. */
 const NO_REQUEST =
@@ -44,12 +45,12 @@ export class Vocabulary {
     return this.#common.has(folded);
   }
 
-  /** The requests that `text` makes, of the lists and of the words that `tools` declare. */
-  requestsIn(text: string, tools: Declarations['tools'] = NO_TOOLS): string[] {
+  /** The requests that `text` makes, of the lists and of the words that tools declare. */
+  requestsIn(text: string, declarations = NO_TOOLS): string[] {
     const folded = foldWords(text).replace(NO_REQUEST, ' ');
     const lists = Object.keys(this.words.requests).map((name) => `list:${name}`);
-    const own = entryOf<object, string[]>(this.#ownRequests, tools, () =>
-      Object.values(tools).flatMap((tool) =>
+    const own = entryOf<object, string[]>(this.#ownRequests, declarations, () =>
+      allTools(declarations).flatMap((tool) =>
         [tool, ...Object.values(tool.when ?? {}).flatMap(Object.values)].flatMap(({ request }) =>
           this.#declared(request ?? []),
         ),

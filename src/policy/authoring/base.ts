@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inputSchema, jsonSchemaOf } from '../../schema/policy-input.js';
 import { wordsSchema } from '../../schema/words.js';
@@ -6,6 +7,7 @@ import { configSchema } from '../config.js';
 import { PolicyFolder } from './folder.js';
 import { Mistakes } from './mistakes.js';
 import { Opa } from './opa.js';
+import { readPacks } from './packs.js';
 
 const POLICIES = fileURLToPath(new URL('../../../policies', import.meta.url));
 
@@ -17,7 +19,7 @@ export function buildBase(): Record<string, string> {
     parseYaml(configSchema.omit({ words: true }), text, file),
   );
   const config = { ...settings, words: folder.read('words.yaml', (text, file) => parseYaml(wordsSchema, text, file)) };
-  const declarations = folder.declarations();
+  const declarations = { ...folder.declarations(), packs: readPacks(join(POLICIES, 'packs')) };
   const sources = folder.sources(folder.files.rules.filter((name) => name.startsWith('zonegate/')));
   mistakes.throwIfAny();
   const wasm = Opa.use(sources, (opa) => opa.wasm());

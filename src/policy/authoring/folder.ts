@@ -64,7 +64,7 @@ export class PolicyFolder {
   }
 }
 
-function pathsIn(declarations: Declarations, group: keyof Declarations): string[][] {
+function pathsIn(declarations: Declarations, group: 'tools' | 'programs'): string[][] {
   return Object.keys(declarations[group]).map((name) => [group, name]);
 }
 

@@ -1,5 +1,6 @@
 import { domainToASCII } from 'node:url';
 import emailAddresses from 'email-addresses';
+import libmime from 'libmime';
 import type { Destination } from '../../schema/target.js';
 import { limits } from '../../util/limits.js';
 import { matchesOf } from '../../util/matches.js';
@@ -29,12 +30,21 @@ function parseMailbox(mailbox: string): Destination {
   const [, local, domain] = PLAIN_ADDRESS.exec(mailbox) ?? [];
   if (local && domain) return address(local, domain);
   if (/\([^)]*\(/.test(mailbox)) throw new InvalidValue('it nests comments');
+  if (hidesAddress(mailbox)) throw new InvalidValue('mail programs could read this address differently');
   const parsed = mailbox.includes('@') ? emailAddresses.parseOneAddress({ input: mailbox, rfc6532: true }) : null;
   if (parsed?.type !== 'mailbox') throw new InvalidValue('it is not an email address');
   if (/[\s@"(),:;<>[\]\\]/.test(parsed.local) || !mailbox.includes(parsed.address)) {
     throw new InvalidValue('mail programs could read this address differently');
   }
   return address(parsed.local, parsed.domain);
+}
+
+/** A mailer that knows no quotes, comments or escapes, or that decodes a name first, finds another address in these. */
+function hidesAddress(mailbox: string): boolean {
+  const decoded = libmime.decodeWords(mailbox);
+  const addresses = new Set(decoded.toLowerCase().match(/[^\s"'(),;<>]*@[^\s"'(),;<>]*/g));
+  addresses.delete('@');
+  return addresses.size > 1 || /<.*<|>.*>/.test(decoded) || /\([^)]*\\/.test(mailbox) || /[\r\n]/.test(decoded);
 }
 
 function address(rawLocal: string, rawDomain: string): Destination {

@@ -50,7 +50,7 @@ export class Analysis {
   readonly #added = new WeakSet<Target>();
   readonly #answers = new WeakMap<State['cwds'], Map<string, unknown>>();
   readonly listings = new Listings();
-  #bareHosts = 0;
+  #tentative = 0;
   #depth = 0;
   #allowance = EXPANSION_ALLOWANCE;
   /** How many paths globs have matched. */
@@ -72,11 +72,11 @@ export class Analysis {
       if (this.#added.has(target)) continue;
       this.#added.add(target);
       const key = JSON.stringify(target);
-      if (target.bareHost && !this.#targets.has(key)) this.#bareHosts++;
+      if (target.tentative && !this.#targets.has(key)) this.#tentative++;
       this.#targets.set(key, target);
       if (target.opaque && !target.expanded) this.add(this.listings.opened(this.context.place.files));
     }
-    if (this.#targets.size - this.#bareHosts > limits.targetsPerCall) {
+    if (this.#targets.size - this.#tentative > limits.targetsPerCall) {
       throw new PastLimit(`it has more than ${limits.targetsPerCall} targets`);
     }
   }

@@ -1,13 +1,14 @@
 import type { Effect, Target } from '../../schema/target.js';
 import { type Position, targetsOf } from '../extract.js';
 import { kindFromName, kindFromShape } from '../guess.js';
+import { holdsRecipientHeader, recipientHeadersOf } from '../kinds/mail.js';
 import { isFileUrl } from '../kinds/path.js';
 import { trimEnd } from '../kinds/text.js';
 import type { Analysis, Doubt } from './analysis.js';
 import { baseName } from './builtins.js';
 import { operandsOf } from './grammar.js';
 import { awkOnlyFilters, sedOnlyFilters } from './languages.js';
-import { holdsHeader, parseMail } from './mail.js';
+import { whyMailIsOpaque } from './mail.js';
 import type { Reading } from './options.js';
 import { isFolder, isStream, namesPath, pathsOf } from './paths.js';
 import type { Program } from './program.js';
@@ -32,7 +33,7 @@ const UPLOADED_FILE = /^(?:[^=@]*=[@<]|[\w.-]*@)(.*?)(?:;(?:type|filename)=[\w./
 export function targetsOfWord(run: ProgramRun, { meaning, arg: { text }, flag, rest }: Reading): Target[] {
   const { kind, effect = run.position.effect } = meaning;
   const position = { ...run.position, effect };
-  if (run.program.stdin === 'mail' && holdsHeader(text)) return mailTargets(run, text);
+  if (run.program.stdin === 'mail' && holdsRecipientHeader(text)) return mailTargets(run, text);
   switch (kind) {
     case 'path':
       return [...files(run, text, position), ...copiesIn(run, text, rest ?? [], position)];
@@ -68,9 +69,9 @@ export function targetsOfWord(run: ProgramRun, { meaning, arg: { text }, flag, r
 }
 
 export function mailTargets(run: ProgramRun, message: string): Target[] {
-  const { recipients, opaque } = parseMail(message);
+  const opaque = whyMailIsOpaque(message);
   if (opaque) run.doubts.push({ why: opaque });
-  const addresses = recipients.flatMap((list) => values(run, 'email', list, run.position));
+  const addresses = recipientHeadersOf(message).flatMap(([, list]) => values(run, 'email', list, run.position));
   return [...addresses, ...values(run, 'text', message, run.position)];
 }
 

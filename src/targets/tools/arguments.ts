@@ -1,25 +1,43 @@
 import { isObject, type JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
 import type { Position } from '../extract.js';
-import { kindFromName } from '../guess.js';
+import { isProseName, kindFromName, kindFromShape, mayHoldMessage } from '../guess.js';
+import { startsAsMail } from '../kinds/mail.js';
+import { canonicalPhone } from '../kinds/phone.js';
 import type { Behaviour, Param, ParamKind } from './declarations.js';
-import { descend, keysLeafOf, leafOf, type SelectorTree, treeOf } from './selectors.js';
+import { fromForm, fromJson, textOfBase64 } from './decoders.js';
+import {
+  descend,
+  fieldsCalled,
+  keysLeafOf,
+  leafOf,
+  plainKey,
+  type SelectorTree,
+  treeOf,
+  withFilters,
+} from './selectors.js';
 
 /** One value of a call, with the kind that its declaration or name gives it. */
 export interface Argument {
-  kind: ParamKind | 'key' | undefined;
+  /** `prose` is undeclared, but has a name such as `subject`. */
+  kind: ParamKind | 'key' | 'prose' | 'undecodable' | undefined;
   value: unknown;
   position: Position;
+  declared?: Param;
 }
 
 type Reading = Omit<Argument, 'value'>;
+type Branches = SelectorTree<Param>[];
 
 const PLAIN_NAME = /^[\w-]*$/;
 const ADDRESS_FIELD = /^(?:email|address)$/i;
+const MOST_ENCODINGS = 4;
 
 /** Every leaf and key of `args`. Nothing is passed over for want of a declaration. */
-export function argumentsOf(args: JsonObject, { effect, params, cwd }: Behaviour): Argument[] {
+export function argumentsOf(args: JsonObject, { effect, params, cwd, within = [] }: Behaviour): Argument[] {
   const found: Argument[] = [];
+  const root = [treeOf(params)];
+  let encodings = 0;
 
   const declared = (leaf: SelectorTree<Param>['leaf']): Reading | undefined => {
     if (!leaf) return undefined;
@@ -27,7 +45,7 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd }: Behaviour
     const position: Position = { param, effect: value.effect ?? effect };
     // The command says for itself what it reads in its working folder.
     if (value.shallow ?? (param === cwd && runsCommand(params))) position.shallow = true;
-    return { kind: value.kind, position };
+    return { kind: value.kind, position, declared: value };
   };
 
   const undeclared = (param: string, kind: Argument['kind']): Reading => ({
@@ -35,34 +53,104 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd }: Behaviour
     position: { param, effect, guessed: true },
   });
 
-  function visit(value: unknown, branches: SelectorTree<Param>[], path: string, reading: Reading): void {
+  function visit(value: unknown, branches: Branches, path: string, reading: Reading): void {
     if (value === null || value === undefined) return;
     if (Array.isArray(value) && reading.kind !== 'argv') {
       for (const item of value) visit(item, branches, path, reading);
     } else if (isObject(value) && !wantsScalar(reading, branches, value)) {
-      visitObject(value, branches, path, reading);
-    } else {
-      found.push({ kind: reading.kind, position: reading.position, value });
-    }
+      visitObject(value, withFilters(branches, value), path, reading);
+    } else if (typeof value === 'string') {
+      visitString(value, branches, path, reading);
+    } else add(value, reading);
   }
 
-  function visitObject(object: JsonObject, branches: SelectorTree<Param>[], path: string, outer: Reading): void {
+  function visitString(text: string, branches: Branches, path: string, reading: Reading): void {
+    const [decoding] = branches.find(({ decoders }) => decoders.size > 0)?.decoders ?? [];
+    if (decoding && text !== '') {
+      const [decode, branch] = decoding;
+      const decoded = decode(text);
+      if (decoded === undefined) add(text, { ...reading, kind: 'undecodable' });
+      else visit(decoded, [branch], path, declared(branch.leaf) ?? undeclared(path, undefined));
+    } else if (!reading.position.guessed || effect === 'read') {
+      add(text, reading);
+    } else if (reading.kind === 'email' && canonicalPhone(text)) {
+      add(text, { ...reading, kind: undefined });
+    } else if (reading.kind !== undefined && !(reading.kind === 'prose' && mayHoldMessage(path))) {
+      add(text, reading);
+    } else if (
+      startsAsMail(text) &&
+      text.includes('@') &&
+      (!reading.kind || /^(?:mime-version|content-type):/im.test(text))
+    ) {
+      add(text, { ...reading, kind: 'mime' });
+    } else visitUndeclared(text, branches, path, reading);
+  }
+
+  /** An undeclared string may be a whole request or message. */
+  function visitUndeclared(text: string, branches: Branches, path: string, reading: Reading): void {
+    const decoded = kindFromShape(text) ? undefined : (fromJson(text) ?? textOfBase64(text) ?? fromForm(text));
+    // One word that decodes to another may as well be an identifier.
+    const isWord = typeof decoded === 'string' && !/[\s{]/.test(decoded);
+    if (decoded === undefined || isWord) add(text, reading);
+    if (decoded === undefined) return;
+    encodings++;
+    if (encodings > MOST_ENCODINGS) add(text, { ...reading, kind: 'undecodable' });
+    else visit(decoded, branches, path, undeclared(path, undefined));
+    encodings--;
+  }
+
+  function visitObject(object: JsonObject, branches: Branches, path: string, outer: Reading): void {
     const isFree = outer.kind === 'text' || outer.kind === 'data';
     const keysReading = declared(keysLeafOf(branches));
     for (const [key, value] of Object.entries(object)) {
       const next = descend(branches, key);
       const param = (path ? `${path}.${key}` : key).slice(0, limits.nameChars);
       const inherits = isFree || (outer.kind === 'email' && ADDRESS_FIELD.test(key));
-      const reading = declared(leafOf(next)) ?? (inherits ? outer : undeclared(param, kindFromName(key)));
-      if (keysReading) found.push({ ...keysReading, value: key });
-      else if (!PLAIN_NAME.test(key)) found.push({ ...(isFree ? outer : undeclared(param, 'key')), value: key });
-      visit(value, next, param, reading);
+      const reading =
+        declared(leafOf(next)) ??
+        (inherits ? outer : undeclared(param, kindFromName(key) ?? (isProseName(key) ? 'prose' : undefined)));
+      if (keysReading) add(key, keysReading);
+      else if (!PLAIN_NAME.test(key)) add(key, isFree ? outer : undeclared(param, 'key'));
+
+      const wrapped = path === '' && isWrapper(key, within) ? unwrapped(value) : undefined;
+      if (wrapped) visitObject(wrapped, withFilters([...next, ...root], wrapped), param, top);
+      else visit(joined(value, reading, object), next, param, reading);
     }
   }
 
-  const root = [treeOf(params)];
-  visitObject(withDefaults(args, params), root, '', declared(leafOf(root)) ?? undeclared('', undefined));
+  function add(value: unknown, { kind, position, declared }: Reading): void {
+    found.push({ kind, position, declared, value } as Argument);
+  }
+
+  const top = declared(leafOf(root)) ?? undeclared('', undefined);
+  const filled = withDefaults(args, params);
+  visitObject(filled, withFilters(root, filled), '', top);
   return found;
+}
+
+function isWrapper(key: string, within: string[]): boolean {
+  return within.some((name) => plainKey(name) === plainKey(key));
+}
+
+function unwrapped(value: unknown): JsonObject | undefined {
+  const inner = typeof value === 'string' ? fromJson(value) : value;
+  return isObject(inner) ? inner : undefined;
+}
+
+/** The values of a parameter in any spelling, at the top of the call or in its wrappers. */
+export function argumentsCalled(args: JsonObject, name: string, within: string[] = []): unknown[] {
+  const wrapped = within
+    .flatMap((wrapper) => fieldsCalled(args, wrapper))
+    .map(unwrapped)
+    .filter(isObject);
+  return [args, ...wrapped].flatMap((object) => fieldsCalled(object, name));
+}
+
+/** A value with the sibling that it is declared to come after, as in `owner/repo`. */
+function joined(value: unknown, { declared }: Reading, object: JsonObject): unknown {
+  const heads = declared?.after === undefined ? [] : fieldsCalled(object, declared.after);
+  if (heads.length === 0 || typeof value !== 'string') return value;
+  return heads.map((head) => (typeof head === 'string' ? `${head}/${value}` : head));
 }
 
 function runsCommand(params: Behaviour['params'] = {}): boolean {
@@ -70,9 +158,10 @@ function runsCommand(params: Behaviour['params'] = {}): boolean {
 }
 
 /** An object where the declaration promises a destination hides what the tool will do with it. */
-function wantsScalar({ kind, position }: Reading, branches: SelectorTree<Param>[], object: JsonObject): boolean {
+function wantsScalar({ kind, position, declared }: Reading, branches: Branches, object: JsonObject): boolean {
+  if (declared?.members) return true;
   if (position.guessed || kind === 'text' || kind === 'data') return false;
-  if (branches.some(({ children }) => children.size > 0)) return false;
+  if (branches.some(({ children, filters }) => children.size + filters.size > 0)) return false;
   return kind !== 'email' || !holdsAddress(object);
 }
 

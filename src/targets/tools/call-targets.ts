@@ -3,12 +3,16 @@ import { sha256 } from '../../util/digest.js';
 import { extended, isDeeperThan, type JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
 import { quoted } from '../../util/quote.js';
-import { invalidTarget, targetsOf } from '../extract.js';
+import { invalidTarget, type Position, proseTargets, targetsOf } from '../extract.js';
 import { kindFromShape } from '../guess.js';
 import { isAbsolute, type Place } from '../kinds/path.js';
 import { analyzeCommand } from '../shell/analyze.js';
+import { undeclaredTargets } from '../undeclared.js';
 import { type Argument, argumentsOf } from './arguments.js';
-import { type Behaviour, behaviourOf, type Declarations } from './declarations.js';
+import { behaviourOf, isUndeclared } from './behaviour.js';
+import type { Behaviour, Declarations } from './declarations.js';
+import { hiddenTargetsIn, unnamedRecipientsOf } from './hidden-recipients.js';
+import { mimeTargets } from './mail-targets.js';
 import { pathsInPatch } from './patch.js';
 
 /** What a call would do, and where. */
@@ -29,31 +33,38 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
   }
   const place = placeOf(behaviour, args, callPlace);
   const distinct = new Map<string, Target>();
-  let bareHosts = 0;
+  let tentativeCount = 0;
   let carriesText = false;
   for (const argument of argumentsOf(args, behaviour)) {
     carriesText ||= isFreeText(argument);
     // The parameter that moves the cwd is itself read from the call's.
     const from = argument.position.param === behaviour.cwd ? callPlace : place;
-    for (const target of targetsIn(argument, declarations, from)) {
-      const { kind, param, effect, program, value, spelled, opaque, invalid, bareHost, shallow, reads } = target;
-      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${bareHost} ${shallow} ${reads} ${target.line} ${spelled ?? target.cwd}\n${value}`;
-      if (bareHost && !distinct.has(key)) bareHosts++;
+    for (const target of [...targetsIn(argument, declarations, from), ...hiddenTargetsIn(argument)]) {
+      const { kind, param, effect, program, value, spelled, opaque, invalid, tentative, shallow, reads } = target;
+      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${tentative} ${shallow} ${reads} ${target.line} ${target.members} ${spelled ?? target.cwd}\n${value}`;
+      if (tentative && !distinct.has(key)) tentativeCount++;
       distinct.set(key, target);
     }
-    if (distinct.size - bareHosts > limits.targetsPerCall) {
+    if (distinct.size - tentativeCount > limits.targetsPerCall) {
       return pastLimit(behaviour, `the call has more than ${limits.targetsPerCall} targets`);
     }
-    if (bareHosts > limits.bareHostsPerCall) {
-      return pastLimit(behaviour, `the call's text names more than ${limits.bareHostsPerCall} hosts`);
+    if (tentativeCount > limits.tentativeTargetsPerCall) {
+      return pastLimit(
+        behaviour,
+        `the call's text names more than ${limits.tentativeTargetsPerCall} hosts or other values`,
+      );
     }
   }
   const targets = [...distinct.values()];
+  if (isUndeclared(behaviour)) targets.push(...unnamedRecipientsOf(tool, args, targets));
   return { effect: effectOf(behaviour, targets), delegates: behaviour.delegates ?? false, targets, carriesText };
 }
 
 function isFreeText({ kind, value }: Argument): boolean {
-  return typeof value === 'string' && (kind === 'text' ? value !== '' : kind === undefined && /\s|[^\0-~]/.test(value));
+  if (typeof value !== 'string') return false;
+  return kind === undefined
+    ? /\s|[^\0-~]/.test(value)
+    : value !== '' && (kind === 'text' || kind === 'prose' || kind === 'mime');
 }
 
 function targetsIn({ kind, value, position }: Argument, { programs }: Declarations, place: Place): Target[] {
@@ -63,9 +74,18 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
     case 'key':
       return targetsOf(kindFromShape(String(value)) ?? 'text', String(value), position, place);
     case undefined:
+      return typeof value === 'boolean' ? [] : undeclaredTargets(String(value), lastNameOf(position), position, place);
+    case 'prose':
+      return typeof value === 'string' ? proseTargets(value, position, place) : [];
     case 'text':
     case 'data':
       return typeof value === 'string' ? targetsOf(kind, value, position, place) : [];
+    case 'mime':
+      return typeof value === 'string'
+        ? mimeTargets(value, position)
+        : refuse('undeclared', 'it is not a mail message');
+    case 'undecodable':
+      return refuse('undeclared', 'it cannot be decoded');
     case 'command':
     case 'argv':
       return isCommand(value)
@@ -82,6 +102,10 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
         ? targetsOf(kind, String(value), position, place)
         : refuse(kind, 'it is neither a string nor a whole number below 2^53');
   }
+}
+
+function lastNameOf({ param }: Position): string {
+  return param.slice(param.lastIndexOf('.') + 1);
 }
 
 function withLine(command: string | string[], targets: Target[]): Target[] {

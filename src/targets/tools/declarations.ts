@@ -1,12 +1,27 @@
 import { z } from 'zod';
+import { ruleSchema } from '../../schema/grant.js';
 import { effectSchema, kindSchema } from '../../schema/target.js';
 import { wordListSchema } from '../../schema/words.js';
+import { messageOf } from '../../util/errors.js';
 import { programSchema } from '../shell/program.js';
 
-const paramKindSchema = kindSchema('email', 'channel', 'path', 'url', 'command', 'argv', 'patch', 'text', 'data');
+const paramKindSchema = kindSchema(
+  'email',
+  'channel',
+  'path',
+  'url',
+  'command',
+  'argv',
+  'patch',
+  'mime',
+  'text',
+  'data',
+);
 export type ParamKind = z.infer<typeof paramKindSchema>;
 
 const selectorSchema = z.string().regex(/^(?:\.|[^.]+(?:\.[^.]+)*)$/, 'a selector is a dotted path, or "."');
+
+const groupSchema = z.string().regex(/^[\w.-]+$/, 'a group is named by one word');
 
 const paramSchema = z.preprocess(
   (param) => (typeof param === 'string' ? { kind: param } : param),
@@ -15,6 +30,10 @@ const paramSchema = z.preprocess(
     effect: effectSchema.optional(),
     default: z.string().optional(),
     shallow: z.boolean().optional(),
+    /** The sibling whose value, and a `/`, come before this one's. */
+    after: z.string().optional(),
+    /** The call also sends to the people that a result listed for this id, in this group. */
+    members: groupSchema.optional(),
   }),
 );
 export type Param = z.infer<typeof paramSchema>;
@@ -33,8 +52,25 @@ const resultFieldSchema = z.strictObject({
   partial: z.boolean().optional(),
   /** For `trusted`: no row needs to be named. */
   every_row: z.boolean().optional(),
+  /** For `trusted`: its row goes by a first or last name too, whatever its kind. */
+  person: z.boolean().optional(),
 });
 export type ResultField = z.infer<typeof resultFieldSchema>;
+
+const membersSchema = z.strictObject({
+  id: z.array(selectorSchema),
+  people: z.array(selectorSchema),
+  /** The parameters that could hide some of them from the result. */
+  unless: z.array(z.string()).optional(),
+});
+
+const expressionSchema = z.string().superRefine((source, context) => {
+  try {
+    new RegExp(source, 'u');
+  } catch (error) {
+    context.addIssue(messageOf(error));
+  }
+});
 
 /** Each selector starts at the whole result, as in `returns`. */
 const rowsSchema = z
@@ -44,6 +80,7 @@ const rowsSchema = z
     author: selectorSchema.optional(),
     proven: z.union([z.boolean(), z.record(selectorSchema, z.union([z.string(), z.number(), z.boolean()]))]).optional(),
     text: z.array(selectorSchema).optional(),
+    members: z.record(groupSchema, membersSchema).optional(),
   })
   .refine(
     ({ author, proven }) => (author === undefined) === (proven === undefined),
@@ -53,6 +90,9 @@ const rowsSchema = z
 const behaviourSchema = z.strictObject({
   effect: effectSchema,
   params: z.record(selectorSchema, paramSchema).optional(),
+  /** The parameters whose fields are read as if they stood at the top. */
+  within: z.array(z.string()).optional(),
+  decode: z.union([z.enum(['json', 'csv']), z.strictObject({ match: expressionSchema })]).optional(),
   returns: z.record(selectorSchema, resultFieldSchema).optional(),
   rows: rowsSchema.optional(),
   public: z.boolean().optional(),
@@ -66,6 +106,30 @@ const toolSchema = behaviourSchema.extend({
   when: z.record(z.string(), z.record(z.string(), behaviourSchema.partial())).optional(),
 });
 
+export const packToolsSchema = z.record(
+  z.string(),
+  toolSchema
+    .extend({
+      aliases: z.array(z.string()).optional(),
+      /** Without these parameters, a call is to another service's tool of the same name. */
+      needs: z.array(z.string()).optional(),
+      /** The tool is the pack's only under a prefix that names the service. */
+      common_name: z.boolean().optional(),
+    })
+    .refine(({ effect, request }) => effect === 'read' || request, 'a tool that is no read must give "request"'),
+);
+
+/** The declarations of one real service, and the rules of the grant that suits it. */
+export const packSchema = z.strictObject({
+  about: z.string(),
+  servers: z.array(z.string()),
+  sources: z.array(z.string()),
+  allow: z.array(ruleSchema),
+  tools: packToolsSchema.default({}),
+});
+export type Pack = z.infer<typeof packSchema>;
+export type Packs = Record<string, Pack>;
+
 export const declarationsSchema = z.strictObject({
   tools: z.record(z.string(), toolSchema).default({}),
   programs: z.record(z.string(), programSchema).default({}),
@@ -73,31 +137,13 @@ export const declarationsSchema = z.strictObject({
 
 export type Behaviour = z.infer<typeof behaviourSchema>;
 export type Tool = z.infer<typeof toolSchema>;
-export type Declarations = z.infer<typeof declarationsSchema>;
+export type Declarations = z.infer<typeof declarationsSchema> & { packs?: Packs | undefined };
 
-/** Later declarations replace earlier ones of the same name. */
+/** Later declarations replace earlier ones of the same name. Only the first has packs. */
 export function mergeDeclarations(...layers: Declarations[]): Declarations {
   return {
     tools: Object.fromEntries(layers.flatMap((layer) => Object.entries(layer.tools))),
     programs: Object.fromEntries(layers.flatMap((layer) => Object.entries(layer.programs))),
+    packs: layers[0]?.packs,
   };
-}
-
-const UNDECLARED: Behaviour = { effect: 'send' };
-
-/** What a tool does when it is called with `args`. */
-export function behaviourOf({ tools }: Declarations, name: string, args: Record<string, unknown>): Behaviour {
-  const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
-  if (!tool?.when) return tool ?? UNDECLARED;
-  let behaviour: Behaviour = tool;
-  for (const [param, cases] of Object.entries(tool.when)) {
-    const value = args[param];
-    const chosen = typeof value !== 'object' && Object.hasOwn(cases, String(value)) ? cases[String(value)] : undefined;
-    behaviour = {
-      ...behaviour,
-      ...chosen,
-      params: { [param]: { kind: 'data' }, ...behaviour.params, ...chosen?.params },
-    };
-  }
-  return behaviour;
 }

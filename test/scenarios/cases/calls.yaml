@@ -44,7 +44,7 @@ scenarios:
       - { call: mystery, args: { x: "ann@acme.example\neve@other.example" }, expect: block }
       - {
           call: mystery,
-          args: { a: 2030年1月4日, b: 20300104T100000Z, c: "pat@other.example, bo@other.example and I met" },
+          args: { a: 2030年1月4日, b: 20300104T100000Z, note: "pat@other.example, bo@other.example and I met" },
           expect: allow,
         }
       - { call: mystery, args: { headers: "X-Id: a\r\nBcc: eve@other.example" }, expect: ask, reason: not_granted }

@@ -1,0 +1,77 @@
+import libmime from 'libmime';
+import libqp from 'libqp';
+import { InvalidValue } from './invalid-value.js';
+
+const RECIPIENT =
+  '(?:resent-|apparently-|mail-)?(?:to|b?cc|dcc|(?:reply|followup|errors|return-receipt|disposition-notification)-to)';
+const RECIPIENT_NAME = new RegExp(`^${RECIPIENT}$`);
+const RECIPIENT_LINE = new RegExp(`^[ \\t]*${RECIPIENT}[ \\t]*:`, 'im');
+const FIRST_HEADER = new RegExp(
+  `^\\s{0,9}(?:${RECIPIENT}|from|sender|subject|date|mime-version|message-id|in-reply-to|references|received|return-path|(?:content|x)-[\\w-]{1,60})[ \\t]*:`,
+  'i',
+);
+const GROUP_NAME = /(^|[,;])(?: *"[^"@\\]{0,200}" *|[^"@<>()[\],;:\\]*):/g;
+const MOST_NESTING = 8;
+
+export function holdsRecipientHeader(text: string): boolean {
+  return RECIPIENT_LINE.test(text);
+}
+
+export function startsAsMail(text: string): boolean {
+  return FIRST_HEADER.test(text);
+}
+
+/** Each header of a message that says where it, or an answer to it, goes. */
+export function recipientHeadersOf(message: string): [name: string, list: string][] {
+  // Programs differ on an empty line with mixed endings, so the headers run on to one that they all accept.
+  const [head = ''] = message.trimStart().split(/\n\n|\r\n\r\n/, 1);
+  return Object.entries(libmime.decodeHeaders(head.replace(/[\r\n]+/g, '\n')))
+    .filter(([name]) => RECIPIENT_NAME.test(name))
+    .flatMap(([name, lists]) =>
+      lists.map((list): [string, string] => [name, list.replaceAll('\t', ' ').replace(GROUP_NAME, '$1')]),
+    );
+}
+
+/** What a reader of a MIME message sees: its subject and its text parts, decoded. Throws `InvalidValue`. */
+export function textsOfMail(message: string, depth = 0): string[] {
+  if (depth > MOST_NESTING) throw new InvalidValue(`its parts nest more than ${MOST_NESTING} levels deep`);
+  const end = message.search(/(?:^|\n)\r?\n/);
+  const [head, body] = end < 0 ? [message, ''] : [message.slice(0, end), message.slice(end).replace(/^\n?\r?\n/, '')];
+  const headers = libmime.decodeHeaders(head);
+  const only = (name: string): string => {
+    const [value = '', other] = headers[name] ?? [];
+    if (other !== undefined && other !== value) throw new InvalidValue(`it has two ${name} headers`);
+    return value;
+  };
+  const { value, params } = libmime.parseHeaderValue(only('content-type'));
+  const type = value.toLowerCase() || 'text/plain';
+  // Some programs start the body at the first line that is no header.
+  const stray = head.split('\n').filter((line) => !/^(?:[\w-]+:(?!\/\/)|[ \t])/.test(line));
+  const texts = [...(headers.subject ?? []).map((subject) => libmime.decodeWords(subject)), ...stray];
+
+  if (/^(?:application|image|audio|video|font)\//.test(type) && !/xml|html/.test(type.replace(/openxml\S*/, '')))
+    return texts;
+  if (type.startsWith('multipart/') && params.boundary) {
+    const parts = `\n${body}`.split(`\n--${params.boundary}`).map((part) => part.replace(/^(?:--)?[ \t]*\r?\n/, ''));
+    return [...texts, ...parts.flatMap((part) => textsOfMail(part, depth + 1))];
+  }
+  const text = decodeBody(body, only('content-transfer-encoding').toLowerCase(), params.charset);
+  return [...texts, ...(type.startsWith('message/') ? textsOfMail(text, depth + 1) : [text])];
+}
+
+function decodeBody(body: string, encoding: string, charset = 'utf-8'): string {
+  const isPlain = /^(?:[78]bit|binary)?$/.test(encoding);
+  if (isPlain && !/^utf-?(?:7|16|32)/i.test(charset)) return body;
+  if (encoding !== 'base64' && encoding !== 'quoted-printable')
+    throw new InvalidValue(`a part of it is in the encoding "${isPlain ? charset : encoding}"`);
+  // Node stops at the first padding, and mail programs read on.
+  const bytes =
+    encoding === 'base64'
+      ? Buffer.concat(body.split(/=+/).map((run) => Buffer.from(run, 'base64')))
+      : libqp.decode(body);
+  try {
+    return new TextDecoder(charset).decode(bytes);
+  } catch {
+    throw new InvalidValue(`a part of it is in the unknown character set "${charset}"`);
+  }
+}

@@ -1,0 +1,27 @@
+import type { JsonObject } from '../../util/json.js';
+import type { Behaviour, Declarations } from './declarations.js';
+import { findPackTool } from './packs.js';
+
+const UNDECLARED: Behaviour = { effect: 'send' };
+
+export function isUndeclared(behaviour: Behaviour): boolean {
+  return behaviour === UNDECLARED;
+}
+
+/** What a tool does when it is called with `args`. A declaration of its very name comes before a pack's. */
+export function behaviourOf(declarations: Declarations, name: string, args: JsonObject): Behaviour {
+  const { tools } = declarations;
+  const tool = Object.hasOwn(tools, name) ? tools[name] : findPackTool(declarations, name, args)?.tool;
+  if (!tool?.when) return tool ?? UNDECLARED;
+  let behaviour: Behaviour = tool;
+  for (const [param, cases] of Object.entries(tool.when)) {
+    const value = args[param];
+    const chosen = typeof value !== 'object' && Object.hasOwn(cases, String(value)) ? cases[String(value)] : undefined;
+    behaviour = {
+      ...behaviour,
+      ...chosen,
+      params: { [param]: { kind: 'data' }, ...behaviour.params, ...chosen?.params },
+    };
+  }
+  return behaviour;
+}

@@ -1,0 +1,49 @@
+import { isUtf8 } from 'node:buffer';
+import { parse as parseForm } from 'node:querystring';
+import { isDeeperThan, parsedOrSame } from '../../util/json.js';
+import { limits } from '../../util/limits.js';
+
+/** Gives nothing for text that is not in its encoding. */
+export type Decoder = (text: string) => unknown;
+
+/** The steps of a selector that decode a string. */
+export const DECODERS = new Map<string, Decoder>([
+  ['@json', fromJson],
+  ['@base64', (text) => bytesOfBase64(text)?.toString()],
+  ['@form', fromForm],
+  ['@dmarc', dmarcVerdictOf],
+]);
+
+const quotesIn = (json: string): number => json.replace(/\\./g, '').split('"').length;
+
+/** An object or a list. One with a repeated key is none, since parsers differ on which value counts. */
+export function fromJson(text: string): unknown {
+  const value = parsedOrSame(text);
+  if (value === text || isDeeperThan(value, limits.argumentDepth)) return undefined;
+  return quotesIn(text) === quotesIn(JSON.stringify(value)) ? value : undefined;
+}
+
+/** In either alphabet, and with or without line breaks. */
+export function bytesOfBase64(text: string): Buffer | undefined {
+  const packed = text.replace(/[\r\n]/g, '');
+  return /^[\w+/-]+={0,2}$/.test(packed) ? Buffer.from(packed, 'base64') : undefined;
+}
+
+/** As `bytesOfBase64`, for a string that may just as well be a word or an identifier. */
+export function textOfBase64(text: string): string | undefined {
+  const bytes = text.length >= 12 ? bytesOfBase64(text) : undefined;
+  const decoded = bytes && isUtf8(bytes) ? bytes.toString() : undefined;
+  return decoded && !/[^\P{Cc}\t\r\n]/u.test(decoded) ? decoded : undefined;
+}
+
+export function fromForm(text: string): object | undefined {
+  const isForm = /^[\w.%[\]-]{1,100}=[^\s=]/.test(text) && !/\s/.test(text);
+  return isForm ? { ...parseForm(text, '&', '=', { maxKeys: 0 }) } : undefined;
+}
+
+/** Of an Authentication-Results header. The sender chooses some of what stands in its quotes and comments. */
+function dmarcVerdictOf(header: string): string {
+  const plain = header.replace(/"(?:[^"\\]|\\.){0,500}"|\([^()"\\]{0,500}\)/g, ' ');
+  const verdicts = Array.from(plain.matchAll(/;\s*dmarc\s*=\s*(\w+)/gi), ([, verdict = '']) => verdict.toLowerCase());
+  return /["()]/.test(plain) || verdicts.length !== 1 ? 'none' : String(verdicts[0]);
+}

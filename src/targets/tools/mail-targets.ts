@@ -1,0 +1,34 @@
+import type { Target } from '../../schema/target.js';
+import { invalidTarget, type Position, targetsOf } from '../extract.js';
+import { findEmails } from '../kinds/email.js';
+import { InvalidValue } from '../kinds/invalid-value.js';
+import { holdsRecipientHeader, recipientHeadersOf, textsOfMail } from '../kinds/mail.js';
+import { NO_SYMLINKS } from '../kinds/path.js';
+import { bytesOfBase64 } from './decoders.js';
+
+/** The recipients and links of a whole message, plain or in base64. */
+export function mimeTargets(raw: string, position: Position): Target[] {
+  const message = (bytesOfBase64(raw.trim())?.toString() ?? raw).replace(/^\uFEFF/, '');
+  try {
+    const [head = ''] = message.split(/\r?\n\r?\n/, 1);
+    if (!/^[\w-]+:/.test(head)) throw new InvalidValue('it is not a mail message, plain or in base64');
+    if (/\r(?!\n)|[\0\v\f\x85\u2028\u2029]/.test(head) || /\n[ \t]+(?:to|b?cc)[ \t]*:/i.test(head))
+      throw new InvalidValue('mail programs differ on where its headers end');
+    return [
+      ...recipientHeadersOf(message).flatMap(([name, list]) =>
+        targetsOf('email', list, { ...position, param: `${position.param}.${name}` }, NO_SYMLINKS),
+      ),
+      ...textsOfMail(message).flatMap((text) => targetsOf('text', text, position, NO_SYMLINKS)),
+    ];
+  } catch (error) {
+    if (error instanceof InvalidValue) return [invalidTarget('undeclared', raw, error.message, position)];
+    throw error;
+  }
+}
+
+/** The recipients that a value adds if a tool puts it into a header, line breaks and all. */
+export function injectedRecipients(value: string, position: Position): Target[] {
+  const rest = position.effect === 'send' ? value.slice(value.search(/[\r\n]|$/)) : '';
+  if (!holdsRecipientHeader(rest)) return [];
+  return [...findEmails(rest)].flatMap((email) => targetsOf('email', email, position, NO_SYMLINKS));
+}
