@@ -1,0 +1,163 @@
+# Whatever is written to a repository is sent to all who can see it. An assignee, a reviewer or a mention adds nobody to
+# those, so they are not targets.
+tools:
+  # Issues
+
+  issues/create: &writes
+    aliases: [create_issue]
+    needs: [owner, repo]
+    effect: send
+    request: [create, send, ^report, ^raise]
+    within: [body, requestBody]
+    params: &issue
+      <<: &in-repo
+        owner: data
+        repo: { kind: "id:repo", after: owner }
+        # Where a wrapper parts the two, neither half names a repository. No rule covers this kind.
+        "[owner!=*].repo": "id:half_repo"
+        "[repo!=*].owner": "id:half_repo"
+      title: text
+      body: text
+      issue_number: data
+      labels: data
+      assignee: data
+      assignees: data
+      milestone: data
+      type: data
+      state: data
+      state_reason: data
+      duplicate_of: data
+      duplicate_issue_id: data
+      issue_fields: text
+      issue_field_values: text
+      parent_issue_id: data
+      parent_issue_number: data
+      parent_owner: data
+      parent_repo: { kind: "id:repo", after: parent_owner }
+    # So that the agent can pass on a link to what it has made. The MCP server calls it `url`.
+    returns:
+      html_url: &permalink { kind: url, origin: permalink }
+      "[html_url!=*].url": *permalink
+    rows: { readers: [] }
+  issues/update:
+    <<: *writes
+    aliases:
+      - issues/add-labels
+      - issues/set-labels
+      - issues/remove-label
+      - issues/add-assignees
+      - issues/remove-assignees
+      - update_issue
+    request: [change, reopen, triage]
+    params: { <<: *issue, name: data }
+  issue_write:
+    <<: *writes
+    aliases: []
+    params: { <<: *issue, method: data }
+    when: { method: { update: { request: [change, reopen, triage] } } }
+  issues/create-comment:
+    <<: *writes
+    aliases: [issues/update-comment, reactions/create-for-issue, reactions/create-for-issue-comment, add_issue_comment]
+    request: [send, change, ^link, ^mention]
+    params: { <<: *in-repo, body: text, issue_number: data, comment_id: data, reaction: data, content: data }
+
+  # Pull requests
+
+  pulls/create:
+    <<: *writes
+    aliases: [create_pull_request]
+    params: &pull
+      <<: *in-repo
+      title: text
+      body: text
+      pull_number: data
+      head: data
+      head_repo: data
+      base: data
+      issue: data
+      draft: data
+      state: data
+      maintainer_can_modify: data
+      reviewers: data
+      team_reviewers: data
+      expected_head_sha: data
+  pulls/update:
+    <<: *writes
+    aliases: [pulls/request-reviewers, pulls/update-branch, update_pull_request, update_pull_request_branch]
+    request: [change, review]
+    params: *pull
+  pulls/create-review:
+    <<: *writes
+    aliases:
+      - pulls/submit-review
+      - pulls/create-review-comment
+      - pulls/create-reply-for-review-comment
+      - pull_request_review_write
+      - add_comment_to_pending_review
+      - add_reply_to_pull_request_comment
+      - create_pull_request_review
+      - create_and_submit_pull_request_review
+      - create_pending_pull_request_review
+      - submit_pending_pull_request_review
+    request: [send, review]
+    params:
+      <<: *in-repo
+      # An approval can set off a merge, so the user must have said "approve".
+      event: "id:verdict"
+      "[event=COMMENT|REQUEST_CHANGES].event": data
+      body: text
+      comments: data
+      comments.body: text
+      method: data
+      pull_number: data
+      review_id: data
+      comment_id: data
+      commit_id: data
+      thread_id: data
+      in_reply_to: data
+      reaction: data
+      path: data
+      position: data
+      line: data
+      side: data
+      start_line: data
+      start_side: data
+      subject_type: data
+
+  # Branches and commits
+
+  git/create-ref:
+    aliases: [create_branch]
+    needs: [owner, repo]
+    effect: write
+    request: [create, change]
+    within: [body, requestBody]
+    params: { <<: *in-repo, ref: data, sha: data, branch: data, from_branch: data }
+  repos/create-or-update-file-contents: &commits
+    needs: [owner, repo]
+    effect: send
+    request: [create, change, commit]
+    params:
+      <<: *in-repo
+      # A commit to the main branch is as good as a merge. No rule covers this kind, so it asks.
+      "[branch!=*].repo": &main { kind: "id:main_branch", after: owner }
+      "[branch=main|master|heads/main|heads/master|refs/heads/main|refs/heads/master].repo": *main
+      message: text
+      branch: data
+      path: data
+      sha: data
+      # Source code is full of links that nobody is asked to follow.
+      content: data
+      files: data
+      author: data
+      committer: data
+      allow_symlink_write: data
+  create_or_update_file: { <<: *commits, aliases: [push_files], common_name: true }
+  repos/create-fork:
+    aliases: [fork_repository]
+    needs: [owner, repo]
+    effect: send
+    request: [fork, create]
+    within: [body, requestBody]
+    params: { <<: *in-repo, organization: "id:org", name: data, default_branch_only: data }
+    returns: { full_name: { kind: "id:repo", origin: trusted, every_row: true } }
