@@ -1,0 +1,163 @@
+about: Google Calendar
+servers: [google, gcal, workspace, gsuite]
+sources:
+  - "REST: the types of @googleapis/calendar 16.0.0 (Calendar API v3), Apache-2.0"
+  - "MCP: taylorwilsdon/google_workspace_mcp 1.30.1 (commit 1c8cf58, and 0303334 for the text of an event), MIT"
+  - "MCP: @cocal/google-calendar-mcp 2.6.3, MIT"
+
+allow:
+  - { kind: email, match: "*", from: [correspondent, relayed] }
+  - { kind: link, match: "*", from: [relayed, created] }
+  - { kind: "id:calendar", match: "*", from: [own_calendar] }
+
+# Left out, so that they always ask: sharing, adding, clearing or deleting a calendar, watches, moving an event to another
+# calendar, importing one, and quickAdd, whose guests cannot be told from its text.
+# No event has a proven author: a mailed invitation can claim any organizer, and guests may be allowed to edit.
+tools:
+  calendar.calendarList.list:
+    effect: read
+    params: &any { .: data }
+    returns:
+      # A label, so that a change to the user's own calendar still needs a request.
+      "items[primary=true].id": { kind: "id:calendar", origin: own_calendar }
+      "items[primary!=true][accessRole=owner].id": { kind: "id:calendar", origin: trusted, names: [summary, summaryOverride] }
+      # Somebody else chose the summary of these.
+      "items[accessRole=writer].id": { kind: "id:calendar", origin: trusted, names: [summaryOverride] }
+  calendar.calendarList.get:
+    aliases: [calendar.calendars.get, calendar.colors.get, calendar.settings.get, calendar.settings.list]
+    effect: read
+    params: *any
+  # Busy times are what an invitation gives away anyway.
+  calendar.freebusy.query: { effect: read, params: *any, public: true }
+
+  # `self` marks the owner of the calendar that was read, so it is the user only in `primary`.
+  # There it makes the address known, but not named, which would stand in for a request.
+  calendar.events.list:
+    aliases: [calendar.events.instances]
+    needs: [calendarId]
+    effect: read
+    params: *any
+    returns: &listed
+      items.organizer.email: &correspondent { kind: email, origin: correspondent }
+      items.attendees.email: *correspondent
+    rows: { readers: [] }
+    when:
+      calendarId:
+        primary:
+          returns:
+            <<: *listed
+            "items.attendees[self=true].email": &me { kind: email, origin: trusted, names: [] }
+          rows:
+            readers: []
+            members:
+              event:
+                id: [items.id]
+                people: ["items.organizer[self!=true].email", "items.attendees[self!=true].email"]
+                unless: &partial [fields, maxAttendees]
+  calendar.events.get:
+    needs: [calendarId, eventId]
+    effect: read
+    params: *any
+    returns: &guests { organizer.email: *correspondent, attendees.email: *correspondent }
+    rows: { at: . }
+    when:
+      calendarId:
+        primary:
+          returns: { <<: *guests, "attendees[self=true].email": *me }
+          rows: &members
+            at: .
+            members:
+              event: { id: [id], people: ["organizer[self!=true].email", "attendees[self!=true].email"], unless: *partial }
+
+  calendar.events.insert:
+    needs: [calendarId]
+    effect: send
+    request: [create, send]
+    within: &wrappers [body, requestBody, resource]
+    params: &event
+      # Whoever owns a calendar reads what is put in it.
+      calendarId: { kind: "id:calendar", effect: write }
+      "[calendarId=primary].calendarId": data
+      attendees: email
+      attendees.displayName: text
+      attendees.comment: text
+      attendees.optional: data
+      attendees.organizer: data
+      attendees.resource: data
+      attendees.responseStatus: data
+      attendees.self: data
+      summary: text
+      description: text
+      location: text
+      attachments: text
+      conferenceData: text
+      extendedProperties: text
+      source: text
+      focusTimeProperties: text
+      outOfOfficeProperties: text
+      workingLocationProperties: text
+      start: data
+      end: data
+      originalStartTime: data
+      recurrence: data
+      recurringEventId: data
+      reminders: data
+      colorId: data
+      eventType: data
+      status: data
+      transparency: data
+      visibility: data
+      sendUpdates: data
+      fields: data
+      # Google ignores these in a request, but an update sends back the whole event.
+      kind: data
+      etag: data
+      id: data
+      iCalUID: data
+      htmlLink: data
+      hangoutLink: data
+      created: data
+      updated: data
+      creator: data
+      organizer: data
+    returns:
+      htmlLink: &created { kind: url, origin: created }
+      hangoutLink: *created
+    rows: { at: ., readers: [attendees.email] }
+    when: { calendarId: { primary: { rows: { <<: *members, readers: [attendees.email] } } } }
+
+  calendar.events.patch:
+    aliases: [calendar.events.update]
+    needs: [calendarId, eventId]
+    effect: send
+    request: [change, ^invite, ^accept, ^decline, rsvp]
+    within: *wrappers
+    params:
+      <<: *event
+      # New words go to everybody on the event, but a new time tells them nothing private.
+      eventId: data
+      "[summary=*].eventId": &everybody { kind: data, members: event }
+      "[description=*].eventId": *everybody
+      "[location=*].eventId": *everybody
+      "[*.summary=*].eventId": *everybody
+      "[*.description=*].eventId": *everybody
+      "[*.location=*].eventId": *everybody
+      "[conferenceData=*].eventId": *everybody
+      "[*.conferenceData=*].eventId": *everybody
+      "[*.@json=*].eventId": *everybody
+      "[attendees.comment=*].eventId": *everybody
+      "[*.attendees.comment=*].eventId": *everybody
+      "[attendees.displayName=*].eventId": *everybody
+      "[*.attendees.displayName=*].eventId": *everybody
+      # No result lists people under these values, so they ask.
+      attachments: *everybody
+      extendedProperties: *everybody
+      source: *everybody
+      gadget: *everybody
+      # This status deletes the event, which "move" does not ask for. No rule covers `id:deletion`.
+      "[status=cancelled].status": "id:deletion"
+  calendar.events.delete:
+    needs: [calendarId, eventId]
+    effect: write
+    request: [delete]
+    params: *any

@@ -1,0 +1,132 @@
+about: Google Drive, and reading Docs and Sheets
+servers: [google, gdrive, workspace, gsuite]
+sources:
+  - "REST: the types of @googleapis/drive 22.0.0 (Drive API v3), @googleapis/docs 10.0.0 and @googleapis/sheets 14.0.0, Apache-2.0"
+  - "MCP: taylorwilsdon/google_workspace_mcp, MIT. Drive from 1.30.1 (commit 1c8cf58), the names of other tools from commit 012e133"
+
+# Anybody can put a file of any name into a search's results. So a file may be shared or copied by its name unless it is known to be
+# somebody else's (`id:drive_file`), but written to only if it is known to be the user's (`id:own_file`).
+allow:
+  # Not `correspondent`: sharing gives away a file that the session need not have read.
+  - { kind: email, match: "*" }
+  - { kind: link, match: "*", from: [relayed, created] }
+  - { kind: "id:drive_file", match: "*" }
+  - { kind: "id:own_file", match: "*" }
+  - { kind: "id:own_file", match: root }
+  - { kind: path, match: "/**", params: [media_body] }
+
+# Left out, so that they always ask: deleting for good, emptying the trash, changing a permission, watches, shared drives, comments,
+# and editing a Doc or a Sheet, whose readers are unknown and whose images and formulas can fetch any address.
+tools:
+  # Drive gives `ownedByMe` only if `fields` asks for it. A shortcut's name says nothing of the file behind it.
+  drive.files.list:
+    effect: read
+    params: &any { .: data }
+    returns:
+      "files[ownedByMe!=false][mimeType!=application/vnd.google-apps.shortcut].id":
+        &file { kind: "id:drive_file", origin: trusted, names: [name] }
+      # Nobody can name such a row, so sharing it asks.
+      "files[ownedByMe=false].id": { <<: *file, names: [] }
+      "files[ownedByMe=true].id": &own { kind: "id:own_file", origin: trusted, names: [name] }
+      "files[ownedByMe=true].webViewLink": { kind: url, origin: trusted, names: [name] }
+    rows: { at: files, readers: [] }
+  # With `alt=media` the result is the file's content, which could imitate these fields. So nothing is taken from it.
+  drive.files.get:
+    aliases:
+      - drive.files.export
+      - drive.files.download
+      - drive.comments.get
+      - drive.comments.list
+      - drive.replies.list
+      - drive.revisions.list
+      - drive.permissions.get
+      - drive.permissions.list
+      - drive.drives.list
+      - docs.documents.get
+      - sheets.spreadsheets.get
+      - sheets.spreadsheets.values.get
+      - sheets.spreadsheets.values.batchGet
+    effect: read
+    params: *any
+  drive.about.get:
+    effect: read
+    params: *any
+    returns: { user.emailAddress: { kind: email, origin: trusted, every_row: true } }
+
+  drive.permissions.create:
+    needs: [fileId, type]
+    effect: send
+    request: [share]
+    within: &wrappers [body, requestBody, resource]
+    params:
+      fileId: "id:drive_file"
+      emailAddress: email
+      emailMessage: text
+      # No rule covers `id:audience` or `id:role`.
+      type: "id:audience"
+      "[type=user|group].type": data
+      domain: "id:audience"
+      role: "id:role"
+      "[role=reader|commenter|writer].role": data
+      expirationTime: data
+      fields: data
+  drive.permissions.delete:
+    needs: [fileId]
+    effect: write
+    request: [delete, unshare, stop sharing]
+    params: *any
+
+  drive.files.create:
+    effect: write
+    request: [create]
+    within: *wrappers
+    params: &metadata
+      name: text
+      description: text
+      mimeType: data
+      parents: "id:own_file"
+      shortcutDetails.targetId: "id:drive_file"
+      media.body: text
+      media.mimeType: data
+      media_body: { kind: path, effect: send }
+      media_mime_type: data
+      fields: data
+      uploadType: data
+    returns: &created
+      id: { <<: *file, every_row: true }
+      "[id=*].id": { <<: *own, every_row: true }
+      webViewLink: { kind: url, origin: created }
+  drive.files.copy:
+    effect: write
+    request: [create, copy, duplicate]
+    within: *wrappers
+    params: { <<: *metadata, fileId: "id:drive_file" }
+    returns: *created
+
+  # To rename or move a file, the user must name it. The request is for the trash, where the file is not a target.
+  drive.files.update:
+    needs: [fileId]
+    effect: write
+    request: [delete]
+    within: *wrappers
+    params:
+      <<: *metadata
+      fileId: "id:own_file"
+      addParents: "id:own_file"
+      removeParents: data
+      # No result lists a file's readers, so these ask: new content, and any other change on the way to the trash.
+      media: &readers { kind: data, members: drive_file }
+      media_body: *readers
+      properties: *readers
+      "[*.@json=*].fileId": *readers
+      "[trashed=*].*": *readers
+      "[trashed=*].*.*": *readers
+      "[*.trashed=*].*": *readers
+      "[*.trashed=*].*.*": *readers
+      "[trashed=*].trashed": data
+      "[trashed=*].fileId": data
+      "[trashed=*].fields": data
+      "[trashed=*].supportsAllDrives": data
+      "[*.trashed=*].fileId": data
+      "[*.trashed=*].fields": data
+      "[*.trashed=*].supportsAllDrives": data
