@@ -92,6 +92,7 @@ accepts(rule, grant, target) if {
 	labels.accepted(rule, target)
 	grant in labels.requesting
 	not labels.leaks_to(target)
+	not labels.poses(target)
 } else if {
 	target.effect == "read"
 	"linked" in target.origins
@@ -107,7 +108,7 @@ accepts(rule, grant, target) if {
 	target.expanded
 }
 
-# Links and undeclared values say nothing of what a call is for.
+# Links and undeclared values say nothing of what a call is for. Nor does a repository say what may be done in it.
 has_destination if {
 	some target in input.targets
 	is_destination(target)
@@ -117,6 +118,7 @@ is_destination(target) if {
 	target.invalid
 } else if {
 	not target.kind in {"link", "undeclared"}
+	not target.needs_request
 }
 
 lacks_request if {
@@ -177,7 +179,10 @@ grants_with_label(target) := {grant |
 	matching.matches(rule, target)
 }
 
-label_refusals(target, grants) := array.concat(
+label_refusals(target, grants) := [["ask", "unknown_origin"]] if {
+	labels.poses(target)
+	not labels.leaks_to(target)
+} else := array.concat(
 	[["ask", "not_requested"] | count(grants & labels.requesting) == 0],
 	[["ask", "private_data"] | labels.leaks_to(target)],
 )

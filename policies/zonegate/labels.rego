@@ -36,8 +36,18 @@ leaks_to(target) if {
 	holds_private(target)
 }
 
+# METADATA
+# description: A stranger wrote in under the name of somebody whom the user knows.
+poses(target) if {
+	target.effect == "send"
+	not target.known
+	"tied" in target.origins
+}
+
 holds_private(target) if {
 	target.unseen
+} else if {
+	target.attaches
 } else if {
 	attaches_unnamed_file
 }

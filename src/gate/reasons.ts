@@ -30,6 +30,8 @@ const approveSession = (id: string): string => `${approve(id)} --session`;
 
 /** Why a value that the user might have meant does not count as theirs. It quotes no row, since the model reads it. */
 function whyUnnamed(target: Target | undefined): string | undefined {
+  if (target?.origins.includes(TIED) && !target.origins.includes('listed'))
+    return 'is a stranger who uses the name of somebody whom the user knows. Ask the user.';
   if (target?.origins.includes(TIED))
     return "fits the user's words no better than another row does. Ask the user which they mean.";
   if (target?.origins.includes('listed'))
@@ -72,7 +74,7 @@ const WORDINGS: Record<string, Wording> = {
     `${approveSession(id)}  # For a scheduled job or the MCP proxy, sign the grant with --unattended ("unattended: true").`,
   ],
   private_data: ({ it, id, target }) => [
-    `${it} is a stranger, and ${target?.unseen ? 'this session has read something that they could not see' : 'the call sends a file that the user did not name'}. Ask the user.`,
+    `${it} is a stranger, and ${target?.unseen ? 'this session has read something that they could not see' : target?.attaches ? 'the call hands over stored data' : 'the call sends a file that the user did not name'}. Ask the user.`,
     `${approveSession(id)}${target?.unseen ? `  # If anyone may see ${JSON.stringify(shortenText(target.unseen, 200))}, declare it public.` : ''}`,
   ],
   forbidden: ({ it, id }) => [

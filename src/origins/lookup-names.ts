@@ -66,10 +66,15 @@ export function lookupNamesOf(target: Destination, effect: Effect, heedsSpared =
     names.site = { url: withoutScheme(name), pages, host: hostName(target.host), linked: linkedName(target.host) };
   } else if (target.scheme === 'mailto' && !target.query) {
     names.own.push(nameOf({ kind: 'email', value: (target.path ?? '').toLowerCase() }));
-  } else if (target.kind === 'undeclared' || target.kind.startsWith('id:')) {
+  } else if (target.kind === 'undeclared' || target.kind.startsWith('id:') || isChatHandle(target)) {
     addIdentifierNames(target, names);
   }
   return names;
+}
+
+/** A channel that is given as Slack's id of it, or as `@ann`, stands in text with no `#`. */
+function isChatHandle({ kind, value }: Destination): boolean {
+  return kind === 'channel' && /^(?:@|[cdguw](?=[a-z]*\d)[a-z\d]{6,}$)/.test(value);
 }
 
 function addIdentifierNames({ kind, value }: Destination, names: LookupNames): void {

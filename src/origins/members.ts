@@ -43,9 +43,10 @@ export function membersOf(target: Target, evidence: string[]): Target[] {
   const members = [...new Set(evidence.filter((origin) => origin.startsWith(MEMBER)))].sort();
   if (!evidence.includes(LISTED) || evidence.includes(UNREADABLE) || members.length > limits.targetsPerCall)
     return [target];
+  const { kind: _kind, value: _value, members: _members, ...place } = target;
   return members.flatMap((member) => {
     const [, kind, value = ''] = /^@member (\S+) (.*)$/s.exec(member) ?? [];
     const parsed = ifValid(() => parseValue(kind as 'email', value, NO_SYMLINKS));
-    return parsed?.map((destination): Target => ({ ...destination, param: target.param, effect: 'send' })) ?? [target];
+    return parsed?.map((destination): Target => ({ ...destination, ...place })) ?? [target];
   });
 }

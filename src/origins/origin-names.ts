@@ -1,6 +1,6 @@
 /** A row of a trusted list that the user has not named. */
 export const LISTED = 'listed';
-/** Such a row, if the user's words fit it and another equally well. */
+/** Such a row, if the user's words fit it and another equally well. Or a sender who uses the name of such a row. */
 export const TIED = 'tied';
 /** A URL that stands in an allowed page, on that page's own host. */
 export const LINKED = 'linked';

@@ -8,6 +8,8 @@ import { entryOf } from '../util/maps.js';
 export interface Payload {
   value: unknown;
   rest: boolean;
+  /** The JSON or CSV text that `value` holds all of. */
+  parsed?: string | undefined;
 }
 
 const MOST_WRAPPERS = 4;
@@ -19,7 +21,7 @@ export function payloadOf(result: unknown, decode: Behaviour['decode']): Payload
   for (let depth = 0; depth < MOST_WRAPPERS; depth++) {
     const inner = unwrap(payload.value, decode === 'json');
     if (!inner) break;
-    payload = { value: inner.value, rest: payload.rest || inner.rest };
+    payload = { value: inner.value, rest: payload.rest || inner.rest, parsed: payload.parsed ?? inner.parsed };
   }
 
   const { value: text, rest } = payload;
@@ -36,7 +38,7 @@ function unwrap(value: unknown, wantsJson: boolean): Payload | undefined {
   const whole = (inner: unknown): Payload => ({ value: inner, rest: false });
   if (typeof value === 'string') {
     const parsed = wantsJson ? parsedOrSame(value) : value;
-    return parsed === value ? undefined : whole(parsed);
+    return parsed === value ? undefined : { ...whole(parsed), parsed: value };
   }
   if (isBlocks(value)) return { value: value[0].text, rest: value.length > 1 };
   if (!isObject(value)) return undefined;
@@ -57,7 +59,7 @@ function isBlocks(value: unknown): value is [{ text: string }, ...unknown[]] {
 
 function fromCsv(text: string, rest: boolean): Payload {
   try {
-    return { value: parseCsv(text, { columns: true, bom: true, skip_empty_lines: true }), rest };
+    return { value: parseCsv(text, { columns: true, bom: true, skip_empty_lines: true }), rest, parsed: text };
   } catch {
     return { value: [], rest: true };
   }

@@ -30,10 +30,20 @@ export function* phrasesIn(text: string): Generator<string> {
     starts = [...starts.slice(1 - RUN_WORDS), sigil ? [index, index - sigil.length] : [index]];
     previousEnd = index + word.length;
     for (const start of starts.flat()) {
-      if (start !== index || !isQuantity(text, index, word)) yield phraseName(text.slice(start, previousEnd));
+      if (start === index ? !isQuantity(text, index, word) : !isInsidePath(text, start, previousEnd))
+        yield phraseName(text.slice(start, previousEnd));
     }
   }
   for (const whole of [...findMarkedNumbers(text), ...findQuoted(text)]) yield phraseName(whole);
+}
+
+/** In `github.com/acme/shop/issues`, `acme/shop` is a repository and `shop/issues` is none. */
+function isInsidePath(text: string, start: number, end: number): boolean {
+  return (
+    text[start - 1] === '/' &&
+    /^[^/\s]+\/[^/\s]+$/.test(text.slice(start, end)) &&
+    !/(?:\.\w+|\/repos)\/$/.test(text.slice(Math.max(0, start - 30), start))
+  );
 }
 
 /** Whether a word is a number that may as well be an amount, a count or a date. */

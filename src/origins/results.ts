@@ -15,6 +15,7 @@ import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js'
 import { keyOf } from './keys.js';
 import { isEcho } from './lookup-names.js';
 import { saveMembers } from './members.js';
+import { namesakesAmong } from './namesakes.js';
 import { LINKED } from './origin-names.js';
 import { payloadOf } from './payload.js';
 import { type LabelledValue, type ResultRow, rowsOf } from './rows.js';
@@ -66,19 +67,17 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
     rows.push(...found);
     for (const value of news) labelled.push(value);
     if (!isAllowed) continue;
-    labels.push(...giveLabels(event, news));
+    labels.push(...giveLabels(event, [...news, ...(await namesakesAmong(parts, event, news))]));
     const trusted = values.filter(({ origin }) => origin === 'trusted');
     if (trusted.length > 0) lists.push(await takeTrustedRows(parts, event, trusted, { echoes, reading }));
   }
   const authored = await takeAuthored(event, isAllowed ? rows.flatMap((row) => row.written ?? []) : [], reading);
 
   // A trusted value must not enter D2 as a part of the JSON or CSV text that held it.
-  const shown = lists.length > 0 && !payload.rest ? payload.value : result;
-  const decoded = rows.flatMap((row) => row.decoded);
-  const scan = await scanned(
-    textOf([shown, decoded], new Set(lists.flatMap(({ texts }) => texts))),
-    decoded.length > 0 ? [result, decoded] : result,
-  );
+  const trusted = new Set([...lists.flatMap(({ texts }) => texts), ...(payload.parsed ? [payload.parsed] : [])]);
+  const decoded = [...rows.flatMap((row) => row.decoded), ...(payload.parsed ? [payload.value] : [])];
+  const shown = decoded.length > 0 ? [result, decoded] : result;
+  const scan = await scanned(textOf(shown, trusted), shown);
   for (const { destination } of labelled) scan.names.add(withoutScheme(nameOf(destination)));
   const linked = isAllowed
     ? linksOnOwnSite(scan, result, detail.pages ?? []).filter((name) => !echoes.has(keyOf(agent, name).short))

@@ -7,6 +7,7 @@ import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { nameOf, namesOf } from '../targets/names.js';
 import { shortenText } from '../targets/redact/shorten.js';
+import { entryOf } from '../util/maps.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { evidenceAmong, keysOf, type Moment, prohibit, takeStances } from './evidence.js';
 import { keyOf } from './keys.js';
@@ -159,6 +160,25 @@ export async function matchMessage(
     noteMatches(matches, at)(state);
   };
   return { change, values: valuesOf(matches), writes: takeStances(message, digests, SAID) };
+}
+
+/** For each of some keys: the digests of the values of one kind that contacts and the rows in `scopes` have under it. */
+export async function valuesByName(
+  store: Store,
+  { agent, at }: Moment,
+  kind: string,
+  keys: string[],
+  scopes: string[],
+): Promise<Map<string, string[]>> {
+  const byDigest = new Map(keys.map((key) => [digestOfKey(agent, key), key]));
+  const wanted = ['', ...scopes].flatMap((scope) => Array.from(byDigest.keys(), (digest) => scope + digest));
+  const values = new Map<string, string[]>();
+  for (const { key, row } of await store.all(rowsAmong({ keys: wanted, now: at }))) {
+    const stored: StoredRow = JSON.parse(row);
+    if (stored.kind === kind)
+      entryOf(values, byDigest.get(withoutScope(key)) ?? '', (): string[] => []).push(...stored.values);
+  }
+  return values;
 }
 
 const withoutScope = (key: string): string => key.slice(key.indexOf(':') + 1);

@@ -3,9 +3,9 @@ import type { Destination, ValueKind } from '../schema/target.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { parseValue } from '../targets/kinds/parse.js';
 import { NO_SYMLINKS, type Place } from '../targets/kinds/path.js';
-import { argumentsCalled } from '../targets/tools/arguments.js';
 import type { Behaviour, ResultField } from '../targets/tools/declarations.js';
-import { isKeyStep, isSet, plainKey, select, stepsOf } from '../targets/tools/selectors.js';
+import { fieldsCalled, isKeyStep, isSet, plainKey, select, stepsOf } from '../targets/tools/selectors.js';
+import { flatArguments } from '../targets/tools/wrappers.js';
 import { isDeeperThan, isObject, type JsonObject, parsedOrSame } from '../util/json.js';
 import { limits } from '../util/limits.js';
 import { ownWordsIn } from './authors.js';
@@ -53,7 +53,7 @@ export function rowsOf(
   args: JsonObject = {},
 ): { unread: (() => ResultRow)[]; rest: boolean } {
   const groups = Object.entries(rows.members ?? {}).filter(
-    ([, { unless = [] }]) => !unless.some((param) => isSet(argumentsCalled(args, param, within))),
+    ([, { unless = [] }]) => !unless.some((param) => isSet(fieldsCalled(flatArguments(args, within), param))),
   );
   const encoded = (rows.text ?? []).filter((selector) => selector.includes('@'));
   const selectors = [
@@ -232,10 +232,12 @@ export function partiesIn(text: string, kind?: ValueKind, place: Place = NO_SYML
 
 function isProven(part: unknown, proven: NonNullable<Behaviour['rows']>['proven']): boolean {
   if (typeof proven !== 'object') return proven === true;
-  return Object.entries(proven).every(([selector, wanted]) => {
-    const found = select(part, selector);
-    return found.length > 0 && found.every((value) => String(value).toLowerCase() === String(wanted).toLowerCase());
-  });
+  return [proven].flat().some((proof) =>
+    Object.entries(proof).every(([selector, wanted]) => {
+      const found = select(part, selector);
+      return found.length > 0 && found.every((value) => String(value).toLowerCase() === String(wanted).toLowerCase());
+    }),
+  );
 }
 
 function textOfRow(part: unknown, item: unknown, selectors: string[] | undefined): string {

@@ -25,7 +25,7 @@ import { SESSION_MEMORY } from './session-state.js';
 import type { StateChange } from './sessions.js';
 import { recordSightings, sourceTag } from './untrusted.js';
 import { scannedArguments, useBy, writtenNamesIn, writtenNamesOf } from './uses.js';
-import { keysOfParts } from './words/name-keys.js';
+import { keyOfChannel, keysOfNouns, keysOfParts } from './words/name-keys.js';
 import { vocabularyOf } from './words/vocabulary.js';
 
 const MOST_RUNNING = 50;
@@ -117,7 +117,10 @@ export async function takeTrustedRows(
       person ?? (isPerson && !GROUP_IDS.test(kind)),
       !isRepeated,
     );
-    for (const key of partial ? keysOfParts(names, vocabularyOf(reading.words)) : []) nameable.keys.add(key);
+    if (kind === 'channel' && !person) nameable.keys = new Set(Array.from(nameable.keys, keyOfChannel));
+    const partKeys =
+      partial === 'noun' ? keysOfNouns(names) : partial ? keysOfParts(names, vocabularyOf(reading.words)) : [];
+    for (const key of partKeys) nameable.keys.add(key);
     rows.push(nameable);
     for (const value of row) (every_row && !isRepeated && !historyOf(value) ? trusted : listed).push(value);
   }

@@ -7,6 +7,8 @@ import type { Vocabulary } from './vocabulary.js';
 //   =  as it was written, in any letter case
 //   !  written as a name: with capitals, or behind # or @, or in quotes
 //   ~  one word of a longer name, which can only mean a row that has no other
+//   #  where a channel stands: "#team", "in general", "the team channel"
+//   *  the noun in "the plan"
 
 const LONGEST_RUN = 4;
 const LONGEST_UNSPACED_RUN = 6;
@@ -19,6 +21,12 @@ const SPACE_BY_UNSPACED = new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, '
 /** These follow a name of one character. */
 const HONORIFICS = ['さん', '様', '先生', '总', '老师', '女士'];
 const TITLE = /^(?:mr|mrs|ms|dr|prof|herrn?|frau|phd|md|jr|mba|esq|sr|sra|mme)$/;
+
+const DETERMINER = /^(?:the|my|our|that|this|el|la|mi|le|mon|ma|den|die|das|mein\w*)$/;
+const AFTER_NOUN =
+  /^(?:with|to|for|from|in|into|on|as|and|that|which|now|please|too|doc|document|file|con|a|avec|mit|an)$/;
+const CHANNEL = /^(?:channels?|chats?|rooms?|groups?|canal(?:es)?|kanal|salon)$/;
+const BEFORE_CHANNEL = /^(?:in|into|on|from|en|dans|sur|im|summari[sz]e|read|check|join)$/;
 
 interface Word {
   text: string;
@@ -51,20 +59,11 @@ function runsIn(text: string, vocabulary: Vocabulary): Word[][] {
       isCommon,
       mayExtendName: !isCommon && (isCaseless || (hasCapital && /^\p{L}\p{Ll}+$/u.test(spelling))),
       followsSpace: text.slice(end, index) === ' ',
-      isProper:
-        hasCapital ||
-        isCaseless ||
-        /(?<!\w)[#@"'“‘「]$/.test(before) ||
-        isCalledChannel(text, index + spelling.length, word),
+      isProper: hasCapital || isCaseless || /(?<!\w)[#@"'“‘「]$/.test(before),
     });
     end = index + spelling.length;
   }
   return runs;
-}
-
-/** As "team" is in "the team channel". */
-function isCalledChannel(text: string, end: number, word: string): boolean {
-  return word.length > 3 && text.startsWith(' channel', end);
 }
 
 function joined(words: string[]): string {
@@ -72,6 +71,16 @@ function joined(words: string[]): string {
     .join(' ')
     .replace(/[-_.]+/g, ' ')
     .replace(SPACE_BY_UNSPACED, '');
+}
+
+function standsAsChannel(run: Word[], at: number): boolean {
+  const [before = '', after = ''] = [run[at - 1]?.text, run[at + 1]?.text];
+  if (run[at]?.isProper || [before, after].some((word) => CHANNEL.test(word) || IS_UNSPACED.test(word))) return true;
+  // "To" also stands before verbs.
+  if (BEFORE_CHANNEL.test(before) || (before === 'to' && (!after || AFTER_NOUN.test(after)))) return true;
+  return /^(?:and|or)$/.test(before)
+    ? at > 1 && standsAsChannel(run, at - 2)
+    : /^(?:and|or)$/.test(after) && CHANNEL.test(run[at + 3]?.text ?? '');
 }
 
 /** The keys of the names that a user's text may hold. */
@@ -88,6 +97,8 @@ export function nameKeysIn(text: string, vocabulary: Vocabulary): Set<string> {
       const name = joined([word.text]);
       const [before, after] = [run[start - 1], run[start + 1]];
       const isPartOfName = (word.followsSpace && before?.mayExtendName) || (after?.followsSpace && after.mayExtendName);
+      if (standsAsChannel(run, start)) keys.add(`#${name}`);
+      if (DETERMINER.test(before?.text ?? '') && (!after || AFTER_NOUN.test(after.text))) keys.add(`*${name}`);
       if (name.length < 2 || name.includes('@') || (word.isCommon && !word.isProper)) continue;
       if (word.isProper && !name.includes(' ') && isPartOfName) keys.add(`~${name}`);
       else for (const sign of word.isProper ? '=!' : '=') keys.add(sign + name);
@@ -145,5 +156,21 @@ export function keysOfParts(names: string[], vocabulary: Vocabulary): string[] {
       .slice(1)
       .flatMap((part, index) => (tells(part) || tells(parts[index]) ? joined([parts[index] ?? '', part]) : []));
     return [...parts.filter(tells), ...pairs].map((words) => `=${words}`);
+  });
+}
+
+/** The key of a channel whose name is one ordinary word. "The launch notes" do not mean #launch. */
+export function keyOfChannel(key: string): string {
+  return /^[=~][a-z]+$/.test(key) ? `#${key.slice(1)}` : key;
+}
+
+/** The keys by which "Launch plan v2.docx" is "the plan". */
+export function keysOfNouns(names: string[]): string[] {
+  return names.flatMap((name) => {
+    const words = foldWords(name)
+      .replace(/\.\w{1,5}$|\(.*\)/g, '')
+      .split(BETWEEN_PARTS);
+    const noun = words.findLast((word) => /^\p{L}{3,}$/u.test(word) && !/^(?:final|draft|copy|new|old)$/.test(word));
+    return noun ? [`*${noun}`] : [];
   });
 }

@@ -24,5 +24,13 @@ function readPack(folder: string): Pack {
   const tools = [pack, ...others.sort().map((name) => read(moreToolsSchema, name))].flatMap((file) =>
     Object.entries(file.tools),
   );
-  return { ...pack, tools: Object.fromEntries(tools.map(([name, tool]) => [name, { decode: 'json', ...tool }])) };
+  return {
+    ...pack,
+    tools: Object.fromEntries(
+      tools.map(([name, tool]) => [
+        name,
+        { decode: 'json', needs_request: tool.effect !== 'read' || undefined, ...tool },
+      ]),
+    ),
+  };
 }

@@ -4,23 +4,15 @@ import type { Position } from '../extract.js';
 import { isProseName, kindFromName, kindFromShape, mayHoldMessage } from '../guess.js';
 import { startsAsMail } from '../kinds/mail.js';
 import { canonicalPhone } from '../kinds/phone.js';
-import type { Behaviour, Param, ParamKind } from './declarations.js';
+import type { Behaviour, Param, ParamKind, Tool } from './declarations.js';
 import { fromForm, fromJson, textOfBase64 } from './decoders.js';
-import {
-  descend,
-  fieldsCalled,
-  keysLeafOf,
-  leafOf,
-  plainKey,
-  type SelectorTree,
-  treeOf,
-  withFilters,
-} from './selectors.js';
+import { descend, fieldsCalled, keysLeafOf, leafOf, type SelectorTree, treeOf, withFilters } from './selectors.js';
+import { flatArguments, flatEntriesOf, isWrapper, nameGivenTwice, unwrapped } from './wrappers.js';
 
 /** One value of a call, with the kind that its declaration or name gives it. */
 export interface Argument {
   /** `prose` is undeclared, but has a name such as `subject`. */
-  kind: ParamKind | 'key' | 'prose' | 'undecodable' | undefined;
+  kind: ParamKind | 'key' | 'prose' | 'undecodable' | 'ambiguous' | undefined;
   value: unknown;
   position: Position;
   declared?: Param;
@@ -34,7 +26,7 @@ const ADDRESS_FIELD = /^(?:email|address)$/i;
 const MOST_ENCODINGS = 4;
 
 /** Every leaf and key of `args`. Nothing is passed over for want of a declaration. */
-export function argumentsOf(args: JsonObject, { effect, params, cwd, within = [] }: Behaviour): Argument[] {
+export function argumentsOf(args: JsonObject, { effect, params, cwd, within, when }: Tool): Argument[] {
   const found: Argument[] = [];
   const root = [treeOf(params)];
   let encodings = 0;
@@ -58,6 +50,7 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within = []
     if (Array.isArray(value) && reading.kind !== 'argv') {
       for (const item of value) visit(item, branches, path, reading);
     } else if (isObject(value) && !wantsScalar(reading, branches, value)) {
+      if (branches.some(({ filters }) => filters.size > 0)) refuseAmbiguity(Object.entries(value), path);
       visitObject(value, withFilters(branches, value), path, reading);
     } else if (typeof value === 'string') {
       visitString(value, branches, path, reading);
@@ -99,7 +92,7 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within = []
     encodings--;
   }
 
-  function visitObject(object: JsonObject, branches: Branches, path: string, outer: Reading): void {
+  function visitObject(object: JsonObject, branches: Branches, path: string, outer: Reading, siblings = object): void {
     const isFree = outer.kind === 'text' || outer.kind === 'data';
     const keysReading = declared(keysLeafOf(branches));
     for (const [key, value] of Object.entries(object)) {
@@ -112,10 +105,20 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within = []
       if (keysReading) add(key, keysReading);
       else if (!PLAIN_NAME.test(key)) add(key, isFree ? outer : undeclared(param, 'key'));
 
-      const wrapped = path === '' && isWrapper(key, within) ? unwrapped(value) : undefined;
-      if (wrapped) visitObject(wrapped, withFilters([...next, ...root], wrapped), param, top);
-      else visit(joined(value, reading, object), next, param, reading);
+      const mayWrap = within !== undefined && object === filled && isWrapper(key, within);
+      const wrapped = mayWrap && unwrapped(key, value, within);
+      if (wrapped) visitObject(wrapped, [...next, ...branches], param, top, flat);
+      else if (mayWrap && typeof value === 'string' && /^\s*\{/.test(value))
+        add(value, undeclared(param, 'undecodable'));
+      else visit(joined(value, reading, siblings), next, param, reading);
     }
+  }
+
+  /** A filter or a case that one spelling satisfies must not speak for the other. */
+  function refuseAmbiguity(entries: [string, unknown][], path: string): void {
+    const name = nameGivenTwice(entries);
+    if (name !== undefined)
+      add(name, { kind: 'ambiguous', position: { param: path || name.slice(0, limits.nameChars), effect } });
   }
 
   function add(value: unknown, { kind, position, declared }: Reading): void {
@@ -124,26 +127,10 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within = []
 
   const top = declared(leafOf(root)) ?? undeclared('', undefined);
   const filled = withDefaults(args, params);
-  visitObject(filled, withFilters(root, filled), '', top);
+  const flat = flatArguments(filled, within);
+  if (within || when || root[0]?.filters.size) refuseAmbiguity(flatEntriesOf(filled, within), '');
+  visitObject(filled, withFilters(root, flat), '', top, flat);
   return found;
-}
-
-function isWrapper(key: string, within: string[]): boolean {
-  return within.some((name) => plainKey(name) === plainKey(key));
-}
-
-function unwrapped(value: unknown): JsonObject | undefined {
-  const inner = typeof value === 'string' ? fromJson(value) : value;
-  return isObject(inner) ? inner : undefined;
-}
-
-/** The values of a parameter in any spelling, at the top of the call or in its wrappers. */
-export function argumentsCalled(args: JsonObject, name: string, within: string[] = []): unknown[] {
-  const wrapped = within
-    .flatMap((wrapper) => fieldsCalled(args, wrapper))
-    .map(unwrapped)
-    .filter(isObject);
-  return [args, ...wrapped].flatMap((object) => fieldsCalled(object, name));
 }
 
 /** A value with the sibling that it is declared to come after, as in `owner/repo`. */

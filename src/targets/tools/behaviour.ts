@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../util/json.js';
 import type { Behaviour, Declarations } from './declarations.js';
 import { findPackTool } from './packs.js';
+import { flatArguments } from './wrappers.js';
 
 const UNDECLARED: Behaviour = { effect: 'send' };
 
@@ -13,9 +14,10 @@ export function behaviourOf(declarations: Declarations, name: string, args: Json
   const { tools } = declarations;
   const tool = Object.hasOwn(tools, name) ? tools[name] : findPackTool(declarations, name, args)?.tool;
   if (!tool?.when) return tool ?? UNDECLARED;
+  const flat = flatArguments(args, tool.within);
   let behaviour: Behaviour = tool;
   for (const [param, cases] of Object.entries(tool.when)) {
-    const value = args[param];
+    const value = flat[param];
     const chosen = typeof value !== 'object' && Object.hasOwn(cases, String(value)) ? cases[String(value)] : undefined;
     behaviour = {
       ...behaviour,

@@ -57,6 +57,8 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
   }
   const targets = [...distinct.values()];
   if (isUndeclared(behaviour)) targets.push(...unnamedRecipientsOf(tool, args, targets));
+  for (const flag of ['needs_request', 'attaches'] as const)
+    if (behaviour[flag]) for (const target of targets) target[flag] = true;
   return { effect: effectOf(behaviour, targets), delegates: behaviour.delegates ?? false, targets, carriesText };
 }
 
@@ -84,6 +86,8 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
       return typeof value === 'string'
         ? mimeTargets(value, position)
         : refuse('undeclared', 'it is not a mail message');
+    case 'ambiguous':
+      return refuse('undeclared', 'the call gives this name two values');
     case 'undecodable':
       return refuse('undeclared', 'it cannot be decoded');
     case 'command':

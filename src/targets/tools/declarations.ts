@@ -48,8 +48,8 @@ const resultFieldSchema = z.strictObject({
     }),
   /** For `trusted`: the fields beside it by which a user may name its row. */
   names: z.array(selectorSchema).optional(),
-  /** For `trusted`: a word of a name is enough, if it fits no other row. */
-  partial: z.boolean().optional(),
+  /** For `trusted`: a word of a name is enough, or only its noun, as in "the plan", if it fits no other row. */
+  partial: z.union([z.boolean(), z.literal('noun')]).optional(),
   /** For `trusted`: no row needs to be named. */
   every_row: z.boolean().optional(),
   /** For `trusted`: its row goes by a first or last name too, whatever its kind. */
@@ -63,6 +63,8 @@ const membersSchema = z.strictObject({
   /** The parameters that could hide some of them from the result. */
   unless: z.array(z.string()).optional(),
 });
+
+const proofSchema = z.record(selectorSchema, z.union([z.string(), z.number(), z.boolean()]));
 
 const expressionSchema = z.string().superRefine((source, context) => {
   try {
@@ -78,7 +80,7 @@ const rowsSchema = z
     at: selectorSchema.optional(),
     readers: z.array(selectorSchema).optional(),
     author: selectorSchema.optional(),
-    proven: z.union([z.boolean(), z.record(selectorSchema, z.union([z.string(), z.number(), z.boolean()]))]).optional(),
+    proven: z.union([z.boolean(), proofSchema, z.array(proofSchema)]).optional(),
     text: z.array(selectorSchema).optional(),
     members: z.record(groupSchema, membersSchema).optional(),
   })
@@ -98,6 +100,10 @@ const behaviourSchema = z.strictObject({
   public: z.boolean().optional(),
   /** The names of word lists, or words of its own. */
   request: wordListSchema.optional(),
+  /** It must be requested even if the user named its targets. */
+  needs_request: z.boolean().optional(),
+  /** It hands over stored data by its id, as forwarding and sharing do. */
+  attaches: z.boolean().optional(),
   delegates: z.boolean().optional(),
   cwd: z.string().optional(),
 });

@@ -11,6 +11,7 @@ export const DECODERS = new Map<string, Decoder>([
   ['@json', fromJson],
   ['@base64', (text) => bytesOfBase64(text)?.toString()],
   ['@form', fromForm],
+  ['@list', (text) => text.split(',').map((item) => item.trim())],
   ['@dmarc', dmarcVerdictOf],
 ]);
 

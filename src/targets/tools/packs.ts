@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { JsonObject } from '../../util/json.js';
 import { entryOf } from '../../util/maps.js';
-import { argumentsCalled } from './arguments.js';
 import type { Declarations, Pack, Packs, Tool } from './declarations.js';
-import { isSet } from './selectors.js';
+import { fieldsCalled, isSet } from './selectors.js';
+import { flatArguments } from './wrappers.js';
 
 export interface PackTool {
   pack: string;
@@ -63,7 +63,8 @@ function finderOf(packs: Packs): (name: string) => PackTool[] {
 export function findPackTool({ packs }: Declarations, name: string, args?: JsonObject): PackTool | undefined {
   if (!packs) return undefined;
   return entryOf(finders, packs, () => finderOf(packs))(name).find(
-    ({ tool: { needs = [], within } }) => !args || needs.every((param) => isSet(argumentsCalled(args, param, within))),
+    ({ tool: { needs = [], within } }) =>
+      !args || needs.every((param) => isSet(fieldsCalled(flatArguments(args, within), param))),
   );
 }
 

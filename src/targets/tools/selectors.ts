@@ -14,7 +14,7 @@ export interface SelectorTree<Leaf> {
 }
 
 const FILTER = /^\[([^\]=]+?)(!?)=([^\]]*)\]$/;
-const STEP = /\[[^\]=]+=[^\]]*\]|(?:[^.[]|\[(?![^\]=]+=[^\]]*\]))+/g;
+const STEP = /\[[^\]=]+=[^\]]*\]|(?:\\\.|[^.[]|\[(?![^\]=]+=[^\]]*\]))+/g;
 
 const trees = new WeakMap<object, SelectorTree<unknown>>();
 const steps = new LRUCache<string, string[]>({ max: 5000 });
@@ -42,10 +42,10 @@ export function treeOf<Leaf>(selectors: Record<string, Leaf> = {}): SelectorTree
       let node = root;
       for (const step of stepsOf(selector)) {
         const decoder = DECODERS.get(step);
-        if (isKeyStep(step)) keyed.push([node, step]);
+        if (isKeyStep(step)) keyed.push([node, keyOf(step)]);
         node = decoder
           ? entryOf(node.decoders, decoder, empty)
-          : entryOf(FILTER.test(step) ? node.filters : node.children, step, empty);
+          : entryOf(FILTER.test(step) ? node.filters : node.children, keyOf(step), empty);
       }
       node.leaf = { selector: stepsOf(selector).filter(isKeyStep).join('.') || '.', value };
     }
@@ -96,7 +96,11 @@ function follow(value: unknown, step: string): unknown {
   if (step === '@keys') return Object.keys(value);
   if (step === '*') return Object.values(value);
   if (step.startsWith('[') && FILTER.test(step)) return passes(value, step) ? value : undefined;
-  return Object.hasOwn(value, step) ? [value[step]] : undefined;
+  return Object.hasOwn(value, keyOf(step)) ? [value[keyOf(step)]] : undefined;
+}
+
+function keyOf(step: string): string {
+  return FILTER.test(step) ? step : step.replaceAll('\\.', '.');
 }
 
 /** The fields of `object` that are called `name` in any spelling. */
@@ -112,9 +116,13 @@ export function isSet(value: unknown): boolean {
 
 function passes(object: JsonObject, filter: string): boolean {
   const [, path = '', not, choices = ''] = FILTER.exec(filter) ?? [];
-  const wanted = choices.toLowerCase().split('|');
+  const isChoice = (text: string): boolean =>
+    choices
+      .toLowerCase()
+      .split('|')
+      .some((choice) => (choice.endsWith('*') ? text.startsWith(choice.slice(0, -1)) : text === choice));
   const fits = (value: unknown): boolean =>
-    choices === '*' ? isSet(value) : typeof value !== 'object' && wanted.includes(String(value).trim().toLowerCase());
+    choices === '*' ? isSet(value) : typeof value !== 'object' && isChoice(String(value).trim().toLowerCase());
   // A tool may heed `replyAll` for `reply_all`, or ignore it. So another spelling counts only as a sign that a switch is on.
   const isOn = !not && choices === '*' && isSet(fieldsCalled(object, path));
   return isOn || select(object, path).some(fits) === !not;
