@@ -26,11 +26,16 @@ const ANY_HOST = 'any-host';
 export function patternOf({ kind, match, from }: Rule, place: Place): Pattern {
   refuseControls(match);
   if (kind === 'command') return commandPattern(match, from);
-  if (!match.includes('*')) return exactPattern(parseValue(kind, match, place));
+  if (!match.includes('*')) return exactPattern(parseValue(kind, match, asSpelled(place)));
   if (kind === 'path' || (kind === 'url' && isFileUrl(match))) return pathPattern(match, place);
   if (kind === 'url' || kind === 'link') return urlPattern(kind, match);
   if (kind === 'email') return emailPattern(match);
   return namePattern(kind === 'channel' ? parseChannel(match) : parseId(kind, match));
+}
+
+/** A rule names the file as it is spelled, even if its folder holds that name in another Unicode form. */
+function asSpelled(place: Place): Place {
+  return { ...place, files: { ...place.files, entries: () => undefined } };
 }
 
 function pattern(kind: string, match: string, test: Test, at: Anchor['at'], text: string): Pattern {
