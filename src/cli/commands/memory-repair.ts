@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { requestJson, requestStream } from '../../client/transport.js';
 import {
@@ -9,6 +8,7 @@ import {
   type Suspension,
 } from '../../schema/memory-answers.js';
 import { messageOf, parseOrThrow, ZonegateError } from '../../util/errors.js';
+import { linesOf } from '../../util/lines.js';
 import { runsOf } from '../../util/slices.js';
 import { readText } from '../../util/text-file.js';
 import { agentOption, jsonOption, withQuery } from '../options.js';
@@ -92,7 +92,7 @@ async function stops({ agent, json }: Options): Promise<void> {
 function exportAll({ agent }: Options): Promise<void> {
   return withSidecar(async ({ endpoint }) => {
     const input = await requestStream(endpoint, 'GET', withQuery('/v1/memory/export', { agent }));
-    for await (const line of createInterface({ input })) print(line);
+    for await (const line of linesOf(input)) print(line);
   });
 }
 
