@@ -4,39 +4,14 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { workspaceGrant } from '../../src/grants/workspace.js';
 import { approvalOf } from '../../src/review/offer.js';
-import { cliIn, MAIN } from '../support/cli.js';
+import { cliIn } from '../support/cli.js';
+import { connect, reference, textOf } from './mcp-host.js';
 import { ANN, auditOf, EVE, mailSidecar, POISON, stoppedUrl } from './support.js';
-
-const reference = (name, ...args) => [
-  '--',
-  process.execPath,
-  fileURLToPath(new URL(`../../node_modules/@modelcontextprotocol/server-${name}/dist/index.js`, import.meta.url)),
-  ...args,
-];
-
-async function connect({ url, token }, args, { elicit, ...options } = {}) {
-  const client = new Client(
-    { name: 'host', version: '1' },
-    { capabilities: elicit && { elicitation: {} }, ...options },
-  );
-  if (elicit) client.setRequestHandler('elicitation/create', elicit);
-  const env = { ZONEGATE_URL: url, ZONEGATE_TOKEN: token };
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp', ...args], env, stderr: 'ignore' }),
-  );
-  onTestFinished(() => client.close());
-  return { client, call: (name, args, more) => client.callTool({ name, arguments: args, ...more }) };
-}
-
-const textOf = ({ content }) => content.map((block) => block.text).join('');
 
 /** A mail server on Streamable HTTP that speaks both revisions. */
 async function mailServer() {
@@ -83,7 +58,6 @@ test('the filesystem server works inside a grant, and what it read is untrusted'
   await call('write_file', { path: join(workspace, 'a.txt'), content: 'v1.2' });
   await call('edit_file', { path: join(workspace, 'a.txt'), edits: [{ oldText: 'v1.2', newText: '/etc/x' }] });
   expect(readFileSync(join(workspace, 'a.txt'), 'utf8')).toBe('/etc/x');
-  // The server resolves a relative path from its own folder, which the proxy cannot know.
   for (const path of [join(folder, 'outside.txt'), 'outside.txt']) {
     expect(await call('write_file', { path, content: '' })).toMatchObject({ isError: true });
   }

@@ -31,7 +31,10 @@ export function register(program: Command): void {
       new Option('--session <name>', 'share the session of a host (default: a new one)').env('ZONEGATE_SESSION'),
     )
     .option('--role <role>', 'make every call in this role')
-    .option('--cwd <dir>', 'where the server resolves relative paths (default: refuse them)')
+    .option(
+      '--cwd <dir>',
+      'where the server resolves relative paths (default: refuse them, unless it is the filesystem server)',
+    )
     .option('--wait <duration>', 'where the host cannot prompt, hold a call this long for a signed approval', duration)
     .addOption(connectionOption())
     .addHelpText('after', EXAMPLES)
@@ -40,12 +43,12 @@ export function register(program: Command): void {
 
 async function serve(command: string[], options: McpOptions): Promise<void> {
   const upstream = upstreamOf(command, options);
-  const [{ McpProxy }, { transportTo }] = await Promise.all([
+  const [{ McpProxy }, { lastingTransportTo }] = await Promise.all([
     import('../../client/adapters/mcp/proxy.js'),
     import('../../client/adapters/mcp/upstream.js'),
   ]);
   const warn = (message: string): void => note(`zonegate: ${inert(message)}`);
-  const server = transportTo(upstream);
+  const server = lastingTransportTo(upstream);
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close().finally(() => process.exit()));
   await new McpProxy({
     zonegate: new Zonegate(readConnection(options.connection)),

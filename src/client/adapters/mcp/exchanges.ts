@@ -1,4 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import type { JSONRPCRequest, JSONRPCResponse, RequestId } from '@modelcontextprotocol/client';
+
+/** A request of the proxy's own, under an id that neither side uses. */
+export function ownRequest(method: string, params?: JSONRPCRequest['params']): JSONRPCRequest {
+  return { jsonrpc: '2.0', id: `zonegate-${randomUUID()}`, method, params };
+}
 
 /** Requests that await a response from one side. */
 export class Exchanges {

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import {
   INVALID_REQUEST,
@@ -8,6 +7,7 @@ import {
   parseJSONRPCMessage,
   type RequestId,
 } from '@modelcontextprotocol/client';
+import { jsonLine, linesOf } from '../../../util/lines.js';
 
 /** Handles one message, and gives the response if it is a request that was not cancelled. */
 export type Handler = (message: JSONRPCMessage) => Promise<JSONRPCResponse | undefined>;
@@ -17,7 +17,7 @@ export function errorResponse(id: RequestId | undefined, code: number, message: 
 }
 
 export function writeLine(output: Writable, value: unknown): void {
-  output.write(`${JSON.stringify(value)}\n`);
+  output.write(jsonLine(value));
 }
 
 /**
@@ -49,7 +49,7 @@ export async function serveLines(input: Readable, output: Writable, handle: Hand
   }
 
   const underWay = new Set<Promise<void>>();
-  for await (const line of createInterface({ input })) {
+  for await (const line of linesOf(input)) {
     if (line.trim() === '') continue;
     const work: Promise<void> = answerLine(line).finally(() => underWay.delete(work));
     underWay.add(work);

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -7,15 +6,16 @@ import {
   type JSONRPCMessage,
   type JSONRPCRequest,
   type JSONRPCResponse,
-  type RequestId,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { type JsonObject, stringsIn } from '../../../util/json.js';
+import { isObject, type JsonObject, stringsIn } from '../../../util/json.js';
 import type { Session, SessionOptions, Zonegate } from '../../index.js';
-import { withoutMedia } from '../results.js';
-import { Exchanges } from './exchanges.js';
+import { viewOfResult, withoutMedia } from '../results.js';
+import { Exchanges, ownRequest } from './exchanges.js';
+import { FILESYSTEM_SERVER, withAbsolutePaths } from './filesystem-paths.js';
 import { errorResponse, serveLines, writeLine } from './lines.js';
 import { ParamHeaders } from './param-headers.js';
+import { Tasks, toolResultIn } from './tasks.js';
 import { ToolCalls } from './tool-calls.js';
 
 export interface ProxyOptions extends SessionOptions {
@@ -41,12 +41,15 @@ export class McpProxy {
   readonly #toHost = new Exchanges();
   readonly #underWay = new Map<unknown, AbortController>();
   readonly #headers = new ParamHeaders();
+  readonly #tasks = new Tasks();
   readonly #toolCalls: ToolCalls;
   readonly #guard: string;
   #capabilities: unknown;
+  /** The server's own name, once it has answered `initialize`. */
+  #serverName: Promise<unknown> | undefined;
 
   constructor(private readonly options: ProxyOptions) {
-    this.#toolCalls = new ToolCalls(options.prefix);
+    this.#toolCalls = new ToolCalls(options.prefix, this.#tasks);
     this.#guard = `mcp:${options.name}`;
   }
 
@@ -99,7 +102,7 @@ export class McpProxy {
     try {
       const response = await (request.method === 'tools/call'
         ? this.#call(request, signal)
-        : this.#relay(request, signal));
+        : (this.#tasks.answer(request) ?? this.#relay(request, signal)));
       return signal.aborted ? undefined : response;
     } catch (error) {
       return signal.aborted ? undefined : errorResponse(id, INTERNAL_ERROR, (error as Error).message);
@@ -108,22 +111,34 @@ export class McpProxy {
     }
   }
 
-  #call(request: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
-    void this.options.zonegate.connection.checkIn(this.#guard, 'call');
+  async #call(given: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
+    const { zonegate, cwd } = this.options;
+    void zonegate.connection.checkIn(this.#guard, 'call');
+    const isFilesystem = (await this.#serverName) === FILESYSTEM_SERVER;
+    const askServer = (method: string, params: JsonObject): Promise<JSONRPCResponse> =>
+      this.#forward(ownRequest(method, params), signal);
+    const request = isFilesystem ? await withAbsolutePaths(given, askServer, cwd) : given;
+    const session = this.#sessionOf(request, isFilesystem ? null : cwd);
     return this.#toolCalls.handle(request, {
-      session: this.#sessionOf(request),
+      session,
       signal,
       capabilities: this.#capabilities,
       forward: (allowed) => this.#forward(allowed, signal),
       askHost: (method, params) => this.#askHost(method, params, signal),
+      report: (value) => this.#report(session, `tools/call ${request.params?.name}`, value),
     });
   }
 
-  /** Resources, prompts, a task's result and even the tools' descriptions all reach the model. */
+  /** Resources, prompts, a task's status and even the tools' descriptions all reach the model. */
   async #relay(request: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
     const { method, params } = request;
-    if (method === 'initialize') this.#capabilities = params?.capabilities;
-    const response = await this.#forward(request, signal);
+    const responding = this.#forward(request, signal);
+    if (method === 'initialize') {
+      this.#capabilities = params?.capabilities;
+      this.#serverName = responding.then(serverNameIn, () => undefined);
+    }
+    const response = await responding;
+    if (await this.#reportTaskEnd(request, response)) return response;
     if ('error' in response) return response;
     const { result } = response;
     if (method === 'initialize') this.options.server.setProtocolVersion?.(String(result.protocolVersion));
@@ -131,8 +146,22 @@ export class McpProxy {
     const what = [method, params?.uri ?? params?.name].filter(Boolean).join(' ');
     const isHandshake = method === 'initialize' || method === 'server/discover';
     const describesServer = isHandshake || method === 'tools/list' || method === 'prompts/list';
-    await this.#report(this.#sessionOf(request), what, isHandshake ? result.instructions : result, describesServer);
-    return response;
+    const session = this.#tasks.find(params)?.session ?? this.#sessionOf(request);
+    await this.#report(session, what, isHandshake ? result.instructions : result, describesServer);
+    return method === 'tasks/list' ? { ...response, result: this.#tasks.withRefused(result) } : response;
+  }
+
+  /** A task's result is that of its call, so the tool's declaration applies to it. Gives false for any other response. */
+  async #reportTaskEnd({ method, params }: JSONRPCRequest, response: JSONRPCResponse): Promise<boolean> {
+    const task = this.#tasks.find(params);
+    if (task?.call === undefined) return false;
+    const { session, call } = task;
+    const result = 'result' in response ? toolResultIn(method, response.result) : undefined;
+    const failure = method === 'tasks/result' && 'error' in response ? { error: response.error } : undefined;
+    if (!result && !failure) return false;
+    task.call = undefined;
+    await session.result(call, result ? viewOfResult(result) : failure);
+    return true;
   }
 
   #forward(request: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
@@ -146,12 +175,11 @@ export class McpProxy {
 
   #askHost(method: string, params: JsonObject, signal: AbortSignal): Promise<JSONRPCResponse> {
     const { output } = this.options;
-    const id: RequestId = `zonegate-${randomUUID()}`;
-    const request = { jsonrpc: '2.0' as const, id, method, params };
+    const request = ownRequest(method, params);
     return this.#toHost
       .start(request, () => writeLine(output, request), signal)
       .catch((error: unknown) => {
-        writeLine(output, { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
+        writeLine(output, { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: request.id } });
         throw error;
       });
   }
@@ -159,8 +187,8 @@ export class McpProxy {
   #fromServer(message: JSONRPCMessage): void {
     // A response that nothing awaits could pass for the result of a call that is still being checked.
     if (!('method' in message)) return void this.#toServer.finish(message);
-    if (message.method === 'sampling/createMessage')
-      void this.#report(this.#sessionOf(), message.method, message.params);
+    if (message.method === 'sampling/createMessage' || message.method.startsWith('notifications/tasks'))
+      void this.#report(this.#tasks.find(message.params)?.session ?? this.#sessionOf(), message.method, message.params);
     writeLine(this.options.output, message);
   }
 
@@ -172,9 +200,13 @@ export class McpProxy {
       .catch(({ message }) => this.options.warn(message));
   }
 
-  #sessionOf(request?: JSONRPCRequest): Session {
-    const { zonegate, session, cwd, role, parent, wait, onWait } = this.options;
+  #sessionOf(request?: JSONRPCRequest, cwd = this.options.cwd): Session {
+    const { zonegate, session, role, parent, wait, onWait } = this.options;
     const named = request?.params?._meta?.[SESSION_META_KEY];
     return zonegate.session(typeof named === 'string' ? named : session, { cwd, role, parent, wait, onWait });
   }
+}
+
+function serverNameIn(response: JSONRPCResponse): unknown {
+  return 'result' in response && isObject(response.result.serverInfo) ? response.result.serverInfo.name : undefined;
 }

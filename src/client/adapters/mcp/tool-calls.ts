@@ -10,6 +10,7 @@ import { canonicalJson, isObject, type JsonObject } from '../../../util/json.js'
 import { type Question, Refusal, type Session } from '../../index.js';
 import { WHAT_A_YES_DOES } from '../../refusal.js';
 import { viewOfResult } from '../results.js';
+import type { Tasks } from './tasks.js';
 
 /** What a tool call needs from the proxy around it. */
 export interface Line {
@@ -19,6 +20,8 @@ export interface Line {
   capabilities: unknown;
   forward(request: JSONRPCRequest): Promise<JSONRPCResponse>;
   askHost(method: string, params: JsonObject): Promise<JSONRPCResponse>;
+  /** Reports what the server said that is not yet the call's result. */
+  report(value: unknown): Promise<void>;
 }
 
 const INPUT_REQUIRED = 'input_required';
@@ -31,7 +34,10 @@ export class ToolCalls {
   readonly #asked = new LRUCache<string, Question>({ max: 1000, ttl: 15 * 60_000 });
   readonly #continuing = new LRUCache<string, string>({ max: 1000, ttl: 15 * 60_000 });
 
-  constructor(private readonly prefix: string) {}
+  constructor(
+    private readonly prefix: string,
+    private readonly tasks: Tasks,
+  ) {}
 
   async handle(given: JSONRPCRequest, line: Line): Promise<JSONRPCResponse> {
     const { session, signal } = line;
@@ -71,14 +77,19 @@ export class ToolCalls {
         const inputRequests = { [INPUT_KEY]: { method: 'elicitation/create', params: formOf(question) } };
         return answer({ resultType: INPUT_REQUIRED, inputRequests, requestState: state });
       }
-      const content = [{ type: 'text', text: Refusal.unchecked(tool, error).message }];
-      return answer({ ...(capabilities ? { resultType: 'complete' } : {}), content, isError: true });
+      const text = Refusal.unchecked(tool, error).message;
+      const refusal = { content: [{ type: 'text', text }], isError: true };
+      if (capabilities) return answer({ resultType: 'complete', ...refusal });
+      // In the 2025 revision, a host that asks for a task takes nothing else.
+      return answer(isObject(params.task) ? this.tasks.refuse(refusal, text) : refusal);
     }
 
     const response = await line.forward(request);
     if ('error' in response) await session.result(call, { error: response.error });
-    else if (response.result.resultType !== INPUT_REQUIRED) await session.result(call, viewOfResult(response.result));
-    else this.#continuing.set(keyFor(response.result.requestState), call);
+    else if (response.result.resultType === INPUT_REQUIRED)
+      this.#continuing.set(keyFor(response.result.requestState), call);
+    else if (this.tasks.start(response.result, { session, call })) await line.report(response.result);
+    else await session.result(call, viewOfResult(response.result));
     return response;
   }
 }
