@@ -1,28 +1,20 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
+import { COMMAND } from '../../src/cli/hosts/host.js';
+import { mcp as host } from '../../src/cli/hosts/mcp.js';
+import { readSettings, writeSettings } from '../../src/cli/hosts/settings-file.js';
 import { declarationsSchema } from '../../src/targets/tools/declarations.js';
 import { parseYaml } from '../../src/util/yaml.js';
 import { cliIn } from '../support/cli.js';
-import { scratchFolder } from '../support/scratch.js';
+import { failures, userWith } from './setup-user.js';
 
 const FILESYSTEM = fileURLToPath(
   new URL('../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js', import.meta.url),
 );
-
-function userWith(path, text) {
-  const folder = join(scratchFolder(), "it's me");
-  const file = join(folder, path);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text, { mode: 0o640 });
-  const cli = cliIn(folder, { HOME: folder, CLAUDE_CONFIG_DIR: '' });
-  return { cli, folder, file, settings: () => JSON.parse(readFileSync(file, 'utf8')) };
-}
-
-const failures = async (cli) =>
-  JSON.parse((await cli.run(['doctor', '--json'])).stdout).flatMap(({ ok, detail }) => (ok ? [] : detail));
 
 test("Claude Code's settings keep what they had, and their commands guard it", async () => {
   const own = { matcher: 'Bash', hooks: [{ type: 'command', command: 'lint' }] };
@@ -89,6 +81,56 @@ test('each local MCP server is put behind the proxy once, and checks in when it 
   expect(await failures(cli)).toEqual([expect.stringContaining('has not checked in')]);
   execFileSync(command, args, { cwd: folder, env, input: '', stdio: 'pipe' });
   expect(await failures(cli)).toEqual([]);
+});
+
+const MIXED = `\uFEFF// Mine
+{
+\t"big": 12345678901234567890,
+\t"context_servers": {
+\t\t"flat": { "command": "x", "command": "npx", "args": [ // why
+\t\t\t"-y", /* pinned */ "a@1", // last
+\t\t], },
+\t\t"nested": { "command": { "path": "uvx", "args": [], "env": { "A": "1" } } },
+\t},
+\t"mcp": {
+\t\t"list": { "type": "local", "command": ["node", "/other/cli/main.js", "mcp"], "enabled": false },
+\t\t"servers": { "code": { "command": "node", "args": ["files.js", "/src/zonegate", "mcp"] } },
+\t},
+\t"projects": { "/w/mcp/servers": { "mcpServers": { "local": { "command": "npx", "args": ["b"] } } } },
+\t"mcpServers": { "memory": { "command": "npx", "args": ["-y", "zonegate", "memory", "serve"] } },
+}
+`.replaceAll('\n', '\r\n');
+
+test('servers are wrapped wherever and however a host writes them, and undoing it restores every byte', () => {
+  const { file } = userWith('settings.json', MIXED);
+  function savedAfter(change) {
+    const settings = readSettings(file, host);
+    change(settings);
+    writeSettings(file, settings, host);
+    return readFileSync(file, 'utf8');
+  }
+  const wrap = (settings) => host.configure(settings, '/hosts/mcp.json', []);
+  const first = savedAfter(wrap);
+  const { context_servers: zed, mcp, projects, mcpServers } = parse(first.slice(1));
+  const proxy = (name) => [COMMAND[1], 'mcp', '--connection', '/hosts/mcp.json', '--name', name, '--'];
+  expect([
+    zed.flat,
+    zed.nested.command,
+    mcp.list.command,
+    mcp.servers.code.args,
+    projects['/w/mcp/servers'].mcpServers.local.args,
+  ]).toEqual([
+    { command: process.execPath, args: [...proxy('flat'), 'npx', '-y', 'a@1'] },
+    { path: process.execPath, args: [...proxy('nested'), 'uvx'], env: { A: '1' } },
+    [process.execPath, ...proxy('list'), 'node', '/other/cli/main.js', 'mcp'],
+    [...proxy('code'), 'node', 'files.js', '/src/zonegate', 'mcp'],
+    [...proxy('local'), 'npx', 'b'],
+  ]);
+  expect(mcpServers.memory.command).toBe('npx');
+
+  expect(host.guards(readSettings(file, host))).toEqual(['mcp:flat', 'mcp:nested', 'mcp:code', 'mcp:local']);
+  expect(savedAfter(wrap)).toBe(first);
+  expect(savedAfter(host.undo)).toBe(MIXED);
 });
 
 test('tools suggest drafts valid declarations from a real server', async () => {

@@ -5,9 +5,11 @@ import type { CheckIn } from '../../server/check-ins.js';
 import { messageOf } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
 import { canonicalJson } from '../../util/json.js';
+import { quoted } from '../../util/quote.js';
 import { SECOND } from '../../util/time.js';
-import { type Host, readSettings } from '../hosts/host.js';
+import type { Host } from '../hosts/host.js';
 import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
+import { readSettings } from '../hosts/settings-file.js';
 import { duration, jsonOption } from '../options.js';
 import { print, printJson, shortTime, tabulate } from '../output.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
@@ -76,24 +78,28 @@ async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Pro
 function examineSettings(
   name: string,
   host: Host,
-  { files }: Install,
+  { files, except }: Install,
   connection: string,
 ): { guards: Set<string>; problems: Finding[] } {
   const guards = new Set(host.guards({}));
   const problems: Finding[] = [];
   for (const file of files) {
     try {
-      const settings = readSettings(file);
+      const settings = readSettings(file, host);
       const wanted = structuredClone(settings);
-      host.configure(wanted, connection, (message) => problems.push(bad(name, message)));
+      for (const { ok, text } of host.configure(wanted, connection, except?.[file] ?? []))
+        if (!ok) problems.push(bad(name, `In ${file}, ${text}`));
       if (canonicalJson(wanted) !== canonicalJson(settings)) {
-        problems.push(bad(name, `${file} lacks part of the guard. Run: zonegate setup ${name} --file ${file}`));
+        problems.push(bad(name, `${file} lacks part of the guard. Run: zonegate setup ${name} --file ${quoted(file)}`));
       }
       const disabled = host.disables?.(settings);
       if (disabled) problems.push(bad(name, `${file} switches the guard off: ${disabled}.`));
       for (const guard of host.guards(settings)) guards.add(guard);
     } catch (error) {
-      problems.push(bad(name, messageOf(error)));
+      const forget = host.undo
+        ? `. If it is no longer used, run: zonegate setup ${name} --undo --file ${quoted(file)}`
+        : '';
+      problems.push(bad(name, `${file}: ${messageOf(error).replace(`${file} is`, 'it is')}${forget}`));
     }
   }
   return { guards, problems };

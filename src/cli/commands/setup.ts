@@ -1,6 +1,6 @@
-import { copyFileSync, existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { Argument, type Command } from 'commander';
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { Argument, type Command, Option } from 'commander';
 import { DEFAULT_PORT } from '../../client/transport.js';
 import { canonicalRules } from '../../grants/rules.js';
 import { GRANT_TYPE } from '../../schema/grant.js';
@@ -8,11 +8,12 @@ import type { Caller } from '../../schema/token.js';
 import { localFileSystem } from '../../targets/kinds/file-system.js';
 import { messageOf, ZonegateError } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
-import type { JsonObject } from '../../util/json.js';
+import { canonicalJson, type JsonObject } from '../../util/json.js';
 import { describeTerms } from '../describe.js';
-import { type Host, readSettings, writeJson } from '../hosts/host.js';
+import type { Host, Outcome } from '../hosts/host.js';
 import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
-import { agentOption, duration, expiryIn } from '../options.js';
+import { readSettings, writeJson, writeSettings } from '../hosts/settings-file.js';
+import { agentOption, duration, expiryIn, repeated } from '../options.js';
 import { inert, note, printJson } from '../output.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 import { openSigner } from '../signer.js';
@@ -20,10 +21,17 @@ import { openSigner } from '../signer.js';
 interface SetupOptions {
   file?: string;
   print?: boolean;
+  except?: string[];
+  undo?: boolean;
   url?: string;
   agent: string;
   grant: boolean;
   for?: number;
+}
+
+interface Configured {
+  settings: JsonObject;
+  outcomes: Outcome[];
 }
 
 export function register(program: Command): void {
@@ -33,6 +41,8 @@ export function register(program: Command): void {
     .addArgument(new Argument('<host>').choices(Object.keys(HOSTS)))
     .option('--file <file>', "the host's settings (default: its usual place; mcp has none, and prints)")
     .option('--print', 'print the settings to merge by hand, and write none')
+    .option('--except <server>', 'mcp: leave this server unguarded (repeatable)', repeated)
+    .addOption(new Option('--undo', 'mcp: take the proxy out of --file again').conflicts(['print', 'except']))
     .option('--url <url>', 'where the host finds the sidecar (default: where it runs now, or will)')
     .addOption(agentOption())
     .option('--no-grant', 'sign nothing')
@@ -44,37 +54,71 @@ async function setUp(name: string, options: SetupOptions): Promise<void> {
   const host = HOSTS[name] as Host;
   const connection = installFile(openHome(), name);
   const file = options.file === undefined ? host.defaultFile?.() : resolve(options.file);
+  if (!host.undo && (options.undo || options.except))
+    throw new ZonegateError('invalid_request', '--undo and --except are only for mcp');
+  if (options.undo) return undo(host, connection, file);
   const target = options.print ? undefined : file;
   if (file && !host.defaultFile && !existsSync(file)) throw new ZonegateError('invalid_file', `${file} does not exist`);
+  const earlier = readInstall(connection);
+  const except = options.except ?? earlier?.except?.[file ?? ''] ?? [];
   // A host's whole settings may hold secrets, so only what is added is printed, where that can stand alone.
-  const settings = configured(host, connection, host.defaultFile ? target : file);
+  const configure = (): Configured => configured(host, connection, host.defaultFile ? target : file, except);
+  // Settings that cannot be used must fail before anything is signed.
+  configure();
 
   await withSidecar(async (sidecar) => {
     if (options.grant && host.everyday.length > 0) await grantEveryday(sidecar, host, options);
-    const install = await connect(sidecar, name, readInstall(connection), options);
-    writeJson(connection, { ...install, files: [...new Set([...install.files, ...(target ? [target] : [])])] });
+    const access = await connect(sidecar, name, earlier, options);
+    const files = [...new Set([...(earlier?.files ?? []), ...(target ? [target] : [])])];
+    writeJson(connection, { ...access, files, except: { ...earlier?.except, ...(target && { [target]: except }) } });
   });
   host.install?.(connection);
+  // A running host may have saved its settings meanwhile.
+  const { settings, outcomes } = configure();
   if (target === undefined) {
     note(`Merge this into ${file ?? "your host's settings"}:`);
     printJson(settings);
-  } else {
-    if (existsSync(target)) copyFileSync(target, `${connection}.${Date.now()}.backup`);
-    writeJson(target, settings);
-    note(`Wrote ${target}`);
-  }
+  } else save(host, connection, target, settings);
+  for (const { text } of file ? outcomes : []) note(`  ${inert(text)}`);
   note(`Keep "zonegate serve" running. ${host.next} "zonegate doctor" tells whether the guard has checked in.`);
+  const unguarded = outcomes.filter(({ ok }) => !ok).length;
+  if (unguarded > 0) throw new ZonegateError('conflict', `Not guarded: ${unguarded} of ${outcomes.length} servers`);
 }
 
-function configured(host: Host, connection: string, file: string | undefined): JsonObject {
+function configured(host: Host, connection: string, file: string | undefined, except: string[]): Configured {
   try {
-    const settings = file === undefined ? {} : readSettings(file);
-    host.configure(settings, connection, (message) => note(inert(message)));
-    return settings;
+    const settings = file === undefined ? structuredClone(host.example ?? {}) : readSettings(file, host);
+    return { settings, outcomes: host.configure(settings, connection, except) };
   } catch (error) {
     const why = messageOf(error).replace(`${file} is`, 'it is');
-    throw new ZonegateError('invalid_file', `${file} was left alone: ${why}. Mend it, or use --print`);
+    const advice = host.defaultFile ? 'Mend it, or use --print' : 'Without --file, setup prints an entry to copy';
+    throw new ZonegateError('invalid_file', `${file} was left alone: ${why}. ${advice}`);
   }
+}
+
+function save(host: Host, connection: string, file: string, settings: JsonObject): void {
+  if (canonicalJson(readSettings(file, host)) === canonicalJson(settings)) {
+    note(`Nothing changed in ${file}`);
+    return;
+  }
+  mkdirSync(dirname(connection), { recursive: true });
+  if (existsSync(file)) copyFileSync(file, `${connection}.${Date.now()}.backup`);
+  writeSettings(file, settings, host);
+  note(`Wrote ${file}`);
+}
+
+/** The token stays, since other files, and entries merged by hand, may use it. */
+function undo(host: Host, connection: string, file: string | undefined): void {
+  if (file === undefined) throw new ZonegateError('invalid_request', '--undo needs --file');
+  const install = readInstall(connection);
+  if (!existsSync(file) && !install?.files.includes(file))
+    throw new ZonegateError('invalid_file', `${file} does not exist`);
+  const settings = readSettings(file, host);
+  host.undo?.(settings);
+  save(host, connection, file, settings);
+  if (!install) return;
+  const files = install.files.filter((other) => other !== file);
+  writeJson(connection, { ...install, files, except: { ...install.except, [file]: undefined } });
 }
 
 /** Keeps the token of an earlier setup while it is good, so that a running host is not cut off. */
@@ -83,7 +127,7 @@ async function connect(
   name: string,
   earlier: Install | undefined,
   { agent, url: given }: SetupOptions,
-): Promise<Install> {
+): Promise<Omit<Install, 'files'>> {
   const usual = process.env.ZONEGATE_URL || earlier?.url || `http://127.0.0.1:${DEFAULT_PORT}`;
   const url = given ?? (sidecar.running ? sidecar.endpoint.url : usual);
   const { tokens } = await sidecar.get<{ tokens: Caller[] }>('/v1/tokens');
@@ -91,7 +135,7 @@ async function connect(
   if (earlier && live?.agent === agent) return { ...earlier, url };
   if (live) await sidecar.delete('/v1/tokens', live.id);
   const { id, token } = await sidecar.post<{ id: string; token: string }>('/v1/tokens', { scope: 'host', agent, name });
-  return { url, token, tokenId: id, agent, files: earlier?.files ?? [] };
+  return { url, token, tokenId: id, agent };
 }
 
 async function grantEveryday(sidecar: Sidecar, host: Host, { agent, for: lifetime }: SetupOptions): Promise<void> {

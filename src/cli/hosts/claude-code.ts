@@ -31,6 +31,7 @@ export const claudeCode: Host = {
       const place = listAt(hooks, event).findIndex((group) => JSON.stringify(group) === JSON.stringify(ours));
       hooks[event] = others.toSpliced(place < 0 ? others.length : place, 0, ours);
     }
+    return [];
   },
   disables: ({ disableAllHooks }) => (disableAllHooks === true ? 'it sets disableAllHooks' : undefined),
   guards: () => [CLAUDE_CODE_GUARD],

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../../util/home.js';
 import { claudeCode } from './claude-code.js';
-import { type Host, readSettings } from './host.js';
+import type { Host } from './host.js';
 import { mcp } from './mcp.js';
 import { openClaw } from './openclaw.js';
+import { readSettings } from './settings-file.js';
 
 export const HOSTS: Record<string, Host> = { 'claude-code': claudeCode, openclaw: openClaw, mcp };
 
@@ -16,6 +17,8 @@ export interface Install {
   agent: string;
   /** The settings files that `setup` wrote. */
   files: string[];
+  /** For each file, the servers that the user leaves unguarded. */
+  except?: Record<string, string[]>;
 }
 
 export function installFile({ folder }: Home, host: string): string {

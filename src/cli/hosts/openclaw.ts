@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { VERSION } from '../../util/version.js';
-import { type Host, listAt, objectAt, words, writeJson } from './host.js';
+import { type Host, listAt, objectAt, words } from './host.js';
+import { writeJson } from './settings-file.js';
 
 const ID = 'zonegate';
 // The build puts the plugin there as one file. Users' homes name that path, so it must not move.
@@ -27,6 +28,7 @@ export const openClaw: Host = {
     entry.enabled = true;
     objectAt(entry, 'hooks').allowConversationAccess = true;
     objectAt(entry, 'config').connection = connection;
+    return [];
   },
   install(connection) {
     const folder = pluginFolder(connection);

@@ -1,0 +1,66 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
+import { ZonegateError } from '../../util/errors.js';
+import { canonicalJson, isObject, type JsonObject } from '../../util/json.js';
+import { readText } from '../../util/text-file.js';
+import { editedTo } from './json-edits.js';
+
+/** How a host reads its settings. */
+export interface Dialect {
+  /** Its settings may have comments and trailing commas. */
+  allowsComments?: boolean;
+}
+
+export function readSettings(file: string, dialect: Dialect = {}): JsonObject {
+  return parseSettings(existsSync(file) ? readText(file) : '', file, dialect);
+}
+
+function parseSettings(text: string, file: string, { allowsComments = false }: Dialect): JsonObject {
+  const errors: ParseError[] = [];
+  const options = { allowEmptyContent: true, allowTrailingComma: allowsComments, disallowComments: !allowsComments };
+  const tree = parseTree(text, errors, options);
+  const settings: unknown = tree ? getNodeValue(tree) : {};
+  const [error] = errors;
+  if (!error && isObject(settings)) return settings;
+  // The text itself may hold a secret, so none of it is quoted.
+  const why = error ? `in line ${text.slice(0, error.offset).split('\n').length}` : 'it holds no object';
+  throw new ZonegateError('invalid_file', `${file} is not ${allowsComments ? '' : 'plain '}JSON (${why})`);
+}
+
+/** Where comments are allowed, all that does not change keeps its bytes. */
+export function writeSettings(file: string, settings: JsonObject, dialect: Dialect): void {
+  if (dialect.allowsComments) replaceFile(file, editedText(file, settings, dialect));
+  else writeJson(file, settings);
+}
+
+function editedText(file: string, settings: JsonObject, dialect: Dialect): string {
+  const [, mark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(readFileSync(file, 'utf8')) ?? [];
+  const edited = editedTo(text, settings);
+  if (canonicalJson(parseSettings(edited, file, dialect)) !== canonicalJson(settings))
+    throw new ZonegateError('conflict', `${file} was left alone, since it could not be edited without loss`);
+  return mark + edited;
+}
+
+export function writeJson(file: string, value: unknown): void {
+  replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** Replaces a file whole or not at all, and keeps its mode and any symlink to it. */
+function replaceFile(path: string, text: string): void {
+  const file = existsSync(path) ? realpathSync(path) : path;
+  const draft = `${file}.${process.pid}`;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(draft, text, { mode: 0o600 });
+  chmodSync(draft, statSync(file, { throwIfNoEntry: false })?.mode ?? 0o600);
+  renameSync(draft, file);
+}
