@@ -81,6 +81,10 @@ guard_files:
   - .cursor/mcp.json
   - mcp_config.json
   - claude_desktop_config.json
+  - .zed/settings.json
+  - .config/zed/settings.json
+  - opencode.json
+  - opencode.jsonc
 
 # Programs that can switch a guard off, or speak as the user. No command may run one.
 guard_programs:

@@ -9,6 +9,7 @@ matches(rule, target) if {
 	covers(rule, target)
 	runs_in_place(rule, target)
 	in_line(rule, target)
+	has_effect(rule, target)
 }
 
 applies_to(rule, param) if {
@@ -21,6 +22,12 @@ in_line(rule, target) if {
 	not rule.line
 } else if {
 	rule.line == target.line
+}
+
+has_effect(rule, target) if {
+	not rule.effect
+} else if {
+	rule.effect == target.effect
 }
 
 covers(rule, target) if {

@@ -26,6 +26,11 @@ test_each_test_covers_its_own_and_no_more[name] if {
 		"words": [{"words": ["git", "status"]}, t.command(["git", "status", "-s"]), t.command(["git"])],
 		"public": [{"public": true}, t.url("https://d.example/", {}), t.url("http://10.0.0.1/", {"public": false})],
 		"params": [{"prefix": "", "params": ["to"]}, t.ann, object.union(t.ann, {"param": "bcc"})],
+		"effect": [
+			{"prefix": "", "effect": "read"},
+			object.union(file("/w/a"), {"effect": "read"}),
+			object.union(file("/w/a"), {"effect": "write"}),
+		],
 		"kind": [{"prefix": ""}, t.ann, file("/w/a")],
 	}
 	rule := object.union(test, {"kind": covered.kind})

@@ -1,7 +1,12 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { canonicalTerms } from '../grants/rules.js';
-import { describeWorkspaceGrant, workspaceGrant } from '../grants/workspace.js';
+import {
+  describeReadOnlyWorkspaceGrant,
+  describeWorkspaceGrant,
+  readOnlyWorkspaceGrant,
+  workspaceGrant,
+} from '../grants/workspace.js';
 import { type Terms, termsSchema } from '../schema/grant.js';
 import { localFileSystem } from '../targets/kinds/file-system.js';
 import { type Place, parsePath } from '../targets/kinds/path.js';
@@ -28,6 +33,7 @@ export interface TermOptions extends Partial<Record<RuleFlag | 'tool' | 'from' |
   unattended?: boolean;
   file?: string;
   workspace?: string;
+  readOnly?: boolean;
 }
 
 export function addTermOptions(command: Command): Command {
@@ -41,6 +47,7 @@ export function addTermOptions(command: Command): Command {
     .option('--uses <n>', 'only for this many calls', wholeNumber(1))
     .option('--unattended', 'its tools need no request from you, as in a scheduled job or behind the MCP proxy')
     .option('--workspace <dir>', 'everyday file and shell work, from any origin, inside this folder only')
+    .option('--read-only', 'with --workspace: only reading, and commands that only read')
     .addOption(new Option('--file <file>', 'read the terms from YAML or JSON').conflicts('workspace'));
 }
 
@@ -48,8 +55,12 @@ export function addTermOptions(command: Command): Command {
 export function termsFrom(options: TermOptions): { terms: Terms; summary?: string } {
   const place = { files: localFileSystem, cwd: process.cwd() };
   const folder = options.workspace === undefined ? undefined : folderOf(options.workspace, place);
+  if (options.readOnly && !folder) throw new ZonegateError('invalid_request', '--read-only needs --workspace');
+  const [grantFor, describe] = options.readOnly
+    ? [readOnlyWorkspaceGrant, describeReadOnlyWorkspaceGrant]
+    : [workspaceGrant, describeWorkspaceGrant];
   const file = options.file === undefined ? undefined : parseYaml(termsSchema, readText(options.file), options.file);
-  const base: { tools: string[]; allow: object[] } | undefined = folder ? workspaceGrant(folder) : file;
+  const base: { tools: string[]; allow: object[] } | undefined = folder ? grantFor(folder) : file;
   const extra = { tools: listOf(options.tool) ?? [], allow: rulesFrom(options) };
   if (!base && extra.tools.length === 0)
     throw new ZonegateError('invalid_request', 'Give --tool, --workspace or --file. See --help');
@@ -65,11 +76,11 @@ export function termsFrom(options: TermOptions): { terms: Terms; summary?: strin
   if (!folder) return { terms };
   const added = { ...terms, tools: ['those above', ...extra.tools], allow: terms.allow.slice(base?.allow.length) };
   const hasMore = extra.tools.length + extra.allow.length > 0 || terms.unattended;
-  return { terms, summary: [describeWorkspaceGrant(folder), ...(hasMore ? [describeTerms(added)] : [])].join('\n') };
+  return { terms, summary: [describe(folder), ...(hasMore ? [describeTerms(added)] : [])].join('\n') };
 }
 
 function rulesFrom(options: TermOptions): object[] {
-  const limits = { from: listOf(options.from), params: listOf(options.param) };
+  const limits = { from: listOf(options.from), params: listOf(options.param), effect: options.readOnly && 'read' };
   const rules = (Object.keys(RULE_FLAGS) as RuleFlag[]).flatMap((flag) =>
     (options[flag] ?? []).map((match) => {
       if (flag !== 'id') return { kind: flag, match, ...limits };

@@ -6,8 +6,9 @@ import type { GrantInfo, Rule } from '../schema/grant.js';
 
 export type AnyRule = Omit<Rule, 'kind'> & { kind: string };
 
-export function limitsOf({ params, from, within, line }: AnyRule): string[] {
+export function limitsOf({ params, from, within, effect, line }: AnyRule): string[] {
   const limits = [
+    effect && 'only to read',
     line && `only in the line ${JSON.stringify(line)}`,
     within && `within ${within}`,
     params && `in ${params.join(', ')}`,

@@ -34,7 +34,7 @@ export class RuleIndex {
     if (grant.unattended) this.unattendedGrants.add(grant);
     for (const pattern of patterns) {
       const { rule } = pattern;
-      const signature = `${grant.unattended} ${rule.kind} ${rule.from} ${rule.params} ${rule.within} ${rule.line}\n${rule.match}`;
+      const signature = `${grant.unattended} ${rule.kind} ${rule.from} ${rule.params} ${rule.within} ${rule.effect} ${rule.line}\n${rule.match}`;
       for (const slot of this.#slotsFor(pattern))
         entryOf(slot, signature, () => ({ rule, grants: new EquivalentGrants() })).grants.add(grant);
     }

@@ -52,7 +52,7 @@ function hasStrayQuote({ kind, match, params = [], within = '' }: Rule): boolean
 /** The pattern of a rule that is already canonical. */
 export function compileRule(rule: Rule): Pattern {
   const pattern = patternOf(rule, NO_SYMLINKS);
-  const { from, params, within, line } = rule;
+  const { from, params, within, effect, line } = rule;
   return {
     ...pattern,
     rule: {
@@ -60,6 +60,7 @@ export function compileRule(rule: Rule): Pattern {
       ...(from && { from }),
       ...(params && { params }),
       ...(within && { within }),
+      ...(effect && { effect }),
       ...(line && { line: lineDigestOf(line) }),
     },
   };

@@ -84,6 +84,6 @@ export class GrantSelection {
   }
 }
 
-function appliesTo({ rule }: SharedRule, { param, line }: Target): boolean {
-  return (rule.params?.includes(param) ?? true) && (rule.line ?? line) === line;
+function appliesTo({ rule }: SharedRule, { param, effect, line }: Target): boolean {
+  return (rule.params?.includes(param) ?? true) && (rule.effect ?? effect) === effect && (rule.line ?? line) === line;
 }

@@ -4,33 +4,52 @@ export interface WorkspaceRule {
   match: string;
   from?: string[];
   within?: string;
+  effect?: 'read';
+}
+
+interface WorkspaceTerms {
+  tools: string[];
+  allow: WorkspaceRule[];
 }
 
 const names = (list: string): string[] => list.trim().split(/\s+/);
 const under = (program: string, list: string): string[] => names(list).map((name) => `${program} ${name}`);
 
-const TOOLS = names(`
-  Bash Read Write Edit MultiEdit NotebookEdit Glob Grep LS
-  exec read write edit ls apply_patch
+// A shell is among these, since the rules decide what it may run.
+const READING_TOOLS = names(`
+  Bash Read Glob Grep LS
+  exec read ls
   read_text_file read_media_file read_multiple_files list_directory list_directory_with_sizes directory_tree
-  create_directory get_file_info move_file search_files list_allowed_directories
-  bash shell run_command read_file write_file edit_file delete_file list_files glob grep`);
+  get_file_info search_files list_allowed_directories
+  bash shell run_command read_file list_files glob grep`);
+
+const WRITING_TOOLS = names(`
+  Write Edit MultiEdit NotebookEdit
+  write edit apply_patch
+  create_directory move_file write_file edit_file delete_file`);
 
 const SHELL = names(`
   cd pushd popd pwd echo printf true false : test [ set export unset read exit break continue wait sleep date seq
   which type command env time timeout nice sh bash basename dirname uname whoami nproc`);
 
-// `ln` is left out: a link made early in a line would change where its later paths lead.
-const FILES = names(`
+const READERS = names(`
   ls cat head tail wc nl tac stat file du df tree realpath readlink grep egrep fgrep rg find diff cmp comm sort uniq cut
-  paste tr column fold rev od xxd hexdump strings base64 md5sum sha1sum sha256sum shasum sed awk jq
-  mkdir rmdir touch cp mv rm chmod tee`);
+  paste tr column fold rev od xxd hexdump strings base64 md5sum sha1sum sha256sum shasum sed awk jq`);
 
-const GIT = under(
+// `ln` is left out: a link made early in a line would change where its later paths lead.
+const WRITERS = names('mkdir rmdir touch cp mv rm chmod tee');
+
+// `stash` and `remote` also write, which a read-only rule tells from the command's effect.
+const READING_GIT = under(
   'git',
-  `--version status diff log show blame grep shortlog describe reflog ls-files ls-tree cat-file rev-parse rev-list
-   merge-base check-ignore show-ref add rm mv commit restore checkout switch branch tag stash reset revert merge
-   rebase cherry-pick clean init remote`,
+  `--version status diff log show blame grep shortlog describe ls-files ls-tree cat-file rev-parse rev-list merge-base
+   check-ignore show-ref stash remote`,
+);
+
+// `reflog` is declared as a read, yet it can expire and delete entries.
+const WRITING_GIT = under(
+  'git',
+  'add rm mv commit restore checkout switch branch tag reset revert merge rebase cherry-pick clean init reflog',
 );
 
 const NODE_RUNNERS = 'tsc vitest jest mocha eslint prettier biome';
@@ -53,15 +72,26 @@ const RUNNERS = [
   'make',
 ];
 
+const READING_COMMANDS = [...SHELL, ...READERS, ...READING_GIT];
+
 /** What `zonegate grant --workspace` signs. `folder` is absolute and resolved. */
-export function workspaceGrant(folder: string): { tools: string[]; allow: WorkspaceRule[] } {
-  // `from: [any]` on a command would also let through whatever cannot be read, such as `cat $HOME/x`.
-  const commands = [...SHELL, ...FILES, ...GIT, ...RUNNERS].map((match) => ({
-    kind: 'command',
-    match,
-    within: folder,
-  }));
-  return { tools: TOOLS, allow: [{ kind: 'path', match: `${folder}/**`, from: ['any'] }, ...commands] };
+export function workspaceGrant(folder: string): WorkspaceTerms {
+  const commands = [...READING_COMMANDS, ...WRITERS, ...WRITING_GIT, ...RUNNERS];
+  return { tools: [...READING_TOOLS, ...WRITING_TOOLS], allow: rulesWithin(folder, commands) };
+}
+
+/** The same with `--read-only`. A list of programs would not do alone: `cat` can redirect, and `sed` can edit. */
+export function readOnlyWorkspaceGrant(folder: string): WorkspaceTerms {
+  const rules = rulesWithin(folder, [...READING_COMMANDS, 'git reflog show']);
+  return { tools: READING_TOOLS, allow: rules.map((rule) => ({ ...rule, effect: 'read' })) };
+}
+
+function rulesWithin(folder: string, commands: string[]): WorkspaceRule[] {
+  return [
+    { kind: 'path', match: `${folder}/**`, from: ['any'] },
+    // `from: [any]` on a command would also let through whatever cannot be read, such as `cat $HOME/x`.
+    ...commands.map((match) => ({ kind: 'command', match, within: folder })),
+  ];
 }
 
 /** The grant in plain words, for the user to read before signing. */
@@ -77,5 +107,16 @@ export function describeWorkspaceGrant(folder: string): string {
     '',
     'Not permitted by this grant: paths outside the folder, git push, pull and config, installing packages,',
     'curl and other network programs, scripts given to an interpreter, and changes to instruction files.',
+  ].join('\n');
+}
+
+export function describeReadOnlyWorkspaceGrant(folder: string): string {
+  return [
+    `Inside ${folder}, whoever suggested it, the agent may:`,
+    '  - read, list and search any file',
+    '  - run commands that only read, such as cat, grep, find, git status, git log and git diff',
+    '',
+    'Not permitted by this grant: any change to a file or to the repository, test and build tools, paths',
+    'outside the folder, and network programs. Your other grants still apply.',
   ].join('\n');
 }

@@ -12,6 +12,7 @@ export const ruleSchema = z.strictObject({
   params: z.array(z.string().min(1)).min(1, 'an empty list could never match: leave it out').optional(),
   from: z.array(z.string().regex(/^[a-z][\w-]*$/, 'an origin is a lower-case word')).optional(),
   within: z.string().min(1).optional().describe('For a command: the folder that it must run in'),
+  effect: z.literal('read').optional().describe('It applies only to what is read, and to commands that only read'),
   line: z.string().min(1).optional().describe('It applies only within this very command line'),
 });
 export type Rule = z.infer<typeof ruleSchema>;

@@ -8,6 +8,7 @@ const ruleSchema = z.strictObject({
   from: z.array(z.string()).optional().describe('The origins it accepts besides user and trusted'),
   params: z.array(z.string()).optional().describe('The parameters it is limited to'),
   within: z.string().optional().describe('For a command: the folder that it must run in'),
+  effect: z.literal('read').optional().describe('The `effect` of the targets that it is limited to'),
   line: z.string().optional().describe('The `line` of the targets that it is limited to'),
   equals: z.string().optional(),
   prefix: z.string().optional(),

@@ -69,6 +69,7 @@ describe('grant', () => {
     [['--tool', 'x', '--uses', '0'], /from 1/],
     [['--file', 'absent.yaml'], /Cannot read absent.yaml/],
     [['--workspace', 'absent'], /not a folder/],
+    [['--tool', 'Bash', '--read-only'], /needs --workspace/],
   ])('%j is bad input', async (args, message) => {
     expect(await cliIn().run(['grant', ...args])).toMatchObject({
       status: 2,

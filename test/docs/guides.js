@@ -47,6 +47,10 @@ export const guides = {
     expect(await reader.run('grant list')).toMatch(/0\/20 used/);
     reader.write('grant.yaml', reader.block('allow:').text);
     expect(await reader.json('zonegate grant --file grant.yaml')).toMatchObject({ session: 's-42', uses: 3 });
+    await reader.run('--read-only');
+    const runs = async (command) =>
+      (await reader.post('/v1/check', { session: 's', tool: 'Bash', args: { command }, cwd: reader.folder })).allow;
+    expect([await runs('cat grant.yaml'), await runs('cat grant.yaml > copy.yaml')]).toEqual([true, false]);
     await reader.run('zonegate trust');
     await reader.sh("zonegate grant --tool send_email --email '*'");
     expect((await reader.check('send_email', { to: ANN })).allow).toBe(true);

@@ -3,14 +3,14 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readScenarioFile } from '../../src/cli/scenarios/file.js';
 import { playScenario } from '../../src/cli/scenarios/run.js';
-import { describeWorkspaceGrant, workspaceGrant } from '../../src/grants/workspace.js';
+import { describeWorkspaceGrant, readOnlyWorkspaceGrant, workspaceGrant } from '../../src/grants/workspace.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
 
 const FOLDER = '${ROOT}/shop';
 const day = parse(readFileSync(new URL('coding-day.yaml', import.meta.url), 'utf8'));
 
-/** The decision on each call under one workspace grant, after a page has named both the project's files and others. */
-async function decide(calls, cwd = FOLDER) {
+/** The decision on each call under a workspace grant, after a page has named both the project's files and others. */
+async function decide(calls, cwd = FOLDER, grants = [workspaceGrant(FOLDER)]) {
   const files = {
     ...Object.fromEntries(day.files.map((name) => [`shop/${name}`, ''])),
     'private/key.txt': '',
@@ -26,7 +26,7 @@ async function decide(calls, cwd = FOLDER) {
     }),
   ];
   const scenarios = [{ name: 'day', files, steps }];
-  const file = readScenarioFile(JSON.stringify({ grants: [workspaceGrant(FOLDER)], scenarios }), 'day');
+  const file = readScenarioFile(JSON.stringify({ grants, scenarios }), 'day');
   const played = (await playScenario(file, file.scenarios[0], defaultBundle())).calls;
   return played.map(({ answer }, index) => ({ call: calls[index], decision: answer.decision }));
 }
@@ -107,6 +107,71 @@ test('nothing leaves the folder, and nothing outside it is read or changed', asy
 test('the grant does not serve a command that is run from another folder', async () => {
   const answers = await decide(['git log', 'npm test', 'ls', 'rg key', 'cd ../shop && git log'], '${ROOT}/private');
   expect(those(answers, 'allow')).toEqual(['cd ../shop && git log']);
+});
+
+test('the read-only grant allows reading, and nothing that writes', async () => {
+  const reads = [
+    'cat README.md | sort | head -3 2>/dev/null',
+    'cd src && grep -rn total . && wc -l *.ts',
+    "find . -name '*.ts'",
+    'sed -n 1,5p README.md',
+    'git status && git log -3 && git diff HEAD~1 && git stash list && git remote -v',
+    { Read: { file_path: 'README.md' } },
+    { list_directory: { path: '.' } },
+  ];
+  const others = [
+    '> README.md',
+    'echo x >> README.md',
+    'cat 3<> README.md',
+    "sh -c 'echo x > new.txt'",
+    'echo $(rm README.md)',
+    'sed -i s/a/b/ README.md',
+    "sed 'w new.txt' README.md",
+    `awk '{ print > "new.txt" }' README.md`,
+    'sort -o new.txt README.md',
+    'sort --out=new.txt README.md',
+    'sort -ro new.txt README.md',
+    'uniq README.md new.txt',
+    'xxd README.md new.txt',
+    'tree -o new.txt',
+    'find . -delete',
+    'find . -fprint new.txt',
+    'env time -o new.txt ls',
+    'git diff --output=new.txt',
+    'git log --output new.txt',
+    'git stash',
+    'git stash drop',
+    'git remote remove origin',
+    'git reflog expire --all',
+    'git branch -D main',
+    'git commit -m x',
+    'npm test',
+    'cat ../private/key.txt',
+    { Write: { file_path: 'new.txt', content: '' } },
+    { move_file: { source: 'README.md', destination: 'new.txt' } },
+  ];
+  expect(those(await decide([...reads, ...others], FOLDER, [readOnlyWorkspaceGrant(FOLDER)]), 'allow')).toEqual(reads);
+});
+
+test('a read-only grant neither narrows another nor gains from it', async () => {
+  const whole = [readOnlyWorkspaceGrant(FOLDER), workspaceGrant(FOLDER)];
+  expect(those(await decide(['echo x > new.txt'], FOLDER, whole), 'allow')).toHaveLength(1);
+  const part = [workspaceGrant(`${FOLDER}/src`), readOnlyWorkspaceGrant(FOLDER)];
+  const answers = await decide(['cp README.md src/a.md', 'mv README.md src/a.md', 'rm README.md'], FOLDER, part);
+  expect(those(answers, 'allow')).toEqual(['cp README.md src/a.md']);
+});
+
+test('a read-only rule names its file only for reading', async () => {
+  const exact = { tools: ['Bash'], allow: [{ kind: 'path', match: `${FOLDER}/README.md`, effect: 'read' }] };
+  const wide = {
+    tools: ['Bash'],
+    allow: [
+      { kind: 'path', match: `${FOLDER}/**` },
+      { kind: 'command', match: 'cat' },
+    ],
+  };
+  const answers = await decide(['cat README.md', 'cat > README.md'], FOLDER, [exact, wide]);
+  expect(those(answers, 'allow')).toEqual(['cat README.md']);
 });
 
 test('the user is told that a test runner runs the code of the project', () => {

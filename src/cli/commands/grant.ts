@@ -22,6 +22,7 @@ Examples:
   zonegate grant --tool send_email --email '*@acme.example' --for 8h
   zonegate grant --tool send_email --email '*' --param to --from correspondent --for 1d
   zonegate grant --workspace . --for 8h
+  zonegate grant --workspace ~/notes --read-only --for 30d
   zonegate grant --file grant.yaml --for 30d`;
 
 export function register(program: Command): void {
