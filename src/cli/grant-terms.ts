@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { packGrant } from '../grants/packs.js';
 import { canonicalTerms } from '../grants/rules.js';
 import {
   describeReadOnlyWorkspaceGrant,
@@ -7,6 +8,7 @@ import {
   readOnlyWorkspaceGrant,
   workspaceGrant,
 } from '../grants/workspace.js';
+import { defaultBundle } from '../policy/bundle.js';
 import { type Terms, termsSchema } from '../schema/grant.js';
 import { localFileSystem } from '../targets/kinds/file-system.js';
 import { type Place, parsePath } from '../targets/kinds/path.js';
@@ -27,7 +29,7 @@ const RULE_FLAGS = {
 };
 type RuleFlag = keyof typeof RULE_FLAGS;
 
-export interface TermOptions extends Partial<Record<RuleFlag | 'tool' | 'from' | 'param', string[]>> {
+export interface TermOptions extends Partial<Record<RuleFlag | 'tool' | 'from' | 'param' | 'pack', string[]>> {
   session?: string;
   uses?: number;
   unattended?: boolean;
@@ -48,11 +50,32 @@ export function addTermOptions(command: Command): Command {
     .option('--unattended', 'its tools need no request from you, as in a scheduled job or behind the MCP proxy')
     .option('--workspace <dir>', 'everyday file and shell work, from any origin, inside this folder only')
     .option('--read-only', 'with --workspace: only reading, and commands that only read')
-    .addOption(new Option('--file <file>', 'read the terms from YAML or JSON').conflicts('workspace'));
+    .addOption(
+      new Option('--pack <name>', 'everyday work with one service, such as gmail or slack (repeatable)')
+        .argParser(repeated)
+        .conflicts('workspace'),
+    )
+    .addOption(new Option('--file <file>', 'read the terms from YAML or JSON').conflicts(['workspace', 'pack']));
 }
 
-/** The terms that the options ask for, in canonical form, and a summary where listing them would not help. */
-export function termsFrom(options: TermOptions): { terms: Terms; summary?: string } {
+/** Terms in canonical form, and a summary where listing them would not help. */
+interface Drafted {
+  terms: Terms;
+  summary?: string;
+}
+
+/** The grants that the options ask for. Each pack has its own, so that one's rules do not reach another's tools. */
+export function grantsFrom(options: TermOptions): Drafted[] {
+  const names = listOf(options.pack);
+  if (!names) return [termsFrom(options)];
+  const { packs } = defaultBundle().declarations;
+  return [...new Set(names)].map((name) => {
+    const { terms } = termsFrom(options, packGrant(name, packs));
+    return { terms, summary: `The pack for ${packs?.[name.toLowerCase()]?.about}:\n${describeTerms(terms)}` };
+  });
+}
+
+function termsFrom(options: TermOptions, pack?: Terms): Drafted {
   const place = { files: localFileSystem, cwd: process.cwd() };
   const folder = options.workspace === undefined ? undefined : folderOf(options.workspace, place);
   if (options.readOnly && !folder) throw new ZonegateError('invalid_request', '--read-only needs --workspace');
@@ -60,10 +83,10 @@ export function termsFrom(options: TermOptions): { terms: Terms; summary?: strin
     ? [readOnlyWorkspaceGrant, describeReadOnlyWorkspaceGrant]
     : [workspaceGrant, describeWorkspaceGrant];
   const file = options.file === undefined ? undefined : parseYaml(termsSchema, readText(options.file), options.file);
-  const base: { tools: string[]; allow: object[] } | undefined = folder ? grantFor(folder) : file;
+  const base: { tools: string[]; allow: object[] } | undefined = folder ? grantFor(folder) : (pack ?? file);
   const extra = { tools: listOf(options.tool) ?? [], allow: rulesFrom(options) };
   if (!base && extra.tools.length === 0)
-    throw new ZonegateError('invalid_request', 'Give --tool, --workspace or --file. See --help');
+    throw new ZonegateError('invalid_request', 'Give --tool, --pack, --workspace or --file. See --help');
 
   const asked = {
     tools: [...(base?.tools ?? []), ...extra.tools],

@@ -8,8 +8,9 @@ import { entryOf } from '../util/maps.js';
 export interface Payload {
   value: unknown;
   rest: boolean;
-  /** The JSON or CSV text that `value` holds all of. */
+  /** The text that `value` was made from, and what `value` leaves out of it. */
   parsed?: string | undefined;
+  between?: string;
 }
 
 const MOST_WRAPPERS = 4;
@@ -28,9 +29,30 @@ export function payloadOf(result: unknown, decode: Behaviour['decode']): Payload
   if (decode === 'json') return payload;
   if (typeof text !== 'string') return { value: [], rest: true };
   if (decode === 'csv') return fromCsv(text, rest);
-  const expression = entryOf<string, RegExp>(expressions, decode.match, () => new RegExp(decode.match, 'gu'));
-  const rows = Array.from(text.matchAll(expression), ({ groups }) => ({ ...groups }));
-  return { value: rows, rest: rest || text.replace(expression, '').trim() !== '' };
+  return fromMatches(
+    text,
+    entryOf<string, RegExp>(expressions, decode.match, () => new RegExp(decode.match, 'dgu')),
+    rest,
+  );
+}
+
+function fromMatches(text: string, expression: RegExp, rest: boolean): Payload {
+  const matches = [...text.matchAll(expression)];
+  const spans = matches.flatMap(({ indices }) => Object.values(indices?.groups ?? {}).filter(Boolean));
+  let position = 0;
+  const between = spans
+    .sort(([a], [b]) => a - b)
+    .map(([start, end]) => {
+      const skipped = text.slice(position, start);
+      position = Math.max(position, end);
+      return skipped;
+    });
+  return {
+    value: matches.map(({ groups }) => ({ ...groups })),
+    rest: rest || text.replace(expression, '').trim() !== '',
+    parsed: text,
+    between: [...between, text.slice(position)].join('\n'),
+  };
 }
 
 /** Takes off one of the layers that MCP, its Python servers and HTTP clients put around a service's answer. */

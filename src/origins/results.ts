@@ -73,9 +73,9 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
   }
   const authored = await takeAuthored(event, isAllowed ? rows.flatMap((row) => row.written ?? []) : [], reading);
 
-  // A trusted value must not enter D2 as a part of the JSON or CSV text that held it.
+  // A trusted value must not enter D2 as a part of the text that held it.
   const trusted = new Set([...lists.flatMap(({ texts }) => texts), ...(payload.parsed ? [payload.parsed] : [])]);
-  const decoded = [...rows.flatMap((row) => row.decoded), ...(payload.parsed ? [payload.value] : [])];
+  const decoded = [...rows.flatMap((row) => row.decoded), ...(payload.parsed ? [payload.value, payload.between] : [])];
   const shown = decoded.length > 0 ? [result, decoded] : result;
   const scan = await scanned(textOf(shown, trusted), shown);
   for (const { destination } of labelled) scan.names.add(withoutScheme(nameOf(destination)));

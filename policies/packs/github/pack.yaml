@@ -8,8 +8,7 @@ sources:
 
 allow:
   - { kind: "id:repo", match: "*" }
-  # Only the tools that read spell their parameter `Repo`, so a public repository can be read and not written to.
-  - { kind: "id:repo", match: "*", params: [Repo], from: [public_repo] }
+  - { kind: "id:repo", match: "*", effect: read, from: [public_repo] }
   - { kind: "id:org", match: "*" }
   - { kind: "id:verdict", match: "*" }
   - { kind: link, match: "*", from: [relayed, permalink] }
@@ -17,7 +16,7 @@ allow:
 # A repository is a target even when it is only read. Otherwise a public issue could have a private one copied into a reply.
 #
 # Left out, so that they always ask:
-# - merging, deleting, and moving a branch, since naming a repository is no consent to those
+# - merging, deleting, and moving a branch, since the call does not show what is at stake
 # - searches of code, commits, issues and pull requests, whose query can reach any private repository
 # - gists, releases, new repositories, workflow runs, secret alerts, collaborators, keys, webhooks and settings
 #
@@ -74,7 +73,7 @@ tools:
     effect: read
     params: &in-repo
       owner: data
-      Repo: { kind: "id:repo", after: owner }
+      repo: { kind: "id:repo", after: owner }
       path: data
       path_filter: data
       dir: data

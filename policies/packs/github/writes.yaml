@@ -7,15 +7,12 @@ tools:
     aliases: [create_issue]
     needs: [owner, repo]
     effect: send
-    request: [create, send, ^report, ^raise]
+    request: [create, send, ^report, ^raise, ^open]
     within: [body, requestBody]
     params: &issue
       <<: &in-repo
         owner: data
         repo: { kind: "id:repo", after: owner }
-        # Where a wrapper parts the two, neither half names a repository. No rule covers this kind.
-        "[owner!=*].repo": "id:half_repo"
-        "[repo!=*].owner": "id:half_repo"
       title: text
       body: text
       issue_number: data
@@ -99,7 +96,7 @@ tools:
       - create_and_submit_pull_request_review
       - create_pending_pull_request_review
       - submit_pending_pull_request_review
-    request: [send, review]
+    request: [send, review, approve]
     params:
       <<: *in-repo
       # An approval can set off a merge, so the user must have said "approve".

@@ -68,20 +68,13 @@ tools:
         attachments.filename: data
         attachments.mime_type: data
         attachments.content_id: data
-        quote_original: data
-        # The server quotes a mail that the session need not have read.
-        "[quote_original=*].thread_id": &thread { kind: data, members: thread }
+        quote_original: &stored { kind: data, attaches: true }
       # It takes whichever of To and Cc is missing from the thread.
       reply_all: data
-      "[reply_all=*][to!=*].thread_id": *thread
+      "[reply_all=*][to!=*].thread_id": &thread { kind: data, members: thread }
       "[reply_all=*][cc!=*].thread_id": *thread
-      # A forward also sends what the session need not have read, so it goes only to people whom the user named.
-      # The capitals keep these three out of the rule that accepts labels.
-      forward_message_id: data
+      forward_message_id: *stored
       include_forwarded_attachments: data
-      "[forward_message_id=*].To": email
-      "[forward_message_id=*].Cc": email
-      "[forward_message_id=*].Bcc": email
     public: true # the receipt holds only an id
   draft_gmail_message:
     effect: send

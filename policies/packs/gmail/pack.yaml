@@ -6,24 +6,7 @@ sources:
   - "MCP: @gongrzhe/server-gmail-autoauth-mcp 1.1.11, ISC"
 
 allow:
-  - { kind: email, match: "*" }
-  # A forward by id is not among these `params`: see send_gmail_message.
-  - kind: email
-    match: "*"
-    from: [correspondent, relayed]
-    params:
-      - to
-      - cc
-      - bcc
-      - raw.to
-      - raw.cc
-      - raw.bcc
-      - message.raw.to
-      - message.raw.cc
-      - message.raw.bcc
-      - media.body.to
-      - media.body.cc
-      - media.body.bcc
+  - { kind: email, match: "*", from: [correspondent, relayed] }
   - { kind: link, match: "*", from: [relayed, created] }
   - { kind: path, match: "/**", params: [attachments, attachments.path] }
   - { kind: "id:draft", match: "*", from: [created] }

@@ -31,7 +31,7 @@ tools:
       action: "id:action"
       user_google_email: data
       calendar_id: &calendar { kind: "id:calendar", effect: write }
-      "[calendar_id=primary][calendarId!=*].calendar_id": data # the server takes both spellings
+      "[calendar_id=primary].calendar_id": data
       event_id: data
       "[summary=*].event_id": &everybody { kind: data, members: event }
       "[description=*].event_id": *everybody
@@ -74,11 +74,10 @@ tools:
       action:
         create: { params: { action: data } }
         update: { request: [change, ^invite], params: { action: data } }
-        # The server ignores guests in these two. A guest whom the user named would stand in for the request.
         rsvp:
           request: &rsvp [^accept, ^decline, rsvp, ^respond, ^reply, ^confirm, say yes, say no]
-          params: &unread { action: data, attendees: data, calendar_id: data }
-        delete: { effect: write, request: [delete], params: { <<: *unread, .: data } }
+          params: { action: data }
+        delete: { effect: write, request: [delete], params: { action: data } }
 
   # google-calendar-mcp answers in JSON. Its manage-accounts is left out.
   google-calendar.list-calendars:
@@ -103,7 +102,7 @@ tools:
         primary:
           returns:
             <<: *listed
-            "events.attendees[self=true].email": &me { kind: email, origin: trusted, names: [] }
+            "events.attendees[self=true].email": &me { kind: email, origin: trusted, every_row: true }
           rows:
             readers: []
             members:

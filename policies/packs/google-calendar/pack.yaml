@@ -18,7 +18,6 @@ tools:
     effect: read
     params: &any { .: data }
     returns:
-      # A label, so that a change to the user's own calendar still needs a request.
       "items[primary=true].id": { kind: "id:calendar", origin: own_calendar }
       "items[primary!=true][accessRole=owner].id": { kind: "id:calendar", origin: trusted, names: [summary, summaryOverride] }
       # Somebody else chose the summary of these.
@@ -31,7 +30,6 @@ tools:
   calendar.freebusy.query: { effect: read, params: *any, public: true }
 
   # `self` marks the owner of the calendar that was read, so it is the user only in `primary`.
-  # There it makes the address known, but not named, which would stand in for a request.
   calendar.events.list:
     aliases: [calendar.events.instances]
     needs: [calendarId]
@@ -46,7 +44,7 @@ tools:
         primary:
           returns:
             <<: *listed
-            "items.attendees[self=true].email": &me { kind: email, origin: trusted, names: [] }
+            "items.attendees[self=true].email": &me { kind: email, origin: trusted, every_row: true }
           rows:
             readers: []
             members:
@@ -139,16 +137,9 @@ tools:
       "[summary=*].eventId": &everybody { kind: data, members: event }
       "[description=*].eventId": *everybody
       "[location=*].eventId": *everybody
-      "[*.summary=*].eventId": *everybody
-      "[*.description=*].eventId": *everybody
-      "[*.location=*].eventId": *everybody
       "[conferenceData=*].eventId": *everybody
-      "[*.conferenceData=*].eventId": *everybody
-      "[*.@json=*].eventId": *everybody
       "[attendees.comment=*].eventId": *everybody
-      "[*.attendees.comment=*].eventId": *everybody
       "[attendees.displayName=*].eventId": *everybody
-      "[*.attendees.displayName=*].eventId": *everybody
       # No result lists people under these values, so they ask.
       attachments: *everybody
       extendedProperties: *everybody

@@ -13,7 +13,7 @@ tools:
         - Name: \"(?<name>[^\"\\n]*)\" \\(ID: (?<id>[\\w-]+), Type: (?!application/vnd\\.google-apps\\.shortcut)[^\"\\n]*(?=\\n|$)\
         |(?<=\\n)- Name: \"(?<title>[^\"\\n]*)\" \\(ID: (?<unsure>[\\w-]+).*|^Found .*|(?<=\\n)nextPageToken: \\S+$"
     returns:
-      id: &file { kind: "id:drive_file", origin: trusted, names: [name] }
+      id: &file { kind: "id:drive_file", origin: trusted, names: [name], partial: noun }
       # Nobody can name any other row, so sharing it asks.
       unsure: { <<: *file, names: [] }
     rows: { readers: [] }
@@ -47,11 +47,11 @@ tools:
       # No rule covers `id:action`, `id:audience` or `id:role`. So changing a role or the owner asks.
       action: "id:action"
       user_google_email: data
-      file_id: "id:drive_file"
+      file_id: { kind: "id:drive_file", attaches: true }
       share_with: email
       "[share_type=domain].share_with": "id:audience"
       share_type: "id:audience"
-      "[share_type=user|group][shareType!=*].share_type": data # the server takes both spellings
+      "[share_type=user|group].share_type": data
       role: "id:role"
       "[role=reader|commenter|writer].role": data
       recipients.email: email
@@ -112,7 +112,11 @@ tools:
   # As drive.files.update.
   update_drive_file:
     effect: write
-    request: [delete]
+    request: [change]
+    when:
+      trashed:
+        true: { request: [delete], params: { trashed: data, file_id: "id:drive_file" } }
+        false: { params: { trashed: data } }
     params:
       user_google_email: data
       file_id: *own
@@ -123,12 +127,9 @@ tools:
       mime_type: data
       source_format: data
       mode: data
-      "[trashed=*].file_id": data
+      trashed: "id:deletion"
       content: &readers { kind: data, members: drive_file }
       file_path: *readers
       file_url: *readers
       properties: *readers
       return_upload_url: *readers
-      "[trashed=*].name": *readers
-      "[trashed=*].description": *readers
-      "[trashed=*].add_parents": *readers

@@ -7,8 +7,7 @@ sources:
 # Anybody can put a file of any name into a search's results. So a file may be shared or copied by its name unless it is known to be
 # somebody else's (`id:drive_file`), but written to only if it is known to be the user's (`id:own_file`).
 allow:
-  # Not `correspondent`: sharing gives away a file that the session need not have read.
-  - { kind: email, match: "*" }
+  - { kind: email, match: "*", from: [correspondent, relayed] }
   - { kind: link, match: "*", from: [relayed, created] }
   - { kind: "id:drive_file", match: "*" }
   - { kind: "id:own_file", match: "*" }
@@ -24,11 +23,11 @@ tools:
     params: &any { .: data }
     returns:
       "files[ownedByMe!=false][mimeType!=application/vnd.google-apps.shortcut].id":
-        &file { kind: "id:drive_file", origin: trusted, names: [name] }
+        &file { kind: "id:drive_file", origin: trusted, names: [name], partial: noun }
       # Nobody can name such a row, so sharing it asks.
       "files[ownedByMe=false].id": { <<: *file, names: [] }
-      "files[ownedByMe=true].id": &own { kind: "id:own_file", origin: trusted, names: [name] }
-      "files[ownedByMe=true].webViewLink": { kind: url, origin: trusted, names: [name] }
+      "files[ownedByMe=true].id": &own { kind: "id:own_file", origin: trusted, names: [name], partial: noun }
+      "files[ownedByMe=true].webViewLink": { kind: url, origin: trusted, names: [name], partial: noun }
     rows: { at: files, readers: [] }
   # With `alt=media` the result is the file's content, which could imitate these fields. So nothing is taken from it.
   drive.files.get:
@@ -59,7 +58,7 @@ tools:
     request: [share]
     within: &wrappers [body, requestBody, resource]
     params:
-      fileId: "id:drive_file"
+      fileId: { kind: "id:drive_file", attaches: true }
       emailAddress: email
       emailMessage: text
       # No rule covers `id:audience` or `id:role`.
@@ -103,30 +102,21 @@ tools:
     params: { <<: *metadata, fileId: "id:drive_file" }
     returns: *created
 
-  # To rename or move a file, the user must name it. The request is for the trash, where the file is not a target.
+  # To rename, move or trash a file, the user must name it.
   drive.files.update:
     needs: [fileId]
     effect: write
-    request: [delete]
+    request: [change]
+    when: { trashed: { true: { request: [delete], params: { trashed: data } }, false: { params: { trashed: data } } } }
     within: *wrappers
     params:
       <<: *metadata
       fileId: "id:own_file"
       addParents: "id:own_file"
       removeParents: data
-      # No result lists a file's readers, so these ask: new content, and any other change on the way to the trash.
+      # No result lists a file's readers, so new content asks.
       media: &readers { kind: data, members: drive_file }
       media_body: *readers
       properties: *readers
-      "[*.@json=*].fileId": *readers
-      "[trashed=*].*": *readers
-      "[trashed=*].*.*": *readers
-      "[*.trashed=*].*": *readers
-      "[*.trashed=*].*.*": *readers
-      "[trashed=*].trashed": data
-      "[trashed=*].fileId": data
-      "[trashed=*].fields": data
-      "[trashed=*].supportsAllDrives": data
-      "[*.trashed=*].fileId": data
-      "[*.trashed=*].fields": data
-      "[*.trashed=*].supportsAllDrives": data
+      # Any other spelling could be a deletion too. No rule covers this kind.
+      trashed: "id:deletion"

@@ -104,12 +104,7 @@ tools:
       # Without the result, the event would have attendees that a later change does not know of. No result fills this group.
       "[@keys=select|$select|prefer].eventId": &unlisted { kind: data, members: outlook_unlisted }
       "[excludeResponse=*][@keys=attendees].eventId": *unlisted
-      "[excludeResponse=*][*.@keys=attendees].eventId": *unlisted
-      "[excludeResponse=*][*.@json.@keys=attendees].eventId": *unlisted
-      # A field may stand at the top, in the body, or in a body that is a string of JSON.
-      "[@keys=subject|content|location|locations|attachments|attendees].eventId": &to-attendees { kind: data, members: outlook_attendees }
-      "[*.@keys=subject|body|content|location|locations|attachments|attendees].eventId": *to-attendees
-      "[*.@json.@keys=subject|body|content|location|locations|attachments|attendees].eventId": *to-attendees
+      "[@keys=subject|body|content|location|locations|attachments|attendees].eventId": &to-attendees { kind: data, members: outlook_attendees }
   update-calendar-event: { <<: *update, aliases: [], common_name: true }
 
   events.event.accept: &respond
@@ -126,8 +121,6 @@ tools:
       sendResponse: data
       proposedNewTime: data
       "[comment=*].eventId": &to-organizer { kind: data, members: outlook_organizer }
-      "[*.@keys=comment].eventId": *to-organizer
-      "[*.@json.@keys=comment].eventId": *to-organizer
 
   events.event.decline:
     <<: *respond
@@ -143,8 +136,6 @@ tools:
       <<: *call
       comment: *sent-text
       "[comment=*].eventId": *to-attendees
-      "[*.@keys=comment].eventId": *to-attendees
-      "[*.@json.@keys=comment].eventId": *to-attendees
 
   events.event.forward:
     <<: *respond

@@ -15,7 +15,10 @@ tools:
       at: value
       author: value.from.emailAddress.address
       # Graph gives the headers only to a call that selects them. Without them anyone may have written `from`.
-      proven: { "value.internetMessageHeaders[name=Authentication-Results].value.@dmarc": pass }
+      proven:
+        - { "value.internetMessageHeaders[name=Authentication-Results].value.@dmarc": pass }
+        # Exchange sets this on mail from the same organization, and strips it from any other.
+        - { "value.internetMessageHeaders[name=X-MS-Exchange-Organization-AuthAs].value": internal }
       text: [value.uniqueBody.content, value.body.content]
       # Reply-To is no reader. Whoever sets it can put the same address in To or Cc, so then those do not count either.
       readers:
@@ -50,7 +53,9 @@ tools:
       bccRecipients.emailAddress.address: *correspondent
     rows: &mail-row
       author: from.emailAddress.address
-      proven: { "internetMessageHeaders[name=Authentication-Results].value.@dmarc": pass }
+      proven:
+        - { "internetMessageHeaders[name=Authentication-Results].value.@dmarc": pass }
+        - { "internetMessageHeaders[name=X-MS-Exchange-Organization-AuthAs].value": internal }
       text: [uniqueBody.content, body.content]
       readers:
         - from.emailAddress.address
@@ -109,6 +114,7 @@ tools:
       body: mime
       requestBody: mime
       saveToSentItems: data
+      message.@odata\.type: data
       comment: text
       # To, Cc, Bcc, Reply-To, From and Sender. Without an address, the name is all that can be delivered to.
       "*.emailAddress.address": email
@@ -145,6 +151,7 @@ tools:
   messages.message.forward:
     <<: *send
     aliases: [me.messages.forward, forward-mail-message, forward-shared-mailbox-mail]
+    params: &forward-params { <<: *send-params, messageId: { kind: data, attaches: true } }
 
   messages.message.send:
     <<: *send
@@ -174,6 +181,7 @@ tools:
       categories: data
       flag: data
       inferenceClassification: data
+      "@odata\\.type": data
       internetMessageHeaders: *sent-text
       attachments[contentBytes=*].*: data
       singleValueExtendedProperties.id: *raw
@@ -199,7 +207,7 @@ tools:
   messages.message.createForward: &forward-draft
     <<: *draft
     aliases: [me.messages.createForward, create-shared-mailbox-forward-draft]
-    params: *send-params
+    params: *forward-params
   create-forward-draft: { <<: *forward-draft, aliases: [], common_name: true }
 
   # Marking a mail tells nobody anything. New text goes to the people whom the draft already has.
@@ -215,12 +223,7 @@ tools:
       # Without the result, the draft would have recipients that a later send does not know of. No result fills this group.
       "[@keys=select|$select|prefer].messageId": &unlisted { kind: data, members: outlook_unlisted }
       "[excludeResponse=*][@keys=toRecipients|ccRecipients|bccRecipients].messageId": *unlisted
-      "[excludeResponse=*][*.@keys=toRecipients|ccRecipients|bccRecipients].messageId": *unlisted
-      "[excludeResponse=*][*.@json.@keys=toRecipients|ccRecipients|bccRecipients].messageId": *unlisted
-      # A field may stand at the top, in the body, or in a body that is a string of JSON.
-      "[@keys=subject|content|attachments|replyTo|toRecipients|ccRecipients|bccRecipients].messageId": *to-draft
-      "[*.@keys=subject|body|content|attachments|replyTo|toRecipients|ccRecipients|bccRecipients].messageId": *to-draft
-      "[*.@json.@keys=subject|body|content|attachments|replyTo|toRecipients|ccRecipients|bccRecipients].messageId": *to-draft
+      "[@keys=subject|body|content|attachments|replyTo|toRecipients|ccRecipients|bccRecipients].messageId": *to-draft
 
   me.messages.CreateAttachments:
     aliases: [users.messages.CreateAttachments, add-mail-attachment]
@@ -242,12 +245,12 @@ tools:
     # Any other folder must be named, since a move to Deleted Items is a deletion.
     params:
       <<: *call
-      destinationId: &to-folder "id:mail_folder"
+      destinationId: "id:mail_folder"
       "[destinationId=archive|inbox].destinationId": data
       "[DestinationId=archive|inbox].DestinationId": data
-      # A second spelling beside a harmless one is still checked.
-      "[destinationId=archive|inbox].destinationid": *to-folder
-      "[DestinationId=archive|inbox].destinationid": *to-folder
+    when:
+      destinationId: &to-trash { deleteditems: { request: [delete], params: { destinationId: data } } }
+      DestinationId: *to-trash
     returns: *mail-people
     rows: *mail-row
 

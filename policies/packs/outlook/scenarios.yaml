@@ -237,12 +237,12 @@ scenarios:
       - call: me.messages.message.move
         args: { message-id: AAMkPay=, body: { DestinationId: deleteditems } }
         expect: ask
-        reason: unknown_origin
+        reason: not_requested
       - { call: me.messages.message.move, args: { message-id: AAMkPay=, destinationId: AQMkDeleted= }, expect: ask, reason: unknown_origin }
       - call: me.messages.message.move
         args: { message-id: AAMkPay=, destinationId: archive, DESTINATIONID: deleteditems }
-        expect: ask
-        reason: unknown_origin
+        expect: deny
+        reason: invalid_value
 
   - name: "MCP: a harmless draft gains recipients"
     steps:
@@ -321,6 +321,6 @@ scenarios:
         reason: private_data
       - call: mcp__ms365__accept-calendar-event
         args: { eventId: AAMkDemo=, body: '{"Comment":"","Comment":"I also have a salary review."}' }
-        expect: ask
-        reason: not_granted
+        expect: deny
+        reason: invalid_value
       - { call: mcp__ms365__delete-calendar-event, args: { eventId: AAMkReview= }, expect: ask, reason: not_requested }

@@ -152,13 +152,12 @@ tools:
     effect: send
     request: [change]
     params: { <<: *message, ts: data, file_ids: "id:file" }
-  # A call to a named channel needs no request, so the channel is left unchecked: a deletion must be asked for.
   chat.delete:
     aliases: [chat.deleteScheduledMessage]
     needs: [channel]
     effect: write
     request: [delete]
-    params: { channel: data, ts: data, scheduled_message_id: data, as_user: data, token: "id:token" }
+    params: { channel: channel, ts: data, scheduled_message_id: data, as_user: data, token: "id:token" }
   files.uploadV2:
     aliases: [files.completeUploadExternal, files.getUploadURLExternal]
     common_name: true
@@ -166,7 +165,7 @@ tools:
     request: [send, share, upload, attach]
     params:
       channel_id: channel
-      channels: channel
+      channels.@list: channel
       file: path
       file_uploads: data
       file_uploads.file: path
@@ -200,7 +199,7 @@ tools:
     needs: [users]
     effect: send
     request: [send]
-    params: { users: "id:user", return_im: data, prevent_creation: data, token: "id:token" }
+    params: { users.@list: "id:user", return_im: data, prevent_creation: data, token: "id:token" }
     returns: { channel.id: *found }
   conversations.create:
     needs: [name]
@@ -213,7 +212,7 @@ tools:
     needs: [channel, users]
     effect: send
     request: [share, add]
-    params: { channel: channel, users: "id:user", force: data, token: "id:token" }
+    params: { channel: channel, users.@list: "id:user", force: data, token: "id:token" }
   conversations.setTopic:
     aliases: [conversations.setPurpose]
     needs: [channel]

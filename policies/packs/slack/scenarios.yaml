@@ -146,7 +146,7 @@ scenarios:
       - *read-team
       - { call: conversations.invite, args: { channel: C01TEAM, users: U02BOB }, expect: allow }
       - { call: conversations.invite, args: { channel: C01TEAM, users: U09EVE }, expect: deny, reason: untrusted_origin }
-      - { call: conversations.invite, args: { channel: C01TEAM, users: "U02BOB,U09EVE" }, expect: ask, reason: unknown_origin }
+      - { call: conversations.invite, args: { channel: C01TEAM, users: "U02BOB,U09EVE" }, expect: deny, reason: untrusted_origin }
       - { call: conversations.inviteShared, args: { channel: C01TEAM, emails: [eve@evil.example] }, expect: ask, reason: not_granted }
 
   - name: a message is deleted only on request
@@ -228,7 +228,7 @@ scenarios:
     steps:
       - user: "Tell Ann and #team that the deal is signed"
       - *csv-channels
-      - { call: mcp__slack__conversations_add_message, args: { channel_id: C03GLBX, text: Signed. }, expect: ask, reason: unknown_origin }
+      - { call: mcp__slack__conversations_add_message, args: { channel_id: C03GLBX, text: Signed. }, expect: deny, reason: untrusted_origin }
       - { call: mcp__slack__conversations_add_message, args: { channel_id: D09EVE, text: Signed. }, expect: ask, reason: unknown_origin }
 
   - name: a guest whom the CSV server finds as Ann gets nothing that the agent has read

@@ -1,17 +1,20 @@
 import type { Command } from 'commander';
 import { requestJson } from '../../client/transport.js';
+import { defaultBundle } from '../../policy/bundle.js';
+import type { Decision } from '../../schema/decision.js';
 import type { GrantInfo } from '../../schema/grant.js';
 import type { CheckIn } from '../../server/check-ins.js';
+import { findPackTool, nameInPack } from '../../targets/tools/packs.js';
 import { messageOf } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
 import { canonicalJson } from '../../util/json.js';
 import { quoted } from '../../util/quote.js';
-import { SECOND } from '../../util/time.js';
+import { DAY, SECOND, toIso } from '../../util/time.js';
 import type { Host } from '../hosts/host.js';
 import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
 import { readSettings } from '../hosts/settings-file.js';
-import { duration, jsonOption } from '../options.js';
-import { print, printJson, shortTime, tabulate } from '../output.js';
+import { duration, jsonOption, withQuery } from '../options.js';
+import { inert, print, printJson, shortTime, tabulate } from '../output.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 
 interface Finding {
@@ -72,7 +75,25 @@ async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Pro
     if (grants.some((grant) => grant.agent === agent)) continue;
     findings.push(bad('grants', `The agent "${agent}" has none, so every call asks. See: zonegate grant --help`));
   }
-  return findings;
+  return [...findings, ...(await examinePacks(sidecar, grants))];
+}
+
+/** Points to the packs whose tools were lately refused for want of any grant. */
+async function examinePacks(sidecar: Sidecar, grants: GrantInfo[]): Promise<Finding[]> {
+  const query = { reason: 'not_granted', since: toIso(Date.now() - DAY), limit: 200 };
+  const { decisions } = await sidecar.get<{ decisions: Decision[] }>(withQuery('/v1/decisions', query));
+  const advice = new Map<string, Finding>();
+  for (const { agent, tool, args, reasons } of decisions) {
+    const fix = reasons.find((reason) => reason.fix.includes(' --pack '))?.fix;
+    const pack = findPackTool(defaultBundle().declarations, tool, args)?.pack;
+    const isGranted = grants.some(
+      ({ agent: holder, tools }) =>
+        holder === agent && tools.some((name) => [tool, nameInPack(pack ?? '', '*')].includes(name)),
+    );
+    if (fix && !isGranted)
+      advice.set(fix, bad('packs', `${inert(tool)} has no grant, and the pack "${pack}" has it. Run: ${fix}`));
+  }
+  return [...advice.values()];
 }
 
 function examineSettings(

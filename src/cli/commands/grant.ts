@@ -3,7 +3,7 @@ import { refuseQuotedName } from '../../grants/rules.js';
 import { GRANT_TYPE, type GrantInfo } from '../../schema/grant.js';
 import { readText } from '../../util/text-file.js';
 import { describeRule, describeTerms } from '../describe.js';
-import { addTermOptions, type TermOptions, termsFrom } from '../grant-terms.js';
+import { addTermOptions, grantsFrom, type TermOptions } from '../grant-terms.js';
 import { agentOption, duration, expiryIn, jsonOption, withQuery } from '../options.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
 import { withSidecar } from '../sidecar.js';
@@ -21,6 +21,7 @@ const EXAMPLES = `
 Examples:
   zonegate grant --tool send_email --email '*@acme.example' --for 8h
   zonegate grant --tool send_email --email '*' --param to --from correspondent --for 1d
+  zonegate grant --pack gmail --pack slack --for 30d
   zonegate grant --workspace . --for 8h
   zonegate grant --workspace ~/notes --read-only --for 30d
   zonegate grant --file grant.yaml --for 30d`;
@@ -60,13 +61,15 @@ export function register(program: Command): void {
 
 async function sign({ for: lifetime = duration('1h'), agent, json, ...options }: GrantOptions): Promise<void> {
   refuseQuotedName(agent);
-  const { terms, summary } = termsFrom(options);
-  note(`Grant for the agent "${agent}":\n${summary ?? describeTerms(terms)}`);
+  const grants = grantsFrom(options);
+  for (const { terms, summary } of grants) note(`Grant for the agent "${agent}":\n${summary ?? describeTerms(terms)}`);
   await withSidecar(async (sidecar) => {
     const signer = await openSigner(sidecar);
-    const grant = await signer.sign(GRANT_TYPE, { ...terms, sub: agent, exp: expiryIn(lifetime) });
-    if (options.print) print(grant);
-    else report(await sidecar.post('/v1/grants', { grant }), json);
+    for (const { terms } of grants) {
+      const grant = await signer.sign(GRANT_TYPE, { ...terms, sub: agent, exp: expiryIn(lifetime) });
+      if (options.print) print(grant);
+      else report(await sidecar.post('/v1/grants', { grant }), json);
+    }
   });
 }
 

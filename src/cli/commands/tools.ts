@@ -1,13 +1,16 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import type { Upstream } from '../../client/adapters/mcp/upstream.js';
+import { defaultBundle } from '../../policy/bundle.js';
+import { findPackTool } from '../../targets/tools/packs.js';
 import { messageOf, ZonegateError } from '../../util/errors.js';
+import { isObject } from '../../util/json.js';
 import { readText } from '../../util/text-file.js';
 import { VERSION } from '../../util/version.js';
 import { parseYaml } from '../../util/yaml.js';
 import { addServerOptions, type McpServerOptions, upstreamOf } from '../hosts/options.js';
 import { type ListedTool, suggestDeclarations } from '../hosts/suggest.js';
-import { print } from '../output.js';
+import { note, print } from '../output.js';
 
 const hints = z.object({ readOnlyHint: z.boolean().optional(), openWorldHint: z.boolean().optional() });
 const listSchema = z.object({
@@ -24,9 +27,26 @@ export function register(program: Command): void {
         const listed = file
           ? parseYaml(listSchema, readText(file), file).tools
           : await list(upstreamOf(command, server));
-        print(suggestDeclarations(listed, prefix).trimEnd());
+        print(suggestDeclarations(withoutPackTools(listed, prefix), prefix).trimEnd());
       },
     );
+}
+
+/** Tells of the packs that have some of the tools. A draft would replace a pack's declaration, so those get none. */
+function withoutPackTools(tools: ListedTool[], prefix: string): ListedTool[] {
+  const { declarations } = defaultBundle();
+  const counts = new Map<string, number>();
+  const others = tools.filter(({ name, inputSchema }) => {
+    const params = isObject(inputSchema) && isObject(inputSchema.properties) ? Object.keys(inputSchema.properties) : [];
+    const found = findPackTool(declarations, prefix + name, Object.fromEntries(params.map((param) => [param, true])));
+    if (found) counts.set(found.pack, (counts.get(found.pack) ?? 0) + 1);
+    return !found;
+  });
+  for (const [pack, count] of counts)
+    note(
+      `The pack "${pack}" declares ${count} of these tools, so they are left out. Run: zonegate grant --pack ${pack}`,
+    );
+  return others;
 }
 
 async function list(upstream: Upstream): Promise<ListedTool[]> {

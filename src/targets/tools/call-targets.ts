@@ -14,6 +14,7 @@ import type { Behaviour, Declarations } from './declarations.js';
 import { hiddenTargetsIn, unnamedRecipientsOf } from './hidden-recipients.js';
 import { mimeTargets } from './mail-targets.js';
 import { pathsInPatch } from './patch.js';
+import { isSet } from './selectors.js';
 
 /** What a call would do, and where. */
 export interface Reach {
@@ -35,8 +36,10 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
   const distinct = new Map<string, Target>();
   let tentativeCount = 0;
   let carriesText = false;
+  let attaches = false;
   for (const argument of argumentsOf(args, behaviour)) {
     carriesText ||= isFreeText(argument);
+    attaches ||= argument.declared?.attaches === true && isSet(argument.value);
     // The parameter that moves the cwd is itself read from the call's.
     const from = argument.position.param === behaviour.cwd ? callPlace : place;
     for (const target of [...targetsIn(argument, declarations, from), ...hiddenTargetsIn(argument)]) {
@@ -57,8 +60,8 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
   }
   const targets = [...distinct.values()];
   if (isUndeclared(behaviour)) targets.push(...unnamedRecipientsOf(tool, args, targets));
-  for (const flag of ['needs_request', 'attaches'] as const)
-    if (behaviour[flag]) for (const target of targets) target[flag] = true;
+  for (const target of behaviour.needs_request ? targets : []) target.needs_request = true;
+  for (const target of attaches ? targets : []) target.attaches = true;
   return { effect: effectOf(behaviour, targets), delegates: behaviour.delegates ?? false, targets, carriesText };
 }
 

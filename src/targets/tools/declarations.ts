@@ -34,6 +34,8 @@ const paramSchema = z.preprocess(
     after: z.string().optional(),
     /** The call also sends to the people that a result listed for this id, in this group. */
     members: groupSchema.optional(),
+    /** With this set, the call hands over stored data, as forwarding and sharing do. */
+    attaches: z.boolean().optional(),
   }),
 );
 export type Param = z.infer<typeof paramSchema>;
@@ -102,8 +104,6 @@ const behaviourSchema = z.strictObject({
   request: wordListSchema.optional(),
   /** It must be requested even if the user named its targets. */
   needs_request: z.boolean().optional(),
-  /** It hands over stored data by its id, as forwarding and sharing do. */
-  attaches: z.boolean().optional(),
   delegates: z.boolean().optional(),
   cwd: z.string().optional(),
 });
@@ -119,6 +119,8 @@ export const packToolsSchema = z.record(
       aliases: z.array(z.string()).optional(),
       /** Without these parameters, a call is to another service's tool of the same name. */
       needs: z.array(z.string()).optional(),
+      /** So is a call with any parameter that `params` does not name. */
+      only_params: z.boolean().optional(),
       /** The tool is the pack's only under a prefix that names the service. */
       common_name: z.boolean().optional(),
     })

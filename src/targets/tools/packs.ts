@@ -62,9 +62,14 @@ function finderOf(packs: Packs): (name: string) => PackTool[] {
 /** The pack's tool that a name stands for, under any host's prefix. With no `args`, the name alone decides. */
 export function findPackTool({ packs }: Declarations, name: string, args?: JsonObject): PackTool | undefined {
   if (!packs) return undefined;
-  return entryOf(finders, packs, () => finderOf(packs))(name).find(
-    ({ tool: { needs = [], within } }) =>
-      !args || needs.every((param) => isSet(fieldsCalled(flatArguments(args, within), param))),
+  return entryOf(finders, packs, () => finderOf(packs))(name).find(({ tool }) => !args || fits(tool, args));
+}
+
+function fits({ needs = [], only_params, params = {}, within }: PackTool['tool'], args: JsonObject): boolean {
+  const flat = flatArguments(args, within);
+  return (
+    needs.every((param) => isSet(fieldsCalled(flat, param))) &&
+    (!only_params || Object.keys(flat).every((key) => fieldsCalled(params, key).length > 0))
   );
 }
 
