@@ -28,7 +28,7 @@ export class Refusal extends Error {
     return new Refusal(answer.decision, `Zonegate refused ${tool}. ${reasonsAsText(answer)} ${next}`, answer);
   }
 
-  static declined(tool: string, answer: Answer): Refusal {
+  static declined(tool: string, answer?: Answer): Refusal {
     return new Refusal('declined', `The user declined this call of ${tool}. Do not try another way.`, answer);
   }
 
