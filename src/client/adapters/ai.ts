@@ -1,6 +1,22 @@
-import type { ModelMessage, Tool, ToolExecutionOptions, ToolSet } from 'ai';
+import type { Tool, ToolExecutionOptions, ToolSet } from 'ai';
 import type { Permit, Session } from '../index.js';
+import { answersIn, FIRST_STEP, type FirstStep } from './ai-approvals.js';
+import { markedAsGuarded } from './ai-hosted.js';
 import { TwoStep } from './two-step.js';
+import { cannotGuard } from './unguarded.js';
+
+export { guardApproval, reportDeclined } from './ai-approvals.js';
+export { zonegateMiddleware } from './ai-hosted.js';
+export type { UnguardedOptions } from './unguarded.js';
+
+/** A tool with what version 7 adds. */
+type AnyTool = Tool & {
+  isProviderExecuted?: boolean;
+  /** A tool that calls others. The SDK runs what `bind` returns in its place. */
+  experimental_toolCaller?: { bind?: (tools: ToolSet) => Tool };
+};
+
+const TOOL_SEARCH = Symbol.for('vercel.ai.toolSearch');
 
 /**
  * The same tools for the Vercel AI SDK, behind the gate. An `ask` becomes the SDK's approval request, and a refusal
@@ -10,22 +26,24 @@ import { TwoStep } from './two-step.js';
  * await generateText({ model, messages, tools: guardTools(session, { send_email }) });
  */
 export function guardTools<Tools extends ToolSet>(session: Session, tools: Tools): Tools {
+  const gate = new TwoStep('ai');
   return Object.fromEntries(
-    Object.entries(tools).map(([name, tool]) => [name, guardTool(session, name, tool)]),
+    Object.entries(tools).map(([name, tool]) => [name, guardTool(gate, session, name, tool)]),
   ) as Tools;
 }
 
-/** Records the approval requests that the last message turns down. The SDK tells no tool of those. */
-export async function reportDeclined(session: Session, messages: ModelMessage[]): Promise<void> {
-  for (const [call, approved] of answersIn(messages)) if (!approved) await session.answerCall(call, false);
-}
+function guardTool(gate: TwoStep, session: Session, name: string, tool: AnyTool): Tool {
+  // The SDK runs this search itself, and it only lists the agent's own tools.
+  if (TOOL_SEARCH in tool) return tool;
+  const { execute, needsApproval: ownRule, experimental_toolCaller: caller } = tool;
+  if (!execute || tool.isProviderExecuted) throw cannotGuard(name, 'zonegateMiddleware');
 
-function guardTool(session: Session, name: string, tool: Tool): Tool {
-  const { execute, needsApproval: ownRule } = tool;
-  if (!execute) throw new TypeError(`Zonegate cannot guard ${name}, which has no execute function and runs elsewhere`);
-  const gate = new TwoStep('ai', name);
-  const permit = (args: object, { toolCallId: call, messages, abortSignal }: ToolExecutionOptions) =>
-    gate.permit({ session, call, args }, answersIn(messages).get(call) === true, abortSignal);
+  const firstStep: FirstStep = async (args, { toolCallId: call, messages }, byOwnRule) =>
+    // On resuming, the SDK drops an approval that the tool no longer needs.
+    answersIn(messages).has(call) || gate.needsApproval({ session, tool: name, call, args }, byOwnRule);
+
+  const permit = (args: object, { toolCallId: call, messages, abortSignal: signal }: ToolExecutionOptions) =>
+    gate.permit({ session, tool: name, call, args }, { approved: answersIn(messages).get(call) === true, signal });
 
   async function* outputsOf({ call, args }: Permit<object>, options: ToolExecutionOptions): AsyncGenerator<unknown> {
     let last: unknown;
@@ -54,31 +72,16 @@ function guardTool(session: Session, name: string, tool: Tool): Tool {
     }
   }
 
-  return {
-    ...tool,
+  const guarded: AnyTool & { [FIRST_STEP]: FirstStep } = {
+    ...markedAsGuarded(tool),
+    [FIRST_STEP]: firstStep,
     execute: execute.constructor === stream.constructor ? stream : finalOutput,
-    async needsApproval(args, options) {
-      // On resuming, the SDK drops an approval that the tool no longer needs.
-      if (answersIn(options.messages).has(options.toolCallId)) return true;
-      const byOwnRule = typeof ownRule === 'function' ? await ownRule(args, options) : ownRule === true;
-      return gate.needsApproval({ session, call: options.toolCallId, args }, byOwnRule);
-    },
+    needsApproval: async (args, options) =>
+      firstStep(args, options, typeof ownRule === 'function' ? await ownRule(args, options) : ownRule === true),
   };
-}
-
-/** The user's answers in the last message, by call. Those in earlier messages are spent. */
-function answersIn(messages: ModelMessage[] = []): Map<string, boolean> {
-  const last = messages.at(-1);
-  const responses = last?.role === 'tool' ? last.content.filter((part) => part.type === 'tool-approval-response') : [];
-  if (responses.length === 0) return new Map();
-  const requests = messages.flatMap(({ role, content }) =>
-    role === 'assistant' && Array.isArray(content)
-      ? content.filter((part) => part.type === 'tool-approval-request')
-      : [],
-  );
-  return new Map(
-    responses.flatMap(({ approvalId, approved }) =>
-      requests.filter((request) => request.approvalId === approvalId).map(({ toolCallId }) => [toolCallId, approved]),
-    ),
-  );
+  if (caller) {
+    const bind = (callees: ToolSet): Tool => guardTool(gate, session, name, caller.bind?.(callees) ?? tool);
+    guarded.experimental_toolCaller = { ...caller, bind };
+  }
+  return guarded;
 }
