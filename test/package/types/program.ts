@@ -1,12 +1,12 @@
 // A user's program, which imports by the package's own name and so sees only its published types.
-import { Agent, tool as openAiTool } from '@openai/agents';
-import { tool as aiTool, type ModelMessage } from 'ai';
+import { Agent, OpenAIProvider, tool as openAiTool, toolNamespace, webSearchTool } from '@openai/agents';
+import { tool as aiTool, gateway, type ModelMessage, wrapLanguageModel } from 'ai';
 import { createAgent } from 'langchain';
 import { z } from 'zod';
-import { guardTools as guardAiTools, reportDeclined } from 'zonegate/ai';
+import { zonegateMiddleware as aiMiddleware, guardTools as guardAiTools, reportDeclined } from 'zonegate/ai';
 import { type Answer, type Recalled, Refusal, Zonegate } from 'zonegate/client';
 import { zonegateMiddleware } from 'zonegate/langchain';
-import { guardTools as guardOpenAiTools } from 'zonegate/openai-agents';
+import { guardModel, guardTools as guardOpenAiTools } from 'zonegate/openai-agents';
 
 const zonegate = new Zonegate({ url: 'http://127.0.0.1:7399', timeout: 5000 });
 const session = zonegate.session('chat', { ask: ({ text }) => text.length > 0 });
@@ -34,14 +34,28 @@ export async function vercel(messages: ModelMessage[]): Promise<void> {
   tools.send_mail;
 }
 
+const unguarded = ['web_search'];
+
+export const vercelModel = wrapLanguageModel({
+  model: gateway('a/b'),
+  middleware: aiMiddleware(session, { unguarded }),
+});
+
 export const langChain = createAgent({
   model: 'openai:model',
-  middleware: [zonegateMiddleware(({ configurable }) => zonegate.session(String(configurable?.thread_id)))],
+  middleware: [
+    zonegateMiddleware(({ configurable }) => zonegate.session(String(configurable?.thread_id)), { unguarded }),
+  ],
 });
+
+const sendTool = openAiTool({ name: 'send_email', description: 'Mail', parameters: mail, execute: sendEmail });
 
 export const openAi = new Agent({
   name: 'Assistant',
-  tools: guardOpenAiTools(session, [
-    openAiTool({ name: 'send_email', description: 'Mail', parameters: mail, execute: sendEmail }),
-  ]),
+  model: guardModel(session, await new OpenAIProvider().getModel(), { unguarded }),
+  tools: [
+    webSearchTool(),
+    ...guardOpenAiTools(session, [sendTool, new Agent({ name: 'Writer' }).asTool({})]),
+    ...guardOpenAiTools(session, toolNamespace({ name: 'work', description: 'Mail', tools: [sendTool] })),
+  ],
 });
