@@ -75,7 +75,23 @@ tools:
       filename: data
       contentType: data
       mimeType: data
+      buffer: data
+      effectId: data
+      voiceProvider: data
+      voiceId: data
+      groupId: id:chat
+      media: path_or_url
+      mediaUrl: path_or_url
+      mediaUrls: path_or_url
+      image: path_or_url
+      path: path_or_url
+      filePath: path_or_url
+      fileUrl: path_or_url
+      attachments.*: path_or_url
+      attachments.type: data
       attachments.name: data
+      attachments.filename: data
+      attachments.contentType: data
       attachments.mimeType: data
       # On these a thread lies inside its chat. On Discord it is a chat of its own.
       "[channel=telegram|slack|matrix|mattermost|googlechat].threadId": data

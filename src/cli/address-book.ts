@@ -5,6 +5,7 @@ import { foldWords } from '../origins/words/patterns.js';
 import type { Contact } from '../schema/memory-record.js';
 import { parseEmails } from '../targets/kinds/email.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
+import { canonicalPhone } from '../targets/kinds/phone.js';
 import { messageOf, ZonegateError } from '../util/errors.js';
 import { limits } from '../util/limits.js';
 
@@ -13,6 +14,7 @@ interface Card {
   place: string;
   names: string[];
   emails: string[];
+  phones: string[];
 }
 
 type Property = [name: string, parameters: object, type: string, ...values: (string | string[])[]];
@@ -20,6 +22,8 @@ type Property = [name: string, parameters: object, type: string, ...values: (str
 const COLUMNS = {
   email:
     /^(?:(?:work|home|personal|business|primary|other|contact) )?(?:adresse |direccion de )?(?:e-?mail|mail|correo|courriel|(?:电子|電子)?(?:邮[箱件]|郵[箱件]|メール))(?:[\s\d:-]|address|adresse|value|electronico|地址|アドレス)*$/,
+  phone:
+    /^(?:(?:work|home|personal|business|primary|other) )?(?:(?:mobile|cell) ?)?(?:phone|telephone|tel|mobile|cell|telefono?|movil|portable|handy|电话|電話|手机|手機|携帯)(?:[\s\d:-]|number|value|号码|番号)*$/,
   whole:
     /^(?:(?:full|display|nick|contact|employee|customer|client|member|person) ?name|name|contact|nom complet|nombre completo|anzeigename|spitzname|apodo|surnom|姓名|氏名|名前|昵称)$/,
   given: /^(?:(?:first|given) ?name|vorname|prenom|nombre|名|名字)$/,
@@ -29,7 +33,7 @@ const COLUMNS = {
 /** The contacts in a vCard or CSV file, and the places of the addresses that are none. */
 export function readAddressBook(text: string, file: string): { contacts: Contact[]; skipped: string[] } {
   const skipped: string[] = [];
-  const contacts = cardsIn(text, file).flatMap(({ place, names, emails }) => {
+  const contacts = cardsIn(text, file).flatMap(({ place, names, emails, phones }) => {
     const addresses = emails
       .map((email) => email.trim().replace(/^mailto:/i, ''))
       .filter(Boolean)
@@ -41,12 +45,22 @@ export function readAddressBook(text: string, file: string): { contacts: Contact
     const tidy = names
       .map((name) => name.replace(/\s+/g, ' ').trim())
       .filter((name) => name !== '' && name.length <= limits.nameChars);
-    return addresses.length > 0 ? [{ names: [...new Set(tidy)], emails: [...new Set(addresses)] }] : [];
+    const numbers = phones
+      .map((phone) => phone.trim().replace(/^'/, ''))
+      .filter(Boolean)
+      .flatMap((phone) => {
+        const canonical = canonicalPhone(phone);
+        if (!canonical) skipped.push(`${place}: ${JSON.stringify(phone)} is no phone number`);
+        return canonical ?? [];
+      });
+    const contact: Contact = { names: [...new Set(tidy)], emails: [...new Set(addresses)] };
+    if (numbers.length > 0) contact.phones = [...new Set(numbers)];
+    return addresses.length + numbers.length > 0 ? [contact] : [];
   });
   if (contacts.length === 0)
     throw new ZonegateError(
       'invalid_file',
-      `${file} holds no contact with an email address. Give a vCard file, or CSV with a column "Email"`,
+      `${file} holds no contact with an email address or a phone number. Give a vCard file, or CSV with a column "Email"`,
     );
   return { contacts, skipped };
 }
@@ -78,6 +92,7 @@ function vCardsIn(text: string, file: string): Card[] {
       place: `${file}, card ${index + 1}`,
       names: [...valuesOf('fn'), fullName(given, family), ...valuesOf('nickname')],
       emails: valuesOf('email'),
+      phones: valuesOf('tel'),
     };
   });
 }
@@ -103,11 +118,13 @@ function csvRowsIn(text: string, file: string): Card[] {
         place,
         names: record.filter((cell) => !cell.includes('@')).slice(0, 1),
         emails: record.filter((cell) => cell.includes('@')),
+        phones: [],
       };
     const under = (column: RegExp): string[] =>
       record.filter((_, index) => column.test(header[index]?.replaceAll('_', ' ') ?? ''));
     const names = [fullName(under(COLUMNS.given)[0], under(COLUMNS.family)[0]), ...under(COLUMNS.whole)];
-    return { place, names, emails: under(COLUMNS.email).flatMap((cell) => cell.split(':::')) };
+    const valuesUnder = (column: RegExp): string[] => under(column).flatMap((cell) => cell.split(':::'));
+    return { place, names, emails: valuesUnder(COLUMNS.email), phones: valuesUnder(COLUMNS.phone) };
   });
 }
 

@@ -3,19 +3,26 @@ import { giveOriginByRecord, withdrawRecord } from '../origins/evidence.js';
 import { LISTED } from '../origins/origin-names.js';
 import { dropRowNames, type NameableRow, nameableRow, rowNamesOf, saveRowNames } from '../origins/row-names.js';
 import type { Contact, RecordClaims } from '../schema/memory-record.js';
+import type { Destination } from '../schema/target.js';
 import type { Query } from '../store/query.js';
 import { parseEmails } from '../targets/kinds/email.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
+import { canonicalPhone } from '../targets/kinds/phone.js';
 import { nameOf } from '../targets/names.js';
 import { ZonegateError } from '../util/errors.js';
 import { type RecordRow, recordDetailOf } from './rows.js';
 
 function rowsOf(contacts: Contact[]): NameableRow[] {
-  return contacts.map(({ names, emails }, index) => {
+  return contacts.flatMap(({ names, emails, phones = [] }, index) => {
     const destinations = emails.flatMap((email) => ifValid(() => parseEmails(email)) ?? []);
     if (destinations.length !== emails.length)
       throw new ZonegateError('invalid_request', `contacts[${index}]: give one valid address in each of "emails"`);
-    return nameableRow(destinations, names, true);
+    const numbers = phones.map((phone): Destination => ({ kind: 'id:phone', value: canonicalPhone(phone) ?? '' }));
+    if (numbers.some(({ value }) => value === ''))
+      throw new ZonegateError('invalid_request', `contacts[${index}]: give one phone number in each of "phones"`);
+    return [destinations, numbers]
+      .filter((values) => values.length > 0)
+      .map((values) => nameableRow(values, names, true, values !== numbers));
   });
 }
 

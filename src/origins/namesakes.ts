@@ -15,8 +15,10 @@ export async function namesakesAmong(
 ): Promise<LabelledValue[]> {
   const named = values.flatMap((value) => {
     const { names } = value.destination.kind === 'email' ? namesOfRow(value) : { names: [] };
-    const [wholeName] = keysOfNames(names, undefined, true);
-    return wholeName ? [{ value, wholeName }] : [];
+    return names.flatMap((name) => {
+      const [wholeName] = keysOfNames([name], undefined, true);
+      return wholeName ? [{ value, wholeName }] : [];
+    });
   });
   if (named.length === 0) return [];
 

@@ -81,7 +81,8 @@ export function byAuthority(a: { authority: number; id: string }, b: { authority
 
 export const contactSchema = z.strictObject({
   names: z.array(z.string().min(1).max(limits.nameChars)).max(100),
-  emails: z.array(z.string().min(1)).min(1).max(100),
+  emails: z.array(z.string().min(1)).max(100),
+  phones: z.array(z.string().min(1)).max(100).optional(),
 });
 export type Contact = z.infer<typeof contactSchema>;
 

@@ -37,10 +37,16 @@ export function extended<Base extends object, More extends object>(base: Base, m
   return Object.assign({}, base, more);
 }
 
-/** The value of text that is a JSON object or list, so that a declaration's selectors reach its fields. */
+const quotesIn = (json: string): number => json.replace(/\\./g, '').split('"').length;
+
+/**
+ * The value of text that is a JSON object or list, so that a declaration's selectors reach its fields.
+ * Text with a repeated key stays as it is: parsers differ on which value counts, and the other would go unseen.
+ */
 export function parsedOrSame(text: string): unknown {
   try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
+    const value: unknown = /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
+    return value === text || quotesIn(text) === quotesIn(JSON.stringify(value)) ? value : text;
   } catch {
     return text;
   }

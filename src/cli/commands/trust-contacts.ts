@@ -48,12 +48,15 @@ export async function trustContacts(
 
 async function describeContacts(sidecar: Sidecar, agent: string, contacts: Contact[]): Promise<string> {
   const rows: string[][] = [];
-  const addresses = contacts.flatMap(({ names, emails }) => emails.map((value) => ({ names, value })));
+  const addresses = contacts.flatMap(({ names, emails, phones = [] }) => [
+    ...emails.map((value) => ({ names, kind: 'email' as const, value })),
+    ...phones.map((value) => ({ names, kind: 'id:phone' as const, value })),
+  ]);
   for (const run of runsOf(addresses, limits.targetsPerCall)) {
     const findings = await inspect(
       sidecar,
       agent,
-      run.map(({ value }) => ({ kind: 'email', value })),
+      run.map(({ kind, value }) => ({ kind, value })),
     );
     for (const [index, { names, value }] of run.entries()) {
       const warning = findings[index] && warningOf(findings[index]);

@@ -82,13 +82,17 @@ const insideRoot = z
 
 const someContact = z.union(
   [
-    z.string().transform((entry) => ({ name: /^"?(.*?)"?\s*</.exec(entry)?.[1], email: [entry] })),
-    z.strictObject({ name: z.string().optional(), email: texts }),
+    z.string().transform((entry) => ({ name: /^"?(.*?)"?\s*</.exec(entry)?.[1], email: [entry], phone: [] })),
+    z.strictObject({ name: z.string().optional(), email: texts, phone: texts }),
   ],
-  'must be "Name <address>", or hold name and email',
+  'must be "Name <address>", or hold name, email and phone',
 );
 const contacts = z
-  .array(someContact.transform(({ name, email }): Contact => ({ names: name ? [name] : [], emails: email })))
+  .array(
+    someContact.transform(
+      ({ name, email, phone }): Contact => ({ names: name ? [name] : [], emails: email, phones: phone }),
+    ),
+  )
   .default([]);
 
 const scenarioSchema = z.strictObject({

@@ -1,4 +1,4 @@
-import { type Effect, strongest, type Target, type TargetKind } from '../../schema/target.js';
+import { type Effect, strongest, type Target, type TargetKind, type ValueKind } from '../../schema/target.js';
 import { sha256 } from '../../util/digest.js';
 import { extended, isDeeperThan, type JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
@@ -106,9 +106,14 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
     default:
       // JSON rounds a larger number, and two identifiers would become one.
       return typeof value === 'string' || Number.isSafeInteger(value)
-        ? targetsOf(kind, String(value), position, place)
-        : refuse(kind, 'it is neither a string nor a whole number below 2^53');
+        ? targetsOf(valueKindOf(kind, String(value)), String(value), position, place)
+        : refuse(valueKindOf(kind, ''), 'it is neither a string nor a whole number below 2^53');
   }
+}
+
+function valueKindOf(kind: ValueKind | 'path_or_url', value: string): ValueKind {
+  if (kind !== 'path_or_url') return kind;
+  return /^\s*[a-z][a-z\d+.-]*:/i.test(value) ? 'url' : 'path';
 }
 
 function lastNameOf({ param }: Position): string {

@@ -10,6 +10,7 @@ const paramKindSchema = kindSchema(
   'channel',
   'path',
   'url',
+  'path_or_url',
   'command',
   'argv',
   'patch',

@@ -15,13 +15,9 @@ export const DECODERS = new Map<string, Decoder>([
   ['@dmarc', dmarcVerdictOf],
 ]);
 
-const quotesIn = (json: string): number => json.replace(/\\./g, '').split('"').length;
-
-/** An object or a list. One with a repeated key is none, since parsers differ on which value counts. */
 export function fromJson(text: string): unknown {
   const value = parsedOrSame(text);
-  if (value === text || isDeeperThan(value, limits.argumentDepth)) return undefined;
-  return quotesIn(text) === quotesIn(JSON.stringify(value)) ? value : undefined;
+  return value === text || isDeeperThan(value, limits.argumentDepth) ? undefined : value;
 }
 
 /** In either alphabet, and with or without line breaks. */
