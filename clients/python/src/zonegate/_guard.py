@@ -1,0 +1,83 @@
+import functools
+import inspect
+from collections.abc import Callable, Collection
+from inspect import BoundArguments, Parameter
+from typing import Any, ParamSpec, TypeVar, cast
+
+from ._client import Session
+from ._errors import failing_closed
+from ._running import Outcome, run
+from ._waiting import finish
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def guard(
+    session: Session | Callable[[], Session], *, name: str | None = None, unchecked: Collection[str] = ()
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Puts a sync or async function behind the gate. A call of it raises `Refusal` unless it may run.
+
+    Args:
+        session: A session, or a function that gives the current one, such as a `ContextVar`'s `get`.
+        name: The tool's name in grants and declarations. The default is the function's.
+        unchecked: Parameters that the host fills, and never the model. They are passed as they are, as is `self`.
+    """
+    if inspect.isfunction(session) and _needs_arguments(session):
+        raise TypeError("Write @guard(session). A function that gives the session takes no arguments.")
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        tool = name or function.__name__
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            raise TypeError(f"{tool} is a generator, whose items could not be reported. Return a list.")
+        signature = inspect.signature(function)
+        skipped = {*unchecked, *({"self", "cls"} & set(list(signature.parameters)[:1]))}
+        if unknown := skipped - set(signature.parameters):
+            raise TypeError(f"{tool} has no parameter {', '.join(sorted(unknown))}")
+        is_async = inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(type(function).__call__)
+
+        async def call(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Outcome:
+            bound = signature.bind(*args, **kwargs)
+            bound.apply_defaults()
+            with failing_closed(tool):
+                current = session if isinstance(session, Session) else session()
+                gate = current.aio if is_async else current._sync
+                permit = await gate.authorize(tool, _by_name(bound, skipped))
+            _replace(bound, skipped, permit.args)
+            return await run(gate, permit, lambda: function(*bound.args, **bound.kwargs))
+
+        async def guarded_async(*args: Any, **kwargs: Any) -> Any:
+            return (await call(args, kwargs)).unwrap()
+
+        def guarded(*args: Any, **kwargs: Any) -> Any:
+            return finish(call(args, kwargs)).unwrap()
+
+        return cast(Callable[P, T], functools.wraps(function)(guarded_async if is_async else guarded))
+
+    return decorate
+
+
+def _needs_arguments(function: Callable[..., Any]) -> bool:
+    return any(parameter.default is Parameter.empty for parameter in inspect.signature(function).parameters.values())
+
+
+def _is_keywords(bound: BoundArguments, name: str) -> bool:
+    return bound.signature.parameters[name].kind is Parameter.VAR_KEYWORD
+
+
+def _by_name(bound: BoundArguments, skipped: set[str]) -> dict[str, Any]:
+    """The members of `**kwargs` stand beside the other arguments, where a declaration looks for them."""
+    named: dict[str, Any] = {}
+    for name, value in bound.arguments.items():
+        if name not in skipped:
+            members = value if _is_keywords(bound, name) else {name: value}
+            if twice := named.keys() & members.keys():
+                raise TypeError(f"Two arguments are named {min(twice)}.")
+            named |= members
+    return named
+
+
+def _replace(bound: BoundArguments, skipped: set[str], checked: dict[str, Any]) -> None:
+    for name, value in bound.arguments.items():
+        if name not in skipped:
+            bound.arguments[name] = {key: checked[key] for key in value} if _is_keywords(bound, name) else checked[name]

@@ -1,0 +1,55 @@
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired, TypedDict
+
+JsonObject = dict[str, Any]
+
+# The sidecar reads numbers as doubles, which would round a larger one.
+LARGEST_EXACT_INT = 2**53 - 1
+
+
+class Reason(TypedDict):
+    """`message` is for the model, and `fix` for the person."""
+
+    code: str
+    decision: Literal["ask", "deny"]
+    message: str
+    fix: str
+    param: NotRequired[str]
+    value: NotRequired[str]
+    source: NotRequired[dict[str, str]]
+    rule: NotRequired[bool]
+
+
+class Answer(TypedDict):
+    """The sidecar's decision. Run the tool only if `allow` is true."""
+
+    id: str
+    call: str
+    allow: bool
+    decision: Literal["allow", "ask", "deny"]
+    enforced: bool
+    policy: str
+    reasons: list[Reason]
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a host puts before the user when only their consent is missing. `text` has the reasons, as sentences."""
+
+    tool: str
+    args: JsonObject
+    text: str
+    answer: Answer
+
+
+@dataclass(frozen=True)
+class Permit:
+    """Permission to run one call. Run it with these `args`, and report its result under this `call`."""
+
+    call: str
+    args: dict[str, Any]
+
+
+Ask = Callable[[Question], Awaitable[bool | None] | bool | None]
+OnWait = Callable[[Question], object]
