@@ -28,7 +28,6 @@ export const guides = {
       allow: false,
       reasons: [{ code: 'untrusted_origin', param: 'bcc', source: { name: 'mail:17' } }],
     });
-    expect(await reader.run('import json')).toBe('sent');
   },
 
   async 'docs/api.md'(reader) {

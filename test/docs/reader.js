@@ -27,7 +27,8 @@ export class Reader {
   }
 
   constructor(page, url) {
-    this.#blocks = tokensOf(page, 'code');
+    // Python blocks need the package and its frameworks, so clients/python/tests/test_docs.py runs them.
+    this.#blocks = tokensOf(page, 'code').filter(({ lang }) => lang !== 'python');
     this.#unread = new Set(this.#blocks);
     this.url = url;
     this.#replacements.set('http://127.0.0.1:7399', url);
@@ -69,7 +70,6 @@ export class Reader {
     const commands = lang === 'console' ? text.match(/(?<=^\$ ).*/gm).join('\n') : text;
     const code = [before, commands, after].join('\n');
     if (lang === 'js') return this.sh(`node ${this.write('example.mjs', code)}`);
-    if (lang === 'python') return this.sh(`python3 ${this.write('example.py', code)}`);
     expect(['sh', 'console']).toContain(lang);
     return this.sh(code);
   }
