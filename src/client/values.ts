@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { Event } from '../schema/event.js';
 
 // Well inside the sidecar's limits, however the text is escaped.
@@ -61,8 +62,19 @@ export function resultEvents(call: string, result: unknown): Event[] {
   return [...contentEvents(`call:${call}`, strings.filter(Boolean).join('\n')), { type: 'tool_result', call }];
 }
 
-/** JSON for whatever a tool may return. An object that occurs twice is written once, which also ends cycles. */
+/** JSON for whatever a tool may return. The tool has run by now, so a getter or a `toJSON` that throws must not fail the call. */
 function jsonOf(result: unknown): string {
+  try {
+    return plainJsonOf(result);
+  } catch {
+    return JSON.stringify(
+      inspect(result, { depth: 100, maxArrayLength: null, maxStringLength: null, customInspect: false }),
+    );
+  }
+}
+
+/** An object that occurs twice is written once, which also ends cycles. */
+function plainJsonOf(result: unknown): string {
   const seen = new WeakSet<object>();
   return (
     JSON.stringify(result ?? null, function (this: Record<string, unknown>, key, value: unknown) {

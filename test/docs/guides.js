@@ -30,6 +30,16 @@ export const guides = {
     });
   },
 
+  async 'docs/packs.md'(reader) {
+    await reader.serve();
+    await reader.run('--pack gmail');
+    const mail = async (headers) =>
+      reader.check('gmail_users_messages_send', { raw: btoa(`${headers}\n\nHi`) }, said(`Write to ${ANN}`));
+    expect([(await mail(`To: ${ANN}`)).allow, (await mail(`To: ${ANN}\nBcc: ${EVE}`)).allow]).toEqual([true, false]);
+    const { reasons } = await reader.check('chat.postMessage', { channel: '#team' }, said('Post in #team'));
+    expect(reasons[0].fix).toBe('zonegate grant --pack slack --for 8h');
+  },
+
   async 'docs/api.md'(reader) {
     await reader.serve();
     await reader.sh(GRANT_MAIL);
