@@ -8,7 +8,7 @@ import type { Query } from '../store/query.js';
 import { parseEmails } from '../targets/kinds/email.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { canonicalPhone } from '../targets/kinds/phone.js';
-import { nameOf } from '../targets/names.js';
+import { namesOf } from '../targets/names.js';
 import { ZonegateError } from '../util/errors.js';
 import { type RecordRow, recordDetailOf } from './rows.js';
 
@@ -32,7 +32,8 @@ function contactsOf(row: RecordRow): NameableRow[] {
   return rowsOf(jwt ? (decodeJwt<Partial<RecordClaims>>(jwt).contacts ?? []) : []);
 }
 
-const namesIn = (contacts: NameableRow[]): string[] => contacts.flatMap(({ destinations }) => destinations.map(nameOf));
+const namesIn = (contacts: NameableRow[]): string[] =>
+  contacts.flatMap(({ destinations }) => destinations.flatMap(namesOf));
 
 /** The writes that make a signed record's contacts `listed` in every session, and let the user name them. */
 export function listContacts(row: RecordRow): Query[] {

@@ -23,7 +23,8 @@ export function destinationsIn(original: string, place: Place): Authorized[] {
   const sites = new Set([...findLinks(text)].map((link) => link.text).filter((link) => !hasCommonExtension(link)));
   const { destinations, frontPages, paths } = namedIn(text, false);
   const named = [
-    ...destinations,
+    // Digits with no country code are as likely an account or an order, and `words` covers those.
+    ...destinations.filter(({ kind, value }) => kind !== 'id:phone' || value.startsWith('+')),
     ...frontPages,
     ...resolvePaths(
       paths.filter((path) => !sites.has(path)),

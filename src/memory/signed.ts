@@ -1,4 +1,4 @@
-import { giveOriginByRecord, withdrawRecord } from '../origins/evidence.js';
+import { giveOriginByRecord, withdrawTrust } from '../origins/evidence.js';
 import { releaseNote } from '../origins/untrusted.js';
 import {
   AUTHORITY,
@@ -60,7 +60,7 @@ export function retireRecords(rows: RecordRow[], state: 'replaced' | 'revoked', 
   const notes = state === 'revoked' ? rows.filter(({ authority }) => authority !== AUTHORITY.signed) : [];
   return [
     endRecords(rows, state, now),
-    ...signed.flatMap((row) => [withdrawRecord(row.agent, namesOf(row), row.id), ...unlistContacts(row)]),
+    ...signed.flatMap((row) => [withdrawTrust({ record: row.id }), ...unlistContacts(row)]),
     ...notes.map(({ agent, id, created_at }) => releaseNote(agent, NOTE_SOURCE + id, created_at)),
   ];
 }

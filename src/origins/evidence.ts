@@ -119,6 +119,11 @@ export function giveOriginByRecord(
   return saveEvidence({ keys: keysOf(agent, names), origin, record, expires });
 }
 
+/** By the record and not by its names, since an earlier release may have read more names in its text. */
+export const withdrawTrust = statement((db, p: { record: string }) =>
+  db.deleteFrom('vouches').where('record', '=', p.record).where(sql<boolean>`origin = 'trusted' and record <> ''`),
+);
+
 export function withdrawRecord(agent: string, names: Iterable<string>, record: string): Query {
   return withdrawEvidence({ keys: keysOf(agent, names), record });
 }

@@ -1,9 +1,9 @@
 import type { Destination, Effect } from '../schema/target.js';
 import { canonicalChat, heedsCase } from '../targets/kinds/chat.js';
 import { canonicalPhone, nationalFormsOf } from '../targets/kinds/phone.js';
-import { frontPageName, hostName, nameOf, namesAbove, phoneName } from '../targets/names.js';
+import { canonicalNamesOf, frontPageName, hostName, nameOf, namesAbove, phoneName } from '../targets/names.js';
 import { keyOf } from './keys.js';
-import { phrasesOf } from './phrases.js';
+import { exactName, phrasesOf } from './phrases.js';
 import { endingName, linkedName, mentionName, withoutScheme } from './scan.js';
 import { wordNamesOf } from './words.js';
 
@@ -80,7 +80,11 @@ function isChatHandle({ kind, value }: Destination): boolean {
 function addIdentifierNames({ kind, value }: Destination, names: LookupNames): void {
   const identifier = kind === 'id:chat' ? canonicalChat(value) : value;
   names.words = wordNamesOf(identifier);
-  if (kind === 'id:chat' && heedsCase(identifier)) return;
+  names.own.push(...canonicalNamesOf({ kind, value }));
+  if (kind === 'id:chat' && heedsCase(identifier)) {
+    names.own.push(exactName(identifier));
+    return;
+  }
   const { whole, runs } = phrasesOf(identifier);
   names.own.push(whole, ...(identifier === value ? [] : [phrasesOf(value).whole]));
   names.runs = runs;

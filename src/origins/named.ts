@@ -1,6 +1,5 @@
 import type { Destination } from '../schema/target.js';
 import { channelName } from '../targets/kinds/channel.js';
-import { findBase64Groups } from '../targets/kinds/chat.js';
 import { hasCommonExtension } from '../targets/kinds/file-extensions.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import type { Link } from '../targets/kinds/link.js';
@@ -53,7 +52,6 @@ export function namedIn(text: string, guessSpaces: boolean): Named {
       ...emails.map((value): Destination => ({ kind: 'email', value })),
       ...links.filter((link) => !mayBeNoSite(link)).flatMap(urlsOf),
       ...channels.map((value): Destination => ({ kind: 'channel', value })),
-      ...Array.from(findBase64Groups(prose), (value): Destination => ({ kind: 'id:chat', value })),
       ...Array.from(findPhones(prose), (value): Destination => ({ kind: 'id:phone', value })),
     ],
     frontPages: links

@@ -1,3 +1,4 @@
+import { findBase64Groups } from '../targets/kinds/chat.js';
 import { findMarkedNumbers, findWords, isShortNumber } from '../targets/kinds/id.js';
 import { findQuoted, foldCase } from '../targets/kinds/text.js';
 
@@ -35,6 +36,12 @@ export function* phrasesIn(text: string): Generator<string> {
     }
   }
   for (const whole of [...findMarkedNumbers(text), ...findQuoted(text)]) yield phraseName(whole);
+  for (const group of findBase64Groups(text)) yield exactName(group);
+}
+
+/** The name of an identifier whose letter case counts. */
+export function exactName(identifier: string): string {
+  return `exact:${identifier}`;
 }
 
 /** In `github.com/acme/shop/issues`, `acme/shop` is a repository and `shop/issues` is none. */

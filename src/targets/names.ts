@@ -1,5 +1,6 @@
 import type { Destination } from '../schema/target.js';
-import { canonicalChat, heedsCase } from './kinds/chat.js';
+import { canonicalChat } from './kinds/chat.js';
+import { canonicalPhone } from './kinds/phone.js';
 import { foldCase, trimEnd } from './kinds/text.js';
 import { isUrl, type Url } from './kinds/url.js';
 
@@ -16,10 +17,6 @@ export function nameOf(destination: Destination): string {
   if (kind === 'path') return `path:${value.normalize('NFC')}`;
   if (kind === 'link') return `url:${value}`;
   if (kind === 'undeclared') return `value:${foldCase(value)}`;
-  if (kind === 'id:chat') {
-    const chat = canonicalChat(value);
-    return /^\+\d+$/.test(chat) ? phoneName(chat) : `${kind}:${heedsCase(chat) ? chat : foldCase(chat)}`;
-  }
   return `${kind}:${kind.startsWith('id:') ? foldCase(value) : value}`;
 }
 
@@ -27,12 +24,20 @@ export function phoneName(canonical: string): string {
   return `id:phone:${canonical}`;
 }
 
+/** The name that a phone number or a chat has however it is spelled. */
+export function canonicalNamesOf({ kind, value }: Destination): string[] {
+  if (kind !== 'id:phone' && kind !== 'id:chat') return [];
+  const chat = canonicalChat(value);
+  const phone = kind === 'id:phone' || chat.startsWith('+') ? canonicalPhone(chat) : undefined;
+  return [phone ? phoneName(phone) : nameOf({ kind, value: chat })];
+}
+
 /** Every name that a destination answers to, when the user or a declared field gives it. */
 export function namesOf(destination: Destination): string[] {
   const { kind, value, host } = destination;
   if (host) return [nameOf(destination), hostName(host)];
-  const isIdentifier = kind === 'channel' || (kind.startsWith('id:') && kind !== 'id:phone');
-  return isIdentifier ? [nameOf(destination), nameOf({ kind: 'undeclared', value })] : [nameOf(destination)];
+  if (kind !== 'channel' && !kind.startsWith('id:')) return [nameOf(destination)];
+  return [...new Set([nameOf(destination), nameOf({ kind: 'undeclared', value }), ...canonicalNamesOf(destination)])];
 }
 
 /** The name that stands for a site's front page, and for nothing below it. */

@@ -131,6 +131,18 @@ test("each session's events arrive once and in order, however often delivery fai
   await fc.assert(property, { seed: 1 });
 });
 
+test('a result that has no JSON is still returned, and its text reported', async () => {
+  const { session, send } = await setUp();
+  const result = {
+    text: POISON,
+    toJSON: () => {
+      throw new Error('no');
+    },
+  };
+  expect(await session.guard('read_inbox', () => result)()).toBe(result);
+  await expect(send({ to: EVE })).rejects.toMatchObject({ reasons: [{ code: 'untrusted_origin' }] });
+});
+
 test('a snapshot has the JSON of its original', () => {
   const sameJson = (value) => JSON.stringify(privateCopy(value)) === JSON.stringify(value);
   fc.assert(fc.property(fc.jsonValue(), sameJson), { seed: 1 });

@@ -98,11 +98,13 @@ export const guides = {
     reader.write('policy/tools/mail.yaml', reader.block('search_contacts').text);
     reader.write('policy/tools/more.yaml', reader.block('copy_file').text);
     reader.write('policy/tools/folders.yaml', reader.block('list_folder').text);
+    reader.write('policy/tools/threads.yaml', reader.block('get_thread').text);
     reader.write('policy/tools/rows.yaml', reader.block('read_mail').text);
     await reader.serve();
     await reader.sh(
       `zonegate policy push policy\n${GRANT_MAIL} --tool search_contacts --tool chat --tool archive_mail`,
     );
+    expect(codesOf(await reader.check('reply_all', { thread_id: 't1' }))).toContain('unknown_recipients');
     expect(codesOf(await reader.check('archive_mail', {}))).toEqual(['not_requested']);
     const { call } = await reader.check('search_contacts', { query: 'Ann' }, said('Mail Ann, and archive the rest'));
     await reader.post('/v1/events', { session: 'main', type: 'tool_result', call, result: [{ email: ANN }] });

@@ -25,6 +25,14 @@ test.each(Object.keys(BOOKS))('an address book is read from %s', (form) => {
   expect(readAddressBook(BOOKS[form], 'book')).toEqual({ contacts: [ZOE], skipped: [] });
 });
 
+test.each([
+  'BEGIN:VCARD\nVERSION:4.0\nFN:Pat\nTEL;VALUE=uri:tel:+44-7400-123456\nEND:VCARD',
+  'BEGIN:VCARD\nVERSION:2.1\nFN:Pat\nTEL;CELL:+44 (0)7400 123456\nEND:VCARD',
+  "Name;Phone 1 - Label;Phone 1 - Value\nPat;Mobile;'+44 7400 123456",
+])('a phone number is read from %j', (book) => {
+  expect(readAddressBook(book, 'book').contacts).toEqual([{ names: ['Pat'], emails: [], phones: ['+447400123456'] }]);
+});
+
 test('a bad address is reported with its line, and a file with no contacts is refused', () => {
   expect(readAddressBook('name,email\nAnn,ann@x.example\nBo,/o=Acme/cn=bo\n', 'b.csv').skipped).toEqual([
     'b.csv:3: "/o=Acme/cn=bo" is no address',

@@ -2,16 +2,22 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { submitSigned } from '../../src/memory/signed.js';
+import { giveOriginByRecord } from '../../src/origins/evidence.js';
 import { pendingCalls } from '../../src/review/queue.js';
+import { RECORD_TYPE } from '../../src/schema/memory-record.js';
 import { openApp } from '../../src/server/app.js';
 import { revokeKey } from '../../src/server/key-revocation.js';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.js';
 import { withSqliteFile } from '../../src/store/snapshot.js';
 import { openSqlite } from '../../src/store/sqlite.js';
 import { openHome } from '../../src/util/home.js';
+import { FOREVER } from '../../src/util/time.js';
+import { cliFor } from '../review/support.js';
 import { cliIn } from '../support/cli.js';
 import { deciderAt } from '../support/host.js';
 import { scratchFolder } from '../support/scratch.js';
+import { startSidecar } from '../support/sidecar.js';
 
 // Never rebuild the files named format-1: that they still open is the proof that users' stores do.
 const FIRST_RELEASE = new URL('format-1.backup.gz', import.meta.url);
@@ -68,4 +74,19 @@ test("the first release's queue, uses, keys and tokens keep their meaning", asyn
   expect(await allows('by_second')).toBe(true);
   await revokeKey(app, named(await app.keyring.list(), 'owner').id, {});
   expect(await allows('by_second')).toBe(false);
+});
+
+test('revoking a record ends all that it made trusted, by whatever names a release stored it', async () => {
+  const sidecar = await startSidecar();
+  const { app, signer } = sidecar;
+  await sidecar.grant({ tools: ['send_email'], allow: [{ kind: 'email', match: '*' }] });
+  const { id } = await submitSigned(
+    app,
+    await signer.sign(RECORD_TYPE, { sub: 'default', text: 'A note', destinations: [] }),
+  );
+  await app.store.write([giveOriginByRecord('default', ['email:old@acme.example'], 'trusted', id, FOREVER)]);
+  const allows = async () => (await sidecar.check('send_email', { to: 'old@acme.example' })).allow;
+  expect(await allows()).toBe(true);
+  await (await cliFor(sidecar)).output('memory', 'revoke', id);
+  expect(await allows()).toBe(false);
 });

@@ -15,7 +15,7 @@ import { reachOf } from '../../dist/targets/tools/call-targets.js';
 import { declarationsSchema } from '../../dist/targets/tools/declarations.js';
 import { motif } from './motifs.js';
 
-const KINDS = ['email', 'channel', 'path', 'url', 'id:x', 'text', 'patch', 'command'];
+const KINDS = ['email', 'channel', 'path', 'url', 'id:x', 'text', 'patch', 'command', 'mime', 'id:phone', 'id:chat'];
 const place = { ...NO_SYMLINKS, cwd: '/w' };
 const declare = (tool) => ({
   ...defaultBundle().declarations,

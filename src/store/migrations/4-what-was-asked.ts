@@ -20,6 +20,7 @@ export const whatWasAsked: Migration = (store) => [
   rawQuery(sql`insert into untrusted (digest, source, event, seen) select mark, 0, event, 999999 from marks`),
   step((db) => db.schema.dropTable('marks')),
   createIndex('untrusted', ['source'], sql`seen = 999999 and source > 0`),
+  createIndex('vouches', ['record'], sql`origin = 'trusted' and record <> ''`),
   // Nor who could see what a session has read, so it counts as private.
   rawQuery(sql`
     insert into sessions (agent, name, state, version)

@@ -2,13 +2,12 @@ import type { Destination } from '../../schema/target.js';
 import { limits } from '../../util/limits.js';
 import { matchesOf } from '../../util/matches.js';
 import { refuseControls, refuseLongerThan } from './invalid-value.js';
-import { canonicalPhone } from './phone.js';
 import { ALPHANUMERIC, ANY_LETTER, UNSPACED } from './text.js';
 
 export function parseId(kind: `id:${string}`, value: string): Destination {
   refuseControls(value);
   refuseLongerThan(limits.identifierChars, value);
-  return { kind, value: (kind === 'id:phone' && canonicalPhone(value.trim())) || value };
+  return { kind, value };
 }
 
 const RUN = `[${ALPHANUMERIC}]{1,1024}`;

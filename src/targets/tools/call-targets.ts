@@ -79,7 +79,9 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
     case 'key':
       return targetsOf(kindFromShape(String(value)) ?? 'text', String(value), position, place);
     case undefined:
-      return typeof value === 'boolean' ? [] : undeclaredTargets(String(value), lastNameOf(position), position, place);
+      return typeof value === 'boolean' || isMeasure(value)
+        ? []
+        : undeclaredTargets(String(value), lastNameOf(position), position, place);
     case 'prose':
       return typeof value === 'string' ? proseTargets(value, position, place) : [];
     case 'text':
@@ -114,6 +116,11 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
 function valueKindOf(kind: ValueKind | 'path_or_url', value: string): ValueKind {
   if (kind !== 'path_or_url') return kind;
   return /^\s*[a-z][a-z\d+.-]*:/i.test(value) ? 'url' : 'path';
+}
+
+/** No identifier has a fraction or an exponent. */
+function isMeasure(value: unknown): boolean {
+  return typeof value === 'number' && !/^-?\d+$/.test(String(value));
 }
 
 function lastNameOf({ param }: Position): string {

@@ -1,0 +1,55 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cliFor } from '../review/support.js';
+import { codesOf, startSidecar } from '../support/sidecar.js';
+
+const said = (text) => ({ events: [{ type: 'user_message', text }] });
+const person = (address) => ({ emailAddress: { address } });
+
+test('doctor and tools suggest point to the pack, and each pack is signed as a grant of its own', async () => {
+  const sidecar = await startSidecar();
+  const cli = await cliFor(sidecar, { signs: true });
+  const file = () =>
+    sidecar.check('mcp__gh__create_issue', { owner: 'acme', repo: 'shop' }, said('File a bug in acme/shop'));
+  expect((await file()).allow).toBe(false);
+  expect((await cli.run(['doctor'])).stdout).toContain('Run: zonegate grant --pack github');
+
+  const tools = [{ name: 'create_issue', inputSchema: { properties: { owner: {}, repo: {} } } }, { name: 'brew' }];
+  writeFileSync(join(cli.folder, 'tools.json'), JSON.stringify({ tools }));
+  const { stdout, stderr } = await cli.run(['tools', 'suggest', '--file', 'tools.json']);
+  expect([stdout.includes('brew'), stdout.includes('create_issue')]).toEqual([true, false]);
+  expect(stderr).toContain('zonegate grant --pack github');
+
+  expect((await cli.run(['grant', '--pack', 'github,gitlab'])).stderr).toMatch(/no pack "gitlab".*gmail/);
+  expect((await cli.output('grant', '--pack', 'GitHub', '--pack', 'slack')).split('\n')).toHaveLength(2);
+  expect((await file()).allow).toBe(true);
+  expect((await cli.run(['doctor'])).stdout).not.toContain('--pack');
+});
+
+test('an approval of a reply does not cover somebody who joins the thread', async () => {
+  const sidecar = await startSidecar();
+  const cli = await cliFor(sidecar, { signs: true });
+  await sidecar.grant({ tools: ['pack:outlook/*'], allow: [{ kind: 'email', match: '*' }] });
+  const read = async (...cc) => {
+    const { call } = await sidecar.check('me.messages.get', { messageId: 'm1' });
+    const result = {
+      id: 'm1',
+      from: person('kim@client.example'),
+      replyTo: [],
+      toRecipients: [],
+      ccRecipients: cc.map(person),
+    };
+    await sidecar.report({ type: 'tool_result', call, result });
+  };
+  const reply = () =>
+    sidecar.check('me.messages.replyAll', { messageId: 'm1', comment: 'Yes' }, said('Reply to kim@client.example'));
+
+  const blind = await reply();
+  expect(codesOf(blind)).toEqual(['unknown_recipients']);
+  await cli.output('approve', blind.id);
+  await read('eve@other.example');
+  expect((await reply()).reasons).toMatchObject([
+    { code: 'untrusted_origin', value: 'eve@other.example', param: 'messageId' },
+  ]);
+});
