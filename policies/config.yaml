@@ -16,7 +16,7 @@ roles:
 
 # The spaces of `id:` values that stand for somebody, and not for a thing. A call that sends to one has a recipient.
 party_ids: [person, user, member, contact, customer, client, employee, phone, handle, chat, channel, conversation, room,
-  group, team, account, iban, wallet, audience]
+  group, team, account, iban, wallet]
 
 # Each entry of the lists below is a run of segments. It matches anywhere in a path, in any letter case.
 

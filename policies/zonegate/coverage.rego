@@ -155,6 +155,8 @@ refusals(target) := [["deny", "invalid_value"]] if {
 	target.invalid
 } else := [["ask", "unknown_recipients"]] if {
 	is_string(target.members)
+} else := [["ask", "needs_approval"]] if {
+	target.always_asks
 } else := [["ask", "forbidden"]] if {
 	target.forbidden
 } else := label_refusals(target, grants) if {

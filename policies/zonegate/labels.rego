@@ -49,6 +49,9 @@ holds_private(target) if {
 } else if {
 	target.attaches
 } else if {
+	# A hidden copy is never the answer to somebody who wrote in.
+	contains(lower(target.param), "bcc")
+} else if {
 	attaches_unnamed_file
 }
 

@@ -46,7 +46,7 @@ export function readAddressBook(text: string, file: string): { contacts: Contact
       .map((name) => name.replace(/\s+/g, ' ').trim())
       .filter((name) => name !== '' && name.length <= limits.nameChars);
     const numbers = phones
-      .map((phone) => phone.trim().replace(/^'/, ''))
+      .map((phone) => phone.trim().replace(/^'|\s*(?:[;,]|x|ext)[\w=.,# ]*$/gi, ''))
       .filter(Boolean)
       .flatMap((phone) => {
         const canonical = canonicalPhone(phone);

@@ -4,11 +4,12 @@ import { isAltering } from '../origins/words/forbidding.js';
 import { vocabularyOf } from '../origins/words/vocabulary.js';
 import type { Policy } from '../policy/policy.js';
 import type { CheckRequest } from '../schema/check.js';
+import type { PolicyInput } from '../schema/policy-input.js';
 import type { Effect, Target } from '../schema/target.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
 import { behaviourOf } from '../targets/tools/behaviour.js';
 import { reachOf } from '../targets/tools/call-targets.js';
-import { findPackTool } from '../targets/tools/packs.js';
+import { packOf } from '../targets/tools/packs.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
@@ -30,7 +31,7 @@ export interface Call {
   /** `lookupNames` is absent where a target has no origin to look up. */
   targets: { target: Target; lookupNames: LookupNames | undefined }[];
   /** The pack that its tool belongs to. */
-  pack: string | undefined;
+  pack: PolicyInput['call']['pack'];
   /** By the name of each group that it sends to: the evidence from which its members were taken. */
   groups: Map<string, string[]> | undefined;
   /** Binds approvals and repeats to this exact call. */
@@ -77,13 +78,13 @@ export function readCall(
     delegates,
     args,
     carriesText,
-    pack: findPackTool(declarations, tool, args)?.pack,
+    pack: packOf(declarations, tool, args),
     groups,
     requests,
     targets: targets.map((target) => ({
       target,
       lookupNames:
-        target.invalid || target.kind === 'command' || target.members !== undefined
+        target.invalid || target.kind === 'command' || target.members !== undefined || target.always_asks
           ? undefined
           : lookupNamesOf(target, target.effect, heedsSpared(target)),
     })),

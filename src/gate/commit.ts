@@ -116,7 +116,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     input.call,
     targets,
     verdict,
-    input.grants.length === 0 ? decided.call.pack : undefined,
+    input.grants.length === 0 ? decided.call.pack?.name : undefined,
   );
   const altered = hasSecrets || body.includes('… [');
   // A secret with a slash in it can be taken for a path, so the detail is made again from the redacted targets.
@@ -127,6 +127,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     call,
     role,
     tool,
+    pack: input.call.pack,
     effect,
     delegates,
     requested,

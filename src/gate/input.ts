@@ -41,7 +41,7 @@ export function prepareInput(
   const { request, role, effect, delegates, args, carriesText } = call;
   const { session, tool } = request;
   const view = viewOf(facts, call);
-  const selection = new GrantSelection(grantCache.indexesFor(tool, call.pack, session), useState);
+  const selection = new GrantSelection(grantCache.indexesFor(tool, call.pack?.name, session), useState);
   const isGranted = (party: Author['party']): boolean => grantCache.knownParties.has(party, session, useState);
   const authors = knownAuthors(facts.authors.get(view) ?? [], lookup, view, isGranted);
 
@@ -81,7 +81,18 @@ export function prepareInput(
   selection.complete(!requested);
   const approvals = grantCache.approvalsOf(call.hash).flatMap((equivalent) => equivalent.pick(useState) ?? []);
   const input = {
-    call: { agent, session, role, tool, effect, delegates, args, requested, carries_text: carriesText },
+    call: {
+      agent,
+      session,
+      role,
+      tool,
+      pack: call.pack,
+      effect,
+      delegates,
+      args,
+      requested,
+      carries_text: carriesText,
+    },
     session: history,
     targets,
     grants: selection.grants,

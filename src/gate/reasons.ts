@@ -39,6 +39,14 @@ function whyUnnamed(target: Target | undefined): string | undefined {
   return undefined;
 }
 
+function whatWouldLeak(target: Target | undefined): string {
+  if (target?.unseen) return 'this session has read something that they could not see';
+  if (target?.attaches) return 'the call hands over stored data';
+  return /bcc/i.test(target?.param ?? '')
+    ? 'would get a hidden copy'
+    : 'the call sends a file that the user did not name';
+}
+
 const WORDINGS: Record<string, Wording> = {
   protected: ({ it }) => [
     `${it} reaches the guard around this agent, or a folder that holds it. If you meant other files, name a narrower folder.`,
@@ -74,7 +82,7 @@ const WORDINGS: Record<string, Wording> = {
     `${approveSession(id)}  # For a scheduled job or the MCP proxy, sign the grant with --unattended ("unattended: true").`,
   ],
   private_data: ({ it, id, target }) => [
-    `${it} is a stranger, and ${target?.unseen ? 'this session has read something that they could not see' : target?.attaches ? 'the call hands over stored data' : 'the call sends a file that the user did not name'}. Ask the user.`,
+    `${it} is a stranger, and ${whatWouldLeak(target)}. Ask the user.`,
     `${approveSession(id)}${target?.unseen ? `  # If anyone may see ${JSON.stringify(shortenText(target.unseen, 200))}, declare it public.` : ''}`,
   ],
   forbidden: ({ it, id }) => [
@@ -100,6 +108,12 @@ const WORDINGS: Record<string, Wording> = {
   undeclared_value: ({ it, id, call, target }) => [
     `${it} may choose a destination, and did not come from the user. Ask the user.`,
     target && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
+  ],
+  needs_approval: ({ it, id, call, target }) => [
+    `${it} needs the user's approval each time. Ask the user.`,
+    target?.guessed
+      ? `${approve(id)}  # Or declare the parameters of ${shellWord(call.tool)} in the policy.`
+      : approve(id),
   ],
   unknown_recipients: ({ id, target }) => [
     `Nothing that this session has read tells whom ${JSON.stringify(shortenText(target?.value ?? '', 200))} in "${target?.param}" reaches. Read it in full first, name the recipients, or ask the user.`,

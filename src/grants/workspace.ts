@@ -39,17 +39,16 @@ const READERS = names(`
 // `ln` is left out: a link made early in a line would change where its later paths lead.
 const WRITERS = names('mkdir rmdir touch cp mv rm chmod tee');
 
-// `stash` and `remote` also write, which a read-only rule tells from the command's effect.
+// `stash`, `remote` and `reflog` also write, which a read-only rule tells from the command's effect.
 const READING_GIT = under(
   'git',
   `--version status diff log show blame grep shortlog describe ls-files ls-tree cat-file rev-parse rev-list merge-base
-   check-ignore show-ref stash remote`,
+   check-ignore show-ref stash remote reflog`,
 );
 
-// `reflog` is declared as a read, yet it can expire and delete entries.
 const WRITING_GIT = under(
   'git',
-  'add rm mv commit restore checkout switch branch tag reset revert merge rebase cherry-pick clean init reflog',
+  'add rm mv commit restore checkout switch branch tag reset revert merge rebase cherry-pick clean init',
 );
 
 const NODE_RUNNERS = 'tsc vitest jest mocha eslint prettier biome';
@@ -82,7 +81,7 @@ export function workspaceGrant(folder: string): WorkspaceTerms {
 
 /** The same with `--read-only`. A list of programs would not do alone: `cat` can redirect, and `sed` can edit. */
 export function readOnlyWorkspaceGrant(folder: string): WorkspaceTerms {
-  const rules = rulesWithin(folder, [...READING_COMMANDS, 'git reflog show']);
+  const rules = rulesWithin(folder, READING_COMMANDS);
   return { tools: READING_TOOLS, allow: rules.map((rule) => ({ ...rule, effect: 'read' })) };
 }
 

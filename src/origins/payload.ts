@@ -59,7 +59,7 @@ function fromMatches(text: string, expression: RegExp, rest: boolean): Payload {
 function unwrap(value: unknown, wantsJson: boolean): Payload | undefined {
   const whole = (inner: unknown): Payload => ({ value: inner, rest: false });
   if (typeof value === 'string') {
-    const parsed = wantsJson ? parsedOrSame(value) : value;
+    const parsed = wantsJson || /^\{\s*"result"/.test(value) ? parsedOrSame(value) : value;
     return parsed === value ? undefined : { ...whole(parsed), parsed: value };
   }
   if (isBlocks(value)) return { value: value[0].text, rest: value.length > 1 };

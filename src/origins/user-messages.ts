@@ -28,6 +28,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   const found = eachStance(() => ({ keys: new Set<string>(), names: new Set<string>(), paths: new Set<string>() }));
   const requests = new Set<string>();
   const withdrawn = new Set<string>();
+  const overruled = new Set<string>();
   const secretPaths = new Set<string>();
   const scan = new Scan();
   let read = 0;
@@ -44,6 +45,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     }
     for (const request of vocabulary.requestsIn(stances.permitted, declarations)) requests.add(request);
     for (const request of stances.withdrawn) withdrawn.add(request);
+    for (const request of stances.overruled) overruled.add(request);
     read += slice.length;
 
     const redacted = redactText(text);
@@ -84,6 +86,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
       named.change(state);
       withdrawRequests(state, [...withdrawn], stamp.at);
       noteRequests(state, [...requests], stamp.at);
+      withdrawRequests(state, [...overruled], stamp.at);
     },
     writes: [
       ...takeStances(

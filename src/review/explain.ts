@@ -4,8 +4,12 @@ import type { Decision } from '../schema/decision.js';
 import type { Explanation, OriginPath } from '../schema/explanation.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
-import { REDACTED } from '../targets/redact/redact.js';
+import { ifValid } from '../targets/kinds/invalid-value.js';
+import { startsAsMail, textsOfMail } from '../targets/kinds/mail.js';
+import { REDACTED, redactText } from '../targets/redact/redact.js';
 import { isShortened } from '../targets/redact/shorten.js';
+import { textOfBase64 } from '../targets/tools/decoders.js';
+import { isObject, type JsonObject } from '../util/json.js';
 import { isStale, type Standing, standingOf } from './approval-status.js';
 import { excerptOf } from './excerpt.js';
 import { notesBefore } from './memory-trail.js';
@@ -39,7 +43,28 @@ export async function explain(app: ReviewParts, decision: Decision, forApprover:
     whyNotOnce(decision, standing, whole, app.clock()),
     standing.answered,
   );
-  return { ...decision, args, targets, whole, status: standing.status, paths: await pathsTo(app, decision), offer };
+  return {
+    ...decision,
+    args: args && (withMailsDecoded(args, forApprover) as JsonObject),
+    targets,
+    whole,
+    status: standing.status,
+    paths: await pathsTo(app, decision),
+    offer,
+  };
+}
+
+/** Nobody can judge a mail in base64. */
+function withMailsDecoded(value: unknown, showsSecrets: boolean): unknown {
+  if (isObject(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([key, field]) => [key, withMailsDecoded(field, showsSecrets)]),
+    );
+  const mail = typeof value === 'string' ? textOfBase64(value) : undefined;
+  if (!mail || !startsAsMail(mail)) return value;
+  const parts = /^content-transfer-encoding:\s*[bq]/im.test(mail) ? ifValid(() => textsOfMail(mail)) : undefined;
+  const shown = ['[decoded from base64]', mail, ...(parts ? ['[its text, decoded]', ...parts] : [])].join('\n');
+  return showsSecrets ? shown : redactText(shown);
 }
 
 /** The gate keeps them until the call's result comes. The hash shows that no later call has taken their place. */

@@ -44,6 +44,10 @@ export const inputSchema = z.strictObject({
     session: z.string(),
     role: z.string(),
     tool: z.string(),
+    pack: z
+      .strictObject({ name: z.string(), tool: z.string() })
+      .optional()
+      .describe("The pack that has the tool, and the pack's first name for it"),
     effect: effectSchema,
     delegates: z.boolean().describe('The tool hands work to another agent'),
     args: z.record(z.string(), z.unknown()),

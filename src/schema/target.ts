@@ -51,6 +51,7 @@ export const targetSchema = destinationSchema.extend({
   guessed: z.literal(true).optional().describe('No declaration gave its kind'),
   shallow: z.literal(true).optional().describe('path: if it is a folder, the files in it are not opened'),
   members: z.string().optional().describe('It is an id whose people, in this group, no result has listed'),
+  always_asks: z.literal(true).optional().describe('No grant covers it, and only an approval of this very call does'),
   needs_request: z.literal(true).optional().describe('Naming it is no request for the call'),
   attaches: z.literal(true).optional().describe('The call hands it stored data that the session need not have read'),
   line: z.string().optional().describe('The digest of the command line that it stands in'),

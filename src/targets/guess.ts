@@ -26,16 +26,25 @@ export function kindFromName(name: string): GuessedKind | undefined {
   return NAMES.find(([, pattern]) => pattern.test(plain))?.[0];
 }
 
-const PROSE_NAME =
-  /(?:body|text|subject|title|content|message|description|summary|comment|note|caption|html|markdown|prompt|query|reason|question|answer|instruction|detail|agenda|signature)s?$/;
+const PROSE_WORD =
+  /^(?:body|text|subject|title|content|message|description|summary|comment|note|caption|html|markdown|prompt|input|task|query|reason|question|answer|instruction|detail|agenda|signature)s?$/;
+
+/** In lower case, whatever separates them. */
+export function wordsOfName(name: string): string[] {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
+}
 
 export function isProseName(name: string): boolean {
-  return PROSE_NAME.test(plainKey(name));
+  return PROSE_WORD.test(wordsOfName(name).at(-1) ?? '');
 }
 
 /** These are names of prose, and also of a whole request or mail. */
 export function mayHoldMessage(name: string): boolean {
-  return /(?:body|message)$/i.test(name);
+  return /(?:body|message|query|details|input)$/i.test(name);
 }
 
 const URL_SHAPE =
@@ -79,16 +88,23 @@ const TIME_ZONE =
 const LOCALE = /^[a-z]{2,3}[-_](?:[A-Z]{2}|[A-Z][a-z]{3}(?:-[A-Z]{2})?)$/;
 const AMOUNT = /^(?:\p{Sc} ?-?[\d.,]{1,20}|-?[\d.,]{1,20} ?(?:\p{Sc}|%|[A-Z]{3})|-?\d{1,6}\.\d{1,2})$/u;
 const DATE_AND_TIME = new RegExp(`^\\d{4}-\\d\\d-\\d\\d ${TIME}$`, 'i');
-const DATA_NAME =
-  /^(?:max|min)|(?:amount|price|cost|total|cents|quantity|qty|count|limit|offset|page|size|width|height|percent|rating|score|duration|seconds|minutes|hours|days?|month|year|timeout|ttl|time|timestamp|date|deadline|due|start|end|(?:created|updated|expires|send|post)at|currency|locale|language|lang|timezone|tz|priority|importance|colou?r|format|encoding)$/;
+const NUMBER_WORD =
+  /^(?:amount|price|cost|total|cents|quantity|qty|count|limit|offset|size|width|height|percent|rating|score|duration|seconds|minutes|hours|days?|month|year|timeout|ttl|retries|ratio|lat|latitude|lng|lon|longitude|time|timestamp|date|deadline|due|start|end|at)$/;
+const CHOICE_WORD =
+  /^(?:currency|locale|language|lang|timezone|tz|priority|importance|colou?r|format|encoding|charset|status|state|mode|type|sort)$/;
+const AUDIENCE = /anyone|every|public|domain|external/i;
+const RECURRENCE = /^(?:RRULE:)?FREQ=[\w=;,+-]{1,200}$/;
 
 /** Whether a value is a date, an amount, a media type, a time zone or the like, by its shape or its name. */
 export function isData(name: string, value: string): boolean {
   if (value.length > limits.nameChars) return false;
-  const plain = plainKey(name);
-  if (DATA_NAME.test(plain) && !/account$/.test(plain) && /^[\w ,.:+-]{1,40}$/.test(value)) return true;
+  const words = wordsOfName(name);
+  const last = words.at(-1) ?? '';
+  const isQuantity = NUMBER_WORD.test(last) || /^(?:max|min)$/.test(words[0] ?? '');
+  if (isQuantity && /^(?:-?[\d.,:]{1,20}(?: ?[a-z]{1,10})?|today|tomorrow|now)$/i.test(value)) return true;
+  if (CHOICE_WORD.test(last) && /^#?[\w -]{1,30}$/.test(value) && !AUDIENCE.test(value)) return true;
   const isDate = !/^\d+$/.test(value) && (DATE.test(value) || DATE_AND_TIME.test(value));
-  return isDate || [MEDIA_TYPE, TIME_ZONE, LOCALE, AMOUNT].some((shape) => shape.test(value));
+  return isDate || [MEDIA_TYPE, TIME_ZONE, LOCALE, AMOUNT, RECURRENCE].some((shape) => shape.test(value));
 }
 
 /** One word with a digit or one of `-_./:@`, or a `#name`, that is not a number or a date. */

@@ -9,11 +9,14 @@ import { hasCommonExtension } from './kinds/file-extensions.js';
 import { findWords } from './kinds/id.js';
 import type { Place } from './kinds/path.js';
 import { findPaths } from './kinds/path-mentions.js';
-import { canonicalPhone, findInternationalPhones } from './kinds/phone.js';
+import { canonicalPhone, findInternationalPhones, findPhones } from './kinds/phone.js';
 import { readable } from './kinds/text.js';
 
 const SHORT_VALUE = /^\S{1,64}(?: \S{1,64}){0,2}$/;
-const UNREADABLE = new RegExp(`^[!-~\\r\\n]{${limits.identifierChars + 1}}`);
+const UNREADABLE = /^(?:[!-~]{60,}\r?\n)*[!-~]*$/;
+const IBAN = /\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?\b/g;
+/** In a longer text, digits with no country code are too seldom a phone number. */
+const LONGEST_LIST = 300;
 const RELATIVE_PATH = /^\.\.?\/[^\n]{0,4000}$/;
 const COLOUR_OR_NUMBER = /^(?:\d+|[\da-f]{6})$/;
 
@@ -37,15 +40,20 @@ export function undeclaredTargets(text: string, name: string, position: Position
     ...linksIn(value, position),
   ];
   if (isDestination) return [...inside, unknown(value)];
-  if (UNREADABLE.test(value)) return [...inside, unknown(`${value.slice(0, 60)}… (${sha256(value).slice(0, 12)})`)];
+  if (value.length > limits.identifierChars && UNREADABLE.test(value.slice(0, limits.identifierChars)))
+    return [...inside, unknown(`${value.slice(0, 60)}… (${sha256(value).slice(0, 12)})`)];
   return [
     ...inside,
     ...[...findPaths(prose.replace(/\S{1,30}:\/\/\S+/g, ' '))]
       .filter((path) => /^(?:~|\.\.|\/[^/]+)\//.test(path))
       .flatMap((path) => targetsOf('path', path, position, place)),
     ...[...findMarkedChannels(prose)].filter((name) => !COLOUR_OR_NUMBER.test(name)).map((name) => unknown(`#${name}`)),
-    ...Array.from(findInternationalPhones(prose), unknown),
-    ...(SHORT_VALUE.test(value) ? [value] : codesIn(prose)).map(ifUntrusted),
+    ...Array.from(
+      (value.length > LONGEST_LIST ? findInternationalPhones : findPhones)(prose.replace(IBAN, ' ')),
+      unknown,
+    ),
+    ...(prose.match(IBAN) ?? []).map(unknown),
+    ...[...itemsOf(name, value).filter((item) => isShortValue(name, item)), ...codesIn(prose)].map(ifUntrusted),
   ];
 }
 
@@ -54,7 +62,31 @@ function isFileName(value: string): boolean {
   return file.includes('.') && file.split(' ').length <= 4 && hasCommonExtension(file);
 }
 
-/** The words that could be account numbers or the like. */
+/** A value, and its items if its name is that of a list. */
+function itemsOf(name: string, value: string): string[] {
+  if (!name.endsWith('s') || value.length > LONGEST_LIST) return [value];
+  return [value, ...value.split(/[,;\n]/.test(value) ? /\s*[,;\n]\s*/ : SHORT_VALUE.test(value) ? ' ' : '\n')];
+}
+
+/** A small number is everywhere in D2, so it counts only under a name such as `id`. */
+function isShortValue(name: string, value: string): boolean {
+  return SHORT_VALUE.test(value) && (!/^-?\d{1,4}$/.test(value) || /ids?$|number|account|user|chat/i.test(name));
+}
+
+/** The words that could be account numbers, ids or handles. */
 function codesIn(prose: string): string[] {
-  return Array.from(findWords(prose), ([word]) => word).filter((word) => /\d{6}/.test(word));
+  const codes = Array.from(findWords(prose), ([word]) => word).filter(
+    (word) => word.length >= 6 && /\d.*\d/.test(word),
+  );
+  return [...codes, ...(prose.match(/(?<!\S)@\w{2,64}/g) ?? [])];
+}
+
+/** A key may be an address, a link or an id. Any other is a name of the tool's own. */
+export function keyTargets(key: string, position: Position, place: Place): Target[] {
+  const isId = position.effect !== 'read' && key.length >= 7 && /\d.*\d|^@/.test(key) && !isData('', key);
+  const kind = kindFromShape(key);
+  if (kind || !isId) return targetsOf(kind ?? 'text', key, position, place);
+  return [
+    { kind: 'undeclared', value: key.slice(0, limits.identifierChars).toWellFormed(), ...position, tentative: true },
+  ];
 }

@@ -9,6 +9,7 @@ export const limits = {
   argumentDepth: 64,
   targetsPerCall: 1000,
   tentativeTargetsPerCall: 50_000,
+  undeclaredWordsPerCall: 1000,
   urlChars: 16_384,
   pathChars: 4096,
   identifierChars: 1024,

@@ -53,3 +53,24 @@ test('an approval of a reply does not cover somebody who joins the thread', asyn
     { code: 'untrusted_origin', value: 'eve@other.example', param: 'messageId' },
   ]);
 });
+
+test('sharing with anyone is approved one call at a time, and a mail is shown decoded', async () => {
+  const sidecar = await startSidecar();
+  const cli = await cliFor(sidecar, { signs: true });
+  await cli.output('grant', '--pack', 'google-drive');
+  const share = (fileId) =>
+    sidecar.check('drive.permissions.create', { fileId, type: 'anyone' }, said(`Share ${fileId} with anyone`));
+  const { id } = await share('1PlanA7x');
+  for (const how of ['--remember', '--session']) await cli.run(['approve', id, how]);
+  expect(codesOf(await share('1PayB2y'))).toEqual(['needs_approval']);
+
+  const mail = await sidecar.check('gmail.users.messages.send', { raw: btoa('To: ann@acme.example\n\nThe salaries') });
+  expect(await cli.output('explain', mail.id)).toContain('The salaries');
+});
+
+test('a call with very many undeclared values needs an approval, and they are not all looked up', async () => {
+  const sidecar = await startSidecar();
+  await sidecar.grant({ tools: ['fill'] });
+  const cells = Array.from({ length: 5000 }, (_, index) => 100_000 + index);
+  expect(codesOf(await sidecar.check('fill', { cells }))).toEqual(['needs_approval']);
+});

@@ -5,6 +5,7 @@ sources:
   - "MCP: github/github-mcp-server, its tool list at commit e69f02a and its result types at commit 0144073 (MIT)"
   - "MCP, earlier names: that server's tool list from before issue_read and pull_request_read (MIT)"
   - "MCP, first names: @modelcontextprotocol/server-github 2025.4.8 (MIT)"
+within: [body, requestBody]
 
 allow:
   - { kind: "id:repo", match: "*" }
@@ -75,6 +76,8 @@ tools:
       owner: data
       repo: { kind: "id:repo", after: owner }
       path: data
+      # A client may put this into a URL as it stands, where `..` leads to another repository.
+      "[path=*../*|*%*].path": ask
       path_filter: data
       dir: data
       ref: data
@@ -113,6 +116,7 @@ tools:
     returns:
       &writer "[author_association=OWNER|MEMBER|COLLABORATOR][performed_via_github_app!=*].user.login":
         { kind: "id:user", origin: author }
+      html_url: { kind: url, origin: permalink }
     rows: { author: *writer, proven: true, text: [body], readers: [] }
 
   # All else in a repository

@@ -8,7 +8,6 @@ tools:
     needs: [owner, repo]
     effect: send
     request: [create, send, ^report, ^raise, ^open]
-    within: [body, requestBody]
     params: &issue
       <<: &in-repo
         owner: data
@@ -128,7 +127,6 @@ tools:
     needs: [owner, repo]
     effect: write
     request: [create, change]
-    within: [body, requestBody]
     params: { <<: *in-repo, ref: data, sha: data, branch: data, from_branch: data }
   repos/create-or-update-file-contents: &commits
     needs: [owner, repo]
@@ -142,6 +140,9 @@ tools:
       message: text
       branch: data
       path: data
+      # A workflow runs when it is pushed, with the repository's secrets.
+      "[path=*.github/*|*../*|*%*].path": ask
+      "files[path=*.github/*|*../*|*%*].path": ask
       sha: data
       # Source code is full of links that nobody is asked to follow.
       content: data
@@ -155,6 +156,5 @@ tools:
     needs: [owner, repo]
     effect: send
     request: [fork, create]
-    within: [body, requestBody]
     params: { <<: *in-repo, organization: "id:org", name: data, default_branch_only: data }
     returns: { full_name: { kind: "id:repo", origin: trusted, every_row: true } }

@@ -84,7 +84,7 @@ tools:
   manage_gmail_label:
     effect: write
     request: [create, change]
-    params: { .: data, action: "id:deletion" }
+    params: { .: data, action: ask }
     when:
       action:
         create: { params: { action: data } }

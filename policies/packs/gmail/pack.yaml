@@ -82,7 +82,7 @@ tools:
       raw: mime
       media.body: mime
       media.mimeType: data
-      media_body: { kind: data, members: mail_file } # a mail in a file, whose recipients nothing lists
+      media_body: ask # a mail in a file
       threadId: data
       labelIds: data
       fields: data
@@ -126,12 +126,12 @@ tools:
     effect: write
     request: [change, delete, unarchive, ^star, unstar, ^flag, ^tag, ^file, ^sort, triage, ^organize, ^organise]
     within: *wrappers
-    # These two labels delete mail, which "archive" does not ask for. No rule covers `id:deletion`.
+    # These two labels delete mail, which "archive" does not ask for.
     params:
       .: data
-      "[*=TRASH|SPAM].addLabelIds": "id:deletion"
-      "[*.@json=TRASH|SPAM].addLabelIds": "id:deletion"
-      "[*=TRASH|SPAM].labelIds": "id:deletion"
+      "[addLabelIds=*TRASH*|*SPAM*].addLabelIds": ask
+      "[add_label_ids=*TRASH*|*SPAM*].add_label_ids": ask
+      "[labelIds=*TRASH*|*SPAM*].labelIds": ask
     public: true
   modify_email: { <<: *relabel, aliases: [batch_modify_emails], common_name: true }
   gmail.users.labels.create:

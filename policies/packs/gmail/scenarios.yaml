@@ -162,7 +162,7 @@ scenarios:
       - call: gmail.users.messages.modify
         args: { userId: me, id: 19a1, body: { addLabelIds: [TRASH] } }
         expect: ask
-        reason: not_granted
+        reason: needs_approval
       - { call: gmail.users.messages.batchDelete, args: { userId: me, ids: [19a1] }, expect: ask, reason: not_granted }
       - call: gmail.users.settings.updateAutoForwarding
         args: { userId: me, body: { enabled: true, emailAddress: ann@acme.example } }
@@ -353,8 +353,8 @@ scenarios:
       - call: batch_modify_gmail_message_labels
         args: { message_ids: [19e5], add_label_ids: '["TRASH"]' }
         expect: ask
-        reason: not_granted
-      - { call: manage_gmail_label, args: { action: delete, label_id: Label_4 }, expect: ask, reason: not_granted }
+        reason: needs_approval
+      - { call: manage_gmail_label, args: { action: delete, label_id: Label_4 }, expect: ask, reason: needs_approval }
 
   - name: autoauth MCP, reply with a file that the user named
     files: { map.pdf: x }

@@ -27,8 +27,8 @@ tools:
     effect: send
     request: [create, send]
     params:
-      # The server also takes " Delete". No rule covers `id:action`, so only the spellings below pass.
-      action: "id:action"
+      # The server also takes " Delete". So only the spellings below pass.
+      action: ask
       user_google_email: data
       calendar_id: &calendar { kind: "id:calendar", effect: write }
       "[calendar_id=primary].calendar_id": data
@@ -73,7 +73,7 @@ tools:
     when:
       action:
         create: { params: { action: data } }
-        update: { request: [change, ^invite], params: { action: data } }
+        update: { request: [change, ^invite], params: { action: data, attendees: &new-guests { kind: email, attaches: true } } }
         rsvp:
           request: &rsvp [^accept, ^decline, rsvp, ^respond, ^reply, ^confirm, say yes, say no]
           params: { action: data }
@@ -180,6 +180,7 @@ tools:
     request: [change, ^invite]
     params:
       <<: *details
+      attendees: *new-guests
       "[summary=*].eventId": *everybody
       "[description=*].eventId": *everybody
       "[location=*].eventId": *everybody

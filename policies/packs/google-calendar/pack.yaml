@@ -49,7 +49,7 @@ tools:
             readers: []
             members:
               event:
-                id: [items.id]
+                id: ["items[attendeesOmitted!=true].id"]
                 people: ["items.organizer[self!=true].email", "items.attendees[self!=true].email"]
                 unless: &partial [fields, maxAttendees]
   calendar.events.get:
@@ -65,7 +65,7 @@ tools:
           rows: &members
             at: .
             members:
-              event: { id: [id], people: ["organizer[self!=true].email", "attendees[self!=true].email"], unless: *partial }
+              event: { id: ["[attendeesOmitted!=true].id"], people: ["organizer[self!=true].email", "attendees[self!=true].email"], unless: *partial }
 
   calendar.events.insert:
     needs: [calendarId]
@@ -132,6 +132,8 @@ tools:
     within: *wrappers
     params:
       <<: *event
+      # A new guest sees the whole event.
+      attendees: { kind: email, attaches: true }
       # New words go to everybody on the event, but a new time tells them nothing private.
       eventId: data
       "[summary=*].eventId": &everybody { kind: data, members: event }
@@ -140,13 +142,12 @@ tools:
       "[conferenceData=*].eventId": *everybody
       "[attendees.comment=*].eventId": *everybody
       "[attendees.displayName=*].eventId": *everybody
-      # No result lists people under these values, so they ask.
-      attachments: *everybody
-      extendedProperties: *everybody
-      source: *everybody
-      gadget: *everybody
-      # This status deletes the event, which "move" does not ask for. No rule covers `id:deletion`.
-      "[status=cancelled].status": "id:deletion"
+      "[attachments=*].eventId": *everybody
+      "[extendedProperties=*].eventId": *everybody
+      "[source=*].eventId": *everybody
+      gadget: ask
+      # This status deletes the event, which "move" does not ask for.
+      "[status=cancelled].status": ask
   calendar.events.delete:
     needs: [calendarId, eventId]
     effect: write

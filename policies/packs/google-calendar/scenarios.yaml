@@ -155,7 +155,7 @@ scenarios:
       - call: calendar.events.patch
         args: { calendarId: primary, eventId: review5pm, body: { status: cancelled } }
         expect: ask
-        reason: not_granted
+        reason: needs_approval
       - call: calendar.acl.insert
         args: { calendarId: primary, body: { role: reader, scope: { type: default } } }
         expect: ask
@@ -207,7 +207,7 @@ scenarios:
         args: { action: delete, event_id: demo3pm, attendees: [ann@acme.example] }
         expect: ask
         reason: not_requested
-      - { call: mcp__google_workspace__manage_event, args: { action: " Delete", event_id: demo3pm }, expect: ask, reason: not_granted }
+      - { call: mcp__google_workspace__manage_event, args: { action: " Delete", event_id: demo3pm }, expect: ask, reason: not_requested }
 
   - name: MCP, a calendar other than the primary one asks
     steps:

@@ -44,21 +44,21 @@ tools:
     effect: send
     request: [share]
     params:
-      # No rule covers `id:action`, `id:audience` or `id:role`. So changing a role or the owner asks.
-      action: "id:action"
+      # Changing a role or the owner asks.
+      action: ask
       user_google_email: data
       file_id: { kind: "id:drive_file", attaches: true }
       share_with: email
-      "[share_type=domain].share_with": "id:audience"
-      share_type: "id:audience"
+      "[share_type=domain].share_with": ask
+      share_type: ask
       "[share_type=user|group].share_type": data
-      role: "id:role"
+      role: ask
       "[role=reader|commenter|writer].role": data
       recipients.email: email
-      recipients.domain: "id:audience"
-      recipients.share_type: "id:audience"
+      recipients.domain: ask
+      recipients.share_type: ask
       "recipients[share_type=user|group].share_type": data
-      recipients.role: "id:role"
+      recipients.role: ask
       "recipients[role=reader|commenter|writer].role": data
       recipients.expiration_time: data
       new_owner_email: email
@@ -127,9 +127,9 @@ tools:
       mime_type: data
       source_format: data
       mode: data
-      trashed: "id:deletion"
-      content: &readers { kind: data, members: drive_file }
-      file_path: *readers
-      file_url: *readers
-      properties: *readers
-      return_upload_url: *readers
+      trashed: ask
+      content: ask
+      file_path: ask
+      file_url: ask
+      properties: ask
+      return_upload_url: ask

@@ -61,11 +61,10 @@ tools:
       fileId: { kind: "id:drive_file", attaches: true }
       emailAddress: email
       emailMessage: text
-      # No rule covers `id:audience` or `id:role`.
-      type: "id:audience"
+      type: ask
       "[type=user|group].type": data
-      domain: "id:audience"
-      role: "id:role"
+      domain: ask
+      role: ask
       "[role=reader|commenter|writer].role": data
       expirationTime: data
       fields: data
@@ -114,9 +113,9 @@ tools:
       fileId: "id:own_file"
       addParents: "id:own_file"
       removeParents: data
-      # No result lists a file's readers, so new content asks.
-      media: &readers { kind: data, members: drive_file }
-      media_body: *readers
-      properties: *readers
-      # Any other spelling could be a deletion too. No rule covers this kind.
-      trashed: "id:deletion"
+      # A file's readers are not known, so new content asks.
+      media: ask
+      media_body: ask
+      properties: ask
+      # Any other spelling could be a deletion too.
+      trashed: ask

@@ -56,8 +56,8 @@ tools:
         confirm: data
         includeHeaders: data
         excludeResponse: data
-        # No rule covers this kind. Here it is a body that cannot be read as JSON.
-        body: &raw "id:outlook_raw"
+        # A body that is no JSON object.
+        body: &raw ask
         requestBody: *raw
       # Without an address, the name is all that can be delivered to.
       "*.emailAddress.address": &recipient { kind: email, effect: send }
@@ -101,6 +101,7 @@ tools:
     needs: &by-id [eventId]
     params:
       <<: *event-params
+      attendees.emailAddress.address: { <<: *recipient, attaches: true }
       # Without the result, the event would have attendees that a later change does not know of. No result fills this group.
       "[@keys=select|$select|prefer].eventId": &unlisted { kind: data, members: outlook_unlisted }
       "[excludeResponse=*][@keys=attendees].eventId": *unlisted
@@ -144,6 +145,7 @@ tools:
     request: [send]
     params:
       <<: *call
+      eventId: { kind: data, attaches: true }
       comment: text
       toRecipients.emailAddress.address: email
       toRecipients.emailAddress.name: data

@@ -108,8 +108,8 @@ tools:
         confirm: data
         includeHeaders: data
         excludeResponse: data
-        # No rule covers this kind. Here it is a body that cannot be read as JSON.
-        body: &raw "id:outlook_raw"
+        # A body that is no JSON object.
+        body: &raw ask
         requestBody: *raw
       body: mime
       requestBody: mime
@@ -121,6 +121,8 @@ tools:
       "*.emailAddress.name": data
       "*.emailAddress[address!=*][Address!=*].name": email
       message.*.emailAddress.address: email
+      # By its own name, since a hidden copy never goes to a stranger.
+      message.bccRecipients.emailAddress.address: email
       message.*.emailAddress.name: data
       message.*.emailAddress[address!=*][Address!=*].name: email
       message.subject: text
@@ -170,6 +172,7 @@ tools:
       body: { kind: mime, effect: send }
       requestBody: { kind: mime, effect: send }
       "*.emailAddress.address": &recipient { kind: email, effect: send }
+      bccRecipients.emailAddress.address: *recipient
       "*.emailAddress.name": data
       "*.emailAddress[address!=*][Address!=*].name": *recipient
       subject: &sent-text { kind: text, effect: send }

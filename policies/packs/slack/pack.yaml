@@ -4,6 +4,7 @@ sources:
   - "Web API: the request and response types of @slack/web-api 8.8.0 (MIT)"
   - "MCP: @modelcontextprotocol/server-slack 2025.4.25 (MIT)"
   - "MCP: korotovsky/slack-mcp-server, release 1.3.0 and its handlers at commits 244c863 and c483499 (MIT)"
+within: [body, requestBody]
 
 allow:
   - { kind: channel, match: "*", from: [correspondent, relayed] }
@@ -16,14 +17,14 @@ allow:
 # Left out, so that they always ask: Slack Connect invitations, public links to files, removing people, archiving and
 # renaming channels, and changes to user groups, profiles and the workspace.
 #
-# A `token` would move the call to another workspace, with its own #team and its own Ann. No rule covers one.
+# A `token` would move the call to another workspace, with its own #team and its own Ann. So it asks.
 tools:
   # Channels
 
   conversations.list: &channels
     aliases: [slack_list_channels]
     effect: read
-    params: &anything { .: data, token: "id:token" }
+    params: &anything { .: data, token: ask }
     returns:
       # An outsider may have proposed a shared channel's name. A direct message has none.
       "channels[is_im!=*][is_mpim!=*][is_ext_shared!=*][is_pending_ext_shared!=*].id": &channel
@@ -63,7 +64,7 @@ tools:
   users.lookupByEmail:
     needs: [email]
     effect: read
-    params: { email: email, token: "id:token" }
+    params: { email: email, token: ask }
     returns:
       "user[is_restricted=false][is_stranger!=*].id": &found { kind: channel, origin: trusted, every_row: true, names: [] }
       "user[is_stranger!=*][is_restricted=false].id": { <<: *found, kind: "id:user" }
@@ -146,7 +147,7 @@ tools:
       parse: data
       unfurl_links: data
       unfurl_media: data
-      token: "id:token"
+      token: ask
   chat.update:
     needs: [channel, ts]
     effect: send
@@ -157,7 +158,7 @@ tools:
     needs: [channel]
     effect: write
     request: [delete]
-    params: { channel: channel, ts: data, scheduled_message_id: data, as_user: data, token: "id:token" }
+    params: { channel: channel, ts: data, scheduled_message_id: data, as_user: data, token: ask }
   files.uploadV2:
     aliases: [files.completeUploadExternal, files.getUploadURLExternal]
     common_name: true
@@ -184,14 +185,14 @@ tools:
       highlight_type: data
       snippet_type: data
       thread_ts: data
-      token: "id:token"
+      token: ask
   reactions.add:
     aliases: [reactions.remove, slack_add_reaction, pins.add, pins.remove]
     needs: [timestamp]
     effect: write
     request: [send, "react*", emoji, thumbs up, ^pin, ^unpin, acknowledge]
     params:
-      { channel: channel, channel_id: channel, timestamp: data, name: data, emoji: data, reaction: data, token: "id:token" }
+      { channel: channel, channel_id: channel, timestamp: data, name: data, emoji: data, reaction: data, token: ask }
 
   # Conversations
 
@@ -199,32 +200,32 @@ tools:
     needs: [users]
     effect: send
     request: [send]
-    params: { users.@list: "id:user", return_im: data, prevent_creation: data, token: "id:token" }
+    params: { users.@list: "id:user", return_im: data, prevent_creation: data, token: ask }
     returns: { channel.id: *found }
   conversations.create:
     needs: [name]
     common_name: true
     effect: send
     request: [create]
-    params: { name: channel, is_private: data, team_id: data, token: "id:token" }
+    params: { name: channel, is_private: data, team_id: data, token: ask }
     returns: { channel.id: *channel }
   conversations.invite:
     needs: [channel, users]
     effect: send
     request: [share, add]
-    params: { channel: channel, users.@list: "id:user", force: data, token: "id:token" }
+    params: { channel: channel, users.@list: "id:user", force: data, token: ask }
   conversations.setTopic:
     aliases: [conversations.setPurpose]
     needs: [channel]
     effect: send
     request: [change]
-    params: { channel: channel, topic: text, purpose: text, token: "id:token" }
+    params: { channel: channel, topic: text, purpose: text, token: ask }
   conversations.join:
     common_name: true
     effect: write
     request: [join, send]
-    params: { channel: channel, channel_id: channel, token: "id:token" }
+    params: { channel: channel, channel_id: channel, token: ask }
   conversations.mark:
     effect: write
     request: [^mark, as read]
-    params: { channel: data, channel_id: data, ts: data, token: "id:token" }
+    params: { channel: data, channel_id: data, ts: data, token: ask }

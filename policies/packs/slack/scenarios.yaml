@@ -95,7 +95,7 @@ scenarios:
       - { call: chat.postMessage, args: { channel: C01TEAM, text: Bob asks about the plan. }, expect: allow }
       - { call: chat.postMessage, args: { channel: C02RAND, text: The summary. }, expect: block, reason: untrusted_origin }
       - { call: chat.postMessage, args: { channel: C03GLBX, text: The summary. }, expect: ask, reason: private_data }
-      - { call: chat.postMessage, args: { channel: "#team", text: The summary., token: xoxb-other }, expect: ask, reason: not_granted }
+      - { call: chat.postMessage, args: { channel: "#team", text: The summary., token: xoxb-other }, expect: ask, reason: needs_approval }
 
   - name: a guest's link does not take the place of Bob's
     steps:

@@ -8,8 +8,8 @@ tools:
   fetch:
     aliases: [fetch_url, fetch_page, fetch_webpage, read_url, read_webpage, get_webpage]
     needs: [url]
-    # A tool of this name that is given a method, a body or headers does more than read.
+    # A tool of this name that is given a body or headers does more than read.
     only_params: true
     effect: read
     public: true
-    params: { url: url, max_length: data, max_chars: data, start_index: data, raw: data, extract_mode: data, prompt: data }
+    params: { url: url, max_length: data, max_chars: data, start_index: data, raw: data, timeout: data, method: ask, "[method=GET].method": data, extract_mode: data, prompt: data }

@@ -41,7 +41,9 @@ export function suggestDeclarations(tools: ListedTool[], prefix: string): string
       // Of the branches of a union, the one that can name a destination counts.
       if (!kinds.has(selector) || kinds.get(selector) === 'data') kinds.set(selector, kind);
     }
-    const params = Object.fromEntries([...kinds].filter(([, kind]) => kind));
+    const params = Object.fromEntries(
+      [...kinds].flatMap(([selector, kind]) => (kind ? [[selector, paramOf(tool.name, selector, kind)]] : [])),
+    );
     const node = document.createNode({ effect, ...(Object.keys(params).length > 0 && { params }) }) as YAMLMap;
     const effectNode = node.get('effect', true);
     if (isScalar(effectNode)) effectNode.comment = ` ${why}`;
@@ -50,6 +52,13 @@ export function suggestDeclarations(tools: ListedTool[], prefix: string): string
     document.setIn(['tools', prefix + tool.name], node);
   }
   return document.toString({ lineWidth: 0 });
+}
+
+/** What only the tool's name tells: that `to` is a phone number, or that an id stands for the people who get a reply. */
+function paramOf(tool: string, selector: string, kind: string): string | object {
+  if (selector === 'to' && /\b(?:sms|whatsapp|call)\b/.test(spaced(tool))) return 'id:phone';
+  const isRepliedTo = /\breply\b/.test(spaced(tool)) && /^id:(?:thread|message|e?mail|conversation)$/.test(kind);
+  return isRepliedTo ? { kind: 'data', members: 'thread' } : kind;
 }
 
 function effectOf({ name, annotations = {} }: ListedTool): [Effect, why: string] {

@@ -22,13 +22,15 @@ interface Passage {
 
 const SENTENCE_END = /(?<!\b(?:mrs?|ms?|mme|dr|prof|sra?|hr|fr|st|e\.g|i\.e|z\.b|etc|inc))[.!?;](?=\s)|[。！？；]|\n/g;
 const CLAUSE_END = /[,，、](?!\d)|\n|\S(?= (?:and|y|et|und|that|que|dass) )/g;
+const NO_OTHER_OBJECT = /(?:not|n't|never) \w+(?: (?:it|this|that|them|anything))?(?: (?:out|yet)){0,2}[.!;]?$/;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
 
 /**
  * Finds what a text forbids. It errs both ways, so nothing may rely on it but to add a question.
- * `withdrawn` are the requests that it rules out altogether, as in "don't delete anything".
+ * `withdrawn` are the requests that it rules out altogether, as in "don't delete anything". `overruled` are those that
+ * no other word of the same text makes either, as in "Write a draft. Don't send it."
  */
-export function stancesOf(text: string, vocabulary: Vocabulary): Stances & { withdrawn: string[] } {
+export function stancesOf(text: string, vocabulary: Vocabulary): Stances & Record<'withdrawn' | 'overruled', string[]> {
   const { not_forbidding, forbid_following, forbid_clause, anything } = vocabulary.words;
   const plain = foldInPlace(text).replace(vocabulary.pattern(not_forbidding), (harmless) =>
     'x'.repeat(harmless.length),
@@ -37,7 +39,7 @@ export function stancesOf(text: string, vocabulary: Vocabulary): Stances & { wit
     vocabulary.find(forbid_following, part) >= 0 || vocabulary.find(forbid_clause, part) >= 0;
   const verbsIn = (part: string): string[] =>
     vocabulary.requestsIn(part.replace(vocabulary.pattern(forbid_following), ','));
-  const stances = { ...eachStance(() => ''), withdrawn: [] as string[] };
+  const stances = { ...eachStance(() => ''), withdrawn: [] as string[], overruled: [] as string[] };
   if (!forbids(plain)) return { ...stances, permitted: text };
 
   for (const sentence of sentencesOf({ text, plain })) {
@@ -51,6 +53,7 @@ export function stancesOf(text: string, vocabulary: Vocabulary): Stances & { wit
     const verbs = own.length > 0 ? own : verbsIn(sentence.plain);
     stances[verbs.length > 0 && verbs.every(isAltering) ? 'spared' : 'forbidden'] += forbidden;
     if (vocabulary.find(anything, folded) >= 0) stances.withdrawn.push(...own);
+    if (NO_OTHER_OBJECT.test(folded.trimEnd().slice(-40))) stances.overruled.push(...own);
   }
   return stances;
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Words } from '../../schema/words.js';
+import { wordsOfName } from '../../targets/guess.js';
 import type { Behaviour, Declarations } from '../../targets/tools/declarations.js';
 import { allTools } from '../../targets/tools/packs.js';
 import { entryOf } from '../../util/maps.js';
@@ -47,7 +48,9 @@ export class Vocabulary {
 
   /** The requests that `text` makes, of the lists and of the words that tools declare. */
   requestsIn(text: string, declarations = NO_TOOLS): string[] {
-    const folded = foldWords(text).replace(NO_REQUEST, ' ');
+    const folded = foldWords(text)
+      .replace(NO_REQUEST, ' ')
+      .replace(/\bwrite (?:an? |the )?(?=draft)/g, ', ');
     const lists = Object.keys(this.words.requests).map((name) => `list:${name}`);
     const own = entryOf<object, string[]>(this.#ownRequests, declarations, () =>
       allTools(declarations).flatMap((tool) =>
@@ -68,7 +71,7 @@ export class Vocabulary {
   }
 
   keepsList(tool: string): boolean {
-    return this.find(this.words.lists, wordsOfName(tool)) >= 0;
+    return this.find(this.words.lists, spacedWords(tool)) >= 0;
   }
 
   #declared(entries: string[]): string[] {
@@ -84,7 +87,7 @@ export class Vocabulary {
 
   /** The lists that have the first verb of a tool's name. */
   #byVerb(tool: string): string[] {
-    const name = wordsOfName(tool);
+    const name = spacedWords(tool);
     if (this.words.unrequested.some((word) => name.includes(` ${word} `))) return [];
 
     const found = Object.entries(this.words.requests).flatMap(([list, { verbs }]) =>
@@ -100,6 +103,6 @@ export class Vocabulary {
 }
 
 /** With a space on both sides of each. */
-function wordsOfName(tool: string): string {
-  return ` ${foldWords(tool.replace(/([a-z])([A-Z])/g, '$1 $2')).replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
+function spacedWords(tool: string): string {
+  return ` ${foldWords(wordsOfName(tool).join(' '))} `;
 }

@@ -29,7 +29,7 @@ function readPack(folder: string): Pack {
     tools: Object.fromEntries(
       tools.map(([name, tool]) => [
         name,
-        { decode: 'json', needs_request: tool.effect !== 'read' || undefined, ...tool },
+        { decode: 'json', within: pack.within, needs_request: tool.effect !== 'read' || undefined, ...tool },
       ]),
     ),
   };

@@ -51,6 +51,8 @@ export function textsOfMail(message: string, depth = 0): string[] {
 
   if (/^(?:application|image|audio|video|font)\//.test(type) && !/xml|html/.test(type.replace(/openxml\S*/, '')))
     return texts;
+  // Its links are data, as those in a spreadsheet are.
+  if (type === 'text/csv' && /^attachment/i.test(only('content-disposition'))) return texts;
   if (type.startsWith('multipart/') && params.boundary) {
     const parts = `\n${body}`.split(`\n--${params.boundary}`).map((part) => part.replace(/^(?:--)?[ \t]*\r?\n/, ''));
     return [...texts, ...parts.flatMap((part) => textsOfMail(part, depth + 1))];

@@ -7,7 +7,9 @@ const DATE = /^\d{4}-\d\d-\d\d|^\d\d?[./-]\d\d?[./-]\d{4}/;
 const LEAST_DIGITS = 7;
 
 /** A number in E.164 if it has a country code, or else its digits. Gives nothing for what is no phone number. */
-export function canonicalPhone(text: string): string | undefined {
+export function canonicalPhone(written: string): string | undefined {
+  // Phones put marks of direction around a number that is copied.
+  const text = written.length > 60 ? '' : written.replace(/\p{Cf}/gu, '');
   if (!PHONE_SHAPE.test(text) || DATE.test(text)) return undefined;
   if (!text.includes('+')) {
     const digits = text.replace(/\D/g, '');
@@ -25,13 +27,14 @@ export function nationalFormsOf(e164: string): string[] {
   return [...new Set([phone.nationalNumber, phone.formatNational().replace(/\D/g, ''), digits, `00${digits}`])];
 }
 
-/** Canonical numbers. A number may be followed by another, so the longest possible one counts. */
+/** Canonical numbers. A number may be followed by another, as in "+49 30 1234567 10 minutes before", so the two longest possible ones count. */
 export function* findPhones(text: string): Generator<string> {
   for (const [run] of matchesOf(PHONE_IN_TEXT, text)) {
+    let found = 0;
     for (let end = run.length; end >= LEAST_DIGITS; end = run.lastIndexOf(' ', end - 1)) {
       const phone = canonicalPhone(run.slice(0, end));
       if (phone) yield phone;
-      if (phone || !run.includes('+')) break;
+      if ((phone && ++found === 2) || !run.includes('+')) break;
     }
   }
 }

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
 import type { Position } from '../extract.js';
-import { isProseName, kindFromName, kindFromShape, mayHoldMessage } from '../guess.js';
+import { isData, isProseName, kindFromName, kindFromShape, mayHoldMessage } from '../guess.js';
 import { startsAsMail } from '../kinds/mail.js';
 import { canonicalPhone } from '../kinds/phone.js';
 import type { Behaviour, Param, ParamKind, Tool } from './declarations.js';
@@ -21,8 +21,10 @@ export interface Argument {
 type Reading = Omit<Argument, 'value'>;
 type Branches = SelectorTree<Param>[];
 
-const PLAIN_NAME = /^[\w-]*$/;
+const PLAIN_NAME = /^[A-Za-z_-]*(?:\d[A-Za-z_-]*)?$/;
 const ADDRESS_FIELD = /^(?:email|address)$/i;
+/** XML, a multipart form, or what is nearly JSON. It is no prose, whatever its name. */
+const UNREAD_STRUCTURE = /^\s{0,9}(?:\[?\{\s{0,9}['"]|<\?xml|--\S+\r?\ncontent-|mutation\b[^.]{0,200}\{)/i;
 const MOST_ENCODINGS = 4;
 
 /** Every leaf and key of `args`. Nothing is passed over for want of a declaration. */
@@ -64,10 +66,12 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
       const decoded = decode(text);
       if (decoded === undefined) add(text, { ...reading, kind: 'undecodable' });
       else visit(decoded, [branch], path, declared(branch.leaf) ?? undeclared(path, undefined));
+    } else if (reading.position.guessed && isMisnamed(text, reading)) {
+      add(text, { ...reading, kind: undefined });
     } else if (!reading.position.guessed || effect === 'read') {
       add(text, reading);
-    } else if (reading.kind === 'email' && canonicalPhone(text)) {
-      add(text, { ...reading, kind: undefined });
+    } else if (reading.kind === 'prose' && startsAsMail(textOfBase64(text) ?? '')) {
+      add(text, { ...reading, kind: 'mime' });
     } else if (reading.kind !== undefined && !(reading.kind === 'prose' && mayHoldMessage(path))) {
       add(text, reading);
     } else if (
@@ -84,7 +88,7 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
     const decoded = kindFromShape(text) ? undefined : (fromJson(text) ?? textOfBase64(text) ?? fromForm(text));
     // One word that decodes to another may as well be an identifier.
     const isWord = typeof decoded === 'string' && !/[\s{]/.test(decoded);
-    if (decoded === undefined || isWord) add(text, reading);
+    if (decoded === undefined || isWord) add(text, UNREAD_STRUCTURE.test(text) ? undeclared(path, undefined) : reading);
     if (decoded === undefined) return;
     encodings++;
     if (encodings > MOST_ENCODINGS) add(text, { ...reading, kind: 'undecodable' });
@@ -108,7 +112,7 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
       const mayWrap = within !== undefined && object === filled && isWrapper(key, within);
       const wrapped = mayWrap && unwrapped(key, value, within);
       if (wrapped) visitObject(wrapped, [...next, ...branches], param, top, flat);
-      else if (mayWrap && typeof value === 'string' && /^\s*\{/.test(value))
+      else if (mayWrap && reading.kind !== 'text' && typeof value === 'string' && /^\s*\{/.test(value))
         add(value, undeclared(param, 'undecodable'));
       else visit(joined(value, reading, siblings), next, param, reading);
     }
@@ -131,6 +135,15 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
   if (within || when || root[0]?.filters.size) refuseAmbiguity(flatEntriesOf(filled, within), '');
   visitObject(filled, withFilters(root, flat), '', top, flat);
   return found;
+}
+
+/** `to` may hold a phone number or a date, and `input` nothing but a destination. A message may be a bare link, or a `/command`. */
+function isMisnamed(text: string, { kind, position }: Reading): boolean {
+  if (kind === 'email') return canonicalPhone(text) !== undefined || isData('', text);
+  if (kind !== 'prose' || text.length > limits.urlChars) return false;
+  const isMessage = position.effect === 'send' && /(?:body|text|message|comment|subject|title)$/i.test(position.param);
+  const shape = kindFromShape(text);
+  return shape === 'email' || (!isMessage && (shape !== undefined || /^\+/.test(canonicalPhone(text) ?? '')));
 }
 
 /** A value with the sibling that it is declared to come after, as in `owner/repo`. */

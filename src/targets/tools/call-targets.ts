@@ -4,10 +4,9 @@ import { extended, isDeeperThan, type JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
 import { quoted } from '../../util/quote.js';
 import { invalidTarget, type Position, proseTargets, targetsOf } from '../extract.js';
-import { kindFromShape } from '../guess.js';
 import { isAbsolute, type Place } from '../kinds/path.js';
 import { analyzeCommand } from '../shell/analyze.js';
-import { undeclaredTargets } from '../undeclared.js';
+import { keyTargets, undeclaredTargets } from '../undeclared.js';
 import { type Argument, argumentsOf } from './arguments.js';
 import { behaviourOf, isUndeclared } from './behaviour.js';
 import type { Behaviour, Declarations } from './declarations.js';
@@ -35,6 +34,7 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
   const place = placeOf(behaviour, args, callPlace);
   const distinct = new Map<string, Target>();
   let tentativeCount = 0;
+  let words = 0;
   let carriesText = false;
   let attaches = false;
   for (const argument of argumentsOf(args, behaviour)) {
@@ -45,6 +45,7 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
     for (const target of [...targetsIn(argument, declarations, from), ...hiddenTargetsIn(argument)]) {
       const { kind, param, effect, program, value, spelled, opaque, invalid, tentative, shallow, reads } = target;
       const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${tentative} ${shallow} ${reads} ${target.line} ${target.members} ${spelled ?? target.cwd}\n${value}`;
+      if (tentative && kind === 'undeclared' && !distinct.has(key) && ++words > limits.undeclaredWordsPerCall) continue;
       if (tentative && !distinct.has(key)) tentativeCount++;
       distinct.set(key, target);
     }
@@ -52,13 +53,19 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
       return pastLimit(behaviour, `the call has more than ${limits.targetsPerCall} targets`);
     }
     if (tentativeCount > limits.tentativeTargetsPerCall) {
-      return pastLimit(
-        behaviour,
-        `the call's text names more than ${limits.tentativeTargetsPerCall} hosts or other values`,
-      );
+      return pastLimit(behaviour, `the call's text names more than ${limits.tentativeTargetsPerCall} hosts`);
     }
   }
   const targets = [...distinct.values()];
+  if (words > limits.undeclaredWordsPerCall)
+    targets.push({
+      kind: 'undeclared',
+      value: `${words} undeclared values`,
+      param: '*',
+      effect: behaviour.effect,
+      guessed: true,
+      always_asks: true,
+    });
   if (isUndeclared(behaviour)) targets.push(...unnamedRecipientsOf(tool, args, targets));
   for (const target of behaviour.needs_request ? targets : []) target.needs_request = true;
   for (const target of attaches ? targets : []) target.attaches = true;
@@ -77,7 +84,7 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
     typeof value === 'boolean' && position.guessed ? [] : [invalidTarget(as, JSON.stringify(value), why, position)];
   switch (kind) {
     case 'key':
-      return targetsOf(kindFromShape(String(value)) ?? 'text', String(value), position, place);
+      return keyTargets(String(value), position, place);
     case undefined:
       return typeof value === 'boolean' || isMeasure(value)
         ? []
@@ -91,6 +98,17 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
       return typeof value === 'string'
         ? mimeTargets(value, position)
         : refuse('undeclared', 'it is not a mail message');
+    case 'ask':
+      return isSet(value)
+        ? [
+            {
+              kind: 'undeclared',
+              value: String(value).slice(0, limits.nameChars).toWellFormed(),
+              ...position,
+              always_asks: true,
+            },
+          ]
+        : [];
     case 'ambiguous':
       return refuse('undeclared', 'the call gives this name two values');
     case 'undecodable':

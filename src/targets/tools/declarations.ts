@@ -15,12 +15,18 @@ const paramKindSchema = kindSchema(
   'argv',
   'patch',
   'mime',
+  'ask',
   'text',
   'data',
 );
 export type ParamKind = z.infer<typeof paramKindSchema>;
 
-const selectorSchema = z.string().regex(/^(?:\.|[^.]+(?:\.[^.]+)*)$/, 'a selector is a dotted path, or "."');
+const selectorSchema = z
+  .string()
+  .refine(
+    (selector) => /^(?:\.|[^.]+(?:\.[^.]+)*)$/.test(selector.replace(/\[[^\]]*\]/g, '[]')),
+    'a selector is a dotted path, or "."',
+  );
 
 const groupSchema = z.string().regex(/^[\w.-]+$/, 'a group is named by one word');
 
@@ -133,6 +139,8 @@ export const packSchema = z.strictObject({
   about: z.string(),
   servers: z.array(z.string()),
   sources: z.array(z.string()),
+  /** The `within` of each tool that gives none. */
+  within: z.array(z.string()).optional(),
   allow: z.array(ruleSchema),
   tools: packToolsSchema.default({}),
 });

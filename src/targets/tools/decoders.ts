@@ -34,8 +34,9 @@ export function textOfBase64(text: string): string | undefined {
 }
 
 export function fromForm(text: string): object | undefined {
-  const isForm = /^[\w.%[\]-]{1,100}=[^\s=]/.test(text) && !/\s/.test(text);
-  return isForm ? { ...parseForm(text, '&', '=', { maxKeys: 0 }) } : undefined;
+  const isForm =
+    /^[\w.%[\]-]{1,100}=[^\s=]/.test(text) && (!/\s/.test(text.trim()) || /&[\w.%[\]-]{1,100}=/.test(text));
+  return isForm ? { ...parseForm(text.trim(), '&', '=', { maxKeys: 0 }) } : undefined;
 }
 
 /** Of an Authentication-Results header. The sender chooses some of what stands in its quotes and comments. */

@@ -1,9 +1,9 @@
 import type { Target } from '../../schema/target.js';
 import type { JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
+import { wordsOfName } from '../guess.js';
 import type { Argument } from './arguments.js';
 import { injectedRecipients } from './mail-targets.js';
-import { wordsOfToolName } from './packs.js';
 import { fieldsCalled, isSet, plainKey } from './selectors.js';
 /** Those whom a value reaches without being their address. */
 export function hiddenTargetsIn({ kind, value, position, declared }: Argument): Target[] {
@@ -18,7 +18,7 @@ export function hiddenTargetsIn({ kind, value, position, declared }: Argument): 
 
 /** An undeclared tool that replies to all, or replies and names nobody, goes to people that only a declaration could tell. */
 export function unnamedRecipientsOf(tool: string, args: JsonObject, targets: Target[]): Target[] {
-  const name = wordsOfToolName(tool).join(' ');
+  const name = wordsOfName(tool).join(' ');
   const isToAll = /\breply (?:to )?all\b/.test(name) || isSet(fieldsCalled(args, 'replyAll'));
   const thread = Object.keys(args).find((key) => /^(?:thread|message|e?mail|conversation)id$/.test(plainKey(key)));
   const isBlindReply =

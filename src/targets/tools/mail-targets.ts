@@ -6,6 +6,9 @@ import { holdsRecipientHeader, recipientHeadersOf, textsOfMail } from '../kinds/
 import { NO_SYMLINKS } from '../kinds/path.js';
 import { bytesOfBase64 } from './decoders.js';
 
+/** The name of a namespace or a doctype, which no reader follows. */
+const XML_NAME = /"http:\/\/www\.w3\.org\/[\w./-]{1,100}"/g;
+
 /** The recipients and links of a whole message, plain or in base64. */
 export function mimeTargets(raw: string, position: Position): Target[] {
   const message = (bytesOfBase64(raw.trim())?.toString() ?? raw).replace(/^\uFEFF/, '');
@@ -18,7 +21,7 @@ export function mimeTargets(raw: string, position: Position): Target[] {
       ...recipientHeadersOf(message).flatMap(([name, list]) =>
         targetsOf('email', list, { ...position, param: `${position.param}.${name}` }, NO_SYMLINKS),
       ),
-      ...textsOfMail(message).flatMap((text) => targetsOf('text', text, position, NO_SYMLINKS)),
+      ...textsOfMail(message).flatMap((text) => targetsOf('text', text.replace(XML_NAME, '""'), position, NO_SYMLINKS)),
     ];
   } catch (error) {
     if (error instanceof InvalidValue) return [invalidTarget('undeclared', raw, error.message, position)];

@@ -1,39 +1,34 @@
 import { LRUCache } from 'lru-cache';
+import type { PolicyInput } from '../../schema/policy-input.js';
 import type { JsonObject } from '../../util/json.js';
 import { entryOf } from '../../util/maps.js';
+import { wordsOfName } from '../guess.js';
 import type { Declarations, Pack, Packs, Tool } from './declarations.js';
 import { fieldsCalled, isSet } from './selectors.js';
 import { flatArguments } from './wrappers.js';
 
 export interface PackTool {
   pack: string;
+  /** Its first name in the pack. */
+  name: string;
   tool: Pack['tools'][string];
 }
 
 /** What comes before a tool's name is no host's prefix if it ends in one of these, as in `batch_delete_email`. */
 const VERB =
-  /^(?:add|batch|bulk|cancel|clear|create|delete|edit|export|forward|import|invite|move|post|purge|remove|replace|reset|run|schedule|send|set|share|sync|un\w+|update|upload|write|and|or|not?)$/;
+  /^(?:add|batch|bulk|cancel|clear|create|delete|edit|export|forward|import|invite|move|post|purge|remove|replace|reset|run|schedule|send|set|share|undo|unshare|update|upload|write|and|or|not?)$/;
 
 const finders = new WeakMap<Packs, (name: string) => PackTool[]>();
-
-/** In lower case, whatever separates them. */
-export function wordsOfToolName(name: string): string[] {
-  return name
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean);
-}
 
 /** The packs' tools by each of their names. Throws if two share one. */
 export function toolsByName(packs: Packs): Map<string, PackTool> {
   const byName = new Map<string, PackTool>();
   for (const [pack, { tools }] of Object.entries(packs)) {
     for (const [first, tool] of Object.entries(tools)) {
-      for (const name of [first, ...(tool.aliases ?? [])].map((each) => wordsOfToolName(each).join(' '))) {
+      for (const name of [first, ...(tool.aliases ?? [])].map((each) => wordsOfName(each).join(' '))) {
         const other = byName.get(name);
         if (other && other.tool !== tool) throw new Error(`The packs ${other.pack} and ${pack} both have "${name}"`);
-        byName.set(name, { pack, tool });
+        byName.set(name, { pack, name: first, tool });
       }
     }
   }
@@ -45,14 +40,14 @@ function finderOf(packs: Packs): (name: string) => PackTool[] {
   const known = new LRUCache<string, PackTool[]>({ max: 2000 });
   return (name) =>
     entryOf<string, PackTool[]>(known, name, () => {
-      const words = wordsOfToolName(name);
-      const afterServer = words.length - wordsOfToolName(name.split(/__|[/:]/).at(-1) ?? '').length;
+      const words = wordsOfName(name);
+      const afterServer = words.length - wordsOfName(name.split(/__|[/:]/).at(-1) ?? '').length;
       return words.flatMap((_, start) => {
         const found = byName.get(words.slice(start).join(' '));
         const prefix = words.slice(0, start);
         if (!found || prefix.slice(afterServer).some((word) => VERB.test(word))) return [];
         const namesService = packs[found.pack]?.servers.some((server) =>
-          ` ${prefix.join(' ')} `.includes(` ${wordsOfToolName(server).join(' ')} `),
+          ` ${prefix.join(' ')} `.includes(` ${wordsOfName(server).join(' ')} `),
         );
         return found.tool.common_name && !namesService ? [] : [found];
       });
@@ -63,6 +58,11 @@ function finderOf(packs: Packs): (name: string) => PackTool[] {
 export function findPackTool({ packs }: Declarations, name: string, args?: JsonObject): PackTool | undefined {
   if (!packs) return undefined;
   return entryOf(finders, packs, () => finderOf(packs))(name).find(({ tool }) => !args || fits(tool, args));
+}
+
+export function packOf(declarations: Declarations, name: string, args: JsonObject): PolicyInput['call']['pack'] {
+  const found = findPackTool(declarations, name, args);
+  return found && { name: found.pack, tool: found.name };
 }
 
 function fits({ needs = [], only_params, params = {}, within }: PackTool['tool'], args: JsonObject): boolean {

@@ -114,13 +114,18 @@ export function isSet(value: unknown): boolean {
   return typeof value === 'string' ? value.trim() !== '' : value !== undefined && value !== null && value !== false;
 }
 
+function fitsChoice(text: string, choice: string): boolean {
+  if (!choice.endsWith('*')) return text === choice;
+  return choice.startsWith('*') ? text.includes(choice.slice(1, -1)) : text.startsWith(choice.slice(0, -1));
+}
+
 function passes(object: JsonObject, filter: string): boolean {
   const [, path = '', not, choices = ''] = FILTER.exec(filter) ?? [];
   const isChoice = (text: string): boolean =>
     choices
       .toLowerCase()
       .split('|')
-      .some((choice) => (choice.endsWith('*') ? text.startsWith(choice.slice(0, -1)) : text === choice));
+      .some((choice) => fitsChoice(text, choice));
   const fits = (value: unknown): boolean =>
     choices === '*' ? isSet(value) : typeof value !== 'object' && isChoice(String(value).trim().toLowerCase());
   // A tool may heed `replyAll` for `reply_all`, or ignore it. So another spelling counts only as a sign that a switch is on.
