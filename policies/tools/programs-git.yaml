@@ -21,10 +21,10 @@ programs:
         shallow: true
         flags: { -x --exclude: data, -X --exclude-from: input }
         operands: local
-      log show shortlog rev-list reflog whatchanged diff-tree range-diff: &history
+      log show shortlog rev-list whatchanged diff-tree range-diff: &history
         effect: read
         shallow: true
-        flags:
+        flags: &history-flags
           -S -G -L -I --grep --author --committer --since --until --after --before --date: data
           --format --pretty -U -M -C -B: { kind: data, attached: true }
           -O: input
@@ -33,6 +33,20 @@ programs:
         operands: local
       # Outside a repository it compares any two folders.
       diff: { <<: *history, shallow: false }
+      # Alone it is `reflog show`. A flag that may stand before a subcommand must be declared.
+      reflog:
+        <<: *history
+        switches: >-
+          -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 -p --patch --all --oneline --stat --name-only --name-status --decorate
+          --no-decorate --color --no-color --abbrev-commit --no-abbrev --relative-date
+        flags: { <<: *history-flags, -n --max-count --skip --grep-reflog: data }
+        subcommands:
+          show list exists: *history
+          expire delete drop write:
+            effect: write
+            shallow: true
+            flags: { --expire --expire-unreachable: data }
+            operands: local
       blame annotate:
         effect: read
         shallow: true

@@ -153,6 +153,16 @@ test('the read-only grant allows reading, and nothing that writes', async () => 
   expect(those(await decide([...reads, ...others], FOLDER, [readOnlyWorkspaceGrant(FOLDER)]), 'allow')).toEqual(reads);
 });
 
+test('a rule for reading the reflog does not cover changing it', async () => {
+  const grant = readOnlyWorkspaceGrant(FOLDER);
+  const allow = [...grant.allow, { kind: 'command', match: 'git reflog', effect: 'read' }];
+  const lines = (...rests) => rests.map((rest) => `git reflog ${rest}`);
+  const reads = lines('', '-10', '-n 5 --date=iso', '--all --oneline', 'show main -p', 'main -3', 'exists HEAD');
+  const writes = lines('expire --expire=now --all', "delete 'HEAD@{1}'", 'drop --all');
+  expect(those(await decide([...reads, ...writes], FOLDER, [{ ...grant, allow }]), 'allow')).toEqual(reads);
+  expect(those(await decide(writes), 'allow')).toEqual(writes);
+});
+
 test('a read-only grant neither narrows another nor gains from it', async () => {
   const whole = [readOnlyWorkspaceGrant(FOLDER), workspaceGrant(FOLDER)];
   expect(those(await decide(['echo x > new.txt'], FOLDER, whole), 'allow')).toHaveLength(1);
