@@ -175,6 +175,28 @@ test('"always approve" answers no later ask, which the user never saw', async ()
   expect(sent).toEqual([{ to: ANN }]);
 });
 
+test.each([
+  ['live', (_, state) => state],
+  ['stored', (agent, state) => RunState.fromString(agent, state.toString())],
+])('"always approve" answers only its own of two prompts, in a %s run', async (_, load) => {
+  const { sidecar, zonegate } = await mailSidecar();
+  const sent = [];
+  const model = new ScriptedModel([[ANN, BOB].map((to) => functionCall('send_email', { to }, { callId: to })), done]);
+  const agent = new Agent({ name: 'Mailer', model, tools: guardTools(zonegate.session('main'), mailTools(sent)) });
+  const { state, interruptions } = await run(agent, 'Go');
+  state.approve(interruptions[0], { alwaysApprove: true });
+  await run(agent, await load(agent, state));
+  expect(sent).toEqual([{ to: ANN }]);
+  expect(await auditOf(sidecar, 'host_answer')).toHaveLength(1);
+});
+
+test('"always approve" answers its own prompt within an agent that is a tool', async () => {
+  const { zonegate } = await mailSidecar();
+  const options = { approve: true, alwaysApprove: true };
+  const outcome = await conversations({ nested: true })(zonegate.session('main'), mailToAnn, options);
+  expect(outcome).toMatchObject({ sent: [{ to: ANN }], prompts: 2 });
+});
+
 test('a run that resumes with no answer given sends nothing, even if its first check fails', async () => {
   const { zonegate } = await mailSidecar();
   const [session, sent] = [zonegate.session('main'), []];

@@ -73,7 +73,18 @@ function guardTool<Context>(sessionOf: (context: RunContext) => Session, tool: F
 /** `isToolApproved` finds a namespaced or deferred tool only by a key that is private to the SDK. */
 function isApproved(context: RunContext, tool: string, call: string): boolean {
   const approved = context.toJSON().approvals[tool]?.approved;
-  return Array.isArray(approved) ? approved.includes(call) : approved === true;
+  return Array.isArray(approved) ? approved.includes(call) : approved === true && wasAnswered(context, call);
+}
+
+/** What the SDK stores of the calls that were approved or rejected, by call id. */
+interface StoredContext {
+  _toJSONForRunState?(agents: { get(agent: Agent): string }): { approvalInvocations?: { invocations: object }[] };
+}
+
+/** `alwaysApprove` covers calls that nobody saw. Only the SDK's stored form tells for which call it was given. */
+function wasAnswered(context: RunContext, call: string): boolean {
+  const stored = (context as StoredContext)._toJSONForRunState?.({ get: ({ name }) => name || 'unnamed' });
+  return stored?.approvalInvocations?.some(({ invocations }) => Object.hasOwn(invocations, call)) ?? false;
 }
 
 /**
