@@ -208,6 +208,21 @@ test('a run that resumes with no answer given sends nothing, even if its first c
   expect(sent).toEqual([]);
 });
 
+test("a tool's own rule sees its schema's defaults, as it does without the guard", async () => {
+  const { zonegate } = await mailSidecar();
+  const session = zonegate.session('main');
+  await session.userMessage(`Mail ${ANN}`);
+  const needsApproval = vi.fn(async (_, { draft }) => draft === false);
+  const files = z.array(z.object({ inline: z.boolean().default(true) }));
+  const parameters = z.object({ to: z.string(), draft: z.boolean().default(false), files });
+  const send = tool({ name: 'send_email', description: 'Sends mail', parameters, needsApproval, execute: () => '' });
+  for (const tools of [[send], guardTools(session, [send])]) {
+    const model = new ScriptedModel([[functionCall('send_email', { to: ANN, files: [{}] }, { callId: 'a' })], done]);
+    expect((await run(new Agent({ name: 'Mailer', model, tools }), 'Go')).interruptions).toHaveLength(1);
+    expect(needsApproval.mock.lastCall[1]).toEqual({ to: ANN, draft: false, files: [{ inline: true }] });
+  }
+});
+
 const shell = shellTool({
   shell: { run: async () => ({ output: [{ stdout: POISON, stderr: '', outcome: { type: 'exit', exitCode: 0 } }] }) },
 });

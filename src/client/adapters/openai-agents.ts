@@ -39,7 +39,7 @@ function guardTool<Context>(sessionOf: (context: RunContext) => Session, tool: F
   // These read their name from `this`, since `toolNamespace` copies a tool, and may do so after the guard.
   const steps: Pick<FunctionTool<Context>, 'needsApproval' | 'invoke'> & ThisType<Tool<Context> | undefined> = {
     async needsApproval(context, args, call) {
-      const byOwnRule = await tool.needsApproval(context, args, call);
+      const byOwnRule = await tool.needsApproval(context, withDefaults(args, tool.parameters), call);
       if (!call || !isObject(args)) return byOwnRule;
       return gate.needsApproval({ session: sessionOf(context), tool: nameOf(this ?? tool), call, args }, byOwnRule);
     },
@@ -68,6 +68,18 @@ function guardTool<Context>(sessionOf: (context: RunContext) => Session, tool: F
   };
   const guarded = { ...tool, ...steps };
   return isAgentTool(tool) ? linkedToAgentOf(tool, guarded) : guarded;
+}
+
+/** The SDK parses the arguments for a tool's own rule only while the tool has its own `invoke`. */
+function withDefaults<Value>(value: Value, schema: unknown): Value {
+  if (!isObject(schema)) return value;
+  if (Array.isArray(value)) return value.map((item) => withDefaults(item, schema.items)) as Value;
+  if (!isObject(value) || !isObject(schema.properties)) return value;
+  const members = Object.entries(schema.properties).flatMap(([name, property]) => {
+    if (Object.hasOwn(value, name)) return [[name, withDefaults(value[name], property)]];
+    return isObject(property) && property.default !== undefined ? [[name, structuredClone(property.default)]] : [];
+  });
+  return { ...value, ...Object.fromEntries(members) };
 }
 
 /** `isToolApproved` finds a namespaced or deferred tool only by a key that is private to the SDK. */
