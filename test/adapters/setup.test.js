@@ -133,6 +133,12 @@ test('servers are wrapped wherever and however a host writes them, and undoing i
   expect(savedAfter(host.undo)).toBe(MIXED);
 });
 
+test("a Zed profile's choice of tools is not taken for a server", () => {
+  const agent = { profiles: { write: { context_servers: { files: { tools: { read_file: true } } } } } };
+  const settings = { context_servers: { files: { command: 'npx' } }, agent };
+  expect(host.configure(settings, '/hosts/mcp.json', [])).toEqual([{ ok: true, text: '"files" is guarded' }]);
+});
+
 test('tools suggest drafts valid declarations from a real server', async () => {
   const yaml = await cliIn().output('tools', 'suggest', '--prefix', 'fs_', '--', process.execPath, FILESYSTEM, '.');
   expect(parseYaml(declarationsSchema, yaml, 'draft').tools).toMatchObject({

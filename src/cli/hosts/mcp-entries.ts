@@ -23,6 +23,9 @@ export function serversIn(settings: JsonObject): ServerEntry[] {
 function serversBelow(parent: unknown, path: string[]): ServerEntry[] {
   if (typeof parent !== 'object' || parent === null) return [];
   const [here = '', above] = path.toReversed();
+  // A profile of Zed's agent only switches the tools of servers on and off.
+  if (here === 'context_servers' && path.at(-3) === 'profiles' && /^(?:agent|assistant)$/.test(path.at(-4) ?? ''))
+    return [];
   const isTable = TABLE_KEY.test(here) || (here === 'servers' && (above === undefined || above === 'mcp'));
   return Object.entries(parent).flatMap(([key, value]) => {
     // opencode lists servers right under `mcp`, where other hosts keep options.
