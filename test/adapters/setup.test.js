@@ -139,6 +139,19 @@ test("a Zed profile's choice of tools is not taken for a server", () => {
   expect(host.configure(settings, '/hosts/mcp.json', [])).toEqual([{ ok: true, text: '"files" is guarded' }]);
 });
 
+test("a server that is named after a pack's service gets that prefix, unless it was wrapped without one", () => {
+  const proxy = (name, ...more) => [COMMAND[1], 'mcp', '--connection', '/c', '--name', name, ...more, '--', 'npx'];
+  const mcpServers = { Gmail: { command: 'npx' }, github: { command: COMMAND[0], args: proxy('github') } };
+  for (const _ of [1, 2]) {
+    expect(host.configure({ mcpServers }, '/c', []).map(({ text }) => text)).toEqual([
+      '"Gmail" is guarded, and its tools go by gmail_NAME in grants and declarations',
+      '"github" is guarded',
+    ]);
+    expect(mcpServers.Gmail.args).toEqual(proxy('Gmail', '--prefix', 'gmail_'));
+    expect(mcpServers.github.args).toEqual(proxy('github'));
+  }
+});
+
 test('tools suggest drafts valid declarations from a real server', async () => {
   const yaml = await cliIn().output('tools', 'suggest', '--prefix', 'fs_', '--', process.execPath, FILESYSTEM, '.');
   expect(parseYaml(declarationsSchema, yaml, 'draft').tools).toMatchObject({

@@ -7,6 +7,8 @@ import { COMMAND, type Host } from './host.js';
 import { commandLineOf, type ServerEntry, serversIn, setCommandLine } from './mcp-entries.js';
 
 const LAUNCHER_WORD = /^(?:(?:.*\/)?(?:node|npx|npm|bunx|pnpm|env)|exec|dlx|-.*|\w+=.*)$/;
+// A pack has a tool with a common name, such as `read_email`, only under a prefix that names its service.
+const PACK_SERVICE = /^(?:gmail|google|outlook|slack|github)$/i;
 
 /** The proxy's options and the server's own line, if `setup` wrote this line, for this installation or an earlier one. */
 function unwrapped(line: string[] = []): { options: string[]; own: string[] } | undefined {
@@ -38,10 +40,17 @@ function wrap({ name, fields }: ServerEntry, connection: string): string | undef
   // Some hosts split such a command into words, and some do not.
   if (/^[^$]*\s/.test(program) && !earlier && !existsSync(program))
     return 'its command has a space, and is no file. Move its arguments to "args"';
-  const { options, own } = earlier ?? { options: ['--connection', connection, '--name', name], own: line };
+  const prefix = PACK_SERVICE.test(name) ? ['--prefix', `${name.toLowerCase()}_`] : [];
+  const { options, own } = earlier ?? { options: ['--connection', connection, '--name', name, ...prefix], own: line };
   const server = own.length > 0 ? ['--', ...own] : [];
   setCommandLine(fields, [...COMMAND, 'mcp', ...withConnection(options, connection), ...server]);
   return undefined;
+}
+
+function noteOnPrefix({ fields }: ServerEntry): string {
+  const options = unwrapped(commandLineOf(fields))?.options ?? [];
+  const prefix = options.includes('--prefix') && options[options.indexOf('--prefix') + 1];
+  return prefix ? `, and its tools go by ${prefix}NAME in grants and declarations` : '';
 }
 
 function whyNoCommand({ command, url, serverUrl, httpUrl }: JsonObject): string {
@@ -68,7 +77,7 @@ export const mcp: Host = {
       if (except.includes(server.name) && !unwrapped(commandLineOf(server.fields)))
         return { ok: true, text: `${server.label} is left unguarded, as you asked` };
       const why = wrap(server, connection);
-      if (why === undefined) return { ok: true, text: `${server.label} is guarded` };
+      if (why === undefined) return { ok: true, text: `${server.label} is guarded${noteOnPrefix(server)}` };
       if (!server.isEnabled)
         return { ok: true, text: `${server.label} is switched off, and would be unguarded: ${why}` };
       return {
