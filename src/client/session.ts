@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer } from '../schema/check.js';
 import type { Connection } from './connection.js';
 import { SessionMemory } from './memory.js';
@@ -41,6 +42,7 @@ export interface Permit<Args> {
 }
 
 const POLL_SECONDS = 20;
+const RETRY_MILLISECONDS = 250;
 
 /** One conversation between a user and an agent. */
 export class Session {
@@ -175,7 +177,14 @@ export class Session {
       signal?.throwIfAborted();
       const seconds = Math.min(Math.ceil((deadline - Date.now()) / 1000), signal ? 1 : POLL_SECONDS);
       const path = `/v1/approvals/${encodeURIComponent(id)}?wait=${seconds}`;
-      ({ status } = await this.connection.send<{ status: string }>('GET', path, undefined, seconds * 1000));
+      try {
+        ({ status } = await this.connection.send<{ status: string }>('GET', path, undefined, seconds * 1000));
+      } catch (error) {
+        // The question is in the store, so it outlasts a restart of the sidecar.
+        if (!(error instanceof RequestError && error.code === 'unreachable')) throw error;
+        await sleep(RETRY_MILLISECONDS);
+        if (Date.now() >= deadline) throw error;
+      }
     }
     signal?.throwIfAborted();
     return status;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Refusal, Zonegate } from '../../src/client/index.js';
+import { Refusal, RequestError, Zonegate } from '../../src/client/index.js';
 import { Outbox } from '../../src/client/outbox.js';
 import { contentEvents, privateCopy, userEvents } from '../../src/client/values.js';
 import { ANN, auditOf, EVE, mailSidecar, POISON, stoppedUrl } from '../adapters/support.js';
@@ -105,6 +105,23 @@ test('an event that missed the sidecar arrives before the next check', async () 
   await expect(send({ to: EVE })).rejects.toMatchObject({ code: 'internal' });
   await sidecar.restart();
   await vi.waitFor(() => expect(send({ to: EVE })).rejects.toMatchObject({ code: 'deny' }));
+});
+
+test('a wait outlasts a sidecar that is away for a moment, and ends if it stays away', async () => {
+  const { session } = await setUp();
+  const send = session.connection.send.bind(session.connection);
+  let failures = 1;
+  vi.spyOn(session.connection, 'send').mockImplementation((method, path, ...rest) =>
+    path.startsWith('/v1/approvals/') && failures-- > 0
+      ? Promise.reject(new RequestError('unreachable', 'Away'))
+      : send(method, path, ...rest),
+  );
+  const onWait = ({ answer }) => void session.answer(answer, true);
+  expect((await session.authorize('send_email', { to: ANN }, { wait: 5000, onWait })).args).toEqual({ to: ANN });
+  failures = Number.POSITIVE_INFINITY;
+  await expect(session.authorize('send_email', { to: EVE }, { wait: 100 })).rejects.toMatchObject({
+    code: 'unreachable',
+  });
 });
 
 test('an event that can never be taken is an error, and holds nothing up', async () => {

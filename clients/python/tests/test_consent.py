@@ -2,6 +2,7 @@ import asyncio
 import os
 
 import pytest
+from relay import AWAY
 
 from zonegate import Refusal, guard
 
@@ -61,6 +62,23 @@ def test_a_call_waits_for_a_signed_approval(open_session, mailer, people, sent, 
     mailer(session)(people.bob)
     assert sent == [people.bob]
     assert len(relay.bodies("/v1/check")) == 2
+
+
+def test_a_wait_outlasts_a_sidecar_that_is_away_for_a_moment(open_session, mailer, people, sent, sidecar, relay):
+    def on_wait(question):
+        answers = [None, AWAY]
+        relay.faults[f"/v1/approvals/{question.answer['id']}"] = lambda _: answers.pop()
+        sidecar.cli("approve", question.answer["id"])
+
+    mailer(open_session(wait=30, on_wait=on_wait))(people.bob)
+    assert sent == [people.bob]
+
+
+def test_a_wait_ends_if_the_sidecar_stays_away(open_session, mailer, people, sent, relay):
+    def on_wait(question):
+        relay.faults[f"/v1/approvals/{question.answer['id']}"] = AWAY
+
+    assert (code_of(mailer(open_session(wait=0.3, on_wait=on_wait)), people.bob), sent) == ("unreachable", [])
 
 
 def test_a_rejection_ends_the_wait(open_session, mailer, people, sent, sidecar):

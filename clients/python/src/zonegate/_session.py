@@ -134,10 +134,15 @@ class AsyncSession:
         deadline, status = time.monotonic() + wait, "pending"
         while status == "pending" and (left := deadline - time.monotonic()) > 0:
             await self._waiting.for_seconds(min(POLL_SECONDS, left))
-            approval = await self._waiting.for_request(
-                lambda: self._connection.transport.send("GET", f"/v1/approvals/{decision}")
-            )
-            status = approval["status"]
+            try:
+                approval = await self._waiting.for_request(
+                    lambda: self._connection.transport.send("GET", f"/v1/approvals/{decision}")
+                )
+                status = approval["status"]
+            except RequestError as error:
+                # The question is in the store, so it outlasts a restart of the sidecar.
+                if error.code != "unreachable" or time.monotonic() >= deadline:
+                    raise
         return status
 
     def _actor(self) -> JsonObject:
