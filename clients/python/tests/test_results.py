@@ -1,6 +1,7 @@
 import asyncio
 import datetime
 import enum
+import weakref
 from collections import UserDict, deque
 from dataclasses import dataclass
 from decimal import Decimal
@@ -117,6 +118,12 @@ def test_fields_keep_their_places_and_whole_values(session, relay):
     returning(session, [Row(datetime.date(2030, 1, 7)), Row(amount), Row(amount), Row(Path("/a")), Row(2**64)])
     texts = ["2030-01-07", "9.90", "9.90", "/a", "18446744073709551616"]
     assert relay.results() == [[{"text": text} for text in texts]]
+
+
+def test_a_proxy_whose_object_is_gone_is_returned(session):
+    value = weakref.proxy(Plain("gone"))
+    is_same = returning(session, value) is value
+    assert is_same
 
 
 def test_an_iterator_is_not_used_up(session):

@@ -30,7 +30,7 @@ class Blocking:
         time.sleep(seconds)  # noqa: ASYNC251
 
     async def for_value(self, value: Any) -> Any:
-        if inspect.iscoroutine(value):
+        if _passes(inspect.iscoroutine, value):
             # Closed unstarted, so none of it runs.
             value.close()
             raise TypeError(f"A sync call cannot await {value.__qualname__}. Make the guarded tool an `async def`.")
@@ -50,7 +50,15 @@ class Awaiting:
         await asyncio.sleep(seconds)
 
     async def for_value(self, value: Any) -> Any:
-        return await value if inspect.isawaitable(value) else value
+        return await value if _passes(inspect.isawaitable, value) else value
+
+
+def _passes(test: Callable[[Any], bool], value: object) -> bool:
+    """`isinstance` asks a proxy for its class, which raises if it has no object."""
+    try:
+        return test(value)
+    except Exception:
+        return False
 
 
 def finish(coroutine: Coroutine[Any, Any, T]) -> T:
