@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from langchain.agents import create_agent
 from langchain_core.messages import ToolMessage
-from langchain_core.tools import tool
+from langchain_core.tools import StructuredTool, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolRuntime, tools_condition
@@ -231,3 +231,8 @@ def test_the_sessions_own_prompt_comes_first(invoke, open_session, send_email, p
 def test_a_tool_that_the_provider_runs_is_an_error(build, invoke, session, send_email):
     with pytest.raises(TypeError, match="cannot guard web_search"):
         invoke(build(session, [send_email, {"type": "web_search"}]))
+
+
+def test_a_json_schema_needs_no_properties(build, invoke, session):
+    lookup = StructuredTool(name="lookup", description="Reads", args_schema={"type": "object"}, func=lambda: "read")
+    assert outputs(invoke(build(session, [lookup], [call("lookup")]))) == ["read"]

@@ -69,7 +69,7 @@ class ZonegateMiddleware(AgentMiddleware[Any, Any]):
             with failing_closed(tool):
                 session = self._source if isinstance(self._source, Session) else self._source(request.runtime)
                 session._connection.check_in("langgraph")
-                args = with_defaults(tool_call["args"], request.tool.args if request.tool else {})
+                args = with_defaults(tool_call["args"], _properties_of(request.tool))
             held = HeldCall(session.aio if is_async else session._sync, tool, args, tool_call["id"] or uuid4().hex)
             permit = await self._permit(held, request)
         except Refusal as refusal:
@@ -141,6 +141,13 @@ async def _permit_by_interrupt(held: HeldCall, scratchpad: Any) -> Permit:
     with failing_closed(held.tool):
         await answer_prompt(held.session, held.call, approved=False)
     raise declined(held.tool)
+
+
+def _properties_of(tool: BaseTool | None) -> JsonObject:
+    """`args` raises for a JSON schema with no properties, as an MCP tool that takes no arguments may have."""
+    if tool is None:
+        return {}
+    return tool.args_schema.get("properties", {}) if isinstance(tool.args_schema, dict) else tool.args
 
 
 def _reject_hosted(tools: Iterable[object]) -> None:
