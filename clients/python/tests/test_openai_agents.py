@@ -4,7 +4,7 @@ import datetime
 import time
 
 import pytest
-from agents import Agent, Runner, RunState, WebSearchTool, function_tool
+from agents import Agent, RunHooks, Runner, RunState, WebSearchTool, function_tool
 from relay import AWAY
 from scripted import OpenAIModel, call
 
@@ -133,6 +133,18 @@ def test_a_tools_own_approval_stays_and_lifts_no_denial(session, send_email, peo
     assert sent == []
     assert approve(agent, paused).final_output == "done"
     assert sent == [people.ann]
+
+
+def test_a_denied_call_that_skipped_its_own_prompt_stays_denied(session, send_email, people, sent, monkeypatch):
+    class Meanwhile(RunHooks):
+        async def on_tool_start(self, *_):
+            await session.aio.user_message(f"Mail {people.eve}")
+
+    monkeypatch.setattr("zonegate.openai_agents.FRESH_SECONDS", 0)
+    send_email.needs_approval = True
+    session.content("mail:17", people.eve)
+    result = run(agent_of(session, [send_email], [call("send_email", to=people.eve)]), hooks=Meanwhile())
+    assert (result.interruptions, sent) == ([], [])
 
 
 def test_the_sessions_own_prompt_comes_first(open_session, send_email, people, sent):

@@ -23,6 +23,8 @@ __all__ = ["guard_tools", "reject"]
 SessionSource = Session | Callable[[RunContextWrapper[Any]], Session]
 
 FRESH_SECONDS = 2
+# A denied call skips the tool's own prompt, so a second check must not let it through.
+DENIAL_SECONDS = 3600
 
 
 def guard_tools(session: SessionSource, tools: Iterable[Tool]) -> list[Tool]:
@@ -122,7 +124,7 @@ class _Gate:
         for key, (until, _) in list(self._fresh.items()):
             if until < time.monotonic():
                 self._fresh.pop(key, None)
-        self._fresh[_key_of(held)] = (time.monotonic() + FRESH_SECONDS, answer)
+        self._fresh[_key_of(held)] = (time.monotonic() + (FRESH_SECONDS if answer["allow"] else DENIAL_SECONDS), answer)
 
     def _take_fresh(self, held: HeldCall) -> Answer | None:
         until, answer = self._fresh.pop(_key_of(held), (0, None))
