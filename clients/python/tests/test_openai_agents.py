@@ -152,7 +152,8 @@ def test_the_sessions_own_prompt_comes_first(open_session, send_email, people, s
     assert sent == [people.bob]
 
 
-def test_a_sub_agent_can_pause_and_its_prompt_names_nobody(session, send_email, people, sent, relay):
+def test_a_sub_agent_can_pause_and_its_prompt_names_nobody(session, send_email, people, sent, relay, sidecar):
+    sidecar.cli("grant", "--tool", "lookup", "--email", "*", "--from", "any", "--session", session.name)
     turns = [call("send_email", to=people.ann)], [call("send_email", to=people.eve)]
     helper = agent_of(session.child(f"{session.name}/helper"), [send_email], *turns, name="Helper")
     agent = agent_of(
@@ -163,6 +164,14 @@ def test_a_sub_agent_can_pause_and_its_prompt_names_nobody(session, send_email, 
     assert approve(agent, paused).final_output == "done"
     assert sent == [people.ann, people.eve]
     assert len(relay.events("user_message")) == 1
+
+
+def test_a_sub_agent_that_pauses_spends_one_use(session, send_email, people, sent, sidecar):
+    sidecar.cli("grant", "--tool", "consult", "--uses", "1", "--session", session.name)
+    helper = agent_of(session, [send_email], [call("send_email", to=people.bob)], name="Helper")
+    agent = agent_of(session, [helper.as_tool("consult", "Asks")], [call("consult", input="Go")])
+    assert approve(agent, run(agent)).final_output == "done"
+    assert sent == [people.bob]
 
 
 def test_a_handoff_names_nobody(session, send_email, people, sent):

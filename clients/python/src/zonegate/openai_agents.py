@@ -50,6 +50,10 @@ async def reject(session: Session, state: RunState[Any, Any], item: ToolApproval
         await answer_prompt(session.aio, item.call_id, approved=False)
 
 
+class _Paused(Exception):
+    """An agent that pauses gives `None`. A result would end the call, and going on would then spend a second use."""
+
+
 class _Gate:
     """The SDK first asks whether a call needs approval, and runs it later."""
 
@@ -99,12 +103,17 @@ class _Gate:
                 permit = await held.permit(self._take_fresh(held), approved=approved)
         except Refusal as refusal:
             return str(refusal)
-        outcome = await run(
-            held.session,
-            permit,
-            lambda: invoke_function_tool(function_tool=self._tool, context=context, arguments=arguments),
-        )
+        try:
+            outcome = await run(held.session, permit, lambda: self._run_tool(context, arguments), pauses=(_Paused,))
+        except _Paused:
+            return None
         return outcome.unwrap()
+
+    async def _run_tool(self, context: ToolContext[Any], arguments: str) -> Any:
+        output = await invoke_function_tool(function_tool=self._tool, context=context, arguments=arguments)
+        if output is None and getattr(self._tool, "_is_agent_tool", False):
+            raise _Paused
+        return output
 
     def _hold(self, context: RunContextWrapper[Any], args: object, call: str) -> HeldCall:
         with failing_closed(self.name):
