@@ -49,9 +49,11 @@ test('an approval of a reply does not cover somebody who joins the thread', asyn
   expect(codesOf(blind)).toEqual(['unknown_recipients']);
   await cli.output('approve', blind.id);
   await read('eve@other.example');
-  expect((await reply()).reasons).toMatchObject([
-    { code: 'untrusted_origin', value: 'eve@other.example', param: 'messageId' },
-  ]);
+  const withEve = await reply();
+  expect(withEve.reasons).toMatchObject([{ code: 'untrusted_origin', value: 'eve@other.example', param: 'messageId' }]);
+  await cli.output('approve', withEve.id);
+  await read('max@other.example');
+  expect((await reply()).allow).toBe(false);
 });
 
 test('sharing with anyone is approved one call at a time, and a mail is shown decoded', async () => {
