@@ -18,6 +18,15 @@ roles:
 party_ids: [person, user, member, contact, customer, client, employee, phone, handle, chat, channel, conversation, room,
   group, team, account, iban, wallet, audience]
 
+# These need the user's credentials or sockets, which no sandbox has. A line with one is judged whole, and runs outside.
+credential_programs: [git push, git send-email, gh, glab, ssh, scp, sftp, sudo, doas, docker, podman, kubectl, helm, aws, az, gcloud,
+  terraform, npm publish, pnpm publish, yarn publish, cargo publish, twine, sendmail, msmtp, mail, mailx, mutt, himalaya]
+
+# What a sandbox may read in the user's home. None of these holds a credential.
+toolchain_folders: [.nvm, .fnm, .volta, .bun/bin, .deno/bin, .asdf, .local/bin, .local/lib, .local/share/fnm, .local/share/mise,
+  .local/share/pnpm, .local/share/pipx, .local/share/uv/python, .local/share/uv/tools, .pyenv, .rbenv, .rvm, .cargo/bin, .cargo/registry,
+  .rustup, go/bin, go/pkg, .sdkman/candidates, .m2/repository, .cache/ms-playwright, .cache/node/corepack]
+
 # Each entry of the lists below is a run of segments. It matches anywhere in a path, in any letter case.
 
 # What instructs later sessions, or runs by itself in them. Writing one needs an approval.

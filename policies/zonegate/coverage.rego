@@ -32,6 +32,8 @@ needs_no_grant(target) if {
 	not target.invalid
 }
 
+needs_no_grant(target) if target.confined == "open"
+
 passes_on_origin(target) if {
 	target.kind == "link"
 	vouched(target)
@@ -42,10 +44,25 @@ passes_on_origin(target) if {
 
 grants_passing(target) := set() if {
 	target.invalid
+} else := grants_opening(target) if {
+	target.confined
 } else := grants_accepting(target) | {grant | some grant in target.vouched_by} if {
 	target.vouched_by
 	passes_on_origin(target)
 } else := grants_accepting(target)
+
+# A sandbox knows no origins, parameters or use counts, so only these rules open a place to it.
+grants_opening(target) := {grant |
+	target.confined == "granted"
+	some [grant, position] in target.rules
+	not input.grants[grant].counted
+	rule := input.grants[grant].rules[position]
+	"any" in rule.from
+	not rule.params
+	not rule.line
+	not rule.regex
+	matching.matches(rule, target)
+}
 
 grants_accepting(target) := {grant |
 	some [grant, position] in target.rules

@@ -41,8 +41,10 @@ protected(target) if {
 	target.port in data.site.ports
 }
 
+# In the sandbox such a program finds no token, no settings and no network.
 protected(target) if {
 	target.kind == "command"
+	not target.confined
 	program := concat("", ["/", lower(target.words[0]), "/"])
 	some name in data.site.guard_programs
 	endswith(program, name)

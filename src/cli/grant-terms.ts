@@ -1,22 +1,15 @@
-import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { packGrant } from '../grants/packs.js';
 import { canonicalTerms } from '../grants/rules.js';
-import {
-  describeReadOnlyWorkspaceGrant,
-  describeWorkspaceGrant,
-  readOnlyWorkspaceGrant,
-  workspaceGrant,
-} from '../grants/workspace.js';
 import { defaultBundle } from '../policy/bundle.js';
 import { type Terms, termsSchema } from '../schema/grant.js';
 import { localFileSystem } from '../targets/kinds/file-system.js';
-import { type Place, parsePath } from '../targets/kinds/path.js';
 import { parseOrThrow, ZonegateError } from '../util/errors.js';
 import { readText } from '../util/text-file.js';
 import { parseYaml } from '../util/yaml.js';
 import { describeTerms } from './describe.js';
-import { repeated, wholeNumber } from './options.js';
+import { listOf, repeated, wholeNumber } from './options.js';
+import { addWorkspaceOptions, type WorkspaceOptions, workspaceTermsFrom } from './workspace-terms.js';
 
 const RULE_FLAGS = {
   email: 'an address, *@acme.example, *@*.acme.example or *',
@@ -29,27 +22,25 @@ const RULE_FLAGS = {
 };
 type RuleFlag = keyof typeof RULE_FLAGS;
 
-export interface TermOptions extends Partial<Record<RuleFlag | 'tool' | 'from' | 'param' | 'pack', string[]>> {
+export interface TermOptions
+  extends WorkspaceOptions,
+    Partial<Record<RuleFlag | 'tool' | 'from' | 'param' | 'pack', string[]>> {
   session?: string;
   uses?: number;
   unattended?: boolean;
   file?: string;
-  workspace?: string;
-  readOnly?: boolean;
 }
 
 export function addTermOptions(command: Command): Command {
   command.option('--tool <name>', 'a tool or a glob (repeatable, as is each rule below)', repeated);
   for (const [flag, description] of Object.entries(RULE_FLAGS))
     command.option(`--${flag} <match>`, description, repeated);
-  return command
+  return addWorkspaceOptions(command)
     .option('--from <origin>', 'also accept this origin or label; "any" accepts all', repeated)
     .option('--param <name>', 'apply the rules only to this parameter', repeated)
     .option('--session <name>', 'only in this session')
     .option('--uses <n>', 'only for this many calls', wholeNumber(1))
     .option('--unattended', 'its tools need no request from you, as in a scheduled job or behind the MCP proxy')
-    .option('--workspace <dir>', 'everyday file and shell work, from any origin, inside this folder only')
-    .option('--read-only', 'with --workspace: only reading, and commands that only read')
     .addOption(
       new Option('--pack <name>', 'everyday work with one service, such as gmail or slack (repeatable)')
         .argParser(repeated)
@@ -59,7 +50,7 @@ export function addTermOptions(command: Command): Command {
 }
 
 /** Terms in canonical form, and a summary where listing them would not help. */
-interface Drafted {
+export interface Drafted {
   terms: Terms;
   summary?: string;
 }
@@ -77,13 +68,9 @@ export function grantsFrom(options: TermOptions): Drafted[] {
 
 function termsFrom(options: TermOptions, pack?: Terms): Drafted {
   const place = { files: localFileSystem, cwd: process.cwd() };
-  const folder = options.workspace === undefined ? undefined : folderOf(options.workspace, place);
-  if (options.readOnly && !folder) throw new ZonegateError('invalid_request', '--read-only needs --workspace');
-  const [grantFor, describe] = options.readOnly
-    ? [readOnlyWorkspaceGrant, describeReadOnlyWorkspaceGrant]
-    : [workspaceGrant, describeWorkspaceGrant];
+  const workspace = workspaceTermsFrom(options, place);
   const file = options.file === undefined ? undefined : parseYaml(termsSchema, readText(options.file), options.file);
-  const base: { tools: string[]; allow: object[] } | undefined = folder ? grantFor(folder) : (pack ?? file);
+  const base: { tools: string[]; allow: object[] } | undefined = workspace ?? pack ?? file;
   const extra = { tools: listOf(options.tool) ?? [], allow: rulesFrom(options) };
   if (!base && extra.tools.length === 0)
     throw new ZonegateError('invalid_request', 'Give --tool, --pack, --workspace or --file. See --help');
@@ -96,10 +83,10 @@ function termsFrom(options: TermOptions, pack?: Terms): Drafted {
     unattended: options.unattended ?? file?.unattended,
   };
   const terms = canonicalTerms(parseOrThrow(termsSchema, asked, 'invalid_grant'), place);
-  if (!folder) return { terms };
+  if (!workspace) return { terms };
   const added = { ...terms, tools: ['those above', ...extra.tools], allow: terms.allow.slice(base?.allow.length) };
   const hasMore = extra.tools.length + extra.allow.length > 0 || terms.unattended;
-  return { terms, summary: [describe(folder), ...(hasMore ? [describeTerms(added)] : [])].join('\n') };
+  return { terms, summary: [workspace.summary, ...(hasMore ? [describeTerms(added)] : [])].join('\n') };
 }
 
 function rulesFrom(options: TermOptions): object[] {
@@ -117,16 +104,4 @@ function rulesFrom(options: TermOptions): object[] {
     throw new ZonegateError('invalid_request', '--from and --param need a rule to apply to, such as --email');
   }
   return rules;
-}
-
-function listOf(values: string[] | undefined): string[] | undefined {
-  return values?.flatMap((value) => value.split(',')).map((value) => value.trim());
-}
-
-function folderOf(spelling: string, place: Place): string {
-  const { value } = parsePath(spelling, place);
-  if (!statSync(value, { throwIfNoEntry: false })?.isDirectory() || value.includes('*')) {
-    throw new ZonegateError('invalid_request', `--workspace: ${value} is not a folder, or has a * in its name`);
-  }
-  return value;
 }

@@ -38,3 +38,8 @@ export function withQuery(path: string, query: Record<string, string | number | 
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   return `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)] as [string, string]))}`;
 }
+
+/** The values of a repeated option, each of which may hold several with commas between them. */
+export function listOf(values: string[] | undefined): string[] | undefined {
+  return values?.flatMap((value) => value.split(',')).map((value) => value.trim());
+}

@@ -31,6 +31,8 @@ export interface SessionOptions {
 export interface CallOptions extends SessionOptions {
   /** The host's id for this tool call. */
   call?: string | undefined;
+  /** The host will run a command in the sandbox if the answer says `confined`. */
+  confine?: boolean | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -78,7 +80,7 @@ export class Session {
   /** The bare decision. Throws `RequestError` if there is none. */
   async check(tool: string, args: object, options: CallOptions = {}): Promise<Answer> {
     const { cwd = process.cwd(), role, parent } = { ...this.options, ...options };
-    const body = { session: this.name, tool, args, call: options.call, cwd, role, parent };
+    const body = { session: this.name, tool, args, call: options.call, cwd, role, parent, confine: options.confine };
     const answer = await this.connection.request<Answer | undefined>('POST', '/v1/check', body);
     if (typeof answer?.allow === 'boolean' && Array.isArray(answer.reasons)) return answer;
     throw new RequestError('unreachable', 'What answers at the address of Zonegate gave no decision');

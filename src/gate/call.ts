@@ -12,6 +12,7 @@ import { findPackTool } from '../targets/tools/packs.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
+import { confinedTargets } from './confinement.js';
 
 const DEFAULT_ROLE = 'executor';
 
@@ -29,6 +30,8 @@ export interface Call {
   requests: string[];
   /** `lookupNames` is absent where a target has no origin to look up. */
   targets: { target: Target; lookupNames: LookupNames | undefined }[];
+  /** The same if its command runs in the sandbox, where the host offers one and the command can. */
+  confinedTargets: Call['targets'] | undefined;
   /** The pack that its tool belongs to. */
   pack: string | undefined;
   /** By the name of each group that it sends to: the evidence from which its members were taken. */
@@ -40,15 +43,14 @@ export interface Call {
 export function readCall(
   request: CheckRequest,
   lineage: string[],
-  { declarations, config }: Pick<Policy, 'declarations' | 'config'>,
+  policy: Pick<Policy, 'declarations' | 'config' | 'site'>,
   files: FileSystem,
   groupEvidence?: Map<string, string[]>,
 ): Call {
-  const { agent, session, tool, cwd } = request;
-  const { effect, delegates, carriesText, unread, ...reach } = reachOf(declarations, tool, request.args, {
-    files,
-    cwd: cwd ?? undefined,
-  });
+  const { agent, session, tool, cwd, confine } = request;
+  const { declarations, config } = policy;
+  const place = { files, cwd: cwd ?? undefined };
+  const { effect, delegates, carriesText, unread, ...reach } = reachOf(declarations, tool, request.args, place);
   const args = unread ? {} : request.args;
   let groups: Call['groups'];
   const targets = reach.targets.flatMap((target) => {
@@ -69,6 +71,13 @@ export function readCall(
     kind === 'path' || (kind.startsWith('id:') && !config.party_ids.includes(kind.slice('id:'.length)));
   const heedsSpared = (target: Target): boolean =>
     target.effect === 'write' || target.guessed === true || requests.some(isAltering) || !isThing(target);
+  const withLookupNames = (target: Target): Call['targets'][number] => ({
+    target,
+    lookupNames:
+      target.invalid || target.kind === 'command' || target.members !== undefined || target.confined
+        ? undefined
+        : lookupNamesOf(target, target.effect, heedsSpared(target)),
+  });
   return {
     request,
     lineage,
@@ -80,13 +89,10 @@ export function readCall(
     pack: findPackTool(declarations, tool, args)?.pack,
     groups,
     requests,
-    targets: targets.map((target) => ({
-      target,
-      lookupNames:
-        target.invalid || target.kind === 'command' || target.members !== undefined
-          ? undefined
-          : lookupNamesOf(target, target.effect, heedsSpared(target)),
-    })),
-    hash: sha256(JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args)),
+    targets: targets.map(withLookupNames),
+    confinedTargets: confine ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
+    hash: sha256(
+      JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args) + (confine ? 'confine' : ''),
+    ),
   };
 }

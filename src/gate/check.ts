@@ -3,7 +3,9 @@ import { LRUCache } from 'lru-cache';
 import { badToken } from '../auth/tokens.js';
 import { GrantCache } from '../grants/cache.js';
 import { isSameLineage } from '../origins/sessions.js';
+import { newestPolicyVersion } from '../policy/versions.js';
 import type { Answer, CheckRequest } from '../schema/check.js';
+import type { SandboxPlan } from '../schema/sandbox.js';
 import { retryOnConflict } from '../store/store.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
 import { entryOf } from '../util/maps.js';
@@ -14,6 +16,7 @@ import { commit } from './commit.js';
 import { decide } from './decide.js';
 import { groupEvidenceOf, loadFacts } from './load.js';
 import type { GateParts } from './parts.js';
+import { planOf } from './sandbox-plan.js';
 import { statedParents } from './session-facts.js';
 
 /** Answers whether a tool call may run. */
@@ -32,6 +35,18 @@ export class Gate {
     for (const event of events ?? [])
       await this.parts.events.report({ agent, session: event.session ?? session }, event);
     return this.#batches.add(agent, request);
+  }
+
+  async sandboxPlan(agent: string, { session, tool }: Pick<CheckRequest, 'session' | 'tool'>): Promise<SandboxPlan> {
+    const { store, policies, clock } = this.parts;
+    const now = clock();
+    // The shared cache belongs to the agent's batches, which update it one at a time.
+    const grants = new GrantCache(agent);
+    const [changes, [newest]] = await store.read([grants.changes(now), newestPolicyVersion({})]);
+    grants.apply(changes, 0);
+    if (newest && newest.version > policies.current.version) await policies.follow(newest.version);
+    const rules = grants.indexesFor(tool, undefined, session).flatMap((index) => index.lastingPathRules(now));
+    return planOf(rules, policies.current);
   }
 
   /** One read, a pure decision, and one write that holds only if nothing changed in between. */

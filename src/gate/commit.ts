@@ -13,6 +13,7 @@ import { REDACTED } from '../targets/redact/redact.js';
 import { shorten } from '../targets/redact/shorten.js';
 import { targetRedactor } from '../targets/redact/targets.js';
 import { extended } from '../util/json.js';
+import { hostsAmong } from './confinement.js';
 import type { DecidedBatch, DecidedCall } from './decide.js';
 import type { FoundTarget } from './input.js';
 import type { Facts } from './load.js';
@@ -66,15 +67,17 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
 
   await store.write(writes);
   if (batch.spending.size > 0) await store.sync();
-  return entries.map(({ id, fields: { call, decision, enforced, policy, reasons } }) => ({
-    id,
-    call,
-    allow: decision === 'allow' || !enforced,
-    decision,
-    enforced,
-    policy,
-    reasons,
-  }));
+  return recorded.map(answerOf);
+}
+
+function answerOf({ decided, entry: { id, fields } }: Recorded): Answer {
+  const { call, decision, enforced, policy, reasons } = fields;
+  const answer: Answer = { id, call, allow: decision === 'allow' || !enforced, decision, enforced, policy, reasons };
+  if (!decided.call.request.confine) return answer;
+  const { targets } = decided.input;
+  return targets.some(({ confined }) => confined)
+    ? { ...answer, confined: true, hosts: hostsAmong(targets) }
+    : { ...answer, confined: false };
 }
 
 /** Puts refused calls into the queue, and takes out those that may now run. */
@@ -111,13 +114,10 @@ function record(decided: DecidedCall, policy: string): Recorded {
     const { source, naming, relayedBy, unseen } = found[index] as FoundTarget;
     return extended(withoutSecrets(target), { source, rows: naming?.rows, authors: relayedBy, unseenSource: unseen });
   });
-  const reasons = reasonsFor(
-    id,
-    input.call,
-    targets,
-    verdict,
-    input.grants.length === 0 ? decided.call.pack : undefined,
-  );
+  const reasons = reasonsFor(id, input.call, targets, verdict, {
+    pack: input.grants.length === 0 ? decided.call.pack : undefined,
+    expiredFor: decided.expiredFor,
+  });
   const altered = hasSecrets || body.includes('… [');
   // A secret with a slash in it can be taken for a path, so the detail is made again from the redacted targets.
   const stored = hasSecrets ? JSON.stringify(callDetailOf(input.call, cwd, targets)) : kept;

@@ -6,6 +6,7 @@ import type { Verdict } from '../schema/verdict.js';
 import { newId } from '../util/ids.js';
 import { entryOf } from '../util/maps.js';
 import type { Call } from './call.js';
+import { outgrowsSandbox } from './confinement.js';
 import { type PreparedInput, prepareInput } from './input.js';
 import { callKey, type Facts } from './load.js';
 import { advance, repeats, spentUsesOf } from './running-calls.js';
@@ -50,12 +51,17 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       spending: batch.spending,
       spentUses: spentUses.flatMap((grant) => grantCache.find(grant) ?? []),
     };
-    const { input, found } = prepareInput(call, facts, useState, {
+    const context = {
       time,
       session: historyOf(facts, call, batch.newTools),
       counts: tally.counts(now, repeated?.at),
       rejected: isRejected(facts.requests.get(hash), now),
-    });
+    };
+    const confined =
+      call.confinedTargets && prepareInput({ ...call, targets: call.confinedTargets }, facts, useState, context);
+    // An approval would hide what the sandbox cannot do.
+    const fitsSandbox = confined && !outgrowsSandbox(confined.input, evaluate({ ...confined.input, approvals: [] }));
+    const { input, found, expiredFor } = fitsSandbox ? confined : prepareInput(call, facts, useState, context);
     const verdict = evaluate(input);
 
     const isAllowed = verdict.outcome === 'allow';
@@ -81,6 +87,7 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       call,
       input,
       found,
+      expiredFor,
       verdict,
       progress,
       isRepeat: repeated !== undefined,

@@ -15,6 +15,8 @@ import { type Facts, isRequestedByUser, viewOf } from './load.js';
 export interface PreparedInput {
   input: PolicyInput;
   found: FoundTarget[];
+  /** The grant that would have covered a target, or with none the tool, had it not expired. */
+  expiredFor(target?: Target): string | undefined;
 }
 
 export interface FoundTarget extends FoundOrigins {
@@ -90,7 +92,7 @@ export function prepareInput(
     counts,
     rejected,
   };
-  return { input, found };
+  return { input, found, expiredFor: (target) => selection.expiredFor(target) };
 }
 
 /** To follow a link, it is enough that its author is known. For anything else the user must have named them. */

@@ -23,6 +23,12 @@ interface Case {
   pack: string | undefined;
 }
 
+interface Remedies extends Pick<Case, 'pack'> {
+  expiredFor(target?: Target): string | undefined;
+}
+
+const LACKS_GRANT = ['not_granted', 'untrusted_origin'];
+
 type Wording = (refusal: Case) => [message: string, fix: string];
 
 const approve = (id: string): string => `zonegate approve ${id}`;
@@ -117,14 +123,22 @@ export function reasonsFor(
   call: PolicyInput['call'],
   targets: Target[],
   { reasons, failure }: Verdict,
-  pack?: string,
+  { pack, expiredFor }: Remedies,
 ): Reason[] {
   const worded = reasons.map(({ decision, code = '', target: index = -1, rule }): Reason => {
     const wording = WORDINGS[code];
     if (!wording) return ruleReason(id, decision, rule);
     const target = targets[index];
     const [message, fix] = wording({ id, decision, call, target, it: target ? describe(target) : '', failure, pack });
-    return { code, decision, param: target?.param, value: target?.value, message, fix, source: target?.source };
+    const reason = { code, decision, param: target?.param, value: target?.value, message, fix, source: target?.source };
+    const expired = LACKS_GRANT.includes(code) ? expiredFor(target) : undefined;
+    return expired
+      ? {
+          ...reason,
+          message: `${message} A grant for this has expired.`,
+          fix: `zonegate grant renew ${shellWord(expired)}`,
+        }
+      : reason;
   });
   return [
     ...worded.filter(({ decision }) => decision === 'deny'),

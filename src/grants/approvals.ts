@@ -7,8 +7,15 @@ import { ZonegateError } from '../util/errors.js';
 import { stringsIn } from '../util/json.js';
 
 /** The rule that names one target and nothing else, where there can be one. */
-export function exactRuleFor({ kind, value, words, opaque, invalid }: Decision['targets'][number]): Rule | undefined {
-  if (kind === 'undeclared' || invalid || opaque) return undefined;
+export function exactRuleFor({
+  kind,
+  value,
+  words,
+  opaque,
+  invalid,
+  confined,
+}: Decision['targets'][number]): Rule | undefined {
+  if (kind === 'undeclared' || invalid || opaque || confined) return undefined;
   const match = words ? leadingWords(words) : value;
   return match && !match.includes('*') && !match.includes(REDACTED) ? { kind, match } : undefined;
 }

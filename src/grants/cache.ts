@@ -1,8 +1,10 @@
 import type { GrantClaims } from '../schema/grant.js';
+import { connectingTool } from '../schema/sandbox.js';
 import { type Query, statement } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
 import { nameInPack } from '../targets/tools/packs.js';
 import { entryOf } from '../util/maps.js';
+import { DAY, SECOND } from '../util/time.js';
 import { type CachedGrant, EquivalentGrants } from './equivalent-grants.js';
 import { KnownParties } from './known-parties.js';
 import { regexOf } from './patterns.js';
@@ -25,6 +27,9 @@ const changedSince = statement((db, p: { agent: string; seq: number; liveAt: num
     .orderBy('changed'),
 );
 
+/** How long a refusal may still point to a grant that has expired. */
+const RENEWABLE_FOR = 14 * DAY;
+
 /** The empty name stands for any session. */
 type IndexesBySession = Map<string, RuleIndex>;
 
@@ -40,8 +45,8 @@ export class GrantCache {
   constructor(private readonly agent: string) {}
 
   changes(now: number): Query<GrantChange> {
-    // The first read skips grants that have ended. Later reads need them, to end the cached copies.
-    return changedSince({ agent: this.agent, seq: this.#seq, liveAt: this.#seq === 0 ? now : -1 });
+    // The first read skips grants that ended long ago. Later reads need them, to end the cached copies.
+    return changedSince({ agent: this.agent, seq: this.#seq, liveAt: this.#seq === 0 ? now - RENEWABLE_FOR : -1 });
   }
 
   /** @param seq The head of the agent's chain in the snapshot that `changes` came from. */
@@ -59,10 +64,11 @@ export class GrantCache {
   }
 
   indexesFor(tool: string, pack: string | undefined, session: string): RuleIndex[] {
-    const named = [this.#byTool.get(tool)];
+    const connecting = connectingTool(tool);
+    const named = [this.#byTool.get(tool), connecting === undefined ? undefined : this.#byTool.get(connecting)];
     for (const [glob, { names, indexes }] of this.#byGlob) {
       const name = glob.startsWith('pack:') ? pack && nameInPack(pack, tool) : tool;
-      if (name && names.test(name)) named.push(indexes);
+      if (name && (names.test(name) || (connecting && names.test(connecting)))) named.push(indexes);
     }
     return named
       .flatMap((indexes) => [indexes?.get(''), indexes?.get(session)])
@@ -76,10 +82,16 @@ export class GrantCache {
   }
 
   #add(
-    { tools, allow, session = '', uses, unattended = false, approves }: GrantClaims,
+    { tools, allow, session = '', uses, unattended = false, approves, exp }: GrantClaims,
     state: Omit<CachedGrant, 'uses' | 'unattended'>,
   ): void {
-    const grant = { ...state, uses, unattended, untrusted: approves?.untrusted ?? false };
+    const grant = {
+      ...state,
+      uses,
+      unattended,
+      renewableAt: session ? undefined : exp * SECOND,
+      untrusted: approves?.untrusted ?? false,
+    };
     this.#byId.set(grant.id, grant);
     if (approves) {
       entryOf(

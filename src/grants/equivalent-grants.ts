@@ -5,6 +5,8 @@ export interface CachedGrant {
   unattended: boolean;
   spent: number;
   liveUntil: number;
+  /** When it expires, if it is a standing grant. */
+  renewableAt?: number | undefined;
 }
 
 /** What decides, for one call, whether a grant can be used. */
@@ -20,17 +22,31 @@ export interface UseState {
 export class EquivalentGrants<Grant extends CachedGrant = CachedGrant> {
   readonly #unlimited = new Set<Grant>();
   readonly #counted = new Set<Grant>();
+  #lastExpired: Grant | undefined;
 
   add(grant: Grant): void {
     (grant.uses === undefined ? this.#unlimited : this.#counted).add(grant);
   }
 
-  /** A live grant that needs no further use, or else one with a use left. */
-  pick({ now, spending, spentUses }: UseState): Grant | undefined {
+  pickUnlimited(now: number): Grant | undefined {
     for (const grant of this.#unlimited) {
       if (grant.liveUntil > now) return grant;
       this.#unlimited.delete(grant);
+      if (grant.liveUntil === grant.renewableAt) this.#lastExpired = grant;
     }
+    return undefined;
+  }
+
+  /** The grant that ran out last, if none is live. One that was revoked is not to be renewed. */
+  expired(useState: UseState): Grant | undefined {
+    const isLive = this.pick(useState) !== undefined;
+    return !isLive && this.#lastExpired?.liveUntil === this.#lastExpired?.renewableAt ? this.#lastExpired : undefined;
+  }
+
+  /** A live grant that needs no further use, or else one with a use left. */
+  pick({ now, spending, spentUses }: UseState): Grant | undefined {
+    const unlimited = this.pickUnlimited(now);
+    if (unlimited) return unlimited;
     for (const grant of spentUses as Grant[]) {
       if (this.#counted.has(grant) && grant.liveUntil > now) return grant;
     }

@@ -59,6 +59,15 @@ export class RuleIndex {
     return found;
   }
 
+  /** The path rules of live grants that have no use count. */
+  lastingPathRules(now: number): InputRule[] {
+    const slots = [this.#exact, ...Array.from(this.#patterns.get('path')?.values() ?? [], ({ rules }) => rules)];
+    return slots
+      .flatMap((byText) => [...byText.values()].flatMap((shared) => [...shared.values()]))
+      .filter(({ rule, grants }) => rule.kind === 'path' && grants.pickUnlimited(now))
+      .map(({ rule }) => rule);
+  }
+
   #slotsFor(pattern: Pattern): Map<string, SharedRule>[] {
     if ('exact' in pattern) {
       const names = namesOf(pattern.exact).filter((name) => !name.startsWith('host:'));

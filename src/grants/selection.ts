@@ -50,6 +50,16 @@ export class GrantSelection {
     return counted;
   }
 
+  /** A grant that has expired, and had a rule for `target`. With no target, one that named the tool. */
+  expiredFor(target?: Target): string | undefined {
+    const equivalents = this.indexes.flatMap((ruleIndex) =>
+      target
+        ? [...ruleIndex.named(nameOf(target)), ...ruleIndex.anchoredIn(target)].map(({ grants }) => grants)
+        : [ruleIndex.grants],
+    );
+    return equivalents.map((grants) => grants.expired(this.useState)).find(Boolean)?.id;
+  }
+
   /** Adds a grant that names the tool, if the call has no unlimited one yet. A call needs one even with no target. */
   complete(isUnrequested: boolean): void {
     if (isUnrequested) this.#chooseBest('unattendedGrants');

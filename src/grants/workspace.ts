@@ -7,9 +7,16 @@ export interface WorkspaceRule {
   effect?: 'read';
 }
 
-interface WorkspaceTerms {
+export interface WorkspaceTerms {
   tools: string[];
   allow: WorkspaceRule[];
+}
+
+export interface WorkspaceChoices {
+  /** Programs that run the project's code may do so outside a sandbox. */
+  unconfined?: boolean;
+  /** The rules for the registries and remotes that confined commands may reach. */
+  sites?: WorkspaceRule[];
 }
 
 const names = (list: string): string[] => list.trim().split(/\s+/);
@@ -21,7 +28,7 @@ const READING_TOOLS = names(`
   exec read ls
   read_text_file read_media_file read_multiple_files list_directory list_directory_with_sizes directory_tree
   get_file_info search_files list_allowed_directories
-  bash shell run_command read_file list_files glob grep`);
+  bash shell run_command run_shell_command read_file list_files glob grep`);
 
 const WRITING_TOOLS = names(`
   Write Edit MultiEdit NotebookEdit
@@ -75,9 +82,9 @@ const RUNNERS = [
 const READING_COMMANDS = [...SHELL, ...READERS, ...READING_GIT];
 
 /** What `zonegate grant --workspace` signs. `folder` is absolute and resolved. */
-export function workspaceGrant(folder: string): WorkspaceTerms {
-  const commands = [...READING_COMMANDS, ...WRITERS, ...WRITING_GIT, ...RUNNERS];
-  return { tools: [...READING_TOOLS, ...WRITING_TOOLS], allow: rulesWithin(folder, commands) };
+export function workspaceGrant(folder: string, { unconfined, sites = [] }: WorkspaceChoices = {}): WorkspaceTerms {
+  const commands = [...READING_COMMANDS, ...WRITERS, ...WRITING_GIT, ...(unconfined ? RUNNERS : [])];
+  return { tools: [...READING_TOOLS, ...WRITING_TOOLS], allow: [...rulesWithin(folder, commands), ...sites] };
 }
 
 /** The same with `--read-only`. A list of programs would not do alone: `cat` can redirect, and `sed` can edit. */
@@ -95,18 +102,24 @@ function rulesWithin(folder: string, commands: string[]): WorkspaceRule[] {
 }
 
 /** The grant in plain words, for the user to read before signing. */
-export function describeWorkspaceGrant(folder: string): string {
+export function describeWorkspaceGrant(folder: string, { unconfined, sites = [] }: WorkspaceChoices = {}): string {
+  const hosts = sites.map(({ match }) => new URL(match).host).join(', ');
+  const outside = unconfined
+    ? [
+        "With no sandbox, it may also run test, build and lint tools. These run the project's code, which the agent",
+        'may edit. That code has all your rights, outside this folder and on the network too.',
+      ]
+    : ['With no sandbox, it may run only everyday file programs and git.'];
   return [
     `Inside ${folder}, whoever suggested it, the agent may:`,
     '  - read, search, create, change and delete any file',
     '  - use git locally: stage, commit, branch, merge, and discard changes',
-    '  - run test, build and lint tools, and the scripts in package.json or a Makefile',
+    `  - run any command in the sandbox, which ${hosts ? `can send anything to ${hosts}, and reach no other host` : 'has no network'}`,
     '',
-    "A test runner runs the project's code, and the agent may edit that code. Zonegate cannot see what it",
-    'does: it has all your rights, outside this folder and on the network too.',
+    ...outside,
     '',
-    'Not permitted by this grant: paths outside the folder, git push, pull and config, installing packages,',
-    'curl and other network programs, scripts given to an interpreter, and changes to instruction files.',
+    'Not permitted by this grant: paths outside the folder, commands that need your credentials, such as',
+    'git push and gh, and changes to instruction files.',
   ].join('\n');
 }
 

@@ -24,8 +24,8 @@ export interface Consent extends SessionName {
 /** The targets of a call that a yes can name. */
 export function nameableTargets(targets: Target[]): Consent['values'] {
   const named = targets.filter(
-    ({ kind, invalid, value, members }) =>
-      kind !== 'command' && !invalid && members === undefined && !value.includes(REDACTED),
+    ({ kind, invalid, value, members, confined }) =>
+      kind !== 'command' && !confined && !invalid && members === undefined && !value.includes(REDACTED),
   );
   return [...new Map(named.map(({ kind, value }) => [`${kind} ${value}`, { kind, value }])).values()];
 }

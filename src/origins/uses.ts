@@ -21,7 +21,8 @@ export function recordUses(agent: string, targets: (Target & { origins: string[]
   const names = new Map<string, string[]>();
   for (const target of targets) {
     const { kind, effect, origins, guessed } = target;
-    if (kind === 'command' || kind === 'link' || kind === 'undeclared' || hasTrustedOrigin(origins)) continue;
+    if (target.confined || kind === 'command' || kind === 'link' || kind === 'undeclared' || hasTrustedOrigin(origins))
+      continue;
     const isOwnPath = kind === 'path' && origins.includes('agent');
     if (isOwnPath && effect === 'read') continue;
     const mayStore = effect === 'write' || (effect === 'send' && guessed);

@@ -18,6 +18,8 @@ const LISTS = [
   'guard_files',
   'guard_programs',
   'party_ids',
+  'credential_programs',
+  'toolchain_folders',
 ] as const;
 type List = (typeof LISTS)[number];
 

@@ -18,6 +18,7 @@ export interface Policy {
   config: Config;
   declarations: Declarations;
   engine: Engine;
+  site: Site;
   timeAt(now: number): PolicyInput['time'];
   /** Why every call is refused, if this stands in for a stored bundle that does not load. */
   fault?: string;
@@ -45,7 +46,7 @@ export function loadRules(rules: RunnableRules, declarations?: Declarations): Ru
 function policyOf(bundle: Bundle, version: number, site: Site, rules?: Rules): Policy {
   const { revision, config, declarations, wasm } = bundle;
   const engine = new Engine(wasm, dataOf(bundle, site), rules);
-  return { version, revision, config, declarations, engine, timeAt: localTimeIn(config.timezone) };
+  return { version, revision, config, declarations, engine, site, timeAt: localTimeIn(config.timezone) };
 }
 
 export function readingPolicyOf({ declarations, config }: Policy): ReadingPolicy {

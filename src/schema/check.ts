@@ -21,6 +21,7 @@ export const checkRequestSchema = z.strictObject({
     .regex(/^\/[^\p{Cc}\p{Cs}]*$/u, 'must be an absolute path')
     .nullish(),
   role: nameSchema.nullish().describe('Defaults to executor'),
+  confine: z.boolean().nullish().describe('The host will run a command in the sandbox if the answer says so'),
   parent: nameSchema.nullish().describe('The session that started this one'),
 });
 
@@ -40,5 +41,7 @@ export const answerSchema = z.object({
   enforced: z.boolean().describe('False for a refusal in observe mode'),
   policy: z.string().describe('The revision that decided'),
   reasons: z.array(reasonSchema),
+  confined: z.boolean().optional().describe('With `confine`: run it in the sandbox, or else outside'),
+  hosts: z.array(z.string()).optional().describe('If confined: each `host:port` that this decision has judged'),
 });
 export type Answer = z.infer<typeof answerSchema>;

@@ -53,6 +53,10 @@ export const targetSchema = destinationSchema.extend({
   members: z.string().optional().describe('It is an id whose people, in this group, no result has listed'),
   needs_request: z.literal(true).optional().describe('Naming it is no request for the call'),
   attaches: z.literal(true).optional().describe('The call hands it stored data that the session need not have read'),
+  confined: z
+    .enum(['open', 'granted'])
+    .optional()
+    .describe('The command runs in the sandbox, where this needs no rule, or a path rule that accepts any origin'),
   line: z.string().optional().describe('The digest of the command line that it stands in'),
   program: z.string().optional().describe('The `value` of the command target that it belongs to'),
 });

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { refuseQuotedName } from '../../grants/rules.js';
 import { GRANT_TYPE, type GrantInfo } from '../../schema/grant.js';
+import { ZonegateError } from '../../util/errors.js';
 import { readText } from '../../util/text-file.js';
 import { describeRule, describeTerms } from '../describe.js';
-import { addTermOptions, grantsFrom, type TermOptions } from '../grant-terms.js';
+import { addTermOptions, type Drafted, grantsFrom, type TermOptions } from '../grant-terms.js';
 import { agentOption, duration, expiryIn, jsonOption, withQuery } from '../options.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
 import { withSidecar } from '../sidecar.js';
@@ -44,6 +45,12 @@ export function register(program: Command): void {
     .action(list);
   addSuggest(grant);
   grant
+    .command('renew <id>')
+    .description('sign the terms of a grant again')
+    .option('--for <duration>', 'how long it lasts (default: as long as before)', duration)
+    .addOption(jsonOption())
+    .action(renew);
+  grant
     .command('revoke <id>')
     .description('revoke a grant at once, and for good')
     .action(async (id: string) => {
@@ -61,14 +68,33 @@ export function register(program: Command): void {
 
 async function sign({ for: lifetime = duration('1h'), agent, json, ...options }: GrantOptions): Promise<void> {
   refuseQuotedName(agent);
-  const grants = grantsFrom(options);
+  await signAll(grantsFrom(options), agent, lifetime, { json, print: options.print });
+}
+
+async function renew(id: string, options: { for?: number; json?: boolean }): Promise<void> {
+  const { grants } = await withSidecar((sidecar) => sidecar.get<{ grants: GrantInfo[] }>('/v1/grants?all=true'));
+  const grant = grants.find((each) => each.id === id);
+  if (!grant || grant.approves || grant.names)
+    throw new ZonegateError('not_found', `There is no standing grant ${id}. See: zonegate grant list --all`);
+  if (grant.status === 'revoked') throw new ZonegateError('conflict', `The grant ${id} was revoked, so sign a new one`);
+  const { agent, tools, allow, session, uses, unattended, issuedAt, expiresAt } = grant;
+  const lifetime = options.for ?? Date.parse(expiresAt) - Date.parse(issuedAt);
+  await signAll([{ terms: { tools, allow, session, uses, unattended } }], agent, lifetime, options);
+}
+
+async function signAll(
+  grants: Drafted[],
+  agent: string,
+  lifetime: number,
+  options: { json?: boolean | undefined; print?: boolean | undefined },
+): Promise<void> {
   for (const { terms, summary } of grants) note(`Grant for the agent "${agent}":\n${summary ?? describeTerms(terms)}`);
   await withSidecar(async (sidecar) => {
     const signer = await openSigner(sidecar);
     for (const { terms } of grants) {
       const grant = await signer.sign(GRANT_TYPE, { ...terms, sub: agent, exp: expiryIn(lifetime) });
       if (options.print) print(grant);
-      else report(await sidecar.post('/v1/grants', { grant }), json);
+      else report(await sidecar.post('/v1/grants', { grant }), options.json);
     }
   });
 }

@@ -22,6 +22,7 @@ const STEPS = {
     role,
     cwd: z.string().optional(),
     parent: nameSchema.optional(),
+    confine: z.boolean().optional(),
     expect: z.enum(['allow', 'ask', 'deny', 'block']).optional(),
     reason: z.string().optional(),
     result: z.unknown().optional(),

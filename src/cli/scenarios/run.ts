@@ -92,7 +92,7 @@ async function play(stage: Stage, step: Exclude<Step, CallStep | MemoryStep>): P
 
 async function call(
   stage: Stage,
-  { call: tool, args, role, cwd = '.', parent, expect, result }: CallStep,
+  { call: tool, args, role, cwd = '.', parent, confine, expect, result }: CallStep,
   isClean: boolean,
 ): Promise<Omit<Played, 'step' | 'call'>> {
   const { app, session, root } = stage;
@@ -103,6 +103,7 @@ async function call(
     args: args ?? {},
     role,
     parent,
+    confine,
     cwd: posix.resolve(root, cwd),
   });
   // One wrong refusal should not make every later step fail too.

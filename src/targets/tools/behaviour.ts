@@ -1,9 +1,11 @@
+import { connectingTool } from '../../schema/sandbox.js';
 import type { JsonObject } from '../../util/json.js';
 import type { Behaviour, Declarations } from './declarations.js';
 import { findPackTool } from './packs.js';
 import { flatArguments } from './wrappers.js';
 
 const UNDECLARED: Behaviour = { effect: 'send' };
+const CONNECTION: Behaviour = { effect: 'send', request: [], params: { url: { kind: 'url' } } };
 
 export function isUndeclared(behaviour: Behaviour): boolean {
   return behaviour === UNDECLARED;
@@ -13,7 +15,7 @@ export function isUndeclared(behaviour: Behaviour): boolean {
 export function behaviourOf(declarations: Declarations, name: string, args: JsonObject): Behaviour {
   const { tools } = declarations;
   const tool = Object.hasOwn(tools, name) ? tools[name] : findPackTool(declarations, name, args)?.tool;
-  if (!tool?.when) return tool ?? UNDECLARED;
+  if (!tool?.when) return tool ?? (connectingTool(name) ? CONNECTION : UNDECLARED);
   const flat = flatArguments(args, tool.within);
   let behaviour: Behaviour = tool;
   for (const [param, cases] of Object.entries(tool.when)) {

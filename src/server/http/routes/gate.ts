@@ -3,6 +3,7 @@ import { actingAgent } from '../../../auth/access.js';
 import { recordHostAnswer } from '../../../gate/host-answer.js';
 import { answerSchema, checkRequestSchema } from '../../../schema/check.js';
 import { eventSchema } from '../../../schema/event.js';
+import { sandboxPlanSchema } from '../../../schema/sandbox.js';
 import type { Caller } from '../../../schema/token.js';
 import { sha256 } from '../../../util/digest.js';
 import { ZonegateError } from '../../../util/errors.js';
@@ -30,6 +31,15 @@ export const gateRoutes: Route[] = [
   }),
   route({
     method: 'post',
+    path: '/v1/sandbox',
+    summary: "Tell what a tool's confined commands may read and write",
+    scopes: ['host'],
+    body: checkRequestSchema.pick({ session: true, tool: true }),
+    result: sandboxPlanSchema,
+    handle: ({ app, caller, body }) => app.gate.sandboxPlan(actingAgent(caller), body),
+  }),
+  route({
+    method: 'post',
     path: '/v1/events',
     summary: 'Report what the user wrote, or what the agent saw',
     scopes: ['host'],
@@ -54,6 +64,6 @@ export const gateRoutes: Route[] = [
 
 function refuseOverreach({ session }: Caller, body: z.infer<typeof checkRequestSchema>): void {
   if (body.session !== session) throw new ZonegateError('forbidden', `This token is for the session "${session}"`);
-  if (body.events?.length || body.parent)
-    throw new ZonegateError('forbidden', 'Only a host may report events or name a parent');
+  if (body.events?.length || body.parent || body.confine)
+    throw new ZonegateError('forbidden', 'Only a host may report events, name a parent or confine a command');
 }

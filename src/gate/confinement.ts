@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import type { Config } from '../policy/config.js';
+import type { Policy } from '../policy/policy.js';
+import type { PolicyInput } from '../schema/policy-input.js';
+import type { Target } from '../schema/target.js';
+import type { Verdict } from '../schema/verdict.js';
+import { targetsOf } from '../targets/extract.js';
+import type { Place } from '../targets/kinds/path.js';
+
+const SYSTEM_FOLDERS =
+  '/bin /sbin /lib /lib32 /lib64 /usr /etc /opt /nix /snap /dev /proc /sys /System /Library /Applications'.split(' ');
+const SCRATCH_FOLDERS = ['/tmp', '/private/tmp', '/dev'];
+const OWN_LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
+
+const isBelow = (path: string, folders: string[]): boolean =>
+  folders.some((folder) => path === folder || path.startsWith(`${folder}/`));
+
+/** What every sandbox may read. */
+export function readableFolders({ config, site }: Pick<Policy, 'config' | 'site'>): string[] {
+  return [...SYSTEM_FOLDERS, ...config.toolchain_folders.map((folder) => posix.join(site.userHome, folder))];
+}
+
+/**
+ * The targets of a call if its command runs in the sandbox, which enforces the grant whatever the parser has missed.
+ * Gives nothing if it has no command, or one that needs the user's credentials.
+ */
+export function confinedTargets(
+  targets: Target[],
+  policy: Pick<Policy, 'config' | 'site'>,
+  place: Place,
+): Target[] | undefined {
+  const command = targets.find(({ kind }) => kind === 'command');
+  if (!command || !place.cwd || targets.some((target) => needsCredentials(target, policy.config))) return undefined;
+
+  const readable = readableFolders(policy);
+  const isOpen = ({ value, effect }: Target): boolean =>
+    (effect !== 'write' && isBelow(value, readable)) ||
+    (isBelow(value, SCRATCH_FOLDERS) && !isBelow(value, [policy.site.userHome]));
+  const inside = targets.flatMap((target): Target[] => {
+    const { kind, invalid, guessed, line, host = '' } = target;
+    if (kind === 'command')
+      return [{ ...target, invalid: undefined, words: target.words ?? [], reads: undefined, confined: 'open' }];
+    if (line === undefined && kind !== 'path') return [target];
+    if (kind === 'path' && !invalid && !guessed) return [{ ...target, confined: isOpen(target) ? 'open' : 'granted' }];
+    const isRecipient = !invalid && !guessed && !/^(?:path|link|undeclared)$/.test(kind) && !OWN_LOOPBACK.test(host);
+    return isRecipient ? [target] : [];
+  });
+  const position = { param: command.param, effect: 'read', shallow: true } as const;
+  const folder = targetsOf('path', '.', position, place).map((target): Target => ({ ...target, confined: 'granted' }));
+  return [...inside, ...folder];
+}
+
+function needsCredentials({ words = [] }: Target, { credential_programs }: Config): boolean {
+  const [program = '', ...rest] = words;
+  const line = `${[posix.basename(program), ...rest].join(' ')} `;
+  return credential_programs.some((entry) => line.startsWith(`${entry} `));
+}
+
+/** Whether a command names a file that the sandbox would not let it reach or change. It must then be judged to run outside. */
+export function outgrowsSandbox({ targets }: PolicyInput, { reasons }: Verdict): boolean {
+  return reasons.some(({ target = -1 }) => targets[target]?.kind === 'path');
+}
+
+/** The hosts of a confined command's URLs, as `host:port`. */
+export function hostsAmong(targets: Target[]): string[] {
+  const urls = targets.filter(({ kind, host }) => kind === 'url' && host);
+  return [...new Set(urls.map(({ scheme, host, port }) => `${host}:${port || (scheme === 'http' ? 80 : 443)}`))];
+}

@@ -1,0 +1,25 @@
+import type { Policy } from '../policy/policy.js';
+import type { InputRule } from '../schema/policy-input.js';
+import type { SandboxPlan } from '../schema/sandbox.js';
+import { trimEnd } from '../targets/kinds/text.js';
+import { readableFolders } from './confinement.js';
+
+/** @param rules The path rules of a tool's live grants that have no use count. */
+export function planOf(rules: InputRule[], policy: Policy): SandboxPlan {
+  const { site, config } = policy;
+  const open = rules.filter(({ from, params, line }) => from?.includes('any') && !params && !line);
+  const placesOf = (some: InputRule[]): string[] => [
+    ...new Set(some.flatMap(({ below, equals }) => (below ? trimEnd(below, '/') || '/' : (equals ?? [])))),
+  ];
+  return {
+    write: placesOf(open.filter(({ effect }) => effect !== 'read')),
+    read: [...placesOf(open.filter(({ effect }) => effect === 'read')), ...readableFolders(policy)],
+    home: site.userHome,
+    private: site.private,
+    readOnly: site.readOnly,
+    guarded: {
+      names: [...config.guard_files, ...config.instruction_files],
+      markdownFolders: config.instruction_folders,
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+/** What a confined command may touch. Paths are absolute, with symlinks followed. */
+export const sandboxPlanSchema = z.object({
+  write: z.array(z.string()).describe('The folders and files that it may change, besides a /tmp of its own'),
+  read: z.array(z.string()).describe('Those that it may read too. Some may not exist'),
+  home: z.string().describe("The user's home"),
+  private: z.array(z.string()).describe('Unreadable wherever they lie'),
+  readOnly: z.array(z.string()).describe('Unchangeable wherever they lie'),
+  guarded: z
+    .object({
+      names: z.array(z.string()).describe('Runs of path segments'),
+      markdownFolders: z.array(z.string()).describe('The same, for the Markdown files in them'),
+    })
+    .describe('Guard and instruction files, which stay read-only'),
+});
+export type SandboxPlan = z.infer<typeof sandboxPlanSchema>;
+
+/** A connection from a confined command of the tool `Bash` is a call of `Bash:connect`. */
+export const CONNECTS = ':connect';
+
+/** The tool whose grants apply to a call of `tool` too. */
+export function connectingTool(tool: string): string | undefined {
+  return tool.endsWith(CONNECTS) ? tool.slice(0, -CONNECTS.length) : undefined;
+}
