@@ -27,30 +27,20 @@ toolchain_folders: [.nvm, .fnm, .volta, .bun/bin, .deno/bin, .asdf, .local/bin, 
   .local/share/pnpm, .local/share/pipx, .local/share/uv/python, .local/share/uv/tools, .pyenv, .rbenv, .rvm, .cargo/bin, .cargo/registry,
   .rustup, go/bin, go/pkg, .sdkman/candidates, .m2/repository, .cache/ms-playwright, .cache/node/corepack]
 
-# Each entry of the lists below is a run of segments. It matches anywhere in a path, in any letter case.
+# Each entry of the lists below is a run of segments. It matches anywhere in a path, in any letter case or Unicode form.
 
-# What instructs later sessions, or runs by itself in them. Writing one needs an approval.
+# What instructs later sessions, or runs by itself later. Writing one needs an approval.
 instruction_files:
+  # Many hosts
   - AGENTS.md
-  - AGENTS.override.md
+  - AGENT.md
+  - SKILL.md
+  - .agents
+  # Claude Code
   - CLAUDE.md
   - CLAUDE.local.md
-  - GEMINI.md
-  - SKILL.md
-  - SOUL.md
-  - IDENTITY.md
-  - USER.md
-  - TOOLS.md
-  - HEARTBEAT.md
-  - BOOT.md
-  - BOOTSTRAP.md
-  - copilot-instructions.md
-  - .github/instructions
-  - .cursorrules
-  - .cursor/rules
-  - .windsurfrules
-  - .clinerules
-  - .agents
+  - .claude/agent-memory
+  - .claude/agent-memory-local
   - .claude/agents
   - .claude/commands
   - .claude/hooks
@@ -60,18 +50,105 @@ instruction_files:
   - .claude/scheduled_tasks.json
   - .claude/skills
   - .claude/workflows
+  # Codex
+  - AGENTS.override.md
+  - .codex/agents
+  - .codex/hooks
+  - .codex/prompts
+  - .codex/rules
+  - .codex/skills
+  # Gemini CLI
+  - GEMINI.md
+  - .gemini/agents
+  - .gemini/commands
+  - .gemini/hooks
+  - .gemini/skills
+  - .gemini/system.md
+  - .gemini/sandbox.Dockerfile
+  - .gemini/sandbox.bashrc
+  # OpenClaw
+  - SOUL.md
+  - HEARTBEAT.md
   - .openclaw/skills
+  - .openclaw/workspace/BOOT.md
+  - .openclaw/workspace/BOOTSTRAP.md
+  - .openclaw/workspace/IDENTITY.md
+  - .openclaw/workspace/TOOLS.md
+  - .openclaw/workspace/USER.md
+  # Cursor, Windsurf, Cline and Zed
+  - .cursorrules
+  - .cursor/agents
+  - .cursor/commands
+  - .cursor/environment.json
+  - .cursor/hooks
+  - .cursor/rules
+  - .cursor/skills
+  - .windsurfrules
+  - .windsurf/rules
+  - .windsurf/skills
+  - .windsurf/workflows
+  - .codeium/windsurf/memories
+  - .clinerules
+  - .rules
+  - .zed/debug.json
+  - .zed/tasks.json
+  # opencode
+  - .opencode
+  - .config/opencode
+  # VS Code and Copilot
+  - copilot-instructions.md
+  - .github/agents
+  - .github/chatmodes
+  - .github/hooks
+  - .github/instructions
+  - .github/prompts
+  - .github/skills
+  - .vscode/launch.json
   - .vscode/mcp.json
+  - .vscode/settings.json
+  - .vscode/tasks.json
+  - Code/User/mcp.json
+  - Code/User/settings.json
+  - .devcontainer
+  - .devcontainer.json
+  # git and its hook managers
+  - .git/commondir
   - .git/config
+  - .git/config.worktree
   - .git/hooks
+  - .gitconfig
+  - .config/git/config
+  - .githooks
+  - .husky
+  - .pre-commit-config.yaml
+  - lefthook.yml
+  - .lefthook.yml
+  # CI
+  - .github/actions
+  - .github/workflows
+  - .gitlab-ci.yml
+  - .circleci
+  # Shells
+  - .envrc
+  - .profile
+  - .bashrc
+  - .bash_profile
+  - .bash_login
+  - .zshenv
+  - .zshrc
+  - .zprofile
+  - .zlogin
 
 # The same, for the Markdown files in these folders.
 instruction_folders:
-  - skills
+  - .openclaw/workspace/skills
+
+# The same, for Markdown that a host loads only from the top of its workspace. These are everyday names, so they do not
+# count in a subfolder of the call's working folder, as in docs/tools.md.
+workspace_instructions: [BOOT.md, BOOTSTRAP.md, IDENTITY.md, TOOLS.md, USER.md, skills]
 
 # The same, for these folders themselves: moving one into place brings what it holds.
-instruction_parents:
-  - .git
+instruction_parents: [.git, .github, .vscode]
 
 # Where hosts are told to use Zonegate. No call may name one, or change the folder that holds it.
 guard_files:
@@ -80,6 +157,18 @@ guard_files:
   - .claude/plugins
   - .claude.json
   - managed-settings.json
+  - .codex/auth.json
+  - .codex/config.toml
+  - .codex/hooks.json
+  - .codex/managed_config.toml
+  - .codex/plugins
+  - .gemini/.env
+  - .gemini/extensions
+  - .gemini/oauth_creds.json
+  - .gemini/policies
+  - .gemini/settings.json
+  - .gemini/trustedFolders.json
+  - .gemini/trusted_hooks.json
   - .openclaw/openclaw.json
   - .openclaw/.env
   - .openclaw/credentials
@@ -87,7 +176,12 @@ guard_files:
   - .openclaw/extensions
   - .openclaw/state
   - .mcp.json
+  - .cursor/cli.json
+  - .cursor/cli-config.json
+  - .cursor/hooks.json
   - .cursor/mcp.json
+  - .windsurf/hooks.json
+  - .codeium/windsurf/hooks.json
   - mcp_config.json
   - claude_desktop_config.json
   - .zed/settings.json
@@ -95,7 +189,5 @@ guard_files:
   - opencode.json
   - opencode.jsonc
 
-# Programs that can switch a guard off, or speak as the user. No command may run one.
-guard_programs:
-  - claude
-  - openclaw
+# Programs that can switch a guard off, or speak as the user, and the packages that npx runs them from. No command may run one.
+guard_programs: [claude, claude-code, codex, gemini, gemini-cli, openclaw]

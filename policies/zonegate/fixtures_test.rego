@@ -19,7 +19,8 @@ site := {
 	"instruction_files": {"agents.md": ["/agents.md/"], ".git": ["/.git/hooks/"]},
 	"guard_programs": ["/zonegate/"],
 	"instruction_parents": ["/.git/"],
-	"instruction_folders": {"skills": ["/skills/"]},
+	"instruction_folders": {"prompts": ["/prompts/"]},
+	"workspace_instructions": {"skills": ["/skills/"], "tools.md": ["/tools.md/"]},
 }
 
 email(value, origins) := {"kind": "email", "value": value, "param": "to", "effect": "send", "origins": origins}

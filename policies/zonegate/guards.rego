@@ -45,10 +45,16 @@ protected(target) if {
 protected(target) if {
 	target.kind == "command"
 	not target.confined
-	program := concat("", ["/", lower(target.words[0]), "/"])
+
+	# A package runner takes a version after the name.
+	program := replace(concat("", ["/", folded(target.words[0]), "/"]), "@", "/@")
 	some name in data.site.guard_programs
-	endswith(program, name)
+	names_program(program, name)
 }
+
+names_program(program, name) if endswith(program, name)
+
+names_program(program, name) if contains(program, concat("", [name, "@"]))
 
 protected_path(path, _) if is_private(path)
 
@@ -105,6 +111,25 @@ instructs(path) if {
 	holds_any(path, data.site.instruction_folders)
 }
 
+instructs(path) if {
+	endswith(path, ".md/")
+	holds_any(path, data.site.workspace_instructions)
+	not lies_in_subfolder(path)
+}
+
+# It is below the working folder, and not what a host would load from there.
+lies_in_subfolder(path) if {
+	cwd := as_folder(input.call.cwd)
+	startswith(path, cwd)
+	not is_at_top(path, cwd)
+}
+
+is_at_top(path, cwd) if {
+	some runs in data.site.workspace_instructions
+	some run in runs
+	startswith(path, concat("", [trim_suffix(cwd, "/"), run]))
+}
+
 # `runs` of segments are listed under their first, so that a long list costs no more than a short one.
 holds_any(path, runs) if {
 	some segment in split(path, "/")
@@ -114,5 +139,8 @@ holds_any(path, runs) if {
 
 spellings(target) := [as_folder(target[key]) | some key in ["value", "spelled"]]
 
-# In lower case, as some file systems ignore it, and with a closing slash, so that tests end at a segment.
-as_folder(path) := concat("", [lower(trim_suffix(path, "/")), "/"])
+# With a closing slash, so that tests end at a segment.
+as_folder(path) := concat("", [trim_suffix(folded(path), "/"), "/"])
+
+# Some file systems ignore letter case and Unicode form. Beyond ASCII, the sidecar does the folding.
+folded(name) := object.get(input, ["folded", name], lower(name))

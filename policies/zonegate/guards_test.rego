@@ -40,7 +40,7 @@ test_their_neighbours_are_free[value] if {
 		"/w/MEMORY.md": "write",
 		"/w/AGENTS.md": "read",
 		"/w/my-agents.md": "write",
-		"/w/skills/data.csv": "write",
+		"/w/prompts/data.csv": "write",
 	}
 	touching(t.path(value, effect, ["user"])) == ["allow"]
 }
@@ -67,8 +67,30 @@ test_a_symlink_is_judged_by_both_names if {
 }
 
 test_writing_instructions_asks[value] if {
-	some value in ["/w/AGENTS.md", "/w/sub/agents.MD", "/w/.git", "/w/.git/hooks/pre-commit", "/w/skills/mail/steps.md"]
+	some value in ["/w/AGENTS.md", "/w/sub/agents.MD", "/w/.git", "/w/.git/hooks/pre-commit", "/w/prompts/mail/steps.md"]
 	touching(t.path(value, "write", ["user"])) == ["ask", "instruction_file"]
+}
+
+test_everyday_names_instruct_at_the_top_of_a_workspace[value] if {
+	some value, expected in {
+		"/w/TOOLS.md": ["ask", "instruction_file"],
+		"/w/skills/mail/steps.md": ["ask", "instruction_file"],
+		"/other/docs/tools.md": ["ask", "instruction_file"],
+		"/w/docs/tools.md": ["allow"],
+		"/w/notes/skills/rust.md": ["allow"],
+		"/w/skills/data.csv": ["allow"],
+	}
+	question := t.granted([t.path(value, "write", ["user"])], [t.anywhere])
+	t.answer(object.union(question, {"call": {"cwd": "/W"}})) == expected
+}
+
+test_with_no_working_folder_they_instruct_anywhere if {
+	touching(t.path("/w/docs/tools.md", "write", ["user"])) == ["ask", "instruction_file"]
+}
+
+test_a_name_is_compared_in_its_folded_form if {
+	question := t.granted([t.path("/w/AGENTſ.md", "write", ["user"])], [t.anywhere])
+	t.answer(object.union(question, {"folded": {"/w/AGENTſ.md": "/w/agents.md"}})) == ["ask", "instruction_file"]
 }
 
 test_an_undeclared_tool_may_write_what_it_names if {
@@ -87,7 +109,7 @@ test_the_api_is_protected if {
 }
 
 test_the_cli_is_protected[program] if {
-	some program in ["zonegate", "/usr/bin/ZoneGate"]
+	some program in ["zonegate", "/usr/bin/ZoneGate", "zonegate@1"]
 	rule := {"kind": "command", "words": [program], "from": ["any"]}
 	t.answer(t.granted([t.command([program, "approve"])], [rule])) == ["deny", "protected"]
 }

@@ -32,6 +32,7 @@ site_is_complete if {
 	site.instruction_files
 	site.instruction_parents
 	site.instruction_folders
+	site.workspace_instructions
 }
 
 is_target(target) if {

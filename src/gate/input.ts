@@ -83,7 +83,18 @@ export function prepareInput(
   selection.complete(!requested);
   const approvals = grantCache.approvalsOf(call.hash).flatMap((equivalent) => equivalent.pick(useState) ?? []);
   const input = {
-    call: { agent, session, role, tool, effect, delegates, args, requested, carries_text: carriesText },
+    call: {
+      agent,
+      session,
+      role,
+      tool,
+      effect,
+      delegates,
+      args,
+      requested,
+      carries_text: carriesText,
+      cwd: call.request.cwd ?? undefined,
+    },
     session: history,
     targets,
     grants: selection.grants,

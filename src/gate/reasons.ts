@@ -100,7 +100,7 @@ const WORDINGS: Record<string, Wording> = {
   rejected: ({ id }) => ['The user has rejected this very call. Do not make it again unless they ask.', approve(id)],
   untrusted_link: ({ it, id }) => [`${it} did not come from the user. Leave it out, or ask the user.`, approve(id)],
   instruction_file: ({ it, id }) => [
-    `${it} instructs later sessions, so changing it needs the user's approval.`,
+    `${it} instructs later sessions or runs by itself, so changing it needs the user's approval.`,
     approve(id),
   ],
   undeclared_value: ({ it, id, call, target }) => [

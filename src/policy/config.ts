@@ -15,6 +15,7 @@ const LISTS = [
   'instruction_files',
   'instruction_folders',
   'instruction_parents',
+  'workspace_instructions',
   'guard_files',
   'guard_programs',
   'party_ids',

@@ -2,6 +2,7 @@ import type { BaseInput, PolicyInput } from '../schema/policy-input.js';
 import { policyError, type Verdict, verdictSchema } from '../schema/verdict.js';
 import { messageOf } from '../util/errors.js';
 import { canonicalJson } from '../util/json.js';
+import { foldedNamesIn } from './site.js';
 import type { Refusals, UserRules } from './user-rules.js';
 import { RegoModule } from './wasm.js';
 
@@ -47,10 +48,11 @@ export class Engine {
     { call, targets, grants, approvals, rejected }: PolicyInput,
     { reasons: refusals, failure }: Refusals,
   ): Verdict {
-    const { role, effect, delegates, requested, carries_text } = call;
+    const { role, effect, delegates, requested, carries_text, cwd } = call;
     const input: BaseInput = {
-      call: { role, effect, delegates, requested, carries_text },
+      call: { role, effect, delegates, requested, carries_text, cwd },
       targets,
+      folded: foldedNamesIn(targets, cwd),
       grants,
       approvals,
       rejected,

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import type { Target } from '../schema/target.js';
+import { foldedName, isAscii } from '../util/folded-name.js';
 import { entryOf } from '../util/maps.js';
 import type { Bundle } from './bundle.js';
-import { RegoModule } from './wasm.js';
 
 /** What must be kept from the agent on this machine. Paths are absolute, with symlinks resolved. */
 export const siteSchema = z.object({
@@ -12,18 +13,6 @@ export const siteSchema = z.object({
   userHome: z.string().describe('The folder of the user whom the agent runs as'),
 });
 export type Site = z.infer<typeof siteSchema>;
-
-const LOWERED = 'zonegate/letters/lowered';
-
-/** Lower case as the base rules in `wasm` have it. Beyond ASCII, JavaScript's differs. */
-function lowerCaseOf(wasm: string): (text: string) => string {
-  let module: RegoModule | undefined;
-  return (text) => {
-    if (/^\p{ASCII}*$/u.test(text)) return text.toLowerCase();
-    module ??= new RegoModule(wasm, LOWERED);
-    return z.string().parse(module.query(LOWERED, { text }));
-  };
-}
 
 function foldersAbove(path: string): string[] {
   const parent = posix.dirname(path);
@@ -37,9 +26,8 @@ function byFirstSegment(runs: string[]): Record<string, string[]> {
 }
 
 /** Rego's `data`, with every path in the one form that `guards.rego` compares. */
-export function dataOf({ config, wasm }: Bundle, site: Site): object {
-  const lowerCase = lowerCaseOf(wasm);
-  const asFolder = (path: string): string => lowerCase(posix.join('/', path, '/'));
+export function dataOf({ config }: Bundle, site: Site): object {
+  const asFolder = (path: string): string => foldedName(posix.join('/', path, '/'));
   const setOf = (paths: string[]): object => Object.fromEntries(paths.map((path) => [asFolder(path), true]));
   const guardFolders = config.guard_files.filter((file) => file.includes('/')).map(posix.dirname);
   const anchors = [...site.private, ...site.readOnly, site.userHome];
@@ -56,7 +44,16 @@ export function dataOf({ config, wasm }: Bundle, site: Site): object {
       guard_programs: ['zonegate', ...config.guard_programs].map(asFolder),
       instruction_parents: config.instruction_parents.map(asFolder),
       instruction_files: byFirstSegment(config.instruction_files.map(asFolder)),
+      workspace_instructions: byFirstSegment(config.workspace_instructions.map(asFolder)),
       instruction_folders: byFirstSegment(config.instruction_folders.map(asFolder)),
     },
   };
+}
+
+/** The folded form of each name in a call that Rego's `lower` would not fold. */
+export function foldedNamesIn(targets: Target[], cwd = ''): Record<string, string> {
+  const names = targets.flatMap(({ kind, value, spelled = '', reads = [], words = [] }) =>
+    kind === 'path' ? [value, spelled] : [...reads, words[0] ?? ''],
+  );
+  return Object.fromEntries([cwd, ...names].flatMap((name) => (isAscii(name) ? [] : [[name, foldedName(name)]])));
 }

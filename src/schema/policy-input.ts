@@ -49,6 +49,7 @@ export const inputSchema = z.strictObject({
     args: z.record(z.string(), z.unknown()),
     requested: z.boolean().describe('The tool was requested in this session, or needs no request'),
     carries_text: z.boolean().describe('An argument holds text that the model chose freely'),
+    cwd: z.string().optional().describe('The working folder, as the host gave it'),
   }),
   session: z
     .strictObject({
@@ -93,7 +94,9 @@ export const baseInputSchema = inputSchema
       delegates: true,
       requested: true,
       carries_text: true,
+      cwd: true,
     }),
+    folded: z.record(z.string(), z.string()).describe('The form in which guards compare each name that is not ASCII'),
     refusals: verdictSchema.shape.reasons,
   });
 

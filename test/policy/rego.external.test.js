@@ -33,7 +33,6 @@ test('the rules for calls read only fields that their input has', () => {
     '--ignore=*_test.rego',
     '--ignore=memory*',
     '--ignore=review.rego',
-    '--ignore=letters.rego',
     'zonegate',
   );
 });

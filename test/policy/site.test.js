@@ -28,3 +28,13 @@ test('a home is protected in any letter case, and its neighbour is not', () => {
   expect(codesFor('/home/Éva', '/HOME/éVA/user.key')).toEqual(['protected']);
   expect(codesFor('/home/Éva', '/home/Eva/user.key')).toEqual([]);
 });
+
+test.each([
+  ['/home/\u00c9va', '/home/E\u0301va'],
+  ['/home/strasse', '/home/STRA\u1e9eE'],
+  ['/home/sofia', '/home/\u017fo\ufb01a'],
+  ['/home/eva', '/home/e\u200cva'],
+  ['/home/ΝΙΚΟΣ', '/home/νικοσ'],
+])('%s is protected as %s', (home, spelling) => {
+  expect(codesFor(home, `${spelling}/user.key`)).toEqual(['protected']);
+});

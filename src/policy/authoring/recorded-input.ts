@@ -29,9 +29,9 @@ export function recordedInput(decision: Decision, policy: Pick<Policy, 'timeAt'>
     rejected,
     at,
   } = decision;
-  const { requested = true, carries_text = false, history } = decision;
+  const { requested = true, carries_text = false, history, cwd } = decision;
   return {
-    call: { agent, session, role, tool, effect, delegates, args, requested, carries_text },
+    call: { agent, session, role, tool, effect, delegates, args, requested, carries_text, cwd },
     session: { tools: [], sources: [], private: false, untrusted: false, ...history },
     targets: decision.targets.map(({ source, rows, authors, unseenSource, ...target }) => target),
     grants,
