@@ -9,13 +9,15 @@ programs:
     flags:
       -m --max-time --connect-timeout --retry --retry-delay --max-redirs -r --range -A --user-agent -u --user: data
       -w --write-out: { kind: data, only: '^(?!@)(?![^]*%output)' }
-      --url: &address { kind: url, only: '^[^{}]*$' }
-      -x --proxy: url
+      --url: &address { kind: url, scheme: http, only: '^[^{}]*$' }
+      -x --proxy: &plain { kind: url, scheme: http }
       -e --referer: text
       -H --header: upload
       -b --cookie: { kind: data, only: '=' }
       -X --request: { kind: data, only: '^[A-Za-z]+$', implies: &sends { effect: send } }
-      -d --data --data-binary --data-ascii --data-urlencode --json -F --form: { kind: upload, implies: *sends }
+      -d --data --data-binary --data-ascii --json -F --form: { kind: upload, implies: *sends }
+      # With no = in it, any text before an @ is a name and the rest is a file.
+      --data-urlencode: { kind: upload, only: '^[\w.-]*@|^[^@]*$|=', implies: *sends }
       --data-raw --form-string: { kind: text, implies: *sends }
       -T --upload-file: { kind: path, only: '^(?![-.]$)[^{}\[\]]*$', implies: *sends }
       -o --output -D --dump-header -c --cookie-jar: { kind: output, only: '^[^#]*$' }
@@ -31,15 +33,15 @@ programs:
       -T --timeout -t --tries -U --user-agent: data
       -n: { kind: data, only: '^[vc]$' }
       --header: text
-      --spider: { kind: switch, implies: { operands: url } }
-      -O --output-document: { kind: output, implies: { operands: url } }
+      --spider: { kind: switch, implies: { operands: *plain } }
+      -O --output-document: { kind: output, implies: { operands: *plain } }
       -o --output-file -a --append-output: output
       -P --directory-prefix: directory
       --method: { kind: data, implies: *sends }
       --post-data --body-data: { kind: text, implies: *sends }
       --post-file --body-file: { kind: path, implies: *sends }
       -i --input-file: { kind: input, opaque: it takes URLs from a file }
-    operands: download
+    operands: { <<: *plain, kind: download }
   ssh: &remote { effect: send, opaque: it reaches another machine and can run programs }
   scp: { <<: *remote, follows: true }
   sftp: *remote
@@ -55,7 +57,8 @@ programs:
     effect: send
     stdin: mail
     switches: -t -i -v -oi -oem -odi -odb -bm --read-recipients --read-envelope-from
-    flags: { -f -r -F -a --from --account: data }
+    # Replies and bounces go to the sender's address.
+    flags: { -f -r --from: email, -F -a --account: data }
     operands: email
   msmtp: *sendmail
   mail: &mail
@@ -64,8 +67,7 @@ programs:
     switches: -v -n -E
     flags:
       -s --subject: text
-      -r: data
-      -c -b: email
+      -c -b -r: email
       # A header to some versions, and an attachment to others.
       -a: path
       -A --attach: path

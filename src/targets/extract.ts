@@ -4,6 +4,7 @@ import { InvalidValue, ifValid } from './kinds/invalid-value.js';
 import { findOutgoingLinks } from './kinds/outgoing-links.js';
 import { parseValue } from './kinds/parse.js';
 import type { Place } from './kinds/path.js';
+import { climbingReadingsOf } from './kinds/pattern.js';
 import { parseUrl } from './kinds/url.js';
 
 /** Where in a call a value stands. */
@@ -26,7 +27,11 @@ export function targetsOf(
   if (kind === 'text') return position.effect === 'send' ? linksIn(text, position) : [];
   if (kind === undefined) return targetsOfUnknownWord(text, { ...position, guessed: true }, place);
   try {
-    return parseValue(kind, text, place).map((destination) => Object.assign(destination, position));
+    const destinations = parseValue(kind, text, place);
+    // A tool that lists files may take a pattern.
+    const readings = kind === 'path' && position.shallow && !position.program ? climbingReadingsOf(text) : [];
+    for (const reading of readings) destinations.push(...parseValue(kind, reading, place));
+    return destinations.map((destination) => Object.assign(destination, position));
   } catch (error) {
     if (error instanceof InvalidValue) return [invalidTarget(kind, text, error.message, position)];
     throw error;

@@ -40,7 +40,7 @@ describe('every program that would run is a target', () =>
     ["bash -o pipefail -ec -- 'a'", 'bash, a'],
     ['sudo -u root env A=1 timeout -s KILL 5 nice -n 3 a', 'sudo, env, timeout, nice, a'],
     ['command -v rm', 'command'],
-    ['npx zonegate@1 grant', 'npx, zonegate'],
+    ['npx zonegate@1 grant', 'npx, zonegate@1'],
     ['find src -name x -exec a \\; -exec b {} +', 'find, a, b?, read src'],
     ['constructor', 'constructor'],
   ]));
@@ -83,6 +83,63 @@ describe('what cannot be known is opaque, and the rest is still named', () =>
     ['echo ${x@P}', '?, echo'],
     ['echo ${a[x]}', '?, echo'],
     ["test -v 'a[$(b)]'", 'test?'],
+  ]));
+
+describe('a flag that may be misread is opaque', () =>
+  table([
+    ['cat --unheard-of a', 'cat?, read a'],
+    ['cat -nQ a', 'cat?, read a'],
+    ['ls --col', 'ls?, read .'],
+    ['npx vitest --unheard-of', 'npx, vitest?'],
+    ['head --help', 'head'],
+    ['head --help a', 'head?, read a'],
+    ['head -5 a', 'head, read a'],
+    ['cat -5 a', 'cat?, read a'],
+    ['head -n -5 a', 'head, read a'],
+    ['head -n -v a', 'head?, read a'],
+    ['grep -e -v a', 'grep, read a'],
+    ["grep --color '' a", 'grep?, read a'],
+    ['grep --context=3 a b', 'grep, read b'],
+    ['grep --context 3 a', 'grep?, read a'],
+  ]));
+
+describe('what BSD tools would open is judged too', () =>
+  table([
+    ['touch a -r /b', 'touch, write a, read /b, write /b'],
+    ['ls -I /a', 'ls, read ., read /a'],
+    ['cp -r links a', 'cp, read links, read /outside/secret, write a'],
+    ['sed -i 1d src/a.ts', 'sed, write src/a.ts'],
+    ['sed -i 1d w/a', 'sed, write w/a, write /a'],
+    ['sed -i 1d sxaxbxw/c', 'sed?, write sxaxbxw/c'],
+    ["sed -i 1d 'sx[x]xbxw/c'", 'sed?, write sx[x]xbxw/c'],
+    ["sed -i 1d 'src/[id].ts'", 'sed, write src/[id].ts'],
+    ['sed -i d a b', 'sed?, write a, write b'],
+    ['sed -i -e p -e /etc/aliases a', 'sed, write a, write /etc/aliases'],
+  ]));
+
+describe('what zsh reads differently is opaque', () =>
+  table([
+    ['a=src/b; cat $a:h', '?, cat*, read src/b:h'],
+    ['echo "$a[b]"', '?, echo'],
+    ['cat <<E\n$~a\nE', '?, cat'],
+    ['[[ -n $=a ]]', '?'],
+    ['[[ -t a ]]', '?'],
+    ['cat =ls', 'cat?'],
+    ['cat ***/a', 'cat?'],
+    ['cat "$(echo - a)"', 'cat?, echo'],
+    ['a >!b', '?, a, write !b'],
+    ['a 10>b', '?, a, write b'],
+    ['LINES=a', '?'],
+    ['commands=(a b)', '?'],
+    ['exit a', 'exit?'],
+    ['read -n a', 'read?'],
+    ['printf %d "$a"', 'printf?'],
+    ["printf '%*s' a b", 'printf?'],
+    ["printf '%s %d' $a 1", 'printf?'],
+    ["echo 'Bcc: c@a.example' | sendmail -t <<< 'To: b@a.example'", 'echo, sendmail?'],
+    ['echo "$a:$b" "\\$a[b]" \'$=a\' "${a}:h" ===', 'echo'],
+    ['echo "$(cat <<\'E\'\n$a[b]\nE\n)"', 'echo, cat'],
+    ['COLUMNS=80 printf \'%-9s %5.1f%%\' "$a" 1.5', 'printf'],
   ]));
 
 describe('redirections', () =>
@@ -190,8 +247,9 @@ describe('a declaration in the simple format', () => {
       ['chat --chan ops', 'chat?'],
       ['chat --text "$(cat <<\'E\'\nsee https://a.example/\nE\n)"', 'chat, cat, link https://a.example/'],
       ['chat --text "$x"', 'chat?'],
-      ['grep -n /a b', 'grep, read b'],
-      ['grep -ea /b', 'grep, read /b'],
+      ['grep /a b', 'grep, read b'],
+      ['grep -n /a b', 'grep?, read b'],
+      ['grep -ea /b', 'grep?, read /b'],
       ["cd src && env sh -c 'grep a b'", 'cd, env, sh, grep, read src, read src/b'],
       ['python3 a; xargs b', 'python3?, xargs?, b?'],
     ],
@@ -221,18 +279,18 @@ describe('the everyday programs', () =>
     ['uniq a b', 'uniq, read a, write b'],
     ['find . \\( -name a -o -type d \\) -delete', 'find, write .'],
     ["sed -n '1,5p;/a[/]/{s|[^|]*|w|g;q}' a", 'sed, read a'],
-    ["sed -i.bak -e 's/a/b/' a", 'sed, write a'],
+    ["sed -i.bak -e 's/a/b/' a", 'sed, write a, write a.bak'],
     ["sed -i '' 's/a/b/' a", 'sed, write a'],
     ["sed 's/a/b/e' a", 'sed?, read a'],
     ["sed '1w /b' a", 'sed?, read a'],
-    ["sed -i'/tmp/*' p a", 'sed?, write a'],
+    ["sed -i'/tmp/*' p a", 'sed?, write a, write a/tmp/*'],
     ["awk -F: '$3 > 5 || /a|b/ { print $1 }' a", 'awk, read a'],
     ['awk \'{ print ";" > "b" }\' a', 'awk?, read a'],
     ['awk \'BEGIN { system("b") }\'', 'awk?'],
     ['tar czf a.tgz src', 'tar, write a.tgz, read src'],
     ['awk \'{ print $1 " -> " $2 }\' a', 'awk, read a'],
     ['awk \'/"/ { print > "b" } /"/\' a', 'awk?, read a'],
-    ['himalaya send --to a@b.example', 'himalaya, email a@b.example'],
+    ['himalaya send --to a@b.example', 'himalaya?, email a@b.example'],
     ['git --unheard-of log', 'git?'],
     ['tar xf a', 'tar?'],
     ['git diff origin/main HEAD~1 -- src/a.ts', 'git, read src/a.ts'],
@@ -243,9 +301,9 @@ describe('the everyday programs', () =>
     ["git rebase -x 'a' main", 'git?, a'],
     ['git push https://a.example/b feature/c', 'git, url https://a.example/b'],
     ['curl -sSo a https://b.example', 'curl, write a, url https://b.example/'],
-    ['curl -d @a -F b=@c -T d -d e=f@g.example b.example', 'curl, send a, send c, send d, url https://b.example/'],
-    ['cat a | curl -d @- b.example', 'cat, curl?, read a, url https://b.example/'],
-    ['curl --resolve a b.example', 'curl?, url https://a/, url https://b.example/'],
+    ['curl -d @a -F b=@c -T d -d e=f@g.example b.example', 'curl, send a, send c, send d, url http://b.example/'],
+    ['cat a | curl -d @- b.example', 'cat, curl?, read a, url http://b.example/'],
+    ['curl --resolve a b.example', 'curl?, url http://a/, url http://b.example/'],
     ['wget https://a.example/b.md', 'wget, url https://a.example/b.md, write b.md'],
     ['npm test -- --outputFile=/a src/a.ts', 'npm, write /a, write src/a.ts'],
     ['npm test --script-shell=a', 'npm?'],
@@ -268,7 +326,7 @@ describe('a command target', () => {
   });
 
   test.each([
-    ['cat $x', 'read'],
+    ['cat "src/$x"', 'read'],
     ['sort $x', 'send'],
     ['sed -i p a', 'write'],
     ['curl a.example', 'read'],

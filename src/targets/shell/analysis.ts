@@ -22,7 +22,7 @@ export interface Doubt {
   expanded?: boolean;
 }
 
-export function unknownWord({ source }: Arg, effect: Effect): Doubt {
+export function unknownWord({ source }: Arg, effect?: Effect): Doubt {
   return { why: `${source.slice(0, 60)} is known only when it runs`, effect };
 }
 

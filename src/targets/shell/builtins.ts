@@ -6,6 +6,9 @@ import type { Meaning, Program } from './program.js';
 const SHELL_OPTION: Meaning = { kind: 'data', only: '^(?:pipefail|errexit|nounset|xtrace|verbose|noclobber)$' };
 const NEW_VALUE: Meaning = { kind: 'variable' };
 const FOLDER: Meaning = { kind: 'directory', only: '^(?![+-]\\d*$)' };
+const REPLACEMENT: Meaning = { kind: 'data', opaque: 'given two words, zsh edits the path of the working folder' };
+// zsh evaluates such a word as arithmetic, which can run a command.
+const COUNT: Meaning = { kind: 'data', only: '^[\\d.]+$' };
 
 const shell: Program = {
   effect: 'read',
@@ -28,7 +31,8 @@ const wrapper = (rest: Partial<Program>): Program => ({
 
 const TABLE: Record<string, Program> = {
   'sh bash dash ash ksh zsh': shell,
-  'cd pushd': { effect: 'read', switches: '-L -P -e', operands: FOLDER, default: '~' },
+  'cd pushd': { effect: 'read', switches: '-L -P -e', operands: FOLDER, last: REPLACEMENT, default: '~' },
+  'exit return break continue shift': { effect: 'read', operands: COUNT },
   popd: { effect: 'read', operands: 'data' },
   set: {
     effect: 'read',
@@ -41,7 +45,7 @@ const TABLE: Record<string, Program> = {
   read: {
     effect: 'read',
     switches: '-r -s',
-    flags: { '-d -n -N -p -t -u': 'data', '-a': NEW_VALUE },
+    flags: { '-d -p': 'data', '-n -N -t -u': COUNT, '-a': NEW_VALUE },
     operands: NEW_VALUE,
   },
   // `%n` sets a variable.
@@ -51,12 +55,16 @@ const TABLE: Record<string, Program> = {
     flags: { '-v': NEW_VALUE },
     operands: [{ kind: 'data', only: '^(?![^]*%[^%a-zA-Z\\\\]*[hjlLtz]*n)' }, 'data'],
   },
-  wait: { effect: 'read', flags: { '-p': NEW_VALUE }, operands: 'data' },
+  wait: { effect: 'read', switches: '-n', flags: { '-p': NEW_VALUE }, operands: 'data' },
   eval: { effect: 'send', opaque: 'it runs text as a command', operands: 'command' },
   'source .': { effect: 'send', opaque: 'it runs a script' },
   'alias trap hash enable shopt setopt let readonly mapfile readarray getopts bind complete compgen fc jobs': {
     effect: 'send',
     opaque: 'it can change what the shell runs',
+  },
+  'print integer float autoload zmodload emulate unsetopt disable functions repeat vared zparseopts sched': {
+    effect: 'send',
+    opaque: 'in zsh it can change what the shell runs',
   },
 
   env: wrapper({
@@ -74,7 +82,7 @@ const TABLE: Record<string, Program> = {
     operands: ['data', 'program'],
   }),
   command: wrapper({ switches: '-p', flags: { '-v -V': { kind: 'switch', implies: { operands: 'data' } } } }),
-  'builtin exec nohup busybox': wrapper({}),
+  'builtin exec nohup busybox noglob nocorrect': wrapper({}),
   time: wrapper({ switches: '-p -v -l -a', flags: { '-f --format': 'data', '-o --output': 'output' } }),
   nice: wrapper({ flags: { '-n --adjustment': 'data' } }),
   ionice: wrapper({ flags: { '-c -n': 'data' } }),

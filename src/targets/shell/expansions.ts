@@ -3,12 +3,13 @@ import type { Analysis } from './analysis.js';
 import { pathsOf } from './paths.js';
 import type { State, Stream } from './state.js';
 import { doubtAboutVariable } from './variables.js';
+import { ownTextOf, refuseZshExpansion } from './zsh.js';
 
 /** What each substitution prints. */
 export type Outputs = Map<SyntaxNode, Stream>;
 
 const COMPARES_NUMBERS = /^-(?:eq|ne|lt|le|gt|ge)$/;
-const TESTS_TEXT = /^-[nzot]$/;
+const TESTS_TEXT = /^-[nzo]$/;
 const NUMBER = /^-?\d+$/;
 const ALWAYS_A_NUMBER = /^(?:\$[?#$!]|\$\{#\w+(?:\[[@*]\])?\}|\$?(?:RANDOM|SECONDS))$/;
 
@@ -37,6 +38,7 @@ export function runExpansions(analysis: Analysis, root: SyntaxNode, state: State
 }
 
 function checkNode(analysis: Analysis, node: SyntaxNode, state: State): void {
+  refuseZshExpansion(analysis, ownTextOf(node));
   if (node.type === 'ExtendedGlob') analysis.opaque(node.text, 'some shells run code in such a pattern');
   if (node.type === 'ParameterExpansion') checkParameter(analysis, node, state);
   if (node.type === 'Assignment' && node.index) checkNumber(analysis, node.index.text, state);
@@ -49,7 +51,9 @@ function checkNode(analysis: Analysis, node: SyntaxNode, state: State): void {
   if (node.type === 'TestUnary' && !TESTS_TEXT.test(node.operator)) {
     const { text, value, parts } = node.operand;
     const position = { param: analysis.context.param, effect: 'read' } as const;
-    if (/^-[vR]$/.test(node.operator)) {
+    if (node.operator === '-t') {
+      checkNumber(analysis, text, state);
+    } else if (/^-[vR]$/.test(node.operator)) {
       if (!/^\w+$/.test(text)) analysis.opaque(text, 'an array index can run code');
     } else if (!parts || !/[$`]/.test(text)) {
       analysis.add(pathsOf(analysis, value, position, state));

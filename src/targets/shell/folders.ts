@@ -3,7 +3,7 @@ import type { Target } from '../../schema/target.js';
 import { ifValid } from '../kinds/invalid-value.js';
 import { parsePath } from '../kinds/path.js';
 import type { Analysis } from './analysis.js';
-import type { Reading } from './options.js';
+import type { Reading } from './reading.js';
 import type { State } from './state.js';
 import type { ProgramRun } from './values.js';
 

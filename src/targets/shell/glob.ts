@@ -51,6 +51,8 @@ function couldMatch(name: string, [first = '', ...rest]: string[]): boolean {
 /** The paths that a glob could now match, or nothing if they cannot all be listed. */
 export function matchGlob(analysis: Analysis, pattern: string, state: State): string[] | undefined {
   const segments = pattern.replace(/\\(.)/gs, (escaped, char) => (char === '/' ? char : escaped)).split('/');
+  // In zsh, `***/` goes down through symlinks too.
+  if (segments.includes('***')) return undefined;
   if (state.lost && !pattern.startsWith('/')) return undefined;
   const matches = new Set<string>();
   for (const cwd of state.cwds) {

@@ -1,4 +1,4 @@
-import { type Effect, strongest } from '../../schema/target.js';
+import type { Effect } from '../../schema/target.js';
 import type { Declared, Meaning, Program } from './program.js';
 
 /** A declaration, laid out for look-up. */
@@ -9,8 +9,8 @@ export interface Grammar {
   clusters: boolean;
   /** No word that it is given can be a target, as with `echo`. */
   inert: boolean;
-  /** The most that any words could make it do. */
-  ceiling: Effect;
+  /** The declaration says nothing of its words, so each is judged by its flag's name or its shape. */
+  guessed: boolean;
 }
 
 const SWITCH: Meaning = { kind: 'switch' };
@@ -37,12 +37,10 @@ function byName<Value>(record: Record<string, Value> = {}): [string, Value][] {
   );
 }
 
-function ceilingOf({ kind, effect, opaque, only, implies }: Meaning): Effect {
-  if (opaque || only || implies?.opaque || RUNS_CODE.has(kind)) return 'send';
-  return strongest([
-    effect ?? (kind === 'output' || kind === 'download' ? 'write' : 'read'),
-    implies?.effect ?? 'read',
-  ]);
+/** The most that such a word could make its program do, whatever it holds. */
+export function ceilingOf({ kind, effect, only }: Meaning): Effect {
+  if (only !== undefined || RUNS_CODE.has(kind)) return 'send';
+  return effect ?? (kind === 'output' || kind === 'download' ? 'write' : 'read');
 }
 
 const grammars = new WeakMap<Program, Grammar>();
@@ -54,13 +52,13 @@ export function grammarOf(program: Program): Grammar {
   const flags = new Map(declared.map(([name, flag]) => [name, meaningOf(flag)]));
   const subcommands = new Map(byName(program.subcommands));
   const meanings = [...flags.values(), ...operandsOf(program), ...(program.last ? [meaningOf(program.last)] : [])];
-  const isOpen = subcommands.size > 0 || program.switches !== undefined;
+  const hasOnlyOperands = subcommands.size === 0 && flags.size === 0 && program.switches === undefined;
   const grammar = {
     flags,
     subcommands,
     clusters: ![...flags.keys()].some((name) => /^-[a-z]{3}/.test(name)),
-    inert: !isOpen && flags.size === 0 && meanings.every((meaning) => isHarmless(meaning, program) && !meaning.opaque),
-    ceiling: isOpen ? 'send' : strongest([program.effect, ...meanings.map(ceilingOf)]),
+    inert: hasOnlyOperands && meanings.every((meaning) => isHarmless(meaning, program) && !meaning.opaque),
+    guessed: hasOnlyOperands && program.operands === undefined && program.last === undefined,
   } as const;
   grammars.set(program, grammar);
   return grammar;

@@ -4,9 +4,9 @@ import { parsePath } from '../kinds/path.js';
 import { type Analysis, type Doubt, expansion, shown, unknownWord } from './analysis.js';
 import { baseName, programNamed } from './builtins.js';
 import { linkedFrom, placesMeantBy } from './folders.js';
-import { grammarOf, isHarmless } from './grammar.js';
-import type { Reading } from './options.js';
+import { ceilingOf, isHarmless } from './grammar.js';
 import { outputOf } from './output.js';
+import type { Reading } from './reading.js';
 import {
   type Arg,
   either,
@@ -22,6 +22,7 @@ import {
 import { usageOf } from './usage.js';
 import { files, mailTargets, type ProgramRun, targetsOfWord } from './values.js';
 import { doubtAboutVariable } from './variables.js';
+import { doubtsAboutPrintf } from './zsh.js';
 
 /** A simple command, with its words expanded. */
 export interface Invocation {
@@ -63,6 +64,8 @@ export function invoke(analysis: Analysis, { args, state, input, doubts, isPiped
     reads: new Set(),
   };
   if (program.opaque) run.doubts.unshift({ why: program.opaque });
+  if (name.text === 'printf')
+    run.doubts.push(...doubtsAboutPrintf(readings.flatMap(({ flag, arg }) => (flag ? [] : arg))));
 
   const moved = followDirectories(run, readings);
   let after = state;
@@ -111,7 +114,7 @@ function read(run: ProgramRun, reading: Reading, name: string, moved: State): St
   if (meaning.kind === 'program') return runProgram(run, reading, name, moved);
   if (meaning.kind === 'variable') return setVariable(run, arg, name !== 'read' && name !== 'unset');
   const matters = !isHarmless(meaning, program);
-  if (arg.unknown && matters) doubts.push(unknownWord(arg, grammarOf(program).ceiling));
+  if (arg.unknown && matters) doubts.push(unknownWord(arg, ceilingOf(meaning)));
   if (arg.unknown) return undefined;
   if (arg.glob || (arg.expanded && matters && meaning.kind !== 'text')) doubts.push(expansion(arg));
   if (meaning.only !== undefined && !new RegExp(meaning.only).test(arg.text)) {
@@ -180,8 +183,7 @@ function commandTargets(
   const words: string[] = [];
   for (const { text, unknown, expanded } of leading.slice(0, MAX_WORDS)) {
     if (words.length > 0 && (unknown || expanded || text.length > MAX_WORD_CHARS)) break;
-    // A package runner takes a version after the name.
-    words.push(words.length > 0 ? text.toWellFormed() : shown(text.replace(/^zonegate@.*/s, 'zonegate')));
+    words.push(words.length > 0 ? text.toWellFormed() : shown(text));
   }
   const doubt = doubts.find(({ expanded }) => !expanded) ?? doubts[0];
   const target: Target = {

@@ -17,9 +17,14 @@ const SED_TOKEN = new RegExp(
   'gy',
 );
 
+/** What is left of a script from its first command that may do more than filter text. */
+export function afterSedFilters(script: string): string {
+  return script.replace(SED_TOKEN, '');
+}
+
 /** False for the commands `e`, `r` and `w`, the flags `e` and `w`, and whatever is not understood. */
 export function sedOnlyFilters(script: string): boolean {
-  return script.replace(SED_TOKEN, '') === '';
+  return afterSedFilters(script) === '';
 }
 
 /** False for whatever could be a pipe, a redirection, or a call of `system` or `getline`. */

@@ -1,20 +1,15 @@
 import { kindFromName } from '../guess.js';
 import { type Doubt, unknownWord } from './analysis.js';
-import { type Grammar, grammarOf, isHarmless, UNDECLARED } from './grammar.js';
+import { readInPlaceSed } from './bsd.js';
+import { type Grammar, grammarOf, UNDECLARED } from './grammar.js';
 import type { Meaning, Program } from './program.js';
+import type { Reading } from './reading.js';
 import type { Arg } from './state.js';
 
-/** A word, and what it means to its program. */
-export interface Reading {
-  meaning: Meaning;
-  arg: Arg;
-  /** The flag that it is the value of. */
-  flag?: string;
-  /** For a `program`, its arguments. For the `last` operand, those before it. */
-  rest?: Arg[];
-}
-
 const FLAG = /^(?:--[A-Za-z0-9]|-[^-\s])/;
+const NUMBER = /^-\d+$/;
+// Such as `-7`, `-1day` and `-100k`.
+const NEGATIVE_AMOUNT = /^-\d[\w ]*$/;
 const endsCommand = (arg: Arg, before?: Arg): boolean =>
   arg.text === ';' || (arg.text === '+' && before?.text === '{}');
 
@@ -24,7 +19,6 @@ export class Options {
   readonly doubts: Doubt[] = [];
   /** A flag was met that the declaration lacks. */
   hasUndeclared = false;
-  pastSubcommands = false;
   /** Where the next word is. */
   next = 0;
   program: Program;
@@ -49,13 +43,15 @@ export class Options {
   }
 
   unknown(arg: Arg): void {
-    this.doubts.push(unknownWord(arg, this.grammar.ceiling));
+    this.doubts.push(unknownWord(arg));
   }
 
   /** Reads the flag `arg`, and as many of the following words as belong to it. */
   readFlag(arg: Arg): void {
     const { text } = arg;
     const { flags, clusters } = this.grammar;
+    if (NUMBER.test(text) && !arg.unknown && flags.has('-<n>')) return;
+    if (text === '--help' && !arg.unknown && this.next === this.args.length && !flags.has(text)) return;
     const equals = text.indexOf('=');
     const name = equals < 0 ? text : text.slice(0, equals);
     const isLong = text.startsWith('--') || !clusters || (flags.has(name) && (name.length > 2 || equals < 0));
@@ -65,7 +61,7 @@ export class Options {
       return;
     }
     const value = equals < 0 ? undefined : { ...arg, text: text.slice(equals + 1) };
-    const meaning = flags.get(name);
+    const meaning = (value && flags.get(`${name}=`)) ?? flags.get(name);
     if (meaning) this.readDeclared(name, meaning, value);
     else this.readUndeclared(name, value);
   }
@@ -86,7 +82,7 @@ export class Options {
       }
       if (meaning) this.readDeclared(name, meaning, undefined);
       else undeclaredAt ||= index;
-      if (!/[\w#@?]/.test(text.charAt(index))) break;
+      if (!meaning && !/[\w#@?]/.test(text.charAt(index))) break;
     }
     if (arg.unknown) this.unknown(arg);
     if (!undeclaredAt) return;
@@ -106,13 +102,31 @@ export class Options {
       this.program = { ...this.program, ...implies, effect };
     }
     if (opaque) this.doubts.push({ why: `${flag}: ${opaque}` });
-    // BSD sed takes the empty suffix of `-i ''` as a word.
-    const takesNext = kind !== 'switch' && (!meaning.attached || this.args[this.next]?.source.match(/^(?:''|"")$/));
-    const arg = attached ?? (takesNext ? this.args[this.next++] : undefined);
+    const arg = attached ?? this.readValue(flag, meaning);
     if (!arg) return;
     if (arg.unknown === 'many') this.unknown(arg);
     const rest = kind === 'program' ? this.readCommand() : undefined;
     this.readings.push({ meaning: kind === 'switch' ? { kind: 'local' } : meaning, arg, flag, rest });
+  }
+
+  /** The next word, if it belongs to the flag. */
+  private readValue(flag: string, { kind, attached, dashed }: Meaning): Arg | undefined {
+    const word = this.args[this.next];
+    if (!word || kind === 'switch') return undefined;
+    const isEmpty = word.text === '' && !word.unknown;
+    if (attached && kind === 'suffix') {
+      readInPlaceSed(this.args.slice(this.next), this.readings, this.doubts);
+      if (isEmpty) this.next++;
+    } else if (attached && isEmpty) {
+      this.doubts.push({ why: `programs differ on whether an empty word belongs to ${flag}` });
+    }
+    if (attached) return undefined;
+    // If some version takes no value here, the word is a flag that nothing has judged.
+    if (!dashed && FLAG.test(word.text) && !NEGATIVE_AMOUNT.test(word.text)) {
+      this.doubts.push({ why: `the value of ${flag} looks like a flag` });
+    }
+    this.next++;
+    return word;
   }
 
   /** The arguments of `find -exec`. */
@@ -126,31 +140,15 @@ export class Options {
   }
 
   private readUndeclared(flag: string, attached: Arg | undefined, mayTakeNext = true): void {
-    const { program, grammar } = this;
     this.hasUndeclared = true;
-    // Before a subcommand, the flag might take the word that looks like one.
-    const isStrict = grammar.subcommands.size > 0 ? !this.pastSubcommands : program.switches !== undefined;
-    if (isStrict || this.abbreviates(flag)) {
-      this.doubts.push({ why: `the flag ${flag.slice(0, 60)} is not declared` });
-    }
+    // It may do anything, and may take the next word, so that those after it are misread too.
+    if (!this.grammar.guessed) this.doubts.push({ why: `the flag ${flag.slice(0, 60)} is not declared` });
     const following = mayTakeNext ? this.args[this.next] : undefined;
     if (attached) {
       this.readings.push({ meaning: UNDECLARED, arg: attached, flag });
     } else if (following && !this.isFlag(following) && kindFromName(flag)) {
       this.readings.push({ meaning: UNDECLARED, arg: following, flag });
-      if (program.operands === undefined && !following.unknown) this.next++;
+      if (this.program.operands === undefined && !following.unknown) this.next++;
     }
-  }
-
-  private abbreviates(flag: string): boolean {
-    const matters = (meaning: Meaning): boolean =>
-      Boolean(meaning.opaque || meaning.implies) || (meaning.kind !== 'switch' && !isHarmless(meaning, this.program));
-    return this.shortFor(flag).some(matters);
-  }
-
-  /** Most programs accept `--out` for `--output`. */
-  shortFor(flag: string): Meaning[] {
-    if (!flag.startsWith('--')) return [];
-    return [...this.grammar.flags].flatMap(([name, meaning]) => (name.startsWith(flag) ? meaning : []));
   }
 }

@@ -22,7 +22,8 @@ function decode(text: string): Stream {
 function echo(words: string[]): Stream {
   const [flag = ''] = /^-(?:n|e|ne|en)$/.exec(words[0] ?? '') ?? [];
   const text = words.slice(flag ? 1 : 0).join(' ') + (flag.includes('n') ? '' : '\n');
-  if (/^-[neE]+(?:\s|$)/.test(text)) return undefined;
+  // zsh drops a lone `-`.
+  if (/^-[neE]*(?:\s|$)/.test(text)) return undefined;
   if (flag.includes('e')) return decode(text);
   // Without -e, some shells decode escapes and some do not.
   return text.includes('\\') ? undefined : text;

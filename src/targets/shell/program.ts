@@ -3,7 +3,7 @@ import { type Effect, effectSchema, kindSchema } from '../../schema/target.js';
 
 const wordKindSchema = kindSchema(
   ...(['email', 'channel', 'path', 'url', 'text', 'data', 'any', 'switch'] as const),
-  ...(['input', 'output', 'local', 'directory', 'upload', 'download'] as const),
+  ...(['input', 'output', 'local', 'directory', 'upload', 'download', 'suffix'] as const),
   ...(['program', 'command', 'variable', 'sed', 'awk'] as const),
 );
 export type WordKind = z.infer<typeof wordKindSchema>;
@@ -18,6 +18,10 @@ export interface Meaning {
   only?: string;
   /** The flag's value is optional, and never the next word. */
   attached?: boolean;
+  /** The flag's value may look like a flag, as the pattern of `grep -e` does. */
+  dashed?: boolean;
+  /** What the program assumes for a URL without one, if not https. */
+  scheme?: 'http';
   /** How the flag changes the rest of the command. */
   implies?: Usage;
 }
@@ -44,7 +48,7 @@ export interface Program extends Usage {
   effect: Effect;
   /** A key may hold several names, with spaces between them. */
   flags?: Record<string, Declared>;
-  /** The flags that take no value. Where this is given, a flag that is declared nowhere is opaque. */
+  /** The flags that take no value. `-<n>` stands for a number, as in `head -5`. */
   switches?: string;
   /** Flags end at the first operand. */
   ordered?: boolean;
@@ -70,6 +74,8 @@ const declaredSchema: z.ZodType<Declared> = z.preprocess(
     opaque: z.string().min(1).optional(),
     only: z.string().refine(isRegExp, 'it is not a regular expression').optional(),
     attached: z.boolean().optional(),
+    dashed: z.boolean().optional(),
+    scheme: z.literal('http').optional(),
     implies: z.lazy(() => usageSchema).optional(),
   }),
 );

@@ -3,6 +3,7 @@ import type { Analysis, Doubt } from './analysis.js';
 import { isStream, pathsOf } from './paths.js';
 import type { State, Stream } from './state.js';
 import { expandHereDoc, expandValue, expandWord } from './words.js';
+import { isZshRedirection } from './zsh.js';
 
 interface Streams {
   input: Stream;
@@ -12,7 +13,13 @@ interface Streams {
 }
 
 /** Adds the files that redirections open, and tells what becomes of the command's input and output. */
-export function redirect(analysis: Analysis, list: readonly Redirection[], state: State, input: Stream): Streams {
+export function redirect(
+  analysis: Analysis,
+  list: readonly Redirection[],
+  state: State,
+  input: Stream,
+  followsPipe: boolean,
+): Streams {
   const streams: Streams = { input, replacesInput: false, divertsOutput: false, doubts: [] };
   for (const node of list) {
     const { descriptor, operator } = node;
@@ -29,8 +36,8 @@ export function redirect(analysis: Analysis, list: readonly Redirection[], state
     }
     if (stream === 1) streams.divertsOutput = true;
     if (stream !== 0) continue;
-    // Given two inputs, bash reads the last and zsh reads both.
-    streams.input = streams.replacesInput ? undefined : content;
+    // Given two inputs, or a pipe and one more, bash reads the last and zsh reads both.
+    streams.input = streams.replacesInput || followsPipe ? undefined : content;
     streams.replacesInput = true;
   }
   return streams;
@@ -44,6 +51,9 @@ function open(
   doubts: Doubt[],
 ): Stream {
   if (!target) return undefined;
+  if (isZshRedirection(stream, operator, target.text)) {
+    analysis.opaque(operator + target.text, 'zsh reads this redirection differently from bash');
+  }
   // A file that is open for reading on another descriptor can be opened again for writing, through /dev/fd.
   const effect = operator === '<' && stream === 0 ? 'read' : 'write';
   const args = expandWord(analysis, target, state);

@@ -56,10 +56,10 @@ function runList(analysis: Analysis, list: readonly Statement[], state: State, i
   });
 }
 
-function run(analysis: Analysis, node: Node, state: State, input: Stream): ShellOutcome {
+function run(analysis: Analysis, node: Node, state: State, input: Stream, followsPipe = false): ShellOutcome {
   switch (node.type) {
     case 'Command':
-      return runCommand(analysis, node, state, input);
+      return runCommand(analysis, node, state, input, followsPipe);
     case 'Pipeline':
       return runPipeline(analysis, node, state, input);
     case 'AndOr':
@@ -71,7 +71,7 @@ function run(analysis: Analysis, node: Node, state: State, input: Stream): Shell
     case 'Subshell':
       return { ...either(state), output: run(analysis, node.body, state, input).output };
     case 'Redirected': {
-      const streams = redirect(analysis, node.redirects, state, input);
+      const streams = redirect(analysis, node.redirects, state, input, followsPipe);
       for (const { why } of streams.doubts) analysis.opaque('a redirection', why);
       const { ok, failed } = run(analysis, node.command, state, streams.input);
       return { ok, failed: merge(failed, state) };
@@ -108,7 +108,13 @@ function run(analysis: Analysis, node: Node, state: State, input: Stream): Shell
   }
 }
 
-function runCommand(analysis: Analysis, node: Command, state: State, piped: Stream, followsPipe = false): ShellOutcome {
+function runCommand(
+  analysis: Analysis,
+  node: Command,
+  state: State,
+  piped: Stream,
+  followsPipe: boolean,
+): ShellOutcome {
   const substitutions = analysis.substitutions;
   const args = (node.name ? [node.name, ...node.args] : node.args).flatMap((word) => expandWord(analysis, word, state));
   const doubts: Doubt[] = [];
@@ -122,7 +128,7 @@ function runCommand(analysis: Analysis, node: Command, state: State, piped: Stre
   }
   // Shells differ on whether a command's redirections see its assignments, and on whether those outlast it.
   const common = merge(state, assigned);
-  const streams = redirect(analysis, node.redirects, common, piped);
+  const streams = redirect(analysis, node.redirects, common, piped, followsPipe);
   for (const doubt of streams.doubts) doubts.push(doubt);
   if (args.length === 0) {
     for (const { why } of doubts)
@@ -147,11 +153,7 @@ function runPipeline(analysis: Analysis, { commands, prefixes }: Pipeline, state
   let outcome: ShellOutcome = { ...either(state), output: input };
   analysis.listings.contained(() => {
     for (const [index, command] of commands.entries()) {
-      outcome = analysis.listings.passingOn(() =>
-        command.type === 'Command'
-          ? runCommand(analysis, command, state, outcome.output, index > 0)
-          : run(analysis, command, state, outcome.output),
-      );
+      outcome = analysis.listings.passingOn(() => run(analysis, command, state, outcome.output, index > 0));
     }
   });
   if (commands.length === 1 && prefixes.every(({ type }) => type === 'Time')) return outcome;

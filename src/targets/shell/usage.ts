@@ -1,7 +1,9 @@
 import { type Doubt, expansion } from './analysis.js';
+import { valuesAsOperands } from './bsd.js';
 import { grammarOf, isHarmless, meaningOf, operandsOf, UNDECLARED } from './grammar.js';
-import { Options, type Reading } from './options.js';
+import { Options } from './options.js';
 import type { Meaning, Program } from './program.js';
+import type { Reading } from './reading.js';
 import { type Arg, literal } from './state.js';
 
 /** A program's arguments, as it would understand them. */
@@ -18,10 +20,6 @@ interface Operand {
   arg: Arg;
   /** An unknown word could still turn out to be a flag. */
   amongFlags: boolean;
-  /** It follows a flag that is not declared, and may be its value. */
-  afterUndeclared: boolean;
-  /** That flag is short for one that takes a value. */
-  isLikelyValue: boolean;
 }
 
 const WORKING_FOLDER: Meaning = { kind: 'directory' };
@@ -43,13 +41,24 @@ export function usageOf(program: Program, args: Arg[], home: string, isPiped = f
       doubts.push({ why: 'a glob stands for more than files' });
   }
   const assumed = options.program.default === '~' ? home : options.program.default;
-  if (assumed && operands.filter(({ isLikelyValue }) => !isLikelyValue).length < kinds.length) {
+  // What looks like an operand may be the value of an undeclared flag.
+  if (assumed && (operands.length < kinds.length || options.hasUndeclared)) {
     const onlyRunsThere = isPiped && options.program.filter && operands.length < kinds.length;
     const meaning = onlyRunsThere ? WORKING_FOLDER : (kinds.at(-1) ?? UNDECLARED);
     readings.push({ meaning, arg: literal(assumed) });
   }
   readOperands(options, operands, kinds);
+  readings.push(...backupsIn(readings));
   return { program: options.program, leading, readings, doubts };
+}
+
+/** `sed -i.md p CLAUDE` writes a file that it does not name. */
+function backupsIn(readings: Reading[]): Reading[] {
+  const suffix = readings.findLast(({ meaning }) => meaning.kind === 'suffix')?.arg.text;
+  if (!suffix) return [];
+  return readings
+    .filter(({ meaning }) => meaning.kind === 'path')
+    .map(({ arg }) => ({ meaning: { kind: 'output' }, arg: { ...arg, text: arg.text + suffix } }));
 }
 
 /** Goes down to the last subcommand. Returns the words that a rule must name to get there. */
@@ -67,7 +76,6 @@ function readSubcommands(options: Options): Arg[] {
     if (words.some(({ glob }) => glob)) options.unknown(arg);
     if (subcommand || options.doubts.length > doubts) named.push(...words);
   }
-  options.pastSubcommands = true;
   return named;
 }
 
@@ -75,17 +83,16 @@ function readRest(options: Options): { operands: Operand[]; firstGlob: number } 
   const operands: Operand[] = [];
   let firstGlob = Number.POSITIVE_INFINITY;
   let amongFlags = true;
-  let afterUndeclared = false;
-  let isLikelyValue = false;
   for (let arg = options.args[options.next++]; arg; arg = options.args[options.next++]) {
     const isEnd: boolean = amongFlags && arg.text === '--' && !arg.unknown && !options.grammar.flags.has('--');
     const isFlag = amongFlags && !isEnd && options.isFlag(arg);
+    const { next } = options;
     if (isFlag) options.readFlag(arg);
+    if (operands.length > 0)
+      options.readings.push(...valuesAsOperands(options, options.args.slice(next, options.next)));
     if (arg.glob || options.args[options.next - 1]?.glob) firstGlob = Math.min(firstGlob, operands.length);
     if (arg.expanded && (isFlag || isEnd)) options.doubts.push(expansion(arg));
-    if (!isFlag && !isEnd) operands.push({ arg, amongFlags, afterUndeclared, isLikelyValue });
-    afterUndeclared = isFlag && !options.grammar.flags.has(arg.text) && /^--[^=]*$|^-.$/.test(arg.text);
-    isLikelyValue = afterUndeclared && options.shortFor(arg.text).some(({ kind }) => kind !== 'switch');
+    if (!isFlag && !isEnd) operands.push({ arg, amongFlags });
     if (isEnd || (!isFlag && options.program.ordered)) amongFlags = false;
   }
   return { operands, firstGlob };
@@ -93,7 +100,7 @@ function readRest(options: Options): { operands: Operand[]; firstGlob: number } 
 
 function readOperands(options: Options, operands: Operand[], kinds: Meaning[]): void {
   const { program, readings } = options;
-  for (const [index, { arg, amongFlags, afterUndeclared }] of operands.entries()) {
+  for (const [index, { arg, amongFlags }] of operands.entries()) {
     const isLast = program.last && index > 0 && index === operands.length - 1;
     let meaning = (isLast ? program.last && meaningOf(program.last) : (kinds[index] ?? kinds.at(-1))) ?? UNDECLARED;
     if (isLast && arg.glob) options.doubts.push({ why: 'its destination is a glob' });
@@ -106,7 +113,7 @@ function readOperands(options: Options, operands: Operand[], kinds: Meaning[]): 
       return;
     }
     if (meaning.kind === 'data' || meaning.kind === 'text') {
-      if (afterUndeclared && program.effect === 'send') readings.push({ meaning: UNDECLARED, arg });
+      if (options.hasUndeclared && program.effect === 'send') readings.push({ meaning: UNDECLARED, arg });
       // An undeclared flag may have taken this operand's place, as in `grep -epattern /etc/passwd`.
       const isShifted = options.hasUndeclared && index === operands.length - 1;
       if (isShifted && index < kinds.length - 1 && kinds.at(-1)?.kind === 'path') meaning = { kind: 'local' };

@@ -1,17 +1,19 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import type { Effect, Target } from '../../schema/target.js';
 import { type Position, targetsOf } from '../extract.js';
 import { kindFromName, kindFromShape } from '../guess.js';
 import { holdsRecipientHeader, recipientHeadersOf } from '../kinds/mail.js';
 import { isFileUrl } from '../kinds/path.js';
 import { trimEnd } from '../kinds/text.js';
+import { hasScheme } from '../kinds/url.js';
 import type { Analysis, Doubt } from './analysis.js';
 import { baseName } from './builtins.js';
 import { operandsOf } from './grammar.js';
 import { awkOnlyFilters, sedOnlyFilters } from './languages.js';
 import { whyMailIsOpaque } from './mail.js';
-import type { Reading } from './options.js';
 import { isFolder, isStream, namesPath, pathsOf } from './paths.js';
-import type { Program } from './program.js';
+import type { Meaning, Program } from './program.js';
+import type { Reading } from './reading.js';
 import type { State, Stream } from './state.js';
 
 /** One run of a program, whose words are being judged. */
@@ -28,6 +30,8 @@ export interface ProgramRun {
 
 // `@file`, `name=@file`, `name=<file` and `name@file`, as curl reads them.
 const UPLOADED_FILE = /^(?:[^=@]*=[@<]|[\w.-]*@)(.*?)(?:;(?:type|filename)=[\w./+-]*)*$/s;
+// A segment such as `CLAUDE.md` or `.husky`, but not `v1.2` or `a..b`. The file need not exist yet.
+const FILE_NAME = /^(?!\s)[^\p{Cc}:]*(?<!\.)\.\p{L}[\p{L}\p{N}\p{M}\p{Cf}_-]*(?:\/|$)/u;
 
 /** The targets of a word whose value is known and that runs nothing. */
 export function targetsOfWord(run: ProgramRun, { meaning, arg: { text }, flag, rest }: Reading): Target[] {
@@ -45,10 +49,13 @@ export function targetsOfWord(run: ProgramRun, { meaning, arg: { text }, flag, r
       return localTargets(run, text, position);
     case 'upload':
       return uploadTargets(run, text, position);
-    case 'download': {
-      const name = baseName(text.replace(/[?#].*/s, '')) || 'index.html';
-      return [...values(run, 'url', text, position), ...files(run, name, { ...position, effect: 'write' })];
-    }
+    case 'url':
+      return urlTargets(run, text, meaning, position);
+    case 'download':
+      return [
+        ...urlTargets(run, text, meaning, position),
+        ...savedNamesOf(text).flatMap((name) => files(run, name, { ...position, effect: 'write' })),
+      ];
     case 'sed':
     case 'awk':
       if (!(kind === 'sed' ? sedOnlyFilters : awkOnlyFilters)(text)) {
@@ -58,6 +65,7 @@ export function targetsOfWord(run: ProgramRun, { meaning, arg: { text }, flag, r
     case 'any':
       return undeclaredTargets(run, text, flag, { ...position, guessed: true });
     case 'switch':
+    case 'suffix':
     case 'directory':
     case 'program':
     case 'command':
@@ -104,12 +112,23 @@ function copiesIn(run: ProgramRun, folder: string, sources: { text: string }[], 
   return sources.flatMap(({ text }) => files(run, `${folder}/${baseName(trimEnd(text, '/'))}`, position));
 }
 
+function urlTargets(run: ProgramRun, text: string, { scheme }: Meaning, position: Position): Target[] {
+  return values(run, 'url', scheme && text && !hasScheme(text) ? `${scheme}://${text}` : text, position);
+}
+
+/** wget decodes the name, and curl does not. */
+function savedNamesOf(url: string): string[] {
+  const name = baseName(url.replace(/[?#].*/s, '')) || 'index.html';
+  return [...new Set([name, percentDecoded(name).replaceAll('/', '%2F')])];
+}
+
 function localTargets(run: ProgramRun, text: string, position: Position): Target[] {
   if (/^(?:[a-z][a-z0-9+.-]*:\/\/|data:)/i.test(text) || isFileUrl(text)) return values(run, 'url', text, position);
   doubtFolder(run, text, position.effect);
-  const [, value = text] = /^(?:@|[\w.-]+[=:])(.*)$/s.exec(text) ?? [];
+  // `@file`, `name=file`, and git's `HEAD:file` and `:0:file`.
+  const [, value = text] = /^(?:@|[\w.-]+=|[^\s:]+:|:(?:\d:)?(?!\/))(.*)$/s.exec(text) ?? [];
   return [...new Set([text, value])]
-    .filter((path) => !isStream(path, 'write') && namesPath(run.analysis, path, run.state))
+    .filter((path) => !isStream(path, 'write') && (FILE_NAME.test(path) || namesPath(run.analysis, path, run.state)))
     .flatMap((path) => files(run, path, position));
 }
 
@@ -117,7 +136,9 @@ function uploadTargets(run: ProgramRun, text: string, position: Position): Targe
   const [, file] = text.length < 8192 ? (UPLOADED_FILE.exec(text) ?? []) : [];
   if (file === undefined && !/^(?:[^=@]*=[@<]|[\w.-]*@)|;\s*headers=/.test(text))
     return values(run, 'text', text, position);
-  if (file === undefined || /[,;"]/.test(file)) run.doubts.push({ why: 'it could send several files' });
+  if (file === undefined || /[,;"]|^\s|\s$/.test(file)) {
+    run.doubts.push({ why: 'it could send other files than it seems to name' });
+  }
   if (file !== '-') return files(run, file ?? '', { ...position, effect: 'send' });
   if (run.input === undefined) run.doubts.push({ why: 'what it sends is known only when it runs' });
   return values(run, 'text', run.input ?? '', position);

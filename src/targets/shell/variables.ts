@@ -1,10 +1,13 @@
 import type { Analysis, Doubt } from './analysis.js';
 import { type Arg, type State, withVariable } from './state.js';
 
-const CHOOSES_PROGRAM = /^(?:PATH|path|EXECIGNORE|BASH_\w+|LD_\w+|DYLD_\w+)$/;
+const CHOOSES_PROGRAM =
+  /^(?:PATH|path|commands|functions|[gs]?aliases|options|ARGV0|EXECIGNORE|BASH_\w+|LD_\w+|DYLD_\w+)$/;
 
 const STEERS_SHELL =
-  /^(?:_|IFS|ENV|BASH\w*|SHELL\w*|PS\d|PROMPT\w*|(?:OLD)?PWD|DIRSTACK|GLOB\w+|S?RANDOM|OPT(?:IND|ARG)|SECONDS|LINENO|EPOCH\w+|HIST\w+|FUNC\w+|PIPESTATUS|GROUPS|E?UID|PPID|POSIXLY_CORRECT|TEXTDOMAIN\w*|ZDOTDIR|\w*NULLCMD|cdpath|fpath)$/;
+  /^(?:_|IFS|ENV|BASH\w*|SHELL\w*|PS\d|PROMPT\w*|(?:OLD)?PWD|DIRSTACK|GLOB\w+|S?RANDOM|OPT(?:IND|ARG)|SECONDS|LINENO|EPOCH\w+|HIST\w+|FUNC\w+|PIPESTATUS|GROUPS|E?UID|PPID|POSIXLY_CORRECT|TEXTDOMAIN\w*|ZDOTDIR|\w*NULLCMD|TMPPREFIX|STTY|cdpath|fpath|module_path|nameddirs|dirstack)$/;
+// zsh evaluates what these are set to as arithmetic, which can run a command.
+const HOLDS_NUMBER = /^(?:COLUMNS|LINES|SHLVL|E?GID|KEYTIMEOUT|LISTMAX|SAVEHIST|ERRNO|TRY_BLOCK_\w+|ZLE_\w+)$/;
 const STEERS_PROGRAMS =
   /^(?:GIT|SSH|SSL|XDG|LESS|MAIL|CURL|WGET|TAR|GZIP|GREP|RIPGREP|MAKE|GNUMAKE|NPM|YARN|PNPM|COREPACK|PIP|UV_|PYTHON|PYTEST|NODE_|PERL|RUBY|GEM_|BUNDLE_|JAVA|JDK|GRADLE|MAVEN|CARGO|RUSTC|RUSTUP|GO[A-Z0-9]|CGO|DOCKER|KUBE|SUDO|ZONEGATE)|(?:PATH|HOME|TMPDIR|PAGER|EDITOR|VISUAL|BROWSER|ASKPASS|OPTS|OPTIONS|FLAGS|CONFIG|_BACKUP_SUFFIX)$|^(?:CC|CXX|CPP|LD|AR|AS|RM)$/;
 const STEERS_IN_ANY_CASE = /^npm_config_|_proxy$/i;
@@ -33,6 +36,7 @@ export function doubtAboutVariable(
   if (CHOOSES_PROGRAM.test(name) || !/^[A-Za-z_]\w*$/.test(name)) analysis.opaque(`${name}=`, why);
   const text = value?.unknown ? undefined : value?.text;
   if (text !== undefined && IDLE_HELPER.test(`${name}=${text}`)) return undefined;
+  if (HOLDS_NUMBER.test(name) && !/^\d+$/.test(text ?? '')) return { why };
   const isPlain = text !== undefined && PLAIN_VALUE.test(text);
   return steers(name) || (exported && !isPlain) ? { why } : undefined;
 }

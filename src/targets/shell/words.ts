@@ -4,6 +4,7 @@ import type { Analysis } from './analysis.js';
 import { type Outputs, runExpansions } from './expansions.js';
 import { escapeGlob, isGlob, matchGlob, unescapeGlob } from './glob.js';
 import type { Arg, State, Stream } from './state.js';
+import { refuseZshExpansion } from './zsh.js';
 
 /** A word before globbing. In its `patterns`, one for each choice of braces, whatever was quoted is escaped. */
 interface Field extends Omit<Arg, 'text' | 'source'> {
@@ -27,7 +28,7 @@ export function expandWord(analysis: Analysis, word: CommandArgument, state: Sta
     const value = expandValue(analysis, word, state);
     return [{ ...value, text: `${word.name}=${value.text}`, source }];
   }
-  if (!word.parts && !/[~*?[$]/.test(source)) return [{ text: word.value, source }];
+  if (!word.parts && !/[~*?[$]|^=/.test(source)) return [{ text: word.value, source }];
   const { patterns, ...marks } = fieldOf(analysis, word, state, false);
   return patterns.flatMap((spelled): Arg[] => {
     const pattern = withHome(analysis, spelled);
@@ -66,6 +67,7 @@ export function expandHereDoc(analysis: Analysis, { body, delimiter, operator }:
     if (field.unknown || field.glob || (stripsTabs && field.expanded)) return undefined;
     text = unescapeGlob(field.patterns.join(''));
   } else if (!delimiter?.quoted) {
+    refuseZshExpansion(analysis, text);
     text = text.replace(/\\(?:\n|([$`\\]))/g, '$1');
   }
   return stripsTabs ? text.replace(/(^|\n)\t+/g, '$1') : text;
@@ -79,7 +81,10 @@ function refuseBrokenExpansion(analysis: Analysis, source: string): void {
 function fieldOf(analysis: Analysis, word: Word, state: State, isWhole: boolean): Field {
   const unquoted = word.parts?.map(({ type, text }) => (type === 'SingleQuoted' ? "''" : text)).join('');
   refuseBrokenExpansion(analysis, unquoted ?? word.text);
-  if (!word.parts) return { patterns: [word.text] };
+  if (!word.parts) {
+    refuseZshExpansion(analysis, word.text);
+    return { patterns: [word.text] };
+  }
   const field: Field = { patterns: [''] };
   const scope = { analysis, state, outputs: runExpansions(analysis, word, state) };
   for (const [index, part] of word.parts.entries()) {
@@ -154,8 +159,8 @@ function choicesIn(braces: string): string[] {
   return /^\{[^{}$`'"\\<>()]*\}$/.test(braces) && braces.includes(',') ? braces.slice(1, -1).split(',') : [];
 }
 
-/** Nothing for `~name`, `~+` and the like. */
+/** Nothing for `~name`, `~+` and the like, nor for `=name`, which zsh replaces with the path of that program. */
 function withHome({ context }: Analysis, pattern: string): string | undefined {
-  if (!pattern.startsWith('~')) return pattern;
+  if (!/^~|^=[^=]/.test(pattern)) return pattern;
   return /^~(?:\/|$)/.test(pattern) ? escapeGlob(context.place.files.home) + pattern.slice(1) : undefined;
 }
