@@ -196,7 +196,7 @@ programs:
       -A -B -C -m -M -d -j -E -g -t -T -r: data
       --after-context --before-context --context --max-count --max-columns --max-depth --max-filesize: data
       --glob --iglob --type --type-not --type-add --replace --color --colors --sort --sortr --encoding: data
-      --threads --engine --maxdepth --type-clear --pre-glob --dfa-size-limit --regex-size-limit --generate: data
+      --threads --engine= --maxdepth --type-clear --pre-glob --dfa-size-limit --regex-size-limit --generate: data
       --context-separator --field-context-separator --field-match-separator --path-separator --hyperlink-format: data
       --ignore-file: input
       -L --follow: *searches-links

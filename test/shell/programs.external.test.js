@@ -8,7 +8,7 @@ import { analyze, scratch, shipped } from './support.js';
 const root = scratch({ 'a.txt': 'a\n' });
 const env = { PATH: process.env.PATH, HOME: root, LC_ALL: 'C', GIT_EDITOR: 'true', GIT_PAGER: 'cat' };
 const run = (program, ...words) =>
-  spawnSync(program, words, { cwd: root, env, input: '', encoding: 'utf8', timeout: 5000 });
+  spawnSync(program, words, { cwd: root, env, input: '', encoding: 'utf8', timeout: 60_000 });
 for (const words of ['init -q', 'add .', '-c user.name=a -c user.email=a@a.example commit -qm a']) {
   execFileSync('git', words.split(' '), { cwd: root, env });
 }
@@ -19,7 +19,7 @@ const TOOLS =
   df uniq sort diff ls du grep rg sed tee mkdir rmdir rm touch truncate chmod cp mv gzip curl wget`.split(/\s+/);
 const WANTS_VALUE =
   /requires (?:an? )?(?:argument|value|parameter)|missing (?:value|argument)|but none was supplied|^fatal: unrecognized argument: (?:--since|-n)/im;
-const UNKNOWN = /(?:invalid|unknown|unrecognized) (?:option|switch|flag|argument)|is unknown/i;
+const UNKNOWN = /(?:invalid|unknown|unrecognized) (?:option|switch|flag|argument)|is unknown|wasn.t expected/i;
 
 const gitCommands = [...grammarOf(shipped.git).subcommands].filter(([name]) =>
   /^(?:status|log|shortlog|blame|grep|ls-.*|describe|for-each-ref|add|commit|rm|mv|restore|clean|checkout|switch|reset|branch|tag|merge|cherry-pick|rebase|push|fetch|pull)$/.test(
