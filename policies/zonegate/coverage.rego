@@ -174,6 +174,8 @@ refusals(target) := [["deny", "invalid_value"]] if {
 	is_string(target.members)
 } else := [["ask", "needs_approval"]] if {
 	target.always_asks
+} else := [["ask", "not_granted"]] if {
+	target.confined
 } else := [["ask", "forbidden"]] if {
 	target.forbidden
 } else := label_refusals(target, grants) if {

@@ -185,5 +185,5 @@ test('a read-only rule names its file only for reading', async () => {
 });
 
 test('the user is told that a test runner runs the code of the project', () => {
-  expect(describeWorkspaceGrant('/w')).toMatch(/\/w.*test runner runs the project's code/s);
+  expect(describeWorkspaceGrant('/w', { unconfined: true })).toMatch(/\/w.*run the project's code/s);
 });
