@@ -57,7 +57,7 @@ programs:
           -<n> -p -u -s -w -b -z -r -R -m -c -g -i -E -F -P -W -a --patch --no-patch --raw --stat --numstat --shortstat --dirstat
           --summary --compact-summary --name-only --name-status --check --quiet --exit-code --cached --staged --merge-base
           --oneline --graph --decorate --no-decorate --color --no-color --color-words --color-moved --word-diff --abbrev
-          --abbrev-commit --no-abbrev-commit --no-commit-id --all --branches --tags --remotes --not --reverse --follow --merges
+          --abbrev-commit --no-abbrev --no-abbrev-commit --no-commit-id --all --branches --tags --remotes --not --reverse --follow --merges
           --no-merges --first-parent --ancestry-path --full-history --simplify-by-decoration --topo-order --date-order
           --left-right --left-only --right-only --cherry --cherry-pick --cherry-mark --boundary --count --parents --objects
           --no-walk --walk-reflogs --source --root --cc --all-match --invert-grep --regexp-ignore-case --extended-regexp
@@ -66,7 +66,7 @@ programs:
           --function-context --minimal --patience --histogram --binary --text --full-index --no-prefix --no-ext-diff
           --no-textconv --relative --relative-date --no-notes --unified --show-signature --stat-width=
         flags:
-          -n -L -I --max-count --skip --author --committer --since --until --after --before --date --diff-filter: data
+          -n -L -I --max-count --skip --grep-reflog --author --committer --since --until --after --before --date --diff-filter: data
           -S -G --grep: &pattern { kind: data, dashed: true }
           --format= --pretty -U -M -C -B: *optional
           -O: input

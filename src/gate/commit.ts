@@ -75,7 +75,7 @@ function answerOf({ decided, entry: { id, fields } }: Recorded): Answer {
   const answer: Answer = { id, call, allow: decision === 'allow' || !enforced, decision, enforced, policy, reasons };
   if (!decided.call.request.confine) return answer;
   const { targets } = decided.input;
-  return targets.some(({ confined }) => confined)
+  return targets.some(({ kind, confined }) => kind === 'command' && confined)
     ? { ...answer, confined: true, hosts: hostsAmong(targets) }
     : { ...answer, confined: false };
 }
@@ -115,7 +115,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     return extended(withoutSecrets(target), { source, rows: naming?.rows, authors: relayedBy, unseenSource: unseen });
   });
   const reasons = reasonsFor(id, input.call, targets, verdict, {
-    pack: input.grants.length === 0 ? decided.call.pack : undefined,
+    pack: input.grants.length === 0 ? decided.call.pack?.name : undefined,
     expiredFor: decided.expiredFor,
   });
   const altered = hasSecrets || body.includes('… [');
@@ -127,6 +127,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     call,
     role,
     tool,
+    pack: input.call.pack,
     effect,
     delegates,
     requested,

@@ -31,6 +31,12 @@ export interface DecidedBatch {
   newTools: NewTools;
 }
 
+/** Its working folder must still be a granted one, or the model could leave the sandbox by choosing another. */
+function toRunOutside(call: Call): Call {
+  const folder = call.confinedTargets?.at(-1);
+  return folder ? { ...call, targets: [...call.targets, folder] } : call;
+}
+
 /** Decides the calls in order, each seeing what those before it spent. It changes nothing. */
 export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Evaluate): DecidedBatch {
   const { now, head, grantCache } = facts;
@@ -61,7 +67,9 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       call.confinedTargets && prepareInput({ ...call, targets: call.confinedTargets }, facts, useState, context);
     // An approval would hide what the sandbox cannot do.
     const fitsSandbox = confined && !outgrowsSandbox(confined.input, evaluate({ ...confined.input, approvals: [] }));
-    const { input, found, expiredFor } = fitsSandbox ? confined : prepareInput(call, facts, useState, context);
+    const { input, found, expiredFor } = fitsSandbox
+      ? confined
+      : prepareInput(toRunOutside(call), facts, useState, context);
     const verdict = evaluate(input);
 
     const isAllowed = verdict.outcome === 'allow';

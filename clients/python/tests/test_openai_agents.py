@@ -4,7 +4,7 @@ import datetime
 import time
 
 import pytest
-from agents import Agent, Runner, RunState, WebSearchTool, function_tool
+from agents import Agent, RunHooks, Runner, RunState, WebSearchTool, function_tool
 from relay import AWAY
 from scripted import OpenAIModel, call
 
@@ -135,12 +135,25 @@ def test_a_tools_own_approval_stays_and_lifts_no_denial(session, send_email, peo
     assert sent == [people.ann]
 
 
+def test_a_denied_call_that_skipped_its_own_prompt_stays_denied(session, send_email, people, sent, monkeypatch):
+    class Meanwhile(RunHooks):
+        async def on_tool_start(self, *_):
+            await session.aio.user_message(f"Mail {people.eve}")
+
+    monkeypatch.setattr("zonegate.openai_agents.FRESH_SECONDS", 0)
+    send_email.needs_approval = True
+    session.content("mail:17", people.eve)
+    result = run(agent_of(session, [send_email], [call("send_email", to=people.eve)]), hooks=Meanwhile())
+    assert (result.interruptions, sent) == ([], [])
+
+
 def test_the_sessions_own_prompt_comes_first(open_session, send_email, people, sent):
     run(agent_of(open_session(ask=lambda _: True), [send_email], [call("send_email", to=people.bob)]))
     assert sent == [people.bob]
 
 
-def test_a_sub_agent_can_pause_and_its_prompt_names_nobody(session, send_email, people, sent, relay):
+def test_a_sub_agent_can_pause_and_its_prompt_names_nobody(session, send_email, people, sent, relay, sidecar):
+    sidecar.cli("grant", "--tool", "lookup", "--email", "*", "--from", "any", "--session", session.name)
     turns = [call("send_email", to=people.ann)], [call("send_email", to=people.eve)]
     helper = agent_of(session.child(f"{session.name}/helper"), [send_email], *turns, name="Helper")
     agent = agent_of(
@@ -151,6 +164,14 @@ def test_a_sub_agent_can_pause_and_its_prompt_names_nobody(session, send_email, 
     assert approve(agent, paused).final_output == "done"
     assert sent == [people.ann, people.eve]
     assert len(relay.events("user_message")) == 1
+
+
+def test_a_sub_agent_that_pauses_spends_one_use(session, send_email, people, sent, sidecar):
+    sidecar.cli("grant", "--tool", "consult", "--uses", "1", "--session", session.name)
+    helper = agent_of(session, [send_email], [call("send_email", to=people.bob)], name="Helper")
+    agent = agent_of(session, [helper.as_tool("consult", "Asks")], [call("consult", input="Go")])
+    assert approve(agent, run(agent)).final_output == "done"
+    assert sent == [people.bob]
 
 
 def test_a_handoff_names_nobody(session, send_email, people, sent):
