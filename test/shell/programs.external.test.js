@@ -55,17 +55,11 @@ const CODE = "'path[$(touch ran)]'";
 test
   .skipIf(run('zsh', '--version').error)
   .each([
-    ...[
-      'printf %d',
-      "printf '%s %.2f' a",
-      "printf '%*s'",
-      "printf '%2$d %1$s' a",
-      'exit',
-      'test -t',
-      'read -t',
-      'read -n',
-    ].map((start) => `${start} ${CODE}`),
+    ...['printf %d', "printf '%s %.2f' a", "printf '%*s'", "printf '%2$d %1$s' a", 'exit', 'test -t', 'read -n'].map(
+      (start) => `${start} ${CODE}`,
+    ),
     `for i in 1; do break ${CODE}; done`,
+    `read -t 0+${CODE}`,
     `[[ -t ${CODE} ]]`,
     `COLUMNS=${CODE}`,
     `x=${CODE}; echo $path[x]`,
