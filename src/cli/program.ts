@@ -23,6 +23,7 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['backup', 'restore', 'store'], () => import('./commands/store.js')],
   [['setup'], () => import('./commands/setup.js')],
   [['doctor'], () => import('./commands/doctor.js')],
+  [['exec'], () => import('./commands/exec.js')],
   [['mcp'], () => import('./commands/mcp.js')],
   [['hook'], () => import('./commands/hook.js')],
   [['tools'], () => import('./commands/tools.js')],

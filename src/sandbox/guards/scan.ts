@@ -1,0 +1,77 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { entryAt } from '../paths.js';
+import type { GuardedNames } from './names.js';
+
+/** What matters to the sandbox in some writable folders. */
+export interface Findings {
+  /** Guarded files, folders and symlinks, and folders that cannot be looked into. */
+  guarded: string[];
+  /** Folders such as `.claude`, in which guarded files belong. */
+  holders: string[];
+  sockets: string[];
+}
+
+interface Listing extends Findings {
+  changedAt: number;
+  folders: string[];
+}
+
+// Packages bring files with guarded names, and no host looks for its own among them. Git's objects are only many.
+const UNSEARCHED = /\/(?:node_modules|site-packages|\.git\/(?:objects|refs|logs))$/;
+// A folder can change twice within one step of its file system's clock.
+const CLOCK_STEP = 2000;
+
+/** Searches folders for guarded names. It lists again only those that have changed. */
+export class GuardScanner {
+  #listings = new Map<string, Listing>();
+
+  constructor(private readonly names: GuardedNames) {}
+
+  scan(roots: string[]): Findings {
+    const findings: Findings = { guarded: [], holders: [], sockets: [] };
+    const listings = new Map<string, Listing>();
+    const pending = [...roots];
+    for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
+      const stats = entryAt(folder);
+      if (!stats?.isDirectory()) continue;
+      const earlier = this.#listings.get(folder);
+      const listing = earlier?.changedAt === stats.ctimeMs ? earlier : this.#list(folder, stats.ctimeMs, stats.mode);
+      if (Date.now() - stats.ctimeMs > CLOCK_STEP) listings.set(folder, listing);
+      for (const path of listing.folders) pending.push(path);
+      findings.guarded.push(...listing.guarded);
+      findings.holders.push(...listing.holders);
+      findings.sockets.push(...listing.sockets);
+    }
+    this.#listings = listings;
+    return findings;
+  }
+
+  #list(folder: string, changedAt: number, mode: number): Listing {
+    const listing: Listing = { changedAt, folders: [], guarded: [], holders: [], sockets: [] };
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      // Otherwise a command could hide a file from the search with chmod.
+      return (error as NodeJS.ErrnoException).code === 'EACCES' ? { ...listing, guarded: [folder] } : listing;
+    }
+    if ((mode & 0o100) === 0) return { ...listing, guarded: [folder] };
+    for (const entry of entries) {
+      const path = `${folder === '/' ? '' : folder}/${entry.name}`;
+      if (this.#isGuarded(path, entry)) listing.guarded.push(path);
+      else if (entry.isSocket()) listing.sockets.push(path);
+      else if (entry.isDirectory() && !UNSEARCHED.test(path)) {
+        listing.folders.push(path);
+        if (this.names.isHolder(path)) listing.holders.push(path);
+      }
+    }
+    return listing;
+  }
+
+  #isGuarded(path: string, entry: Dirent): boolean {
+    if (this.names.isGuarded(path)) return true;
+    // As a file, `.git` says where the repository is.
+    return entry.isSymbolicLink() ? this.names.isGuardedAsLink(path) : entry.isFile() && basename(path) === '.git';
+  }
+}

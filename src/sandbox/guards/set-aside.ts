@@ -1,0 +1,37 @@
+import { chmodSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { inFolder } from '../linux/descriptors.js';
+import { entryAt } from '../paths.js';
+
+/** Renames a file to what no host loads, and gives that name. It is kept, since the user may have written it. */
+export function setAside(path: string): string {
+  return changing(dirname(path), (folder) => {
+    const name = basename(path);
+    let aside = `${name}.set-aside`;
+    for (let count = 2; entryAt(join(folder, aside)); count += 1) aside = `${name}.set-aside-${count}`;
+    renameSync(join(folder, name), join(folder, aside));
+    return aside;
+  });
+}
+
+export function restoreLink(path: string, target: string): void {
+  changing(dirname(path), (folder) => symlinkSync(target, join(folder, basename(path))));
+}
+
+/** Lets the owner list a folder again, so that it can be searched. Gives false if it is somebody else's. */
+export function unlock(folder: string): boolean {
+  return inFolder(folder, (held) => {
+    const { uid, mode } = statSync(held);
+    if (uid === process.getuid?.()) chmodSync(held, mode | 0o500);
+    return uid === process.getuid?.();
+  });
+}
+
+/** A command may have taken the write permission off the folder. */
+function changing<Result>(folder: string, change: (heldFolder: string) => Result): Result {
+  return inFolder(folder, (held) => {
+    const { mode } = statSync(held);
+    if ((mode & 0o300) !== 0o300) chmodSync(held, mode | 0o300);
+    return change(held);
+  });
+}

@@ -1,0 +1,79 @@
+import type { Backend, Confinement } from '../backend.js';
+import { proxyVariables } from '../environment.js';
+import { GuardWatch } from '../guards/watch.js';
+import type { Launch } from '../messages.js';
+import { findProgram } from '../programs.js';
+import type { MayConnect, RunningProxy } from '../proxy.js';
+import { DESCRIPTOR } from './descriptors.js';
+import { hostSocketFiles } from './host-sockets.js';
+import { LoopbackMirror } from './loopback.js';
+import { mountOptions } from './mounts.js';
+import { SessionNamespaces } from './namespaces.js';
+
+interface Parts {
+  proxy: RunningProxy;
+  mayConnect: MayConnect;
+  notify(text: string): void;
+}
+
+// Each command has a user namespace of its own, so it cannot trace another, or reach that one's files through /proc.
+const COMMAND_OPTIONS = [
+  ...['--unshare-user', '--cap-drop', 'ALL', '--new-session'],
+  ...['--json-status-fd', String(DESCRIPTOR.status), '--seccomp', String(DESCRIPTOR.filter)],
+];
+
+/** Commands on Linux. Each gets its own view of the files, inside namespaces that last for the session. */
+export class LinuxBackend implements Backend {
+  readonly #guards: GuardWatch;
+  #shared: { namespaces: SessionNamespaces; loopback: LoopbackMirror } | undefined;
+
+  constructor(private readonly parts: Parts) {
+    this.#guards = new GuardWatch(parts.notify, (why) => this.endJobs(why));
+  }
+
+  async launchOf(confinement: Confinement): Promise<Launch> {
+    const { line, cwd, shell, plan, reach } = confinement;
+    const protection = await this.#guards.protect(plan, reach);
+    const { namespaces, loopback } = await this.#open();
+    await loopback.update();
+
+    const { options, sources } = mountOptions(confinement, protection, [...protection.sockets, ...hostSocketFiles()]);
+    const env = { ...confinement.env, ...proxyVariables(this.parts.proxy.url), TMPDIR: '/tmp' };
+    const variables = Object.entries(env).flatMap(([name, value = '']) => ['--setenv', name, value]);
+    const { program, args } = namespaces.entering('net', 'pid', 'ipc', 'mount');
+    return {
+      program,
+      args: [...args, findProgram('bwrap') ?? 'bwrap', '--args', String(DESCRIPTOR.options), '--', shell, '-c', line],
+      // These programs run outside, and a variable such as LD_LIBRARY_PATH may lead into the project.
+      env: {},
+      bubblewrap: { options: [...COMMAND_OPTIONS, ...options, ...variables, '--chdir', cwd], sources },
+    };
+  }
+
+  signal(pid: number, signal: NodeJS.Signals): void {
+    this.#shared?.namespaces.signal(pid, signal);
+  }
+
+  async settle(hasCommands: boolean): Promise<boolean> {
+    // Asked first, since a job may write a file and then end.
+    const hasJobs = this.#shared?.namespaces.hasJobs() ?? false;
+    await this.#guards.sweep();
+    if (!hasJobs && !hasCommands) this.#guards.rest();
+    return hasJobs;
+  }
+
+  async endJobs(why: string): Promise<void> {
+    const namespaces = this.#shared?.namespaces;
+    if (namespaces?.hasJobs()) this.parts.notify(`Ended this session's running commands, because ${why}.`);
+    await namespaces?.close();
+  }
+
+  async #open(): Promise<{ namespaces: SessionNamespaces; loopback: LoopbackMirror }> {
+    if (this.#shared?.namespaces.isOpen) return this.#shared;
+    const namespaces = await SessionNamespaces.open();
+    const loopback = new LoopbackMirror(namespaces, this.parts.proxy.port, this.parts.mayConnect);
+    void namespaces.ended.then(() => loopback.close());
+    this.#shared = { namespaces, loopback };
+    return this.#shared;
+  }
+}

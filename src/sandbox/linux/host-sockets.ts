@@ -1,0 +1,32 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { entryAt, realPathOf } from '../paths.js';
+
+const LISTENING = '0A';
+// As /proc/net spells 127.0.0.1, ::1, and the addresses that stand for all.
+const DIALLED_AS: Record<string, string> = {
+  '0100007F': '127.0.0.1',
+  '00000000': '127.0.0.1',
+  '00000000000000000000000000000000': '127.0.0.1',
+  '00000000000000000000000001000000': '::1',
+};
+
+/** The ports that are open on the host's loopback, each with the address at which it answers. */
+export function hostPorts(): Map<number, string> {
+  const ports = new Map<number, string>();
+  for (const table of ['/proc/net/tcp6', '/proc/net/tcp'].filter(existsSync)) {
+    for (const row of readFileSync(table, 'utf8').split('\n')) {
+      const [, local = '', , state] = row.trim().split(/\s+/);
+      const [address = '', port = ''] = local.split(':');
+      const dialled = DIALLED_AS[address];
+      if (state === LISTENING && dialled) ports.set(Number.parseInt(port, 16), dialled);
+    }
+  }
+  return ports;
+}
+
+/** The files of the unix sockets that programs outside the sandbox have open. A read-only mount does not close them. */
+export function hostSocketFiles(): string[] {
+  const named = readFileSync('/proc/net/unix', 'utf8').matchAll(/^(?:\S+ +){7}(\/.*)$/gm);
+  const paths = new Set([...named].map(([, path = '']) => path));
+  return [...paths].flatMap((path) => realPathOf(path) ?? []).filter((path) => entryAt(path)?.isSocket());
+}

@@ -1,0 +1,112 @@
+import { unlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Confinement } from '../backend.js';
+import type { Protection } from '../guards/protection.js';
+import { entryAt, foldersBetween, isWithin, isWithinAny } from '../paths.js';
+import { DESCRIPTOR, inFolder } from './descriptors.js';
+
+type Mount = { kind: 'read' | 'write'; source: string } | { kind: 'empty' | 'hidden' | 'dev' | 'proc' };
+
+/** Bubblewrap's options for a command's files, and the paths that must be open on their descriptors. */
+export function mountOptions(
+  confinement: Confinement,
+  protection: Protection,
+  sockets: string[],
+): { options: string[]; sources: string[] } {
+  const mounts = mountsOf(confinement, protection, sockets);
+  const options: string[] = [];
+  const sources: string[] = [];
+  const sealed = mounts.has('/') ? [] : ['/'];
+  const bind = (option: string, source: string, path: string): void => {
+    options.push(option, String(DESCRIPTOR.firstSource + sources.length), path);
+    sources.push(source);
+  };
+
+  const paths = [...mounts.keys()].sort();
+  for (const path of paths) {
+    const mount = mounts.get(path) as Mount;
+    if (isWithin(path, '/tmp') && !paths.some((other) => other !== '/tmp' && isBelow(path, other)))
+      clearLinksTo(path, confinement.scratch);
+    if ('source' in mount) {
+      // A folder that something is mounted on cannot be renamed, even once that mount is covered. Left on top, such
+      // mounts would make it fail to move a file between folders.
+      const pinned = mount.kind === 'write' && mount.source === path ? foldersToPin(path, mounts) : [];
+      if (pinned.length > 0) for (const folder of [path, ...pinned]) bind('--ro-bind-fd', folder, folder);
+      bind(mount.kind === 'write' ? '--bind-fd' : '--ro-bind-fd', mount.source, path);
+    } else if (mount.kind === 'dev') options.push('--dev', path);
+    // Root can change the kernel's settings there with no capability.
+    else if (mount.kind === 'proc') options.push(process.getuid?.() === 0 ? '--ro-bind' : '--bind', path, path);
+    else if (mount.kind === 'empty') options.push('--tmpfs', path);
+    else if (entryAt(path)?.isDirectory()) {
+      options.push('--tmpfs', path);
+      sealed.push(path);
+    } else options.push('--ro-bind', '/dev/null', path);
+  }
+  return { options: [...options, ...sealed.flatMap((path) => ['--remount-ro', path])], sources };
+}
+
+function isBelow(path: string, folder: string): boolean {
+  return path !== folder && folder !== '/' && isWithin(path, folder);
+}
+
+/** What is at each path. Anything else is absent. */
+function mountsOf(
+  { reach, scratch, cache, settings }: Confinement,
+  { readOnly, reopened }: Protection,
+  sockets: string[],
+): Map<string, Mount> {
+  const mounts = new Map<string, Mount>();
+  const above = (path: string): Mount | undefined =>
+    mounts.get(path) ?? (path === '/' ? undefined : above(dirname(path)));
+  const isShown = (path: string): boolean => {
+    const mount = above(path);
+    return mount !== undefined && 'source' in mount && mount.source !== scratch;
+  };
+  const show = (kind: 'read' | 'write', path: string, source = path): void => void mounts.set(path, { kind, source });
+
+  // Programs expect to write their logs and settings in the home. What they write there is dropped.
+  const granted = [...reach.write, ...reach.read.keys()];
+  if (reach.home !== '/' && !isWithinAny(reach.home, reach.write) && !granted.includes(reach.home))
+    mounts.set(reach.home, { kind: 'empty' });
+  mounts.set('/dev', { kind: 'dev' }).set('/proc', { kind: 'proc' });
+  mounts.set('/run', { kind: 'empty' }).set('/var/tmp', { kind: 'empty' });
+  show('write', '/tmp', scratch);
+  for (const [path, source] of [...reach.read].sort(([one], [other]) => one.length - other.length)) {
+    // A symlink that is shown already needs only what it leads to.
+    if (!isShown(path) && path !== source) show('read', path, source);
+    else if (!isShown(source)) show('read', source);
+  }
+  for (const path of reach.write) show('write', path);
+  for (const path of readOnly) show('read', path);
+  for (const path of reopened) show('write', path);
+
+  for (const secret of [...reach.hidden, ...sockets].filter(entryAt)) {
+    const aliases = [...reach.read].flatMap(([path, source]) =>
+      path !== source && mounts.has(path) && isWithin(secret, source) ? [path + secret.slice(source.length)] : [],
+    );
+    for (const path of [secret, ...aliases].filter(isShown)) {
+      for (const other of mounts.keys()) if (isWithin(other, path)) mounts.delete(other);
+      mounts.set(path, { kind: 'hidden' });
+    }
+  }
+  show('write', cache);
+  show('read', settings);
+  return mounts;
+}
+
+/** The folders between a writable one and the mounts on it. Renaming one would carry a guarded file out of its place. */
+function foldersToPin(writable: string, mounts: Map<string, Mount>): string[] {
+  const routes = [...mounts.keys()]
+    .filter((path) => path !== writable && isWithin(path, writable))
+    .map((path) => foldersBetween(writable, path))
+    .filter((folders) => !folders.some((folder) => mounts.has(folder)));
+  return [...new Set(routes.flat())].sort();
+}
+
+/** Bubblewrap makes the way to a mount below /tmp in the scratch folder, and must not follow a link left there. */
+function clearLinksTo(path: string, scratch: string): void {
+  if (path === '/tmp') return;
+  const place = join(scratch, path.slice('/tmp'.length));
+  const link = [...foldersBetween(scratch, place), place].find((step) => entryAt(step)?.isSymbolicLink());
+  if (link) inFolder(dirname(link), (folder) => unlinkSync(join(folder, basename(link))));
+}

@@ -1,0 +1,40 @@
+import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+
+/** Whether `path` is `folder`, or lies below it. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
+}
+
+export function isWithinAny(path: string, folders: string[]): boolean {
+  return folders.some((folder) => isWithin(path, folder));
+}
+
+/** The paths that lie within no other. */
+export function outermost(paths: string[]): string[] {
+  const unique = [...new Set(paths)];
+  return unique.filter((path) => !unique.some((other) => other !== path && isWithin(path, other)));
+}
+
+/** The folders strictly between `folder` and `path`, from the top down. */
+export function foldersBetween(folder: string, path: string): string[] {
+  const parent = dirname(path);
+  return parent === folder || parent === path ? [] : [...foldersBetween(folder, parent), parent];
+}
+
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What is at `path`, without following a last symlink. Gives nothing if that cannot be learnt. */
+export function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,65 @@
+import { closeSync, openSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import type { SandboxPlan } from '../schema/sandbox.js';
+import { cachesIn } from './folders.js';
+import type { CommandRequest } from './messages.js';
+import { entryAt, foldersBetween, isWithin, isWithinAny, outermost, realPathOf } from './paths.js';
+
+/** What one command can touch: the plan, its host's files and its toolchains, as they are on the disk now. */
+export interface Reach {
+  home: string;
+  write: string[];
+  /** The real path of each readable place, by the path at which the command looks for it. */
+  read: Map<string, string>;
+  hidden: string[];
+}
+
+// The sandbox has its own of these.
+const REPLACED = ['/dev', '/proc'];
+// Their permissions would not stop a command of root's.
+const SYSTEM_SECRETS = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/gshadow-', '/etc/ssh', '/etc/ssl/private'];
+const PACKAGE_DATABASES = ['/var/lib/dpkg', '/var/lib/rpm', '/run/current-system'];
+const INSTALLATION_FOLDERS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'opt', 'Cellar'];
+
+export function reachOf(plan: SandboxPlan, request: CommandRequest, sessions: string): Reach {
+  const home = realPathOf(plan.home) ?? plan.home;
+  const hidden = [...plan.private, ...SYSTEM_SECRETS, sessions, cachesIn(home)].map((path) => realPathOf(path) ?? path);
+  const writable = [...plan.write, ...request.alsoWrite];
+  const located = (path: string): [string, string][] => {
+    const real = realPathOf(path);
+    if (!real || real === '/tmp' || isWithinAny(real, [...hidden, ...REPLACED])) return [];
+    return real !== path && crossesPlantableLink(path, writable) ? [] : [[path, real]];
+  };
+
+  for (const file of request.alsoWrite) createIfMissing(file);
+  const write = outermost(writable.flatMap(located).map(([, real]) => real));
+  const readable = [
+    ...plan.read,
+    ...request.alsoRead,
+    ...PACKAGE_DATABASES,
+    ...installationsOn(request.env, home),
+    dirname(process.execPath),
+  ];
+  const read = new Map([...readable, ...writable].flatMap(located).filter(([path]) => !isWithinAny(path, write)));
+  return { home, write, read, hidden };
+}
+
+/** A symlink that a command could have made must not decide what the next one reaches. */
+function crossesPlantableLink(path: string, writable: string[]): boolean {
+  return [...foldersBetween('/', path), path].some(
+    (step) => entryAt(step)?.isSymbolicLink() && isWithinAny(realPathOf(dirname(step)) ?? step, writable),
+  );
+}
+
+/** Only a file that exists can be opened to the command. */
+function createIfMissing(file: string): void {
+  if (!entryAt(file) && entryAt(dirname(file))) closeSync(openSync(file, 'wx', 0o600));
+}
+
+/** The toolchains on the PATH, wherever they are installed. Those in the home are the plan's to name. */
+function installationsOn({ PATH = '' }: NodeJS.ProcessEnv, home: string): string[] {
+  return PATH.split(delimiter)
+    .filter((folder) => isAbsolute(folder) && basename(folder) === 'bin')
+    .flatMap((folder) => INSTALLATION_FOLDERS.map((name) => join(dirname(folder), name)))
+    .filter((folder) => !isWithin(realPathOf(folder) ?? folder, home));
+}
