@@ -50,6 +50,9 @@ export function cacheVariables(cache: string, home: string, env: NodeJS.ProcessE
   return { XDG_CACHE_HOME: cache, ...Object.fromEntries([...moved, ...kept]) };
 }
 
+// These checks would be refused, and the user told, on lines that install nothing.
+export const NO_UPDATE_CHECKS = { npm_config_update_notifier: 'false', PIP_DISABLE_PIP_VERSION_CHECK: '1' };
+
 export function proxyVariables(url: string): NodeJS.ProcessEnv {
   const loopback = 'localhost,127.0.0.1,::1,0.0.0.0';
   const variables = Object.entries({ HTTP_PROXY: url, HTTPS_PROXY: url, ALL_PROXY: url, NO_PROXY: loopback });

@@ -21,7 +21,7 @@ export function seatbeltRules({ plan, reach, scratch, cache, settings }: Confine
   // A denial also wins over what is allowed below it, unless it is only a denial of reading.
   const unwritable = reach.hidden.filter((path) => ![dirname(dirname(scratch)), dirname(cache)].includes(path));
   return {
-    denyRead: [reach.home, ...OTHER_PLACES, ...reach.hidden],
+    denyRead: [reach.home, plan.home, ...OTHER_PLACES, ...reach.hidden],
     allowRead: [...reach.read.values(), ...allowWrite, settings],
     allowWrite,
     denyWrite: [

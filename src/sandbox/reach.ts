@@ -22,7 +22,8 @@ const PACKAGE_DATABASES = ['/var/lib/dpkg', '/var/lib/rpm', '/run/current-system
 const INSTALLATION_FOLDERS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'opt', 'Cellar'];
 
 export function reachOf(plan: SandboxPlan, request: CommandRequest, sessions: string): Reach {
-  const home = realPathOf(plan.home) ?? plan.home;
+  // The sidecar may run as another user.
+  const home = realPathOf(request.env.HOME || plan.home) ?? plan.home;
   const hidden = [...plan.private, ...SYSTEM_SECRETS, sessions, cachesIn(home)].map((path) => realPathOf(path) ?? path);
   const writable = [...plan.write, ...request.alsoWrite];
   const located = (path: string): [string, string][] => {

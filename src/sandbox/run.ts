@@ -9,8 +9,9 @@ import { reachManager } from './manager-client.js';
 import { type Launch, onMessage, send, type ToLauncher } from './messages.js';
 import { NOT_RUN, notice } from './notice.js';
 import { findProgram, trustedPath } from './programs.js';
+import { whyNoSandbox } from './why-no-sandbox.js';
 
-export { whyNoSandbox } from './why-no-sandbox.js';
+export { whyNoSandbox };
 
 export interface Command {
   line: string;
@@ -108,6 +109,6 @@ async function run(launch: Launch, cwd: string, manager: Socket): Promise<number
   }
   const { child, hasRun } = startBubblewrap(launch, bubblewrap, onStart);
   const status = await statusOf(child, forward);
-  if (status < 128 && !(await hasRun)) throw new Error('Bubblewrap says why above');
+  if (status < 128 && !(await hasRun)) throw new Error((await whyNoSandbox()) ?? 'Bubblewrap says why above');
   return status;
 }

@@ -5,7 +5,7 @@ import { type SandboxPlan, sandboxPlanSchema } from '../schema/sandbox.js';
 import { sha256 } from '../util/digest.js';
 import type { Backend } from './backend.js';
 import { whyNotConnect } from './connections.js';
-import { cacheVariables, withoutCredentials } from './environment.js';
+import { cacheVariables, NO_UPDATE_CHECKS, withoutCredentials } from './environment.js';
 import { cachesIn, scratchIn } from './folders.js';
 import { LinuxBackend } from './linux/backend.js';
 import { MacBackend } from './macos.js';
@@ -59,7 +59,7 @@ export class SandboxSession {
       return this.#backend.launchOf({
         ...request,
         cwd,
-        env: { ...env, ...settings.env },
+        env: { ...NO_UPDATE_CHECKS, ...env, ...settings.env },
         plan,
         reach,
         cache,

@@ -1,11 +1,5 @@
 import type { SandboxPlan } from '../../schema/sandbox.js';
 
-// Git takes its settings and hooks from these too.
-const GIT_REDIRECTS = ['.git/commondir', '.git/config.worktree'];
-// The folders in which git keeps a submodule's or a worktree's part of a repository.
-const INNER_REPOSITORY =
-  /\/\.git\/(?:modules\/(?:(?!(?:refs|logs)\/)[^/]+\/)+|worktrees\/[^/]+\/)(?:config|config\.worktree|hooks|commondir)$/;
-
 /** A path as a file system that ignores case and Unicode forms would compare it. */
 export function folded(path: string): string {
   return /^[ -~]*$/.test(path)
@@ -29,17 +23,15 @@ export class GuardedNames {
 
   /** @param exact Absolute paths that are guarded whatever their names. */
   constructor({ names, markdownFolders }: SandboxPlan['guarded'], exact: string[]) {
-    const runs = [...names, ...GIT_REDIRECTS];
-    const parents = runs.flatMap((run) => [...run.matchAll(/\//g)].map(({ index }) => run.slice(0, index)));
-    this.#guarded = new RegExp(`/(?:${anyOf(runs)})$|/(?:${anyOf(markdownFolders)})/.*\\.md$`, 's');
+    const parents = names.flatMap((run) => [...run.matchAll(/\//g)].map(({ index }) => run.slice(0, index)));
+    this.#guarded = new RegExp(`/(?:${anyOf(names)})$|/(?:${anyOf(markdownFolders)})/.*\\.md$`, 's');
     this.#holding = new RegExp(`/(?:${anyOf(parents)})$`);
     this.#markdownFolder = new RegExp(`/(?:${anyOf(markdownFolders)})(?:/[^/.]+)?$`);
     this.#exact = new Set(exact);
   }
 
   isGuarded(path: string): boolean {
-    const name = folded(path);
-    return this.#exact.has(path) || this.#guarded.test(name) || INNER_REPOSITORY.test(name);
+    return this.#exact.has(path) || this.#guarded.test(folded(path));
   }
 
   /** Whether a guarded name goes on below this one, as with `.claude`. */
@@ -49,6 +41,6 @@ export class GuardedNames {
 
   /** Whether a symlink at this path would bring guarded files with it. */
   isGuardedAsLink(path: string): boolean {
-    return this.isHolder(path) || this.#markdownFolder.test(folded(path));
+    return path.includes('/.git/') || this.isHolder(path) || this.#markdownFolder.test(folded(path));
   }
 }

@@ -11,9 +11,11 @@ export interface Protection {
   sockets: string[];
 }
 
-export function protectionOf({ guarded, holders, sockets }: Findings, writable: string[]): Protection {
+export function protectionOf({ guarded, locked, holders, sockets }: Findings, writable: string[]): Protection {
   // Nothing can be mounted on a symlink. What it leads to is protected here, and the link itself by the watch.
-  const files = guarded.flatMap((path) => realPathOf(path) ?? []).filter((path) => isWithinAny(path, writable));
+  const files = [...guarded, ...locked]
+    .flatMap((path) => realPathOf(path) ?? [])
+    .filter((path) => isWithinAny(path, writable));
   // No name can be added to a read-only folder, which keeps out the settings that a host would load at once. Git
   // could not work without adding its lock files.
   const closed = holders.filter((folder) => basename(folder) !== '.git' && !isWithinAny(folder, files));

@@ -5,8 +5,10 @@ import type { GuardedNames } from './names.js';
 
 /** What matters to the sandbox in some writable folders. */
 export interface Findings {
-  /** Guarded files, folders and symlinks, and folders that cannot be looked into. */
+  /** Guarded files, folders and symlinks. */
   guarded: string[];
+  /** Folders that cannot be searched. A command could hide a file in one with chmod. */
+  locked: string[];
   /** Folders such as `.claude`, in which guarded files belong. */
   holders: string[];
   sockets: string[];
@@ -19,6 +21,8 @@ interface Listing extends Findings {
 
 // Packages bring files with guarded names, and no host looks for its own among them. Git's objects are only many.
 const UNSEARCHED = /\/(?:node_modules|site-packages|\.git\/(?:objects|refs|logs))$/;
+// Git takes settings and hooks from these in any folder that looks like a repository, whatever its name.
+const GIT_SETTINGS = ['config', 'config.worktree', 'commondir', 'hooks'];
 // A folder can change twice within one step of its file system's clock.
 const CLOCK_STEP = 2000;
 
@@ -29,7 +33,7 @@ export class GuardScanner {
   constructor(private readonly names: GuardedNames) {}
 
   scan(roots: string[]): Findings {
-    const findings: Findings = { guarded: [], holders: [], sockets: [] };
+    const findings: Findings = { guarded: [], locked: [], holders: [], sockets: [] };
     const listings = new Map<string, Listing>();
     const pending = [...roots];
     for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
@@ -40,6 +44,7 @@ export class GuardScanner {
       if (Date.now() - stats.ctimeMs > CLOCK_STEP) listings.set(folder, listing);
       for (const path of listing.folders) pending.push(path);
       findings.guarded.push(...listing.guarded);
+      findings.locked.push(...listing.locked);
       findings.holders.push(...listing.holders);
       findings.sockets.push(...listing.sockets);
     }
@@ -48,18 +53,20 @@ export class GuardScanner {
   }
 
   #list(folder: string, changedAt: number, mode: number): Listing {
-    const listing: Listing = { changedAt, folders: [], guarded: [], holders: [], sockets: [] };
+    const listing: Listing = { changedAt, folders: [], guarded: [], locked: [], holders: [], sockets: [] };
     let entries: Dirent[];
     try {
       entries = readdirSync(folder, { withFileTypes: true });
     } catch (error) {
-      // Otherwise a command could hide a file from the search with chmod.
-      return (error as NodeJS.ErrnoException).code === 'EACCES' ? { ...listing, guarded: [folder] } : listing;
+      return (error as NodeJS.ErrnoException).code === 'EACCES' ? { ...listing, locked: [folder] } : listing;
     }
-    if ((mode & 0o100) === 0) return { ...listing, guarded: [folder] };
+    if ((mode & 0o100) === 0) return { ...listing, locked: [folder] };
+    const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+    const isRepository = basename(folder) === '.git' || (has('HEAD') && (has('objects') || has('commondir')));
     for (const entry of entries) {
       const path = `${folder === '/' ? '' : folder}/${entry.name}`;
-      if (this.#isGuarded(path, entry)) listing.guarded.push(path);
+      if (this.#isGuarded(path, entry) || (isRepository && GIT_SETTINGS.includes(entry.name)))
+        listing.guarded.push(path);
       else if (entry.isSocket()) listing.sockets.push(path);
       else if (entry.isDirectory() && !UNSEARCHED.test(path)) {
         listing.folders.push(path);

@@ -18,12 +18,13 @@ export function restoreLink(path: string, target: string): void {
   changing(dirname(path), (folder) => symlinkSync(target, join(folder, basename(path))));
 }
 
-/** Lets the owner list a folder again, so that it can be searched. Gives false if it is somebody else's. */
+/** Lets the owner list a folder again, so that it can be searched. Gives whether that changed anything. */
 export function unlock(folder: string): boolean {
   return inFolder(folder, (held) => {
     const { uid, mode } = statSync(held);
-    if (uid === process.getuid?.()) chmodSync(held, mode | 0o500);
-    return uid === process.getuid?.();
+    const isLockedByOwner = uid === process.getuid?.() && (mode & 0o500) !== 0o500;
+    if (isLockedByOwner) chmodSync(held, mode | 0o500);
+    return isLockedByOwner;
   });
 }
 

@@ -2,10 +2,10 @@ import { type FSWatcher, readlinkSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { SandboxPlan } from '../../schema/sandbox.js';
 import { messageOf } from '../../util/errors.js';
-import { entryAt, isWithinAny, outermost } from '../paths.js';
+import { entryAt, foldersBetween, isWithinAny, outermost } from '../paths.js';
 import type { Reach } from '../reach.js';
+import { isHarmless, isPlainGitFile } from './harmless.js';
 import { GuardedNames } from './names.js';
-import { isPlainGitFile } from './new-repository.js';
 import { type Protection, protectionOf } from './protection.js';
 import { type Findings, GuardScanner } from './scan.js';
 import { restoreLink, setAside, unlock } from './set-aside.js';
@@ -27,6 +27,8 @@ export class GuardWatch {
   /** Absent while nothing runs. What appears then is the user's. */
   #known: Map<string, Known> | undefined;
   readonly #planted = new Set<string>();
+  /** What commands made and were let keep. Later ones can change or remove it while it stays harmless. */
+  readonly #tolerated = new Set<string>();
   readonly #watchers = new Map<string, FSWatcher>();
 
   constructor(
@@ -53,24 +55,31 @@ export class GuardWatch {
     this.#roots = outermost([...this.#roots, ...write]);
     const findings = scanner.scan(this.#roots);
     const within = (paths: string[]): string[] => paths.filter((path) => isWithinAny(path, write));
-    const named = write.filter((path) => names.isGuarded(path) || isWithinAny(path, plan.readOnly));
-    const guarded = [...findings.guarded, ...named, ...plan.readOnly.filter((path) => isWithinAny(path, write))];
+    const named = write.filter((path) => [...foldersBetween('/', path), path].some((step) => names.isGuarded(step)));
+    const originals = findings.guarded.filter((path) => !this.#tolerated.has(path));
+    const found = findings.guarded.filter((path) => !this.#tolerated.has(path) || !isHarmless(path, originals));
+    const guarded = [...found, ...named, ...plan.readOnly.filter((path) => isWithinAny(path, write))];
 
     // What a running command has made since the sweep, or can still write to, must not pass for the user's.
     const isNew = (path: string): boolean => !isWithinAny(path, watched);
     this.#known ??= new Map();
-    for (const path of guarded.filter(isNew)) {
+    for (const path of [...guarded, ...findings.locked].filter(isNew)) {
       const known = knownAt(path);
       if (known) this.#known.set(path, known);
     }
     this.#watch(findings);
-    const holders = within(findings.holders);
-    return protectionOf({ guarded: within(guarded), holders, sockets: within(findings.sockets) }, write);
+    const [locked, holders] = [within(findings.locked), within(findings.holders)];
+    return protectionOf({ guarded: within(guarded), locked, holders, sockets: within(findings.sockets) }, write);
   }
 
   /** Undoes what no mount could prevent. */
   async sweep(): Promise<void> {
-    const why = this.#undo();
+    let why: string | undefined;
+    try {
+      why = this.#undo();
+    } catch (error) {
+      why = `their folders could not be searched: ${messageOf(error)}`;
+    }
     if (why === undefined) return;
     await this.endJobs(why);
     this.#undo();
@@ -88,6 +97,7 @@ export class GuardWatch {
   #undo(): string | undefined {
     if (!this.#known || !this.#rules) return undefined;
     const findings = this.#rules.scanner.scan(this.#roots);
+    const unlocked = findings.locked.filter((folder) => !this.#known?.has(folder) && unlock(folder));
     const paths = new Set([...findings.guarded, ...this.#known.keys()]);
     const reasons = [...paths].map((path) => {
       try {
@@ -98,7 +108,7 @@ export class GuardWatch {
       }
     });
     this.#watch(findings);
-    return reasons.find(Boolean);
+    return [...reasons, unlocked.length > 0 ? this.#undo() : undefined].find(Boolean);
   }
 
   #inspect(path: string): string | undefined {
@@ -114,13 +124,17 @@ export class GuardWatch {
     if (before) {
       if (now?.inode === before.inode) return undefined;
       // Only a program outside can have done this, and it took the read-only mount off.
-      if (now) this.#known?.set(path, now);
-      else this.#known?.delete(path);
-      return now && `${path} was replaced from outside, and they could have changed the new file`;
+      this.#known?.delete(path);
+      if (!now || isPlainGitFile(path)) return undefined;
+      this.#known?.set(path, now);
+      return `${path} was replaced from outside, and they could have changed the new file`;
     }
-    if (!now || isPlainGitFile(path)) return undefined;
-    const isLocked = entryAt(path)?.isDirectory() && !this.#rules?.names.isGuarded(path);
-    if (isLocked) return unlock(path) ? this.#undo() : undefined;
+    if (!now) return undefined;
+    if (isHarmless(path, [...(this.#known?.keys() ?? [])])) {
+      // The project's own repository is better kept read-only than set aside.
+      if (!this.#roots.some((root) => dirname(path) === join(root, '.git'))) this.#tolerated.add(path);
+      return undefined;
+    }
     this.notify(
       `Renamed ${path} to ${setAside(path)}. It appeared while a confined command ran, and none may make a guard or instruction file. To keep it, the user can rename it back when none is running.`,
     );

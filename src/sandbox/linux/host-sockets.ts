@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { entryAt, realPathOf } from '../paths.js';
 
 const LISTENING = '0A';
@@ -11,10 +12,13 @@ const DIALLED_AS: Record<string, string> = {
 };
 
 /** The ports that are open on the host's loopback, each with the address at which it answers. */
-export function hostPorts(): Map<number, string> {
+export async function hostPorts(): Promise<Map<number, string>> {
+  // The kernel takes several milliseconds over each table.
+  const files = ['/proc/net/tcp6', '/proc/net/tcp'].filter(existsSync);
+  const tables = await Promise.all(files.map((file) => readFile(file, 'utf8')));
   const ports = new Map<number, string>();
-  for (const table of ['/proc/net/tcp6', '/proc/net/tcp'].filter(existsSync)) {
-    for (const row of readFileSync(table, 'utf8').split('\n')) {
+  for (const table of tables) {
+    for (const row of table.split('\n')) {
       const [, local = '', , state] = row.trim().split(/\s+/);
       const [address = '', port = ''] = local.split(':');
       const dialled = DIALLED_AS[address];

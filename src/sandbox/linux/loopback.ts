@@ -36,7 +36,7 @@ export class LoopbackMirror {
 
   /** Follows the ports that are open on the host now. One that the session uses itself stays the session's. */
   async update(): Promise<void> {
-    const ports = hostPorts();
+    const ports = await hostPorts();
     for (const [port, server] of this.#servers) {
       if (ports.has(port)) continue;
       server.close();

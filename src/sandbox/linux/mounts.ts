@@ -51,7 +51,7 @@ function isBelow(path: string, folder: string): boolean {
 
 /** What is at each path. Anything else is absent. */
 function mountsOf(
-  { reach, scratch, cache, settings }: Confinement,
+  { plan, reach, scratch, cache, settings }: Confinement,
   { readOnly, reopened }: Protection,
   sockets: string[],
 ): Map<string, Mount> {
@@ -65,9 +65,8 @@ function mountsOf(
   const show = (kind: 'read' | 'write', path: string, source = path): void => void mounts.set(path, { kind, source });
 
   // Programs expect to write their logs and settings in the home. What they write there is dropped.
-  const granted = [...reach.write, ...reach.read.keys()];
-  if (reach.home !== '/' && !isWithinAny(reach.home, reach.write) && !granted.includes(reach.home))
-    mounts.set(reach.home, { kind: 'empty' });
+  for (const home of [reach.home, plan.home])
+    if (home !== '/' && !isWithinAny(home, reach.write) && !reach.read.has(home)) mounts.set(home, { kind: 'empty' });
   mounts.set('/dev', { kind: 'dev' }).set('/proc', { kind: 'proc' });
   mounts.set('/run', { kind: 'empty' }).set('/var/tmp', { kind: 'empty' });
   show('write', '/tmp', scratch);

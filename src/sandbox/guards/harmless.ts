@@ -1,0 +1,82 @@
+import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { entryAt, foldersBetween, realPathOf } from '../paths.js';
+
+const PLAIN_SECTION = /^\[(?:core|user|init|extensions|(?:remote|branch) "[^"\\]*")\]$/;
+const PLAIN_SETTING =
+  /^(?:(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|name|email|defaultbranch|objectformat|refstorage|fetch|merge|remote|tagopt|gh-resolved|vscode-merge-base) = |url = (?!\S*::))[^\\]*$/i;
+const WORKTREE_FOLDER = /\/\.git\/worktrees\/[^/]+$/;
+const LARGEST_FILE = 1024 * 1024;
+
+/** Whether a command may keep a file that has a guarded name. `originals` are the user's own guarded files. */
+export function isHarmless(path: string, originals: string[]): boolean {
+  return isPlainGitFile(path) || isCopy(path, originals);
+}
+
+/** Whether this is a file of git's as `git init`, `git clone` and `git worktree add` leave it, which runs no program. */
+export function isPlainGitFile(path: string): boolean {
+  const name = basename(path);
+  if (name === 'hooks' && entryAt(join(dirname(path), 'HEAD')))
+    return namesIn(path)?.every((hook) => hook.endsWith('.sample')) ?? false;
+  const text = contentOf(path)?.toString().trim();
+  if (text === undefined) return false;
+  if (name === 'commondir') return WORKTREE_FOLDER.test(dirname(path)) && ['', '../..'].includes(text);
+  if (name === '.git') {
+    const folder = resolve(dirname(path), text.replace(/^gitdir: /, ''));
+    return text === '' || (isSearchedWorktree(folder, path) && !text.includes('..') && realPathOf(folder) === folder);
+  }
+  const isPlain = (line: string): boolean => !line || PLAIN_SECTION.test(line) || PLAIN_SETTING.test(line);
+  return name === 'config' && text.split('\n').every((line) => isPlain(line.trim()));
+}
+
+/** A worktree of a repository that lies above the file, and so is under the same watch. */
+function isSearchedWorktree(folder: string, file: string): boolean {
+  return WORKTREE_FOLDER.test(folder) && file.startsWith(`${folder.replace(WORKTREE_FOLDER, '')}/`);
+}
+
+/**
+ * Whether this repeats one of the user's `originals` further down, as a worktree or a build folder does. It then says
+ * nothing that did not apply there already.
+ */
+function isCopy(path: string, originals: string[]): boolean {
+  return originals.some(
+    (original) =>
+      foldersBetween('/', original).some(
+        (top) => path.startsWith(`${top}/`) && path.endsWith(original.slice(top.length)),
+      ) &&
+      original !== path &&
+      repeats(path, original),
+  );
+}
+
+/** A copy that is still being made lacks files, or has an empty one. */
+function repeats(copy: string, original: string): boolean {
+  if (entryAt(copy)?.isSymbolicLink())
+    return entryAt(original)?.isSymbolicLink() === true && readlinkSync(copy) === readlinkSync(original);
+  const names = namesIn(copy);
+  if (names) return names.every((name) => repeats(join(copy, name), join(original, name)));
+  const [content, wanted] = [contentOf(copy), contentOf(original)];
+  return content !== undefined && wanted !== undefined && (content.length === 0 || content.equals(wanted));
+}
+
+function namesIn(folder: string): string[] | undefined {
+  try {
+    return entryAt(folder)?.isDirectory() ? readdirSync(folder) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Gives nothing unless it is a small plain file. A named pipe would hold up the watch for good. */
+function contentOf(path: string): Buffer | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    const stats = fstatSync(descriptor);
+    return stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(descriptor) : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
