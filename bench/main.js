@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { againstOpa } from './against-opa.js';
 import { commands } from './commands.js';
+import { confinement } from './confinement.js';
 import { onPostgres } from './postgres.js';
 import { fullStore, millionChecks } from './scale.js';
 import { callSizes, resultSizes } from './sizes.js';
@@ -10,13 +11,18 @@ const PARTS = {
   results: resultSizes,
   calls: callSizes,
   commands,
+  sandbox: confinement,
   scale: fullStore,
   soak: millionChecks,
   postgres: onPostgres,
 };
 
 const asked = process.argv.slice(2);
-const names = asked.includes('all') ? Object.keys(PARTS) : asked.length > 0 ? asked : ['opa', 'results', 'calls'];
+const names = asked.includes('all')
+  ? Object.keys(PARTS)
+  : asked.length > 0
+    ? asked
+    : ['opa', 'results', 'calls', 'sandbox'];
 if (names.some((name) => !(name in PARTS))) {
   console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]...`);
   process.exit(2);
