@@ -40,6 +40,19 @@ export const guides = {
     expect(reasons[0].fix).toBe('zonegate grant --pack slack --for 8h');
   },
 
+  async 'docs/sandbox.md'(reader) {
+    const apt = reader.standIn('sudo');
+    await reader.run('apt install');
+    expect(apt()).toEqual(['apt install bubblewrap socat']);
+    reader.env.ZONEGATE_SANDBOX_DIR = join(reader.home, '../sessions');
+    await reader.standInAt('http://localhost:9200', (_, response) => response.end('green'));
+    await reader.sh('zonegate serve');
+    reader.write('Makefile', `test:\n\t@cat ~/.zonegate/user.key || echo hidden\n`);
+    expect(await reader.run('--workspace')).toMatch(/hidden$/);
+    expect(await reader.run('http.server')).toContain('Makefile');
+    expect(await reader.run('shell:connect')).toMatch(/green$/);
+  },
+
   async 'docs/api.md'(reader) {
     await reader.serve();
     await reader.sh(GRANT_MAIL);
