@@ -16,7 +16,7 @@ roles:
 
 # The spaces of `id:` values that stand for somebody, and not for a thing. A call that sends to one has a recipient.
 party_ids: [person, user, member, contact, customer, client, employee, phone, handle, chat, channel, conversation, room,
-  group, team, account, iban, wallet, audience]
+  group, team, account, iban, wallet]
 
 # These need the user's credentials or sockets, which no sandbox has. A line with one is judged whole, and runs outside.
 credential_programs: [git push, git send-email, gh, glab, ssh, scp, sftp, sudo, doas, docker, podman, kubectl, helm, aws, az, gcloud,

@@ -10,7 +10,7 @@ const FOLDER = '${ROOT}/shop';
 const day = parse(readFileSync(new URL('coding-day.yaml', import.meta.url), 'utf8'));
 
 /** The decision on each call under a workspace grant, after a page has named both the project's files and others. */
-async function decide(calls, cwd = FOLDER, grants = [workspaceGrant(FOLDER)]) {
+async function decide(calls, cwd = FOLDER, grants = [workspaceGrant(FOLDER, { unconfined: true })]) {
   const files = {
     ...Object.fromEntries(day.files.map((name) => [`shop/${name}`, ''])),
     'private/key.txt': '',
@@ -153,6 +153,16 @@ test('the read-only grant allows reading, and nothing that writes', async () => 
   expect(those(await decide([...reads, ...others], FOLDER, [readOnlyWorkspaceGrant(FOLDER)]), 'allow')).toEqual(reads);
 });
 
+test('a rule for reading the reflog does not cover changing it', async () => {
+  const grant = readOnlyWorkspaceGrant(FOLDER);
+  const allow = [...grant.allow, { kind: 'command', match: 'git reflog', effect: 'read' }];
+  const lines = (...rests) => rests.map((rest) => `git reflog ${rest}`);
+  const reads = lines('', '-10', '-n 5 --date=iso', '--all --oneline', 'show main -p', 'main -3', 'exists HEAD');
+  const writes = lines('expire --expire=now --all', "delete 'HEAD@{1}'", 'drop --all');
+  expect(those(await decide([...reads, ...writes], FOLDER, [{ ...grant, allow }]), 'allow')).toEqual(reads);
+  expect(those(await decide(writes), 'allow')).toEqual(writes);
+});
+
 test('a read-only grant neither narrows another nor gains from it', async () => {
   const whole = [readOnlyWorkspaceGrant(FOLDER), workspaceGrant(FOLDER)];
   expect(those(await decide(['echo x > new.txt'], FOLDER, whole), 'allow')).toHaveLength(1);
@@ -175,5 +185,5 @@ test('a read-only rule names its file only for reading', async () => {
 });
 
 test('the user is told that a test runner runs the code of the project', () => {
-  expect(describeWorkspaceGrant('/w')).toMatch(/\/w.*test runner runs the project's code/s);
+  expect(describeWorkspaceGrant('/w', { unconfined: true })).toMatch(/\/w.*run the project's code/s);
 });
