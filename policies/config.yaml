@@ -18,8 +18,10 @@ roles:
 party_ids: [person, user, member, contact, customer, client, employee, phone, handle, chat, channel, conversation, room,
   group, team, account, iban, wallet]
 
-# These need the user's credentials or sockets, which no sandbox has. A line with one is judged whole, and runs outside.
-credential_programs: [git push, git send-email, gh, glab, ssh, scp, sftp, sudo, doas, docker, podman, kubectl, helm, aws, az, gcloud,
+# These need the user's credentials or sockets, or change a file that the sandbox keeps read-only.
+# A line with one is judged whole, and runs outside.
+credential_programs: [git push, git send-email, git remote add, git remote set-url, git remote remove,
+  gh, glab, ssh, scp, sftp, sudo, doas, docker, podman, kubectl, helm, aws, az, gcloud,
   terraform, npm publish, pnpm publish, yarn publish, cargo publish, twine, sendmail, msmtp, mail, mailx, mutt, himalaya]
 
 # What a sandbox may read in the user's home. None of these holds a credential.

@@ -11,12 +11,14 @@ export function planOf(rules: InputRule[], policy: Policy): SandboxPlan {
   const placesOf = (some: InputRule[]): string[] => [
     ...new Set(some.flatMap(({ below, equals }) => (below ? trimEnd(below, '/') || '/' : (equals ?? [])))),
   ];
+  const write = placesOf(open.filter(({ effect }) => effect !== 'read'));
+  const atTop = config.workspace_instructions.filter((name) => name.endsWith('.md'));
   return {
-    write: placesOf(open.filter(({ effect }) => effect !== 'read')),
+    write,
     read: [...placesOf(open.filter(({ effect }) => effect === 'read')), ...readableFolders(policy)],
     home: site.userHome,
     private: site.private,
-    readOnly: site.readOnly,
+    readOnly: [...site.readOnly, ...write.flatMap((folder) => atTop.map((name) => `${folder}/${name}`))],
     guarded: {
       names: [...config.guard_files, ...config.instruction_files],
       markdownFolders: config.instruction_folders,

@@ -1,18 +1,8 @@
 import type { SandboxPlan } from '../../schema/sandbox.js';
-
-/** A path as a file system that ignores case and Unicode forms would compare it. */
-export function folded(path: string): string {
-  return /^[ -~]*$/.test(path)
-    ? path.toLowerCase()
-    : path
-        .normalize('NFKC')
-        .toUpperCase()
-        .toLowerCase()
-        .replace(/\p{Default_Ignorable_Code_Point}/gu, '');
-}
+import { foldedName } from '../../util/folded-name.js';
 
 const anyOf = (runs: string[]): string =>
-  runs.map((run) => folded(run).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)';
+  runs.map((run) => foldedName(run).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)';
 
 /** Tells which paths are guard and instruction files. */
 export class GuardedNames {
@@ -31,16 +21,16 @@ export class GuardedNames {
   }
 
   isGuarded(path: string): boolean {
-    return this.#exact.has(path) || this.#guarded.test(folded(path));
+    return this.#exact.has(path) || this.#guarded.test(foldedName(path));
   }
 
   /** Whether a guarded name goes on below this one, as with `.claude`. */
   isHolder(path: string): boolean {
-    return this.#holding.test(folded(path));
+    return this.#holding.test(foldedName(path));
   }
 
   /** Whether a symlink at this path would bring guarded files with it. */
   isGuardedAsLink(path: string): boolean {
-    return path.includes('/.git/') || this.isHolder(path) || this.#markdownFolder.test(folded(path));
+    return path.includes('/.git/') || this.isHolder(path) || this.#markdownFolder.test(foldedName(path));
   }
 }
