@@ -7,9 +7,9 @@ const [command, host, flag, file] = args;
 const isPlain = args.length === 2 || (args.length === 4 && flag === '--connection');
 
 // The hook starts before every tool call, so it skips the parser of command lines, and the build makes it one file.
-if (command === 'hook' && host === 'claude-code' && isPlain) {
-  const hook: typeof import('../client/adapters/claude-code/hook.js') = createRequire(import.meta.url)('./hook.cjs');
-  await hook.runHook(file);
+if (command === 'hook' && host && !host.startsWith('-') && isPlain) {
+  const hook: typeof import('../client/adapters/hooks/main.js') = createRequire(import.meta.url)('./hook.cjs');
+  await hook.runHook(host, file);
 } else {
   process.exitCode = await (await import('./program.js')).run(args);
 }

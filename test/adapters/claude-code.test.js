@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitFramed } from '../../src/client/adapters/claude-code/prompts.js';
+import { splitFramed } from '../../src/client/adapters/hooks/prompts.js';
 import { workspaceGrant } from '../../src/grants/workspace.js';
 import { cliIn } from '../support/cli.js';
 import { ANN, auditOf, EVE, mailSidecar, POISON, stoppedUrl } from './support.js';

@@ -1,16 +1,13 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { CLAUDE_CODE_GUARD, HANDLERS } from '../../client/adapters/claude-code/events.js';
-import { isObject } from '../../util/json.js';
-import { quoted } from '../../util/quote.js';
-import { COMMAND, type Host, listAt, objectAt, words } from './host.js';
+import { claudeCodeHooks } from '../../client/adapters/claude-code/events.js';
+import { addHooks, hookCommand } from './hook-settings.js';
+import { type Host, words } from './host.js';
 
 const folder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
 
-const isOurs = (hook: unknown): boolean => isObject(hook) && / hook claude-code\b/.test(String(hook.command));
-
 function hookFor(event: string, connection: string): object {
-  const command = `${COMMAND.map(quoted).join(' ')} hook claude-code --connection ${quoted(connection)}`;
+  const command = hookCommand(claudeCodeHooks, connection);
   // Status 2 would keep the agent from stopping. Elsewhere it must block even if Node or Zonegate is gone.
   if (event.endsWith('Stop')) return { type: 'command', command: `${command} || true`, timeout: 30 };
   const gates = event === 'PreToolUse' || event === 'UserPromptSubmit';
@@ -20,21 +17,11 @@ function hookFor(event: string, connection: string): object {
 export const claudeCode: Host = {
   defaultFile: () => join(folder(), 'settings.json'),
   configure(settings, connection) {
-    const hooks = objectAt(settings, 'hooks');
-    for (const event of Object.keys(HANDLERS)) {
-      const others = listAt(hooks, event).flatMap((group) => {
-        if (!isObject(group) || !Array.isArray(group.hooks) || !group.hooks.some(isOurs)) return [group];
-        const rest = group.hooks.filter((hook) => !isOurs(hook));
-        return rest.length > 0 ? [{ ...group, hooks: rest }] : [];
-      });
-      const ours = { hooks: [hookFor(event, connection)] };
-      const place = listAt(hooks, event).findIndex((group) => JSON.stringify(group) === JSON.stringify(ours));
-      hooks[event] = others.toSpliced(place < 0 ? others.length : place, 0, ours);
-    }
+    addHooks(settings, claudeCodeHooks, (event) => hookFor(event, connection));
     return [];
   },
   disables: ({ disableAllHooks }) => (disableAllHooks === true ? 'it sets disableAllHooks' : undefined),
-  guards: () => [CLAUDE_CODE_GUARD],
+  guards: () => [claudeCodeHooks.name],
   stages: {
     prompt: 'Start Claude Code anew, and send it a prompt.',
     call: 'Have Claude Code use any tool.',
