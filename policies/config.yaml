@@ -56,6 +56,7 @@ instruction_files:
   - .claude/hooks
   - .claude/loop.md
   - .claude/output-styles
+  - .claude/plugins
   - .claude/rules
   - .claude/scheduled_tasks.json
   - .claude/skills
@@ -77,9 +78,12 @@ instruction_parents:
 guard_files:
   - .claude/settings.json
   - .claude/settings.local.json
-  - .claude/plugins
+  - .claude/plugins/installed_plugins.json
+  - .claude/plugins/known_marketplaces.json
+  - .claude/plugins/data
   - .claude.json
   - managed-settings.json
+  - managed-settings.d
   - .openclaw/openclaw.json
   - .openclaw/.env
   - .openclaw/credentials

@@ -3,7 +3,11 @@ tools:
   Bash: &shell
     effect: send
     params: { command: command, description: data, timeout: data }
-  Monitor: *shell
+  # A line with `dangerouslyDisableSandbox`. No default grant names it.
+  Bash:unconfined: *shell
+  Monitor:
+    effect: send
+    params: { command: command, description: data, timeout_ms: data, ws.url: url, ws.protocols: text }
   Read:
     effect: read
     params: { file_path: path, pages: data }
@@ -42,6 +46,26 @@ tools:
     public: true
     params: { query: text, allowed_domains: data, blocked_domains: data }
     returns: { results.content.url: { kind: url, origin: search_result } }
+  EnterWorktree:
+    effect: write
+    request: []
+    params: { name: data, path: { kind: path, shallow: true } }
+  # It puts a file on a web page, or reads one back.
+  Artifact:
+    effect: send
+    params:
+      file_path: &published { kind: path, effect: read, attaches: true }
+      file_paths: *published
+      out_dir: { kind: path, effect: write }
+      url: url
+      action: data
+      title: text
+      description: text
+      prompt: text
+  ReadMcpResourceTool: &resource
+    effect: read
+    params: { server: data }
+  ReadMcpResourceDirTool: *resource
 
   Agent: &delegates
     effect: write
@@ -51,6 +75,17 @@ tools:
   Task: *delegates
   SendMessage: *delegates
   SubagentHandback: *delegates
+  Workflow:
+    effect: write
+    delegates: true
+    request: []
+    params: { scriptPath: { kind: path, effect: read }, script: data, name: data, args: data, title: data, description: data, resumeFromRunId: data }
+  # These start or instruct an agent that the hook cannot see. No default grant names them.
+  RemoteTrigger: &remote
+    effect: send
+    delegates: true
+    params: { .: data }
+  SendMessage:remote: *remote
   CronCreate: &changes-session
     effect: write
     request: []
@@ -59,6 +94,8 @@ tools:
   ScheduleWakeup: *changes-session
   TaskStop: *changes-session
   KillShell: *changes-session
+  ExitWorktree: *changes-session
+  ProposeGoal: *changes-session
 
   # These touch nothing outside the conversation.
   TodoWrite: &inward
@@ -79,3 +116,8 @@ tools:
   ReportFindings: *inward
   Skill: *inward
   ToolSearch: *inward
+  RefreshMcpTools: *inward
+  ReadNotifications: *inward
+  PushNotification: *inward
+  ProposeSkills: *inward
+  StructuredOutput: *inward

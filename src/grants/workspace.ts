@@ -24,7 +24,7 @@ const under = (program: string, list: string): string[] => names(list).map((name
 
 // A shell is among these, since the rules decide what it may run.
 const READING_TOOLS = names(`
-  Bash Read Glob Grep LS
+  Bash Monitor Read Glob Grep LS
   exec read ls
   read_text_file read_media_file read_multiple_files list_directory list_directory_with_sizes directory_tree
   get_file_info search_files list_allowed_directories
