@@ -1,44 +1,47 @@
-import type { JsonObject } from '../../../util/json.js';
-import { Refusal } from '../../refusal.js';
-import { argsOf, checkCall, isDenied, questionOf, viewOfResponse } from '../hooks/calls.js';
+import { viewOfResponse } from '../hooks/calls.js';
 import { checkInAtStart } from '../hooks/check-ins.js';
 import { type HookEvent, type HookHost, textAt } from '../hooks/host.js';
 import { reportPrompt } from '../hooks/prompts.js';
+import { askerOf, check } from './check.js';
+import { ticketsOf, ticketsOrThrow } from './confinement.js';
+import { QUESTION_TOOL, wordsOfUser } from './questions.js';
 
 export const claudeCodeHooks: HookHost = {
   name: 'claude-code',
   handlers: {
-    SessionStart: checkInAtStart,
-    UserPromptSubmit: (event) => reportPrompt(event, textAt(event.input, 'prompt')),
+    SessionStart: start,
+    UserPromptSubmit: reportBySource,
     PreToolUse: check,
-    PostToolUse: (event) => reportResult(event, viewOfResponse(event.input.tool_response)),
+    PostToolUse: reportSuccess,
     PostToolUseFailure: (event) => reportResult(event, { error: event.input.error }),
-    Stop: closeAsks,
-    SubagentStop: closeAsks,
+    Stop: endTurn,
+    SubagentStop: endTurn,
   },
 };
 
-async function check(event: HookEvent): Promise<object | undefined> {
-  const { session, input } = event;
-  const args = argsOf(input);
-  const name = textAt(input, 'tool_name');
-  // An agent in the cloud is out of this hook's reach, so no grant for local ones covers it.
-  const tool = args.isolation === 'remote' ? `${name}:remote` : name;
-  const answer = await checkCall(event, tool, args, { call: textAt(input, 'tool_use_id') });
-  if (isDenied(answer)) {
-    return {
-      ...decision('deny', Refusal.of(tool, answer).message),
-      systemMessage: `Zonegate refused ${tool}. See: zonegate explain ${answer.id}`,
-    };
-  }
-  // To answer "allow" would skip the user's own permission rules.
-  if (answer.allow) return undefined;
-  await session.prompting(answer, askerOf(input));
-  return decision('ask', questionOf(answer));
+// `sdk` is the prompt of `claude -p`. Many versions give no source.
+const USER_SOURCES: unknown[] = [undefined, 'user', 'sdk'];
+
+async function start(event: HookEvent): Promise<undefined> {
+  ticketsOrThrow(event)?.dropOldSessions();
+  await checkInAtStart(event);
 }
 
-function decision(permissionDecision: string, permissionDecisionReason: string): object {
-  return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } };
+async function reportBySource(event: HookEvent): Promise<undefined> {
+  const { guard, session, input } = event;
+  // A turn that the user broke off had no end.
+  ticketsOrThrow(event)?.dropUnused(askerOf(input));
+  const prompt = textAt(input, 'prompt');
+  if (USER_SOURCES.includes(input.source)) await reportPrompt(event, prompt);
+  else await session.content(`${guard}:${input.source}`, prompt);
+}
+
+async function reportSuccess(event: HookEvent): Promise<undefined> {
+  const { tool_name, tool_response } = event.input;
+  if (tool_name !== QUESTION_TOOL) return reportResult(event, viewOfResponse(tool_response));
+  // The rest of this result is the model's own question.
+  await reportResult(event, undefined);
+  await reportPrompt(event, wordsOfUser(tool_response));
 }
 
 /** Claude Code tells no hook what the user answered, but a call that was asked about runs only after a yes. */
@@ -48,12 +51,10 @@ async function reportResult({ session, input }: HookEvent, result: unknown): Pro
   await session.result(call, result);
 }
 
-/** What has not run by the end of the turn was declined. A failure here must not keep the agent from stopping. */
-async function closeAsks({ session, input }: HookEvent): Promise<undefined> {
+/** What the user saw and did not run was declined. A failure here must not keep the agent from stopping. */
+async function endTurn(event: HookEvent): Promise<undefined> {
+  const { session, input } = event;
+  ticketsOf(event)?.dropUnused(askerOf(input));
   const body = { session: session.name, asker: askerOf(input), approved: false };
   await session.connection.request('POST', '/v1/asks/answers', body).catch(() => {});
-}
-
-function askerOf({ agent_id }: JsonObject): string | undefined {
-  return typeof agent_id === 'string' && agent_id !== '' ? agent_id : undefined;
 }

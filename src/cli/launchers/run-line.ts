@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { readConnection } from '../../client/adapters/connect.js';
+import type { Ticket } from '../../client/adapters/hooks/tickets.js';
+import { Connection } from '../../client/connection.js';
+import { Refusal } from '../../client/refusal.js';
+import { Session } from '../../client/session.js';
+import { runConfined, runOutside } from '../../sandbox/run.js';
+
+/** A command as a host hands it to its launcher. */
+export interface HostCommand {
+  connectionFile: string;
+  session: string;
+  /** What is run: the model's line, with whatever the host has put around it. */
+  script: string;
+  shell: string;
+  alsoRead: string[];
+  /** Files that the script writes. A missing one is made. */
+  alsoWrite: string[];
+}
+
+/** Checks a line that no hook has seen, such as one that a skill runs as it loads. Throws `Refusal` unless it may run. */
+export async function checkUnseen(
+  { connectionFile, session }: HostCommand,
+  tool: string,
+  line: string,
+): Promise<Ticket> {
+  const connection = new Connection(readConnection(connectionFile));
+  const answer = await new Session(connection, session, {}).check(tool, { command: line }, { confine: true });
+  if (!answer.allow) throw Refusal.of(tool, answer);
+  return { tool, confined: answer.confined !== false, hosts: answer.hosts ?? [], alsoRead: [], alsoWrite: [] };
+}
+
+/** Runs a command where its ticket says, and gives its status. */
+export function runByTicket(command: HostCommand, ticket: Ticket): Promise<number> {
+  const { connectionFile, session, script: line, shell } = command;
+  if (!ticket.confined) return runOutside({ line, shell });
+  return runConfined({
+    connection: readConnection(connectionFile),
+    session,
+    tool: ticket.tool,
+    line,
+    shell,
+    hosts: ticket.hosts,
+    alsoRead: [...command.alsoRead, ...ticket.alsoRead],
+    alsoWrite: [...command.alsoWrite, ...ticket.alsoWrite.filter((folder) => existsSync(folder))],
+  });
+}

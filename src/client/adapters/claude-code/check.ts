@@ -1,0 +1,73 @@
+import type { Answer } from '../../../schema/check.js';
+import type { JsonObject } from '../../../util/json.js';
+import { Refusal } from '../../refusal.js';
+import { argsOf, checkCall, isDenied, questionOf } from '../hooks/calls.js';
+import { readChoices } from '../hooks/choices.js';
+import { type HookEvent, textAt } from '../hooks/host.js';
+import { ticketsOrThrow } from './confinement.js';
+import { sessionFiles } from './places.js';
+import { answersItself, QUESTION_TOOL } from './questions.js';
+
+const SHELL_TOOLS = ['Bash', 'Monitor'];
+// Here the host's prompt is the tool's whole purpose, or knows more than the hook does: where a recipient runs.
+const KEEPS_ITS_PROMPT = [QUESTION_TOOL, 'ExitPlanMode', 'SendMessage'];
+// No agent's end of turn closes the questions of this asker, so they stay in the queue.
+const UNSEEN = 'unseen';
+
+/** Answers `PreToolUse`. */
+export async function check(event: HookEvent): Promise<object | undefined> {
+  const { session, input } = event;
+  const args = argsOf(input);
+  const name = textAt(input, 'tool_name');
+  const call = textAt(input, 'tool_use_id');
+  if (name === QUESTION_TOOL && answersItself(args))
+    return decision('deny', 'Only the user answers a question. Ask it again, with "questions" alone.');
+
+  const tickets = ticketsOrThrow(event);
+  const tool = toolOf(name, args);
+  const line = SHELL_TOOLS.includes(name) && typeof args.command === 'string' ? args.command : undefined;
+  const confine = tickets && line !== undefined && tool === name ? true : undefined;
+  const answer = await checkCall(event, tool, args, { call, confine });
+  if (isDenied(answer)) {
+    return {
+      ...decision('deny', Refusal.of(tool, answer).message),
+      systemMessage: `Zonegate refused ${tool}. See: zonegate explain ${answer.id}`,
+    };
+  }
+
+  const asker = askerOf(input);
+  if (line !== undefined) {
+    const { confined = confine === true, hosts = [] } = answer;
+    tickets?.leave(line, call, { tool: name, confined, hosts, asker, ...sessionFiles(input.transcript_path) });
+  }
+  if (answer.allow) return replacesPrompt(event, name, answer) ? decision('allow', 'Zonegate allows it') : undefined;
+  // A program that drives Claude Code may still put the question to somebody, so it is asked all the same.
+  const isAttended = process.env.CLAUDE_CODE_SESSION_ATTENDED !== '0' && input.permission_mode !== 'dontAsk';
+  await session.prompting(answer, isAttended ? asker : UNSEEN);
+  return decision('ask', isAttended ? questionOf(answer) : Refusal.of(tool, answer).message);
+}
+
+/** A call that leaves the guard's reach gets a name of its own, so that no grant for the usual ones covers it. */
+function toolOf(name: string, { isolation, dangerouslyDisableSandbox, to }: JsonObject): string {
+  if (SHELL_TOOLS.includes(name) && dangerouslyDisableSandbox) return 'Bash:unconfined';
+  const isAddress = name === 'SendMessage' && /^[a-z]+:|^session_|\s\[/.test(String(to));
+  return isolation === 'remote' || isAddress ? `${name}:remote` : name;
+}
+
+/** "allow" skips the user's own permission prompt, so it needs their choice. It would also lift plan mode. */
+function replacesPrompt({ connectionFile, input }: HookEvent, name: string, answer: Answer): boolean {
+  return (
+    readChoices(connectionFile).hostPrompts === false &&
+    answer.decision === 'allow' &&
+    input.permission_mode !== 'plan' &&
+    !KEEPS_ITS_PROMPT.includes(name)
+  );
+}
+
+function decision(permissionDecision: string, permissionDecisionReason: string): object {
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } };
+}
+
+export function askerOf({ agent_id }: JsonObject): string | undefined {
+  return typeof agent_id === 'string' && agent_id !== '' ? agent_id : undefined;
+}
