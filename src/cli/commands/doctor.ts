@@ -4,6 +4,7 @@ import { defaultBundle } from '../../policy/bundle.js';
 import type { Decision } from '../../schema/decision.js';
 import type { GrantInfo } from '../../schema/grant.js';
 import type { CheckIn } from '../../server/check-ins.js';
+import { trimEnd } from '../../targets/kinds/text.js';
 import { findPackTool, nameInPack } from '../../targets/tools/packs.js';
 import { messageOf } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
@@ -13,6 +14,7 @@ import { DAY, SECOND, toIso } from '../../util/time.js';
 import type { Host } from '../hosts/host.js';
 import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
 import { readSettings } from '../hosts/settings-file.js';
+import { wantsSandbox, whyUnconfined } from '../hosts/switches.js';
 import { duration, jsonOption, withQuery } from '../options.js';
 import { inert, print, printJson, shortTime, tabulate } from '../output.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
@@ -59,6 +61,10 @@ async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Pro
     agents.add(install.agent);
     const { guards, problems } = examineSettings(name, host, install, connection);
     findings.push(...problems, ...(sidecar.running ? await examineConnection(name, install) : []));
+    findings.push(
+      ...(await examineSandbox(name, host, install)),
+      ...examineSurroundings(name, host, install, connection),
+    );
     for (const guard of guards) {
       const own = checkIns.filter((checkIn) => checkIn.guard === guard && checkIn.token === install.tokenId);
       for (const checkIn of own) covered.add(checkIn);
@@ -124,6 +130,33 @@ function examineSettings(
     }
   }
   return { guards, problems };
+}
+
+async function examineSandbox(name: string, host: Host, install: Install): Promise<Finding[]> {
+  if (!wantsSandbox(host, install)) return [];
+  // `examineSettings` reports a file that cannot be read.
+  const obstacles = await Promise.all(
+    (install.files.length > 0 ? install.files : [undefined]).map(async (file) =>
+      whyUnconfined(host, file === undefined ? {} : readSettings(file, host)),
+    ),
+  ).catch(() => undefined);
+  if (!obstacles) return [];
+  const obstacle = obstacles.find(Boolean);
+  const setup = `zonegate setup ${name}`;
+  if (obstacle) return [bad(name, `No sandbox: ${trimEnd(obstacle, '.')}. To do without, run: ${setup} --no-sandbox`)];
+  return [
+    install.confine
+      ? good(name, 'Commands run in the sandbox.')
+      : bad(name, `Commands are not confined. Run: ${setup}`),
+  ];
+}
+
+function examineSurroundings(name: string, host: Host, { trustProjects }: Install, connection: string): Finding[] {
+  try {
+    return (host.problems?.(connection, trustProjects === true) ?? []).map((problem) => bad(name, problem));
+  } catch (error) {
+    return [bad(name, messageOf(error))];
+  }
 }
 
 /** Goes the way that the guard itself goes. */

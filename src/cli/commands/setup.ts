@@ -6,19 +6,21 @@ import { canonicalRules } from '../../grants/rules.js';
 import { GRANT_TYPE } from '../../schema/grant.js';
 import type { Caller } from '../../schema/token.js';
 import { localFileSystem } from '../../targets/kinds/file-system.js';
+import { trimEnd } from '../../targets/kinds/text.js';
 import { messageOf, ZonegateError } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
 import { canonicalJson, type JsonObject } from '../../util/json.js';
 import { describeTerms } from '../describe.js';
-import type { Host, Outcome } from '../hosts/host.js';
+import type { Host, Outcome, Switches } from '../hosts/host.js';
 import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
 import { readSettings, writeJson, writeSettings } from '../hosts/settings-file.js';
+import { addSwitches, switchesFor, wantsSandbox, whyUnconfined } from '../hosts/switches.js';
 import { agentOption, duration, expiryIn, repeated } from '../options.js';
 import { inert, note, printJson } from '../output.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
 import { openSigner } from '../signer.js';
 
-interface SetupOptions {
+interface SetupOptions extends Switches {
   file?: string;
   print?: boolean;
   except?: string[];
@@ -34,15 +36,17 @@ interface Configured {
   outcomes: Outcome[];
 }
 
+const WITHOUT_SANDBOX =
+  'Until you mend that and run setup again, test and build tools ask, unless the workspace grant has --unconfined.';
+
 export function register(program: Command): void {
-  program
-    .command('setup')
+  addSwitches(program.command('setup'))
     .description('put Zonegate in front of a host: a token, its settings, and a grant for its harmless tools')
     .addArgument(new Argument('<host>').choices(Object.keys(HOSTS)))
     .option('--file <file>', "the host's settings (default: its usual place; mcp has none, and prints)")
     .option('--print', 'print the settings to merge by hand, and write none')
     .option('--except <server>', 'mcp: leave this server unguarded (repeatable)', repeated)
-    .addOption(new Option('--undo', 'mcp: take the proxy out of --file again').conflicts(['print', 'except']))
+    .addOption(new Option('--undo', 'take the guard out of the settings again').conflicts(['print', 'except']))
     .option('--url <url>', 'where the host finds the sidecar (default: where it runs now, or will)')
     .addOption(agentOption())
     .option('--no-grant', 'sign nothing')
@@ -54,8 +58,8 @@ async function setUp(name: string, options: SetupOptions): Promise<void> {
   const host = HOSTS[name] as Host;
   const connection = installFile(openHome(), name);
   const file = options.file === undefined ? host.defaultFile?.() : resolve(options.file);
-  if (!host.undo && (options.undo || options.except))
-    throw new ZonegateError('invalid_request', '--undo and --except are only for mcp');
+  if (options.except && name !== 'mcp') throw new ZonegateError('invalid_request', '--except is only for mcp');
+  if (options.undo && !host.undo) throw new ZonegateError('invalid_request', `--undo is not for ${name}`);
   if (options.undo) return undo(host, connection, file);
   const target = options.print ? undefined : file;
   if (file && !host.defaultFile && !existsSync(file)) throw new ZonegateError('invalid_file', `${file} does not exist`);
@@ -64,15 +68,19 @@ async function setUp(name: string, options: SetupOptions): Promise<void> {
   // A host's whole settings may hold secrets, so only what is added is printed, where that can stand alone.
   const configure = (): Configured => configured(host, connection, host.defaultFile ? target : file, except);
   // Settings that cannot be used must fail before anything is signed.
-  configure();
+  const { settings: before } = configure();
+  const switches = switchesFor(name, host, options, earlier);
+  const obstacle = wantsSandbox(host, switches) ? await whyUnconfined(host, before) : undefined;
+  const confine = wantsSandbox(host, switches) && obstacle === undefined;
 
   await withSidecar(async (sidecar) => {
     if (options.grant && host.everyday.length > 0) await grantEveryday(sidecar, host, options);
     const access = await connect(sidecar, name, earlier, options);
     const files = [...new Set([...(earlier?.files ?? []), ...(target ? [target] : [])])];
-    writeJson(connection, { ...access, files, except: { ...earlier?.except, ...(target && { [target]: except }) } });
+    const exceptions = { ...earlier?.except, ...(target && { [target]: except }) };
+    writeJson(connection, { ...access, ...switches, confine, files, except: exceptions });
   });
-  host.install?.(connection);
+  host.install?.(connection, before);
   // A running host may have saved its settings meanwhile.
   const { settings, outcomes } = configure();
   if (target === undefined) {
@@ -80,6 +88,9 @@ async function setUp(name: string, options: SetupOptions): Promise<void> {
     printJson(settings);
   } else save(host, connection, target, settings);
   for (const { text } of file ? outcomes : []) note(`  ${inert(text)}`);
+  if (confine) note('Commands run in the sandbox.');
+  if (obstacle) note(`Commands will NOT run in the sandbox: ${trimEnd(obstacle, '.')}.\n${WITHOUT_SANDBOX}`);
+  for (const problem of host.problems?.(connection, switches.trustProjects === true) ?? []) note(inert(problem));
   note(`Keep "zonegate serve" running. ${host.next} "zonegate doctor" tells whether the guard has checked in.`);
   const unguarded = outcomes.filter(({ ok }) => !ok).length;
   if (unguarded > 0) throw new ZonegateError('conflict', `Not guarded: ${unguarded} of ${outcomes.length} servers`);
@@ -116,9 +127,12 @@ function undo(host: Host, connection: string, file: string | undefined): void {
   const settings = readSettings(file, host);
   host.undo?.(settings);
   save(host, connection, file, settings);
+  const leftOver = host.leftOver?.();
+  if (leftOver) note(leftOver);
   if (!install) return;
   const files = install.files.filter((other) => other !== file);
-  writeJson(connection, { ...install, files, except: { ...install.except, [file]: undefined } });
+  const confine = install.confine === true && files.length > 0;
+  writeJson(connection, { ...install, confine, files, except: { ...install.except, [file]: undefined } });
 }
 
 /** Keeps the token of an earlier setup while it is good, so that a running host is not cut off. */

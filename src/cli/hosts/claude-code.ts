@@ -1,25 +1,108 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { claudeCodeHooks } from '../../client/adapters/claude-code/events.js';
-import { addHooks, hookCommand } from './hook-settings.js';
-import { type Host, words } from './host.js';
+import { configFolder, launcherFile } from '../../client/adapters/claude-code/places.js';
+import { readChoices } from '../../client/adapters/hooks/choices.js';
+import { isObject, type JsonObject } from '../../util/json.js';
+import { quoted } from '../../util/quote.js';
+import { everydayGrants } from './claude-code-grants.js';
+import {
+  envOf,
+  holdsPins,
+  howToPin,
+  MANAGED_PINS,
+  managedSettings,
+  pinsFile,
+  pinsFor,
+  projectProblems,
+} from './claude-code-pins.js';
+import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
+import { type Host, objectAt } from './host.js';
+import { readSettings, replaceFile, writeJson } from './settings-file.js';
 
-const folder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
+const PREFIX = 'CLAUDE_CODE_SHELL_PREFIX';
+const LAUNCHER = fileURLToPath(new URL('../claude-code-shell.cjs', import.meta.url));
+
+const isOurs = (prefix: unknown): boolean => basename(String(prefix)) === basename(launcherFile(''));
+
+/** The shell prefix that the user has set for ends of their own, if any. */
+function ownPrefix(settings: JsonObject): string {
+  const prefix = envOf(settings)[PREFIX] ?? process.env[PREFIX] ?? '';
+  return isOurs(prefix) ? '' : String(prefix);
+}
+
+function removePrefix(settings: JsonObject): void {
+  if (!isOurs(envOf(settings)[PREFIX])) return;
+  delete envOf(settings)[PREFIX];
+  if (Object.keys(envOf(settings)).length === 0) delete settings.env;
+}
 
 function hookFor(event: string, connection: string): object {
-  const command = hookCommand(claudeCodeHooks, connection);
+  // A project's NODE_OPTIONS could load its code into the hook.
+  const command = `NODE_OPTIONS= ${hookCommand(claudeCodeHooks, connection)}`;
   // Status 2 would keep the agent from stopping. Elsewhere it must block even if Node or Zonegate is gone.
   if (event.endsWith('Stop')) return { type: 'command', command: `${command} || true`, timeout: 30 };
   const gates = event === 'PreToolUse' || event === 'UserPromptSubmit';
   return { type: 'command', command: `${command} || exit 2`, timeout: 30, ...(gates && { onFailure: 'block' }) };
 }
 
+function launcherScript(connection: string): string {
+  return `#!/bin/sh
+# Written by "zonegate setup claude-code". Claude Code starts every command line through this.
+case $1 in
+  *'pwd -P >|'*) ;;
+  # Hooks, MCP servers and the status line are the user's own, and only they are told the project's folder.
+  *) [ -z "$CLAUDE_PROJECT_DIR" ] || exec /bin/sh -c "$1" ;;
+esac
+ZONEGATE_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= exec ${[process.execPath, LAUNCHER, connection].map(quoted).join(' ')} "$1"
+`;
+}
+
+function problems(connection: string, trustsProjects: boolean): string[] {
+  const launcher = launcherFile(connection);
+  const isCurrent = existsSync(launcher) && readFileSync(launcher, 'utf8') === launcherScript(connection);
+  if (!isCurrent || !existsSync(pinsFile(connection)))
+    return ['Its setup is out of date. Run: zonegate setup claude-code'];
+
+  const [managed, pins] = [managedSettings(), readSettings(pinsFile(connection))];
+  const off = ['disableAllHooks', 'allowManagedHooksOnly'].find((key) => managed[key] === true);
+  const isManaged = JSON.stringify(managed.hooks ?? '').includes(' hook claude-code');
+  if (off === 'disableAllHooks' || (off && !isManaged))
+    return [`Managed settings switch the guard off: they set ${off}.`];
+  const isPinned = holdsPins(managed, pins);
+  const unpinned = `Any project's settings can switch the guard off. To forbid that, run: ${howToPin(connection)}`;
+  return [...projectProblems(process.cwd(), pins, isPinned), ...(isPinned || trustsProjects ? [] : [unpinned])];
+}
+
 export const claudeCode: Host = {
-  defaultFile: () => join(folder(), 'settings.json'),
+  defaultFile: () => join(configFolder(), 'settings.json'),
   configure(settings, connection) {
     addHooks(settings, claudeCodeHooks, (event) => hookFor(event, connection));
+    if (readChoices(connection).confine) objectAt(settings, 'env')[PREFIX] = launcherFile(connection);
+    else removePrefix(settings);
     return [];
   },
+  undo(settings) {
+    removeHooks(settings, claudeCodeHooks);
+    removePrefix(settings);
+  },
+  leftOver: () => (existsSync(MANAGED_PINS) ? `Also run: sudo rm ${quoted(MANAGED_PINS)}` : undefined),
+  install(connection, settings) {
+    // It is written with no sandbox too, since managed settings may still name it.
+    replaceFile(launcherFile(connection), launcherScript(connection), 0o700);
+    const prefix = readChoices(connection).confine ? launcherFile(connection) : ownPrefix(settings);
+    writeJson(pinsFile(connection), pinsFor(prefix));
+  },
+  switches: ['sandbox', 'hostPrompts', 'trustProjects'],
+  whyUnconfined(settings) {
+    if (ownPrefix(settings) !== '') return `${PREFIX} is set already, and Claude Code takes only one`;
+    const hasOwn = isObject(settings.sandbox) && settings.sandbox.enabled === true;
+    return hasOwn
+      ? "Claude Code's own sandbox is on (sandbox.enabled), and one cannot start inside the other"
+      : undefined;
+  },
+  problems,
   disables: ({ disableAllHooks }) => (disableAllHooks === true ? 'it sets disableAllHooks' : undefined),
   guards: () => [claudeCodeHooks.name],
   stages: {
@@ -27,15 +110,7 @@ export const claudeCode: Host = {
     call: 'Have Claude Code use any tool.',
   },
   get everyday(): Host['everyday'] {
-    const tools = words(`
-      Agent Task SubagentHandback SendMessage ListAgents Skill ToolSearch TodoWrite TaskCreate TaskGet TaskUpdate
-      TaskList TaskOutput TaskStop BashOutput KillShell CronCreate CronDelete CronList ScheduleWakeup EnterPlanMode
-      ExitPlanMode AskUserQuestion ReportFindings ListMcpResourcesTool WebSearch WebFetch`);
-    const notes = ['plans/**', 'projects/*/memory/**'].map((match) => join(folder(), match));
-    return [
-      { tools, allow: [{ kind: 'url', match: '*', params: ['url'], from: ['search_result'] }] },
-      { tools: words('Read Write Edit'), allow: notes.map((match) => ({ kind: 'path', match, from: ['any'] })) },
-    ];
+    return everydayGrants();
   },
   next: 'In each project, run "zonegate grant --workspace . --for 8h". Then start Claude Code anew.',
 };

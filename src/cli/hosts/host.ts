@@ -10,6 +10,13 @@ export interface Outcome {
   text: string;
 }
 
+/** What the user chose for a host. A later `setup` keeps whatever it is not told to change. */
+export interface Switches {
+  sandbox?: boolean | undefined;
+  hostPrompts?: boolean | undefined;
+  trustProjects?: boolean | undefined;
+}
+
 /** What `setup` and `doctor` know about one host. `connection` is the file with its address and token. */
 export interface Host extends Dialect {
   /** Where it keeps its settings, if there is one usual place. */
@@ -20,8 +27,16 @@ export interface Host extends Dialect {
   configure(settings: JsonObject, connection: string, except: string[]): Outcome[];
   /** Takes the guard out again. */
   undo?(settings: JsonObject): void;
+  /** What the user must still remove after that. */
+  leftOver?(): string | undefined;
   /** Writes whatever else the settings refer to. */
-  install?(connection: string): void;
+  install?(connection: string, settings: JsonObject): void;
+  /** The switches of `setup` that it has. With `sandbox`, its commands are confined by default. */
+  switches?: (keyof Switches)[];
+  /** Why these settings leave no room for the sandbox. */
+  whyUnconfined?(settings: JsonObject): string | undefined;
+  /** What endangers the guard from outside the files that `setup` wrote. */
+  problems?(connection: string, trustsProjects: boolean): string[];
   /** Why settings that name the guard still leave it off. */
   disables?(settings: JsonObject): string | undefined;
   /** The names under which its guards check in. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../../util/home.js';
 import { claudeCode } from './claude-code.js';
-import type { Host } from './host.js';
+import type { Host, Switches } from './host.js';
 import { mcp } from './mcp.js';
 import { openClaw } from './openclaw.js';
 import { readSettings } from './settings-file.js';
@@ -10,11 +10,13 @@ import { readSettings } from './settings-file.js';
 export const HOSTS: Record<string, Host> = { 'claude-code': claudeCode, openclaw: openClaw, mcp };
 
 /** What `setup` keeps for one host. Its guard reads the address and the token from here. */
-export interface Install {
+export interface Install extends Switches {
   url: string;
   token: string;
   tokenId: string;
   agent: string;
+  /** Commands run in the sandbox: the user wants that, and `setup` found that they can. */
+  confine?: boolean;
   /** The settings files that `setup` wrote. */
   files: string[];
   /** For each file, the servers that the user leaves unguarded. */

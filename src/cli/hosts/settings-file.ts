@@ -55,12 +55,12 @@ export function writeJson(file: string, value: unknown): void {
   replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Replaces a file whole or not at all, and keeps its mode and any symlink to it. */
-function replaceFile(path: string, text: string): void {
+/** Replaces a file whole or not at all, and keeps any symlink to it, and its mode unless one is given. */
+export function replaceFile(path: string, text: string, mode?: number): void {
   const file = existsSync(path) ? realpathSync(path) : path;
   const draft = `${file}.${process.pid}`;
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(draft, text, { mode: 0o600 });
-  chmodSync(draft, statSync(file, { throwIfNoEntry: false })?.mode ?? 0o600);
+  chmodSync(draft, mode ?? statSync(file, { throwIfNoEntry: false })?.mode ?? 0o600);
   renameSync(draft, file);
 }
