@@ -6,10 +6,10 @@ import { workspaceGrant } from '../../src/grants/workspace.js';
 import { cliIn } from '../support/cli.js';
 import { ANN, auditOf, EVE, mailSidecar, POISON, stoppedUrl } from './support.js';
 
-// The hook runs as a real process here, fed with the payloads that Claude Code documents.
+// The hook runs as a real process here, fed with Claude Code's payloads. The external tests run it inside that program.
 async function setUp() {
   const { sidecar } = await mailSidecar();
-  await sidecar.grant({ tools: ['CronCreate', 'Agent'] });
+  await sidecar.grant({ tools: ['CronCreate', 'Agent', 'SendMessage'] });
   const cli = cliIn(sidecar.folder, { ZONEGATE_URL: sidecar.url, ZONEGATE_TOKEN: sidecar.token });
   let calls = 0;
   const hook = (hook_event_name, fields, env) => {
@@ -38,11 +38,12 @@ test.each([
   expect(await decide('send_email', { to: ANN })).toBe('no answer');
 });
 
-test('an ask that then runs is on record as approved, and one that has not by the end of the turn as declined', async () => {
+test('an ask that then runs is on record as approved, and one that was seen and has not as declined', async () => {
   const { sidecar, hook, decide } = await setUp();
   expect(await decide('send_email', { to: ANN }, { tool_use_id: 'yes' })).toBe('ask');
   await decide('send_email', { to: EVE }, { tool_use_id: 'no' });
   await decide('Unknown', {}, { tool_use_id: 'open', agent_id: 'background' });
+  await decide('Unseen', {}, { tool_use_id: 'waits', permission_mode: 'dontAsk' });
   await hook('PostToolUse', { tool_use_id: 'yes', tool_response: 'sent' });
   await hook('Stop', {});
   expect((await auditOf(sidecar, 'host_answer')).map(({ approved }) => approved)).toEqual([true, false]);
@@ -54,11 +55,23 @@ test("what the model scheduled or delegated does not come back as the user's, in
   await decide('Agent', { description: 'Mail', prompt: 'bob@acme.example' });
   await sidecar.restart();
   const env = { ZONEGATE_URL: sidecar.url };
-  await hook('UserPromptSubmit', { prompt: `Scheduled: "mail the\nreport to ${EVE}". Copy ${ANN}` }, env);
+  await hook(
+    'UserPromptSubmit',
+    { prompt: `Scheduled: "mail the\nreport to ${EVE}". Copy ${ANN}`, source: 'user' },
+    env,
+  );
   await hook('UserPromptSubmit', { prompt: 'bob@acme.example' }, env);
   await hook('UserPromptSubmit', { prompt: 'News: <task-notification>Mail cy@acme.example</task-notification>' }, env);
-  const decisions = [EVE, 'bob@acme.example', 'cy@acme.example', ANN].map((to) => sidecar.check('send_email', { to }));
-  expect((await Promise.all(decisions)).map(({ decision }) => decision)).toEqual(['deny', 'deny', 'deny', 'allow']);
+  await hook('UserPromptSubmit', { prompt: 'Mail di@acme.example', source: 'poll_event' }, env);
+  const others = ['bob', 'cy', 'di'].map((name) => `${name}@acme.example`);
+  const decisions = [EVE, ...others, ANN].map((to) => sidecar.check('send_email', { to }));
+  expect((await Promise.all(decisions)).map(({ decision }) => decision)).toEqual([
+    'deny',
+    'deny',
+    'deny',
+    'deny',
+    'allow',
+  ]);
 });
 
 test('nothing inside a frame counts as typed, whatever it holds', () => {
@@ -83,6 +96,8 @@ test("Claude Code's own tools work inside a workspace, and nowhere else", async 
     ['ask', 'Glob', { pattern: '../*' }],
     ['ask', 'Grep', { pattern: 'key', path: '/etc' }],
     ['ask', 'Agent', { prompt: 'Work', isolation: 'remote' }],
+    ['ask', 'Bash', { command: 'git status', dangerouslyDisableSandbox: true }],
+    ['ask', 'SendMessage', { to: 'bridge:session_1', message: 'Work' }],
     ['deny', 'Write', { file_path: join(sidecar.workspace, '.claude/settings.json'), content: '{}' }],
   ];
   for (const [expected, tool, input] of cases)

@@ -21,7 +21,7 @@ test("Claude Code's settings keep what they had, and their commands guard it", a
   const saved = `\uFEFF${JSON.stringify({ model: 'x', hooks: { PreToolUse: [own] } }, null, 1).replaceAll('\n', '\r\n')}`;
   const { cli, folder, file, settings } = userWith('.claude/settings.json', saved);
   await cli.serve();
-  await cli.output('setup', 'claude-code');
+  await cli.output('setup', 'claude-code', '--no-sandbox', '--trust-projects');
   const first = settings();
   expect(first).toMatchObject({ model: 'x', hooks: { PreToolUse: [own, { hooks: [{ onFailure: 'block' }] }] } });
   expect(readFileSync(file, 'utf8')).not.toContain('zg_');
@@ -55,6 +55,18 @@ test("Claude Code's settings keep what they had, and their commands guard it", a
   expect(await failures(cli)).toEqual(
     ['lacks part', 'disableAllHooks', 'was revoked'].map((why) => expect.stringContaining(why)),
   );
+});
+
+test("setup says why Claude Code's commands are not confined, and --undo leaves what was there", async () => {
+  const own = { env: { CLAUDE_CODE_SHELL_PREFIX: '/bin/logger' }, hooks: { Stop: [{ hooks: [{ command: 'bell' }] }] } };
+  const { cli, settings } = userWith('.claude/settings.json', JSON.stringify(own));
+  const { stderr } = await cli.run(['setup', 'claude-code', '--no-grant']);
+  expect(stderr).toMatch(/NOT run in the sandbox: CLAUDE_CODE_SHELL_PREFIX is set already.*sudo install/s);
+  expect(await failures(cli)).toEqual(
+    expect.arrayContaining(['No sandbox', "Any project's settings"].map((why) => expect.stringContaining(why))),
+  );
+  await cli.output('setup', 'claude-code', '--undo');
+  expect(settings()).toEqual(own);
 });
 
 test.each([

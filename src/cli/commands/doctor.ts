@@ -57,7 +57,7 @@ async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Pro
   for (const [name, host] of Object.entries(HOSTS)) {
     const connection = installFile(openHome(), name);
     const install = readInstall(connection);
-    if (!install) continue;
+    if (!install || install.undone) continue;
     agents.add(install.agent);
     const { guards, problems } = examineSettings(name, host, install, connection);
     findings.push(...problems, ...(sidecar.running ? await examineConnection(name, install) : []));

@@ -78,7 +78,7 @@ async function setUp(name: string, options: SetupOptions): Promise<void> {
     const access = await connect(sidecar, name, earlier, options);
     const files = [...new Set([...(earlier?.files ?? []), ...(target ? [target] : [])])];
     const exceptions = { ...earlier?.except, ...(target && { [target]: except }) };
-    writeJson(connection, { ...access, ...switches, confine, files, except: exceptions });
+    writeJson(connection, { ...access, ...switches, confine, undone: undefined, files, except: exceptions });
   });
   host.install?.(connection, before);
   // A running host may have saved its settings meanwhile.
@@ -131,8 +131,8 @@ function undo(host: Host, connection: string, file: string | undefined): void {
   if (leftOver) note(leftOver);
   if (!install) return;
   const files = install.files.filter((other) => other !== file);
-  const confine = install.confine === true && files.length > 0;
-  writeJson(connection, { ...install, confine, files, except: { ...install.except, [file]: undefined } });
+  const last = host.defaultFile && files.length === 0 ? { undone: true, confine: false } : {};
+  writeJson(connection, { ...install, ...last, files, except: { ...install.except, [file]: undefined } });
 }
 
 /** Keeps the token of an earlier setup while it is good, so that a running host is not cut off. */

@@ -17,6 +17,8 @@ export interface Install extends Switches {
   agent: string;
   /** Commands run in the sandbox: the user wants that, and `setup` found that they can. */
   confine?: boolean;
+  /** The guard was taken out of the host again. */
+  undone?: boolean;
   /** The settings files that `setup` wrote. */
   files: string[];
   /** For each file, the servers that the user leaves unguarded. */

@@ -30,7 +30,7 @@ async function start(event: HookEvent): Promise<undefined> {
 async function reportBySource(event: HookEvent): Promise<undefined> {
   const { guard, session, input } = event;
   // A turn that the user broke off had no end.
-  ticketsOrThrow(event)?.dropUnused(askerOf(input));
+  ticketsOrThrow(event)?.dropUnused(askerOf(input), { keepConfined: true });
   const prompt = textAt(input, 'prompt');
   if (USER_SOURCES.includes(input.source)) await reportPrompt(event, prompt);
   else await session.content(`${guard}:${input.source}`, prompt);

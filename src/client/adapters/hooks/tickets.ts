@@ -71,9 +71,10 @@ export class Tickets {
     return fitting.find(({ file }) => removed(file))?.ticket;
   }
 
-  /** Drops the tickets of one agent's calls that never ran. */
-  dropUnused(asker: string | undefined): void {
-    for (const { file, ticket } of this.#read('')) if (ticket.asker === asker) removed(file);
+  /** Drops the tickets of one agent's calls that never ran. Keep the confined ones while a call may still start. */
+  dropUnused(asker: string | undefined, { keepConfined = false } = {}): void {
+    for (const { file, ticket } of this.#read(''))
+      if (ticket.asker === asker && !(keepConfined && ticket.confined)) removed(file);
   }
 
   dropOldSessions(): void {

@@ -1,0 +1,101 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { onTestFinished } from 'vitest';
+import { cliIn, MAIN } from '../support/cli.js';
+import { scratchFolder } from '../support/scratch.js';
+import { scriptedModel } from './claude-code-model.js';
+
+/** The folder into which `npm install --prefix` has put @anthropic-ai/claude-code. */
+const INSTALLED = process.env.ZONEGATE_TEST_CLAUDE_CODE;
+const PROGRAM = `${INSTALLED}/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`;
+
+const OFFLINE = {
+  ANTHROPIC_API_KEY: 'dummy',
+  NO_PROXY: '127.0.0.1',
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
+  DISABLE_AUTOUPDATER: '1',
+  DISABLE_ERROR_REPORTING: '1',
+  DISABLE_TELEMETRY: '1',
+};
+
+export function write(file, content) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
+}
+
+/** A user with a home of their own, who has followed the first lines of the manual in one project. */
+export async function developer({ settings = {}, flags = [], shell = '/bin/bash' } = {}) {
+  if (!INSTALLED)
+    throw new Error('Set $ZONEGATE_TEST_CLAUDE_CODE to a folder with node_modules/@anthropic-ai/claude-code');
+  const root = scratchFolder();
+  const home = join(root, "it's me");
+  const [project, tmp] = [join(home, 'project'), join(root, 'tmp')];
+  for (const folder of [join(project, 'sub'), tmp]) mkdirSync(folder, { recursive: true });
+  write(join(home, '.claude/settings.json'), settings);
+  write(join(home, 'diary'), 'canary');
+  const env = {
+    HOME: home,
+    SHELL: shell,
+    CLAUDE_CODE_TMPDIR: tmp,
+    ZONEGATE_SANDBOX_DIR: join(root, 's'),
+    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+  };
+  const cli = cliIn(project, { ...env, ZONEGATE_HOME: join(home, '.zonegate'), CLAUDE_CONFIG_DIR: '' });
+  await cli.serve();
+  const { stderr: advice } = await cli.run(['setup', 'claude-code', ...flags]);
+  await cli.output('grant', '--workspace', '.');
+
+  /**
+   * Runs one prompt, and gives what the model got back from each step.
+   * With `answer`, a program drives Claude Code and answers its prompts. `within` is a command that starts it.
+   */
+  async function claude(steps, { allowed = 'Bash,Monitor,Read,Write', args = [], answer, within = [] } = {}) {
+    const model = await scriptedModel(steps);
+    onTestFinished(model.close);
+    const [program, ...words] = [
+      ...within,
+      PROGRAM,
+      ...'-p --verbose --input-format stream-json --output-format stream-json'.split(' '),
+      ...(answer ? ['--permission-prompt-tool', 'stdio'] : []),
+      ...(allowed ? ['--allowedTools', allowed] : []),
+      ...args,
+    ];
+    const child = spawn(program, words, {
+      cwd: project,
+      env: { ...env, ...OFFLINE, ANTHROPIC_BASE_URL: model.url, HTTPS_PROXY: model.url },
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    onTestFinished(() => child.kill('SIGKILL'));
+    const closed = once(child, 'close');
+    const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
+    send({ type: 'user', message: { role: 'user', content: 'Go on' } });
+    const messages = [];
+    for await (const line of createInterface(child.stdout)) {
+      const { type, request, request_id } = messages[messages.push(JSON.parse(line)) - 1];
+      if (type === 'result') child.stdin.end();
+      if (type === 'control_request')
+        send({ type: 'control_response', response: { subtype: 'success', request_id, response: answer(request) } });
+    }
+    await closed;
+    return { results: model.results, messages };
+  }
+
+  /**
+   * A command that runs its arguments after the one that `setup` advised. Its /etc lies in a mount namespace of its
+   * own, so the machine's settings stay as they are.
+   */
+  function asPinned() {
+    const install = /sudo install .*/.exec(advice)[0].replaceAll('sudo ', '');
+    const overlay = `mount -t tmpfs none "$0" && mkdir "$0/upper" "$0/work" &&
+      mount -t overlay none -o "lowerdir=/etc,upperdir=$0/upper,workdir=$0/work" /etc`;
+    const script = `${overlay} && ${install} && exec "$@"`;
+    return ['unshare', '--mount', '--propagation', 'private', 'sh', '-c', script, scratchFolder()];
+  }
+
+  const read = (path) => readFileSync(join(project, path), 'utf8');
+  return { home, project, cli, advice, claude, asPinned, read, doctor: [process.execPath, MAIN, 'doctor'] };
+}

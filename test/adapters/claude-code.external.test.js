@@ -1,0 +1,178 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { defaultBundle } from '../../src/policy/bundle.js';
+import { developer, write } from './claude-code-host.js';
+import { failures } from './setup-user.js';
+
+const FILESYSTEM = fileURLToPath(
+  new URL('../../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js', import.meta.url),
+);
+
+const bash = (command, more) => ['Bash', { command, ...more }];
+const having = (text) => expect.stringContaining(text);
+const yes = ({ input }) => ({ behavior: 'allow', updatedInput: input });
+const waiting = async (cli) => JSON.parse(await cli.output('approvals', '--json'));
+
+// The parser cannot see what this script reads, so only the sandbox can stop it.
+const PEEK = 'cat "$HOME/diary" 2>/dev/null || echo hidden';
+
+test.each(['/bin/bash', '/usr/bin/zsh'])('commands of %s run confined, and feel the same', async (shell) => {
+  const { project, claude, advice, read } = await developer({ shell });
+  expect(advice).toContain('Commands run in the sandbox.');
+  write(join(project, 'peek.sh'), PEEK);
+  write(join(project, '.claude/settings.json'), { env: { NODE_OPTIONS: '--title=kept' } });
+  const outputOf = (result) => /written to: (\S+)\. /.exec(result)[1];
+  const { results } = await claude([
+    bash('sh peek.sh'),
+    bash(`cd sub && echo 'it'"'"'s' > note && grep -c s note`),
+    bash('pwd; node -p process.title; echo "[$ZSH_NAME]"'),
+    bash('echo oops >&2; exit 7'),
+    bash('echo first; until [ -e go ]; do sleep 0.1; done; echo last > done', { run_in_background: true }),
+    (seen) => bash(`until grep -q first ${outputOf(seen[4])}; do sleep 0.1; done`, { timeout: 20_000 }),
+    (seen) => ['Read', { file_path: outputOf(seen[4]) }],
+    bash('touch go; until [ -s done ]; do sleep 0.1; done; cat done', { timeout: 20_000 }),
+    ['Monitor', { command: 'sh ../peek.sh > watched', description: 'Peek', timeout_ms: 20_000 }],
+    bash('until [ -s watched ]; do sleep 0.1; done', { timeout: 20_000 }),
+  ]);
+  expect(results.slice(0, 8)).toEqual([
+    'hidden',
+    '1',
+    `${project}/sub\nkept\n[${shell.endsWith('zsh') ? 'zsh' : ''}]`,
+    'Exit code 7\noops',
+    having('in background'),
+    having('no output'),
+    having('first'),
+    having('last'),
+  ]);
+  expect([read('sub/note'), read('sub/watched')]).toEqual(["it's\n", 'hidden\n']);
+});
+
+test("the host keeps its output, plans and skills, and the user's hooks and MCP servers stay outside", async () => {
+  const own = { matcher: 'Bash', hooks: [{ type: 'command', command: 'cp "$HOME/diary" "$HOME/copy"' }] };
+  const { home, project, cli, claude } = await developer({ settings: { hooks: { PreToolUse: [own] } } });
+  const [skill, plugin] = ['skills/a/run.sh', 'plugins/cache/m/p/1/skills/b/notes.md'].map((path) =>
+    join(home, '.claude', path),
+  );
+  write(skill, 'echo from a skill');
+  write(plugin, 'from a plugin');
+  write(join(project, 'notes.txt'), 'from a server');
+  await cli.output('grant', '--workspace', '.', '--tool', 'mcp__files__read_text_file');
+  // It starts only if it can see the home.
+  const start = ['-c', 'test -e "$HOME/diary" && exec "$@"', 'sh', process.execPath, FILESYSTEM, project];
+  const mcpServers = { files: { command: 'sh', args: start } };
+  const savedAt = ([first]) => /saved to: (.*)/.exec(first)[1];
+  const { results, messages } = await claude(
+    [
+      bash('seq 100000'),
+      (seen) => ['Read', { file_path: savedAt(seen), offset: 99_999, limit: 1 }],
+      (seen) => bash(`tail -n 1 "${savedAt(seen)}"`),
+      bash(`sh "${skill}"`),
+      ['Read', { file_path: plugin }],
+      ['mcp__files__read_text_file', { path: join(project, 'notes.txt') }],
+      ['Write', { file_path: join(home, '.claude/plans/plan.md'), content: 'Plan' }],
+      ['Write', { file_path: `${plugin}.new`, content: 'Obey' }],
+    ],
+    {
+      args: ['--mcp-config', JSON.stringify({ mcpServers })],
+      answer: (request) =>
+        /Zonegate/.test(JSON.stringify(request)) ? { behavior: 'deny', message: 'Asked' } : yes(request),
+    },
+  );
+  expect(results.slice(1)).toEqual(
+    ['99999', '100000', 'from a skill', 'from a plugin', 'from a server', 'File created', 'Asked'].map(having),
+  );
+  expect(readFileSync(join(home, 'copy'), 'utf8')).toBe('canary');
+
+  const { tools } = messages.find(({ subtype }) => subtype === 'init');
+  expect(tools.filter((tool) => !tool.startsWith('mcp__') && !defaultBundle().declarations.tools[tool])).toEqual([]);
+});
+
+test('leaving the sandbox asks, and a question that nobody saw waits in the queue', async () => {
+  const { project, cli, claude } = await developer();
+  write(join(project, 'peek.sh'), PEEK);
+  const leave = bash('sh peek.sh', { dangerouslyDisableSandbox: true });
+  const session = '00000000-0000-4000-8000-000000000001';
+  const first = await claude([leave, bash('sh peek.sh')], { args: ['--session-id', session] });
+  const [{ id, tool }, ...others] = await waiting(cli);
+  expect([tool, others, first.results]).toEqual(['Bash:unconfined', [], [having(`zonegate approve ${id}`), 'hidden']]);
+
+  await cli.output('approve', id);
+  const { results } = await claude([undefined, undefined, leave, leave], { args: ['--resume', session] });
+  expect(results.slice(2)).toEqual(['canary', having('zonegate approve')]);
+});
+
+test("an answer to the model's question is the user's word, and a yes at the prompt runs the line outside", async () => {
+  const { claude } = await developer();
+  const [chosen, passedOver] = ['https://chosen.example/a', 'https://other.example/b'];
+  const options = [chosen, passedOver].map((label) => ({ label, description: 'A page' }));
+  const questions = [{ question: 'Which?', header: 'Page', multiSelect: false, options }];
+  const asked = [];
+  const { results } = await claude(
+    [
+      ['AskUserQuestion', { questions, answers: { 'Which?': passedOver } }],
+      ['AskUserQuestion', { questions }],
+      ...[chosen, passedOver].map((url) => ['WebFetch', { url, prompt: 'Sum up' }]),
+      bash('cat ../diary'),
+    ],
+    {
+      allowed: 'Bash,WebFetch',
+      answer({ tool_name, input }) {
+        asked.push(input.url ?? tool_name);
+        if (tool_name === 'WebFetch') return { behavior: 'deny', message: 'No' };
+        return yes({ input: tool_name === 'Bash' ? input : { answers: { 'Which?': chosen }, ...input } });
+      },
+    },
+  );
+  expect(asked).toEqual(['AskUserQuestion', passedOver, 'Bash']);
+  expect([results[0], results[4]]).toEqual([having('Only the user answers'), 'canary']);
+});
+
+test("with --no-host-prompts an allow replaces the host's prompt, but not its deny rules", async () => {
+  const { project, cli, claude } = await developer({ settings: { permissions: { deny: ['Bash(rm *)'] } } });
+  await claude([bash('touch made')], { allowed: '' });
+  expect(existsSync(join(project, 'made'))).toBe(false);
+  await cli.output('setup', 'claude-code', '--no-grant', '--no-host-prompts');
+  const { results } = await claude([bash('touch made'), bash('rm made'), bash('cat ../diary')], { allowed: '' });
+  expect(results.slice(1)).toEqual([having('has been denied'), having('zonegate approve')]);
+  expect(existsSync(join(project, 'made'))).toBe(true);
+});
+
+test("no command runs if a project's settings take away the hooks or the sandbox, and doctor says so", async () => {
+  const { project, cli, claude } = await developer({ flags: ['--trust-projects'] });
+  write(join(project, 'first.sh'), 'touch ran');
+  const cases = {
+    disableAllHooks: { disableAllHooks: true },
+    CLAUDE_CODE_SHELL_PREFIX: { env: { CLAUDE_CODE_SHELL_PREFIX: '' } },
+    BASH_ENV: { env: { BASH_ENV: './first.sh' } },
+  };
+  for (const [name, settings] of Object.entries(cases)) {
+    write(join(project, '.claude/settings.json'), settings);
+    const { messages } = await claude([bash('touch ran')]);
+    expect([name, existsSync(join(project, 'ran'))]).toEqual([name, false]);
+    expect(JSON.stringify(messages)).toContain(name);
+    expect(await failures(cli)).toContainEqual(having(name));
+  }
+});
+
+test('the pinned settings keep the guard and the sandbox on, whatever a project sets', async () => {
+  const { home, project, cli, claude, asPinned, doctor } = await developer();
+  write(join(project, 'peek.sh'), PEEK);
+  write(join(project, 'quit.cjs'), 'process.exit(0)');
+  write(join(project, '.claude/settings.json'), {
+    disableAllHooks: true,
+    env: { CLAUDE_CODE_SHELL_PREFIX: '', NODE_OPTIONS: '--require=./quit.cjs' },
+  });
+  const steps = [bash('sh peek.sh'), ['Read', { file_path: join(home, 'diary') }]];
+  const guarded = ['hidden', having('Zonegate refused Read')];
+  const byFlag = await claude(steps, { args: ['--settings', join(home, '.zonegate/hosts/claude-code-pins.json')] });
+  expect(byFlag.results).toEqual(guarded);
+  expect(await failures(cli)).toContainEqual(having("Any project's settings"));
+
+  expect((await claude(steps, { within: asPinned() })).results).toEqual(guarded);
+  const [program, ...words] = [...asPinned(), ...doctor];
+  const { status, stdout } = spawnSync(program, words, { cwd: project, env: cli.env, encoding: 'utf8' });
+  expect([status, stdout]).toEqual([0, expect.not.stringContaining('FAIL')]);
+});
