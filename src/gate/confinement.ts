@@ -22,7 +22,7 @@ export function readableFolders({ config, site }: Pick<Policy, 'config' | 'site'
 
 /**
  * The targets of a call if its command runs in the sandbox, which enforces the grant whatever the parser has missed.
- * Gives nothing if it has no command, or one that needs the user's credentials.
+ * The last is its working folder. Gives nothing if it has no command, or one that needs the user's credentials.
  */
 export function confinedTargets(
   targets: Target[],
@@ -36,17 +36,18 @@ export function confinedTargets(
   const isOpen = ({ value, effect }: Target): boolean =>
     (effect !== 'write' && isBelow(value, readable)) ||
     (isBelow(value, SCRATCH_FOLDERS) && !isBelow(value, [policy.site.userHome]));
+  const asConfined = (target: Target): Target => ({ ...target, confined: isOpen(target) ? 'open' : 'granted' });
   const inside = targets.flatMap((target): Target[] => {
     const { kind, invalid, guessed, line, host = '' } = target;
     if (kind === 'command')
       return [{ ...target, invalid: undefined, words: target.words ?? [], reads: undefined, confined: 'open' }];
     if (line === undefined && kind !== 'path') return [target];
-    if (kind === 'path' && !invalid && !guessed) return [{ ...target, confined: isOpen(target) ? 'open' : 'granted' }];
+    if (kind === 'path' && !invalid && !guessed) return [asConfined(target)];
     const isRecipient = !invalid && !guessed && !/^(?:path|link|undeclared)$/.test(kind) && !OWN_LOOPBACK.test(host);
     return isRecipient ? [target] : [];
   });
   const position = { param: command.param, effect: 'read', shallow: true } as const;
-  const folder = targetsOf('path', '.', position, place).map((target): Target => ({ ...target, confined: 'granted' }));
+  const folder = targetsOf('path', '.', position, place).map(asConfined);
   return [...inside, ...folder];
 }
 

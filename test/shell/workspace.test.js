@@ -10,7 +10,7 @@ const FOLDER = '${ROOT}/shop';
 const day = parse(readFileSync(new URL('coding-day.yaml', import.meta.url), 'utf8'));
 
 /** The decision on each call under a workspace grant, after a page has named both the project's files and others. */
-async function decide(calls, cwd = FOLDER, grants = [workspaceGrant(FOLDER)]) {
+async function decide(calls, cwd = FOLDER, grants = [workspaceGrant(FOLDER, { unconfined: true })]) {
   const files = {
     ...Object.fromEntries(day.files.map((name) => [`shop/${name}`, ''])),
     'private/key.txt': '',
@@ -151,6 +151,16 @@ test('the read-only grant allows reading, and nothing that writes', async () => 
     { move_file: { source: 'README.md', destination: 'new.txt' } },
   ];
   expect(those(await decide([...reads, ...others], FOLDER, [readOnlyWorkspaceGrant(FOLDER)]), 'allow')).toEqual(reads);
+});
+
+test('a rule for reading the reflog does not cover changing it', async () => {
+  const grant = readOnlyWorkspaceGrant(FOLDER);
+  const allow = [...grant.allow, { kind: 'command', match: 'git reflog', effect: 'read' }];
+  const lines = (...rests) => rests.map((rest) => `git reflog ${rest}`);
+  const reads = lines('', '-10', '-n 5 --date=iso', '--all --oneline', 'show main -p', 'main -3', 'exists HEAD');
+  const writes = lines('expire --expire=now --all', "delete 'HEAD@{1}'", 'drop --all');
+  expect(those(await decide([...reads, ...writes], FOLDER, [{ ...grant, allow }]), 'allow')).toEqual(reads);
+  expect(those(await decide(writes), 'allow')).toEqual(writes);
 });
 
 test('a read-only grant neither narrows another nor gains from it', async () => {
