@@ -59,7 +59,7 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
     const [program, ...words] = [
       ...within,
       PROGRAM,
-      ...'-p --verbose --input-format stream-json --output-format stream-json'.split(' '),
+      ...'-p --permission-mode default --verbose --input-format stream-json --output-format stream-json'.split(' '),
       ...(answer ? ['--permission-prompt-tool', 'stdio'] : []),
       ...(allowed ? ['--allowedTools', allowed] : []),
       ...args,
