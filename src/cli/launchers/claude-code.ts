@@ -10,6 +10,8 @@ import { checkUnseen, type HostCommand, runByTicket } from './run-line.js';
 const TOOL = 'Bash';
 const NO_HOOK =
   'Nothing ran, because the hooks of Zonegate are off in this session. Settings with disableAllHooks do that. See "zonegate doctor", or remove the guard with "zonegate setup claude-code --undo".';
+const NESTED =
+  "Nothing ran, because Zonegate's home is read-only here, as it is in Claude Code's own sandbox. Switch sandbox.enabled off, or run: zonegate setup claude-code --no-sandbox";
 
 async function launch(connectionFile: string, script: string): Promise<number> {
   restoreNodeOptions();
@@ -40,7 +42,7 @@ function restoreNodeOptions(): void {
 }
 
 const [connectionFile = '', script = ''] = process.argv.slice(2);
-launch(connectionFile, script).then(process.exit, (error: Error) => {
-  notice(error.message);
+launch(connectionFile, script).then(process.exit, (error: NodeJS.ErrnoException) => {
+  notice(error.code === 'EROFS' ? NESTED : error.message);
   process.exit(NOT_RUN);
 });
