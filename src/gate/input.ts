@@ -94,6 +94,7 @@ export function prepareInput(
       args,
       requested,
       carries_text: carriesText,
+      cwd: call.request.cwd ?? undefined,
     },
     session: history,
     targets,

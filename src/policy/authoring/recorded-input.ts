@@ -31,7 +31,7 @@ export function recordedInput(decision: Decision, policy: Pick<Policy, 'timeAt'>
   } = decision;
   const { requested = true, carries_text = false, history, pack } = decision;
   return {
-    call: { agent, session, role, tool, pack, effect, delegates, args, requested, carries_text },
+    call: { agent, session, role, tool, pack, effect, delegates, args, requested, carries_text, cwd: decision.cwd },
     session: { tools: [], sources: [], private: false, untrusted: false, ...history },
     targets: decision.targets.map(({ source, rows, authors, unseenSource, ...target }) => target),
     grants,
