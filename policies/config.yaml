@@ -48,6 +48,7 @@ instruction_files:
   - .claude/hooks
   - .claude/loop.md
   - .claude/output-styles
+  - .claude/plugins
   - .claude/rules
   - .claude/scheduled_tasks.json
   - .claude/skills
@@ -156,9 +157,12 @@ instruction_parents: [.git, .github, .vscode]
 guard_files:
   - .claude/settings.json
   - .claude/settings.local.json
-  - .claude/plugins
+  - .claude/plugins/installed_plugins.json
+  - .claude/plugins/known_marketplaces.json
+  - .claude/plugins/data
   - .claude.json
   - managed-settings.json
+  - managed-settings.d
   - .codex/auth.json
   - .codex/config.toml
   - .codex/hooks.json
