@@ -85,6 +85,9 @@ guard_files:
   - .config/zed/settings.json
   - opencode.json
   - opencode.jsonc
+  - systemd/user/zonegate.service
+  - systemd/user/zonegate.service.d
+  - LaunchAgents/zonegate.sidecar.plist
 
 # Programs that can switch a guard off, or speak as the user. No command may run one.
 guard_programs:

@@ -10,6 +10,7 @@ interface CommandModule {
 /** Each module and the commands that it adds. Only the one that is called for is loaded. */
 const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['serve'], () => import('./commands/serve.js')],
+  [['service'], () => import('./commands/service.js')],
   [['token'], () => import('./commands/token.js')],
   [['key'], () => import('./commands/key.js')],
   [['grant'], () => import('./commands/grant.js')],

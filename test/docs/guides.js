@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { ANN, EVE } from '../adapters/support.js';
+import { standInManagers } from '../support/service-managers.js';
 import { codesOf } from '../support/sidecar.js';
 import { connectMcp } from './hosts.js';
 import { ROOT } from './pages.js';
@@ -143,6 +144,10 @@ export const guides = {
   },
 
   async 'docs/deployment.md'(reader) {
+    const calls = standInManagers(join(reader.home, '../bin'), join(reader.home, '.zonegate'));
+    expect(await reader.run('service install')).toContain('service');
+    expect(calls().at(-1)).toMatch(/disable|bootout/);
+
     await reader.serve();
     await reader.sh(GRANT_MAIL);
     await reader.run('zonegate backup');

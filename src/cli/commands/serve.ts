@@ -12,7 +12,7 @@ import { duration, repeated, wholeNumber } from '../options.js';
 import { print } from '../output.js';
 import { announce } from '../sidecar.js';
 
-interface ServeOptions {
+export interface ServeOptions {
   port: number;
   host: string;
   socket?: string;
@@ -65,7 +65,7 @@ export function register(program: Command): void {
     .action(serve);
 }
 
-async function serve(options: ServeOptions): Promise<void> {
+export async function serve(options: ServeOptions): Promise<void> {
   // A log that cannot be written, as on a full disk, must not take the sidecar down.
   const log = pino(
     { level: options.logLevel },
