@@ -28,11 +28,12 @@ const READING_TOOLS = names(`
   exec read ls
   read_text_file read_media_file read_multiple_files list_directory list_directory_with_sizes directory_tree
   get_file_info search_files list_allowed_directories
+  view_image grep_search
   bash shell run_command run_shell_command read_file list_files glob grep`);
 
 const WRITING_TOOLS = names(`
   Write Edit MultiEdit NotebookEdit
-  write edit apply_patch
+  write edit apply_patch replace
   create_directory move_file write_file edit_file delete_file`);
 
 const SHELL = names(`
