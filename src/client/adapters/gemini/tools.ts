@@ -5,6 +5,7 @@ import { PATH_PARAMS } from './paths.js';
 
 export const SHELL_TOOL = 'run_shell_command';
 
+const OWN_AGENTS = ['generalist', 'codebase_investigator', 'cli_help'];
 const HOST_AND_PATH = /^(?:[a-z\d-]+\.)+[a-z]{2,}[/?]/i;
 const FRAMED = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s;
 
@@ -21,6 +22,9 @@ export function callOf(input: JsonObject, given: JsonObject): { tool: string; ar
   if (isObject(mcp)) return { tool: `mcp__${textAt(mcp, 'server_name')}__${textAt(mcp, 'tool_name')}`, args };
   if (name === SHELL_TOOL) return { tool: name, args };
   if (name === 'web_fetch') return { tool: 'gemini.web_fetch', args: { ...args, urls: urlsIn(args.prompt) } };
+  // Any other may be a service on another machine, which no hook sees.
+  if (name === 'invoke_agent' && !OWN_AGENTS.includes(String(args.agent_name)))
+    return { tool: `gemini.agent.${args.agent_name}`, args };
   const param = PATH_PARAMS.get(name);
   if (param === undefined) return { tool: `gemini.${name}`, args };
   // Gemini CLI ignores a `path`, so it must not stand in for the default.

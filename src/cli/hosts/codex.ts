@@ -1,0 +1,60 @@
+import { rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { codexHooks, STARTS_WRAPPER } from '../../client/adapters/codex/events.js';
+import { wrapperFile } from '../../client/adapters/hooks/wrapping.js';
+import { whyCodexSkipsHooks } from './codex-trust.js';
+import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
+import { type Host, pathsIn, words } from './host.js';
+import { installWrapper, type WrapperRules, wrapperProblems } from './wrapper.js';
+
+const HARMLESS_TOOLS = words(`
+  spawn_agent followup_task send_message send_input resume_agent interrupt_agent close_agent wait_agent list_agents
+  list_agent_models create_goal update_goal get_goal update_plan list_mcp_resources list_mcp_resource_templates
+  tool_search request_user_input request_user_input_async send_message_to_user_async send_user_message_async curr_time
+  sleep`);
+
+const folder = (): string => process.env.CODEX_HOME || join(homedir(), '.codex');
+const rulesFile = (): string => join(folder(), 'rules/zonegate.rules');
+
+/** Zonegate's sandbox cannot start inside Codex's. Only the wrapper leaves that, so it still holds if the hooks are off. */
+function rulesFor(connection: string): WrapperRules {
+  const pattern = JSON.stringify([STARTS_WRAPPER, wrapperFile(connection)]);
+  const text = `# Written by "zonegate setup codex". This program runs only what Zonegate has checked.
+prefix_rule(pattern = ${pattern}, decision = "allow")
+`;
+  return { file: rulesFile(), text };
+}
+
+export const codex: Host = {
+  defaultFile: () => join(folder(), 'hooks.json'),
+  switches: ['sandbox'],
+  configure(settings, connection) {
+    // Without `onFailure`, Codex goes on after a hook that crashes or takes too long.
+    const hook = { type: 'command', command: hookCommand(codexHooks, connection), timeout: 30, onFailure: 'block' };
+    addHooks(settings, codexHooks, () => hook);
+    return [];
+  },
+  install: (connection) => installWrapper(connection, rulesFor(connection)),
+  undo(settings) {
+    removeHooks(settings, codexHooks);
+    rmSync(rulesFile(), { force: true });
+  },
+  async problems(connection) {
+    const skipped = await whyCodexSkipsHooks(connection, process.cwd());
+    return [...wrapperProblems(codexHooks.name, connection, rulesFor(connection)), ...(skipped ? [skipped] : [])];
+  },
+  guards: () => [codexHooks.name],
+  stages: {
+    prompt: 'Start Codex anew, trust the hooks with /hooks, and send it a prompt.',
+    call: 'Have Codex use any tool.',
+  },
+  get everyday(): Host['everyday'] {
+    const skills = [...pathsIn([folder()], 'skills/**'), ...pathsIn([homedir()], '.agents/skills/**')];
+    return [
+      { tools: HARMLESS_TOOLS.map((name) => `codex.${name}`), allow: [] },
+      { tools: words('Bash view_image'), allow: skills.map((rule) => ({ ...rule, effect: 'read' })) },
+    ];
+  },
+  next: 'Nothing is guarded until you start Codex and trust the hooks with /hooks. In each project, run "zonegate grant --workspace . --for 8h".',
+};

@@ -1,0 +1,33 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { readChoices } from '../../client/adapters/hooks/choices.js';
+import { wrapperFile } from '../../client/adapters/hooks/wrapping.js';
+import { quoted } from '../../util/quote.js';
+import { replaceFile } from './settings-file.js';
+
+/** The host's own rules, which let it start the wrapper. */
+export interface WrapperRules {
+  file: string;
+  text: string;
+}
+
+const RUNNER = fileURLToPath(new URL('../run-wrapped.cjs', import.meta.url));
+
+function scriptFor(connection: string): string {
+  return `#!/bin/sh\nexec ${[process.execPath, RUNNER, connection].map(quoted).join(' ')} "$@"\n`;
+}
+
+/** Writes the script that runs a host's commands, and the rules for it. Removes both if commands are not confined. */
+export function installWrapper(connection: string, rules: WrapperRules): void {
+  if (readChoices(connection).confine) {
+    replaceFile(wrapperFile(connection), scriptFor(connection), 0o700);
+    replaceFile(rules.file, rules.text);
+  } else for (const file of [rules.file, wrapperFile(connection)]) rmSync(file, { force: true });
+}
+
+export function wrapperProblems(host: string, connection: string, rules: WrapperRules): string[] {
+  if (!readChoices(connection).confine) return [];
+  return [rules, { file: wrapperFile(connection), text: scriptFor(connection) }]
+    .filter(({ file, text }) => !existsSync(file) || readFileSync(file, 'utf8') !== text)
+    .map(({ file }) => `${file} is missing or has changed. Run: zonegate setup ${host}`);
+}
