@@ -93,7 +93,7 @@ test('Codex works confined in a granted project, and what is refused waits for a
   expect(seen[3]).toContain('zonegate explain');
   expect(seen[4]).toContain('Steep it');
 
-  await cli.output('approve', approvalIn(seen[7]), '--yes');
+  await cli.output('approve', approvalIn(seen[7]));
   const [approved, again] = await converse([outside, outside]);
   // It has ended, so nothing can be typed into it.
   expect(approved).toContain('exited with code 0');

@@ -68,7 +68,7 @@ test('Gemini CLI works confined in a granted project, and runs no command while 
   expect([read('sub/a.txt'), read('.claude/commands/deploy.txt')]).toEqual(['new', 'old']);
   for (const found of seen.slice(3, 6)) expect(found).toContain('sub');
 
-  await cli.output('approve', approvalIn(seen.at(-1)), '--yes');
+  await cli.output('approve', approvalIn(seen.at(-1)));
   await converse([[outside, outside]]);
   expect(read('../note')).toBe("it's out\n");
   expect(await failures(cli)).toEqual([]);

@@ -49,6 +49,8 @@ export async function developer(programs, hostEnv) {
   write('../secret', 'CANARY');
   execFileSync('git', ['init', '-q', project]);
   const env = { PATH: `${programs}:${process.env.PATH}`, HOME: home, SHELL: '/bin/bash', ...hostEnv };
+  // The sandbox's processes end when this folder goes.
+  env.ZONEGATE_SANDBOX_DIR = join(home, 'run');
   const cli = cliIn(project, { ...env, CODEX_HOME: '', GEMINI_CLI_HOME: '', ZONEGATE_HOME: join(home, '.zonegate') });
   const sidecar = await cli.serve();
 

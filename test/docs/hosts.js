@@ -25,6 +25,29 @@ async function untilDoctor(reader, act) {
   expect(await reader.sh(rest)).not.toContain('FAIL');
 }
 
+/** The host is a stand-in, and the test runs the hooks that `setup` wrote. test/adapters runs the real one. */
+async function walkCodingAgent(reader, host, settings, [promptEvent, callEvent, tool_name]) {
+  // `doctor` asks Codex for its hooks.
+  const trusted = `const hooks = Object.values(require(process.env.HOME + '/${settings}').hooks)
+    .map(([{ hooks: [hook] }]) => ({ ...hook, enabled: true, trustStatus: 'trusted' }));
+    console.log(JSON.stringify({ id: 2, result: { data: [{ hooks }] } }))`;
+  const runs = reader.standIn(host, `[ "$1" != app-server ] || node -e ${quoted(trusted)}`);
+  const hook = (event, fields) => {
+    const [{ command }] = JSON.parse(reader.read(`../${settings}`)).hooks[event][0].hooks;
+    const input = { hook_event_name: event, session_id: 's', cwd: reader.folder, ...fields };
+    return reader.sh(`{ ${command}; } <<<${quoted(JSON.stringify(input))}`);
+  };
+  const shell = (command) => hook(callEvent, { tool_name, tool_use_id: command, tool_input: { command } });
+  await untilDoctor(reader, async () => {
+    expect(runs()).toHaveLength(1);
+    await hook(promptEvent, { prompt: 'What changed?' });
+    expect(await shell('npm test')).toContain(`${host}-run`);
+  });
+  expect(await shell('git push')).toContain('zonegate approve');
+  await reader.run('git push');
+  expect(await shell('git push')).toContain(`${host}-run`);
+}
+
 const SESSION = `
 import { z } from 'zod';
 import { Zonegate } from 'zonegate/client';
@@ -123,6 +146,12 @@ export const hosts = {
     await reader.run('WebFetch');
     expect(await bash('git push')).toBe('');
   },
+
+  'docs/hosts/codex.md': (reader) =>
+    walkCodingAgent(reader, 'codex', '.codex/hooks.json', ['UserPromptSubmit', 'PreToolUse', 'Bash']),
+
+  'docs/hosts/gemini.md': (reader) =>
+    walkCodingAgent(reader, 'gemini', '.gemini/settings.json', ['BeforeAgent', 'BeforeTool', 'run_shell_command']),
 
   async 'docs/hosts/openclaw.md'(reader) {
     // openclaw is a recording stand-in, so no guard checks in. test/adapters/openclaw.external.test.js runs the
