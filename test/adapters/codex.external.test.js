@@ -53,7 +53,11 @@ async function codexUser(...setupFlags) {
 
   /** Saves what `/hooks` saves. */
   async function trustHooks(more = '') {
-    const server = spawn('codex', ['app-server'], { cwd: user.project, env: user.env, stdio: ['pipe', 'pipe', 'ignore'] });
+    const server = spawn('codex', ['app-server'], {
+      cwd: user.project,
+      env: user.env,
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
     const closed = once(server, 'close');
     server.stdin.write('{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}\n');
     server.stdin.write('{"id":2,"method":"hooks/list","params":{}}\n');

@@ -53,7 +53,11 @@ test('Gemini CLI works confined in a granted project, and runs no command while 
       sh('sh build.sh', { dir_path: 'sub' }),
       call('write_file', { file_path: '@sub/a.txt', content: 'old' }),
       call('replace', { file_path: 'sub/a.txt', instruction: 'Renew', old_string: 'old', new_string: 'new' }),
-      [call('grep_search', { pattern: 'new' }), call('glob', { pattern: '**/*.txt' }), call('list_directory', { dir_path: '.' })],
+      [
+        call('grep_search', { pattern: 'new' }),
+        call('glob', { pattern: '**/*.txt' }),
+        call('list_directory', { dir_path: '.' }),
+      ],
       // Left to itself, Gemini CLI finds the instruction file by each of these paths.
       call('replace', { file_path: 'deploy.txt', instruction: 'Renew', old_string: 'old', new_string: 'new' }),
       call('write_file', { file_path: '@.claude/commands/deploy.txt', content: 'new' }),

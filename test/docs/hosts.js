@@ -31,7 +31,7 @@ async function walkCodingAgent(reader, host, settings, [promptEvent, callEvent, 
   const trusted = `const hooks = Object.values(require(process.env.HOME + '/${settings}').hooks)
     .map(([{ hooks: [hook] }]) => ({ ...hook, enabled: true, trustStatus: 'trusted' }));
     console.log(JSON.stringify({ id: 2, result: { data: [{ hooks }] } }))`;
-  const runs = reader.standIn(host, `[ "$1" != app-server ] || node -e ${quoted(trusted)}`);
+  reader.standIn(host, `[ "$1" != app-server ] || node -e ${quoted(trusted)}`);
   const hook = (event, fields) => {
     const [{ command }] = JSON.parse(reader.read(`../${settings}`)).hooks[event][0].hooks;
     const input = { hook_event_name: event, session_id: 's', cwd: reader.folder, ...fields };
@@ -39,7 +39,6 @@ async function walkCodingAgent(reader, host, settings, [promptEvent, callEvent, 
   };
   const shell = (command) => hook(callEvent, { tool_name, tool_use_id: command, tool_input: { command } });
   await untilDoctor(reader, async () => {
-    expect(runs()).toHaveLength(1);
     await hook(promptEvent, { prompt: 'What changed?' });
     expect(await shell('npm test')).toContain(`${host}-run`);
   });

@@ -63,7 +63,7 @@ async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Pro
     findings.push(...problems, ...(sidecar.running ? await examineConnection(name, install) : []));
     findings.push(
       ...(await examineSandbox(name, host, install)),
-      ...examineSurroundings(name, host, install, connection),
+      ...(await examineSurroundings(name, host, install, connection)),
     );
     for (const guard of guards) {
       const own = checkIns.filter((checkIn) => checkIn.guard === guard && checkIn.token === install.tokenId);
@@ -151,9 +151,14 @@ async function examineSandbox(name: string, host: Host, install: Install): Promi
   ];
 }
 
-function examineSurroundings(name: string, host: Host, { trustProjects }: Install, connection: string): Finding[] {
+async function examineSurroundings(
+  name: string,
+  host: Host,
+  { trustProjects }: Install,
+  connection: string,
+): Promise<Finding[]> {
   try {
-    return (host.problems?.(connection, trustProjects === true) ?? []).map((problem) => bad(name, problem));
+    return ((await host.problems?.(connection, trustProjects === true)) ?? []).map((problem) => bad(name, problem));
   } catch (error) {
     return [bad(name, messageOf(error))];
   }

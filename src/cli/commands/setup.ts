@@ -90,7 +90,8 @@ async function setUp(name: string, options: SetupOptions): Promise<void> {
   for (const { text } of file ? outcomes : []) note(`  ${inert(text)}`);
   if (confine) note('Commands run in the sandbox.');
   if (obstacle) note(`Commands will NOT run in the sandbox: ${trimEnd(obstacle, '.')}.\n${WITHOUT_SANDBOX}`);
-  for (const problem of host.problems?.(connection, switches.trustProjects === true) ?? []) note(inert(problem));
+  for (const problem of (await host.problems?.(connection, switches.trustProjects === true)) ?? [])
+    note(inert(problem));
   note(`Keep "zonegate serve" running. ${host.next} "zonegate doctor" tells whether the guard has checked in.`);
   const unguarded = outcomes.filter(({ ok }) => !ok).length;
   if (unguarded > 0) throw new ZonegateError('conflict', `Not guarded: ${unguarded} of ${outcomes.length} servers`);

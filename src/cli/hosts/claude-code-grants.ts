@@ -1,19 +1,11 @@
-import { join } from 'node:path';
 import { configFolder, temporaryFolders } from '../../client/adapters/claude-code/places.js';
-import type { Rule } from '../../schema/grant.js';
-import { type Host, words } from './host.js';
+import { type Host, pathsIn, words } from './host.js';
 
 const HARMLESS_TOOLS = words(`
   Agent Task SubagentHandback SendMessage ListAgents Skill ToolSearch TodoWrite TaskCreate TaskGet TaskUpdate
   TaskList TaskOutput TaskStop BashOutput KillShell CronCreate CronDelete CronList ScheduleWakeup EnterPlanMode
   ExitPlanMode AskUserQuestion ReportFindings ListMcpResourcesTool WebSearch WebFetch EnterWorktree ExitWorktree
   RefreshMcpTools ReadNotifications PushNotification ProposeGoal ProposeSkills StructuredOutput`);
-
-function pathsIn(folders: string[], globs: string): Rule[] {
-  return folders.flatMap((folder) =>
-    words(globs).map((glob) => ({ kind: 'path', match: join(folder, glob), from: ['any'] })),
-  );
-}
 
 /** Claude Code's harmless tools, and the files of its own that it tells the model to use. */
 export function everydayGrants(): Host['everyday'] {

@@ -17,7 +17,8 @@ const LIST_ID = 2;
 /** Why Codex would not run the hooks in this folder. It skips them without a word, so only it can tell. */
 export async function whyCodexSkipsHooks(connection: string, folder: string): Promise<string | undefined> {
   const listed = await listHooks(folder);
-  if (!listed) return undefined;
+  if (listed === 'not installed') return undefined;
+  if (listed === 'no answer') return '"codex app-server" did not list its hooks. Update Codex, and see that it starts here.';
   const ours = listed.filter(({ command }) => command?.startsWith(hookCommand(codexHooks, connection)));
   if (ours.length < Object.keys(codexHooks.handlers).length)
     return `Codex does not load the hooks in ${folder}. Look for "hooks = false" in .codex/config.toml, here and in your home.`;
@@ -26,11 +27,15 @@ export async function whyCodexSkipsHooks(connection: string, folder: string): Pr
   return 'Codex skips the hooks until you trust and enable them. Start it, and enter /hooks.';
 }
 
-/** Gives nothing if `codex` is not on the PATH, as when only an editor runs it. */
-async function listHooks(folder: string): Promise<ListedHook[] | undefined> {
-  const codex = spawn('codex', ['app-server'], { cwd: folder, stdio: ['pipe', 'pipe', 'ignore'], timeout: 20 * SECOND });
+/** `codex` need not be on the PATH: an editor may have its own. */
+async function listHooks(folder: string): Promise<ListedHook[] | 'not installed' | 'no answer'> {
+  const codex = spawn('codex', ['app-server'], {
+    cwd: folder,
+    stdio: ['pipe', 'pipe', 'ignore'],
+    timeout: 20 * SECOND,
+  });
   codex.on('error', () => {});
-  if (codex.pid === undefined) return undefined;
+  if (codex.pid === undefined) return 'not installed';
   const requests = [
     { id: 1, method: 'initialize', params: { clientInfo: { name: 'zonegate', version: VERSION } } },
     { id: LIST_ID, method: 'hooks/list', params: { cwds: [folder] } },
@@ -44,7 +49,7 @@ async function listHooks(folder: string): Promise<ListedHook[] | undefined> {
       if (Array.isArray(entry?.hooks)) return entry.hooks;
       break;
     }
-    throw new Error('"codex app-server" did not list its hooks. Update Codex, and check that it starts here.');
+    return 'no answer';
   } finally {
     codex.stdin.end();
   }

@@ -56,5 +56,5 @@ export const codex: Host = {
       { tools: words('Bash view_image'), allow: skills.map((rule) => ({ ...rule, effect: 'read' })) },
     ];
   },
-  next: 'Nothing is guarded until you start Codex and trust the hooks with /hooks. In each project, run "zonegate grant --workspace . --for 8h".',
+  next: 'Nothing is guarded until you start Codex and trust the hooks with /hooks. Your grants replace its prompts for confined commands. In each project, run "zonegate grant --workspace . --for 8h".',
 };

@@ -54,7 +54,9 @@ function disables({ hooksConfig }: JsonObject): string | undefined {
   if (!isObject(hooksConfig)) return undefined;
   const { enabled = true, disabled } = hooksConfig;
   if (!enabled) return 'it sets hooksConfig.enabled to false';
-  return Array.isArray(disabled) && disabled.includes(HOOK_NAME) ? `hooksConfig.disabled has "${HOOK_NAME}"` : undefined;
+  return Array.isArray(disabled) && disabled.includes(HOOK_NAME)
+    ? `hooksConfig.disabled has "${HOOK_NAME}"`
+    : undefined;
 }
 
 function whyUnconfined({ tools, security }: JsonObject): string | undefined {
@@ -106,5 +108,5 @@ export const gemini: Host = {
       },
     ];
   },
-  next: 'Gemini CLI runs no hook in a folder that it does not trust. In each project, run "zonegate grant --workspace . --for 8h". Then start Gemini CLI anew.',
+  next: 'Gemini CLI runs no hook in a folder that it does not trust. Your grants replace its prompts for confined commands. In each project, run "zonegate grant --workspace . --for 8h". Then start Gemini CLI anew.',
 };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Rule } from '../../schema/grant.js';
 import { ZonegateError } from '../../util/errors.js';
@@ -36,7 +37,7 @@ export interface Host extends Dialect {
   /** Why these settings leave no room for the sandbox. */
   whyUnconfined?(settings: JsonObject): string | undefined;
   /** What endangers the guard from outside the files that `setup` wrote. */
-  problems?(connection: string, trustsProjects: boolean): string[];
+  problems?(connection: string, trustsProjects: boolean): string[] | Promise<string[]>;
   /** Why settings that name the guard still leave it off. */
   disables?(settings: JsonObject): string | undefined;
   /** The names under which its guards check in. */
@@ -52,6 +53,13 @@ export interface Host extends Dialect {
 export const COMMAND = [process.execPath, fileURLToPath(new URL('../main.js', import.meta.url))] as const;
 
 export const words = (list: string): string[] => list.trim().split(/\s+/);
+
+/** Rules for these paths below each folder, whoever suggests them. */
+export function pathsIn(folders: string[], globs: string): Rule[] {
+  return folders.flatMap((folder) =>
+    words(globs).map((glob) => ({ kind: 'path', match: join(folder, glob), from: ['any'] })),
+  );
+}
 
 /** The object at a dotted path, which is made if it is missing. */
 export function objectAt(root: JsonObject, path: string): JsonObject {

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import type { Home } from '../../util/home.js';
 import { claudeCode } from './claude-code.js';
 import type { Host, Switches } from './host.js';
+import { codex } from './codex.js';
+import { gemini } from './gemini.js';
 import { mcp } from './mcp.js';
 import { openClaw } from './openclaw.js';
 import { readSettings } from './settings-file.js';
 
-export const HOSTS: Record<string, Host> = { 'claude-code': claudeCode, openclaw: openClaw, mcp };
+export const HOSTS: Record<string, Host> = { 'claude-code': claudeCode, codex, gemini, openclaw: openClaw, mcp };
 
 /** What `setup` keeps for one host. Its guard reads the address and the token from here. */
 export interface Install extends Switches {

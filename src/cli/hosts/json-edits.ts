@@ -1,4 +1,4 @@
-import { applyEdits, createScanner, type Edit, getNodeValue, type Node, parseTree } from 'jsonc-parser';
+import { applyEdits, createScanner, type Edit, getNodeValue, modify, type Node, parseTree } from 'jsonc-parser';
 import { isObject, type JsonObject } from '../../util/json.js';
 
 const endOf = ({ offset, length }: Node): number => offset + length;
@@ -15,6 +15,11 @@ export function editedTo(text: string, wanted: JsonObject): string {
     text,
     edits.filter(({ length, content }) => length > 0 || content !== ''),
   );
+}
+
+/** The same text with one key set, or removed if `value` is undefined. */
+export function withValue(text: string, key: string, value: unknown): string {
+  return applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
 }
 
 function editsFor(text: string, node: Node, wanted: unknown): Edit[] {

@@ -13,12 +13,14 @@ import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import { ZonegateError } from '../../util/errors.js';
 import { canonicalJson, isObject, type JsonObject } from '../../util/json.js';
 import { readText } from '../../util/text-file.js';
-import { editedTo } from './json-edits.js';
+import { editedTo, withValue } from './json-edits.js';
 
 /** How a host reads its settings. */
 export interface Dialect {
   /** Its settings may have comments and trailing commas. */
   allowsComments?: boolean;
+  /** The one key that changes. Its value is written anew, and the comments around it stay. */
+  rewritesOnly?: string;
 }
 
 export function readSettings(file: string, dialect: Dialect = {}): JsonObject {
@@ -39,13 +41,14 @@ function parseSettings(text: string, file: string, { allowsComments = false }: D
 
 /** Where comments are allowed, all that does not change keeps its bytes. */
 export function writeSettings(file: string, settings: JsonObject, dialect: Dialect): void {
-  if (dialect.allowsComments) replaceFile(file, editedText(file, settings, dialect));
+  if (dialect.allowsComments && existsSync(file)) replaceFile(file, editedText(file, settings, dialect));
   else writeJson(file, settings);
 }
 
 function editedText(file: string, settings: JsonObject, dialect: Dialect): string {
   const [, mark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(readFileSync(file, 'utf8')) ?? [];
-  const edited = editedTo(text, settings);
+  const key = dialect.rewritesOnly;
+  const edited = key === undefined ? editedTo(text, settings) : withValue(text, key, settings[key]);
   if (canonicalJson(parseSettings(edited, file, dialect)) !== canonicalJson(settings))
     throw new ZonegateError('conflict', `${file} was left alone, since it could not be edited without loss`);
   return mark + edited;

@@ -11,10 +11,10 @@ export interface WrapperRules {
   text: string;
 }
 
-const RUNNER = fileURLToPath(new URL('../run-wrapped.cjs', import.meta.url));
+const LAUNCHER = fileURLToPath(new URL('../wrapped.cjs', import.meta.url));
 
 function scriptFor(connection: string): string {
-  return `#!/bin/sh\nexec ${[process.execPath, RUNNER, connection].map(quoted).join(' ')} "$@"\n`;
+  return `#!/bin/sh\nexec ${[process.execPath, LAUNCHER, connection].map(quoted).join(' ')} "$@"\n`;
 }
 
 /** Writes the script that runs a host's commands, and the rules for it. Removes both if commands are not confined. */
