@@ -4,26 +4,26 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { plainWord } from '../../src/client/adapters/hooks/wrapping.js';
-import { approvalIn, developer, MCP_SERVER, programsIn, startModel } from './scripted-hosts.js';
+import { developer, MCP_SERVER, programsIn, startModel } from './scripted-hosts.js';
 import { failures } from './setup-user.js';
 import { ANN, EVE } from './support.js';
 
-const sh = (cmd, more) => ({ type: 'function_call', name: 'exec_command', arguments: { cmd, ...more } });
+const sh = (cmd, more) => ({ type: 'function_call', name: 'exec_command', arguments: { cmd, yield_time_ms: 30_000, ...more } });
 const call = (name, args, namespace) => ({ type: 'function_call', name, namespace, arguments: args });
 const custom = (name, input) => ({ type: 'custom_tool_call', name, input });
 const patch = (file) => `*** Begin Patch\n*** Add File: ${file}\n+new\n*** End Patch`;
 const typeIn = (chars) => (seen) =>
-  call('write_stdin', { session_id: Number(/session ID (\d+)/.exec(seen.at(-1))?.[1]), chars, yield_time_ms: 2000 });
+  call('write_stdin', { session_id: Number(/session ID (\d+)/.exec(seen.at(-1))?.[1]), chars, yield_time_ms: 30_000 });
 
 async function codexUser(...setupFlags) {
   let script;
   let calls = 0;
-  const model = await startModel(({ input }, headers) => {
+  const model = await startModel(async ({ input }, headers) => {
     const { steps, seen } = headers['x-openai-subagent'] ? script.agent : script;
     const outputs = input.filter(({ output }) => output !== undefined).map(({ output }) => output);
     seen.splice(0, seen.length, ...outputs.map((each) => (typeof each === 'string' ? each : JSON.stringify(each))));
     const next = steps.shift();
-    const step = typeof next === 'function' ? next(seen) : next;
+    const step = typeof next === 'function' ? await next(seen) : next;
     const id = `call_${++calls}`;
     const item = step
       ? { ...step, call_id: id, arguments: JSON.stringify(step.arguments) }
@@ -74,34 +74,35 @@ async function codexUser(...setupFlags) {
 }
 
 test('Codex works confined in a granted project, and what is refused waits for an approval', async () => {
-  const { cli, home, write, has, converse, trustHooks } = await codexUser();
+  const { cli, home, write, read, has, approving, converse, trustHooks } = await codexUser();
   expect((await failures(cli)).join()).toContain('until you trust and enable them');
   await trustHooks();
   write('sub/build.sh', 'cat ~/secret; echo x >~/escaped; touch built; exit 3');
   write('../.codex/skills/tea/SKILL.md', 'Steep it');
-  const outside = sh('echo "it\'s out" >~/note; cat >>~/note', { tty: true, yield_time_ms: 3000 });
+  const outside = sh('echo "it\'s out" >~/note; cat >>~/note', { tty: true });
   const seen = await converse([
     sh('sh build.sh', { workdir: 'sub' }),
     custom('apply_patch', patch('a.txt')),
     sh(`apply_patch <<'EOF'\n${patch('b.txt')}\nEOF`),
     custom('apply_patch', patch('.codex/hooks.json')),
     sh('cat ~/.codex/skills/tea/SKILL.md'),
-    sh('sh', { tty: true, yield_time_ms: 1500 }),
+    sh('sh', { tty: true, yield_time_ms: 250 }),
     typeIn('cat ~/secret; touch typed; exit\n'),
+    outside,
+    approving(outside),
     outside,
   ]);
   expect(seen[0]).toContain('exited with code 3');
   expect(seen.join()).not.toContain('CANARY');
   expect(['sub/built', 'a.txt', 'b.txt', 'typed'].filter((name) => !has(name))).toEqual([]);
-  expect(['../escaped', '.codex/hooks.json', '../note'].filter(has)).toEqual([]);
+  expect(['../escaped', '.codex/hooks.json'].filter(has)).toEqual([]);
   expect(seen[3]).toContain('zonegate explain');
   expect(seen[4]).toContain('Steep it');
 
-  await cli.output('approve', approvalIn(seen[7]));
-  const [approved, again] = await converse([outside, outside]);
+  const [approved, again] = seen.slice(-2);
   // It has ended, so nothing can be typed into it.
   expect(approved).toContain('exited with code 0');
-  expect(has('../note')).toBe(true);
+  expect(read('../note')).toBe("it's out\n");
   expect(again).toContain('zonegate approve');
   expect(await failures(cli)).toEqual([]);
 

@@ -26,7 +26,7 @@ export function programsIn(variable, npmPackage) {
 export async function startModel(reply) {
   const server = createServer(async (request, response) => {
     if (request.method !== 'POST') return response.writeHead(404).end();
-    const events = reply(await json(request), request.headers);
+    const events = await reply(await json(request), request.headers);
     response.setHeader('content-type', 'text/event-stream');
     response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
   });
@@ -63,8 +63,10 @@ export async function developer(programs, hostEnv) {
   }
   const has = (name) => existsSync(join(project, name));
   const read = (name) => readFileSync(join(project, name), 'utf8');
-  return { home, project, env, cli, sidecar, run, write, has, read };
+  /** A step in which the user approves the call that was last refused, and the model then makes `retry`. */
+  const approving = (retry) => async (seen) => {
+    await cli.output('approve', /zonegate approve (\w+)/.exec(seen.at(-1))[1]);
+    return retry;
+  };
+  return { approving, home, project, env, cli, sidecar, run, write, has, read };
 }
-
-/** The id in a refusal that waits in the queue. */
-export const approvalIn = (refusal) => /zonegate approve (\w+)/.exec(refusal)[1];
