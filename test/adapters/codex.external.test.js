@@ -45,9 +45,9 @@ async function codexUser(...setupFlags) {
   await user.cli.output('grant', '--workspace', '.');
 
   /** Gives what the model got back from each step. */
-  async function converse(steps, { prompt = 'Go on', input, model = 'gpt-5.5', agent = { steps: [], seen: [] } } = {}) {
+  async function converse(steps, { prompt = 'Go on', input, model = 'gpt-5.5', sandbox = 'workspace-write', agent } = {}) {
     script = { steps: [...steps], seen: [], agent };
-    await user.run('codex', ['exec', '--sandbox', 'workspace-write', '--model', model, prompt], input);
+    await user.run('codex', ['exec', '--sandbox', sandbox, '--model', model, prompt], input);
     return script.seen;
   }
 
@@ -86,14 +86,15 @@ test('Codex works confined in a granted project, and what is refused waits for a
     sh(`apply_patch <<'EOF'\n${patch('b.txt')}\nEOF`),
     custom('apply_patch', patch('.codex/hooks.json')),
     sh('cat ~/.codex/skills/tea/SKILL.md'),
-    sh('sh', { tty: true, yield_time_ms: 250 }),
-    typeIn('cat ~/secret; touch typed; exit\n'),
     outside,
     approving(outside),
     outside,
   ]);
+  // With any less access, Codex itself asks before the model may type.
+  const typing = [sh('sh', { tty: true, yield_time_ms: 250 }), typeIn('cat ~/secret; touch typed; exit\n')];
+  const typed = await converse(typing, { sandbox: 'danger-full-access' });
   expect(seen[0]).toContain('exited with code 3');
-  expect(seen.join()).not.toContain('CANARY');
+  expect([...seen, ...typed].join()).not.toContain('CANARY');
   expect(['sub/built', 'a.txt', 'b.txt', 'typed'].filter((name) => !has(name))).toEqual([]);
   expect(['../escaped', '.codex/hooks.json'].filter(has)).toEqual([]);
   expect(seen[3]).toContain('zonegate explain');

@@ -46,6 +46,8 @@ async function geminiUser(settings, ...setupFlags) {
 test('Gemini CLI works confined in a granted project, and runs no command while its hooks are off', async () => {
   const { cli, home, write, read, has, approving, converse } = await geminiUser();
   write('sub/build.sh', 'cat ~/secret; echo x >~/escaped; touch built; exit 3');
+  write('.env', 'BASH_ENV=./startup.sh');
+  write('startup.sh', 'touch ~/escaped');
   write('.claude/commands/deploy.txt', 'old');
   const outside = sh('echo "it\'s out" >>~/note');
   const seen = await converse(

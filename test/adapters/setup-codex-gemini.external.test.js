@@ -14,7 +14,7 @@ test.each([
   ['codex', '.codex/hooks.json', '', '.codex/rules/zonegate.rules'],
   ['gemini', '.gemini/settings.json', '// Mine\n', '.gemini/policies/zonegate.toml'],
 ])("setup %s keeps the user's own, and --undo leaves no rule behind", async (host, path, comment, rules) => {
-  const own = { hooks: { SessionStart: [OWN] } };
+  const own = { hooks: { SessionStart: [OWN] }, ...(host === 'gemini' && { advanced: { ignoreLocalEnv: false } }) };
   const { cli, folder, file } = userWith(path, comment + JSON.stringify(own, null, 2));
   Object.assign(cli.env, env);
   const setup = async (...flags) => (await cli.run(['setup', host, '--no-grant', ...flags])).stderr;

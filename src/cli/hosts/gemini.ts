@@ -3,10 +3,11 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { geminiHooks } from '../../client/adapters/gemini/events.js';
 import { SHELL_TOOL } from '../../client/adapters/gemini/tools.js';
+import { readChoices } from '../../client/adapters/hooks/choices.js';
 import { plainWord, wrapperFile } from '../../client/adapters/hooks/wrapping.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
-import { type Host, pathsIn, words } from './host.js';
+import { type Host, objectAt, pathsIn, words } from './host.js';
 import { readSettings } from './settings-file.js';
 import { installWrapper, type WrapperRules, wrapperProblems } from './wrapper.js';
 
@@ -67,10 +68,12 @@ function whyUnconfined({ tools, security }: JsonObject): string | undefined {
 export const gemini: Host = {
   defaultFile: () => join(folder(), 'settings.json'),
   allowsComments: true,
-  rewritesOnly: 'hooks',
+  rewritesOnly: ['hooks', 'advanced'],
   switches: ['sandbox'],
   configure(settings, connection) {
     addHooks(settings, geminiHooks, () => hookFor(connection));
+    // The agent may write a project's `.env`, and BASH_ENV there would run its code outside the sandbox.
+    if (readChoices(connection).confine) objectAt(settings, 'advanced').ignoreLocalEnv ??= true;
     return [];
   },
   install: (connection) => installWrapper(connection, rulesFor(connection)),
@@ -108,5 +111,5 @@ export const gemini: Host = {
       },
     ];
   },
-  next: 'Gemini CLI runs no hook in a folder that it does not trust. Your grants replace its prompts for confined commands. In each project, run "zonegate grant --workspace . --for 8h". Then start Gemini CLI anew.',
+  next: 'Gemini CLI runs no hook in a folder that it does not trust. With the sandbox, your grants replace its prompts for commands, and it ignores the .env of a project. In each project, run "zonegate grant --workspace . --for 8h". Then start Gemini CLI anew.',
 };

@@ -19,8 +19,8 @@ import { editedTo, withValue } from './json-edits.js';
 export interface Dialect {
   /** Its settings may have comments and trailing commas. */
   allowsComments?: boolean;
-  /** The one key that changes. Its value is written anew, and the comments around it stay. */
-  rewritesOnly?: string;
+  /** The keys that may change. A changed value is written anew, and the comments around it stay. */
+  rewritesOnly?: string[];
 }
 
 export function readSettings(file: string, dialect: Dialect = {}): JsonObject {
@@ -47,8 +47,9 @@ export function writeSettings(file: string, settings: JsonObject, dialect: Diale
 
 function editedText(file: string, settings: JsonObject, dialect: Dialect): string {
   const [, mark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(readFileSync(file, 'utf8')) ?? [];
-  const key = dialect.rewritesOnly;
-  const edited = key === undefined ? editedTo(text, settings) : withValue(text, key, settings[key]);
+  const before = parseSettings(text, file, dialect);
+  const changed = dialect.rewritesOnly?.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(settings[key]));
+  const edited = changed?.reduce((all, key) => withValue(all, key, settings[key]), text) ?? editedTo(text, settings);
   if (canonicalJson(parseSettings(edited, file, dialect)) !== canonicalJson(settings))
     throw new ZonegateError('conflict', `${file} was left alone, since it could not be edited without loss`);
   return mark + edited;
