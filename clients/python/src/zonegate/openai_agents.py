@@ -23,6 +23,8 @@ __all__ = ["guard_tools", "reject"]
 SessionSource = Session | Callable[[RunContextWrapper[Any]], Session]
 
 FRESH_SECONDS = 2
+# A denied call skips the tool's own prompt, so a second check must not let it through.
+DENIAL_SECONDS = 3600
 
 
 def guard_tools(session: SessionSource, tools: Iterable[Tool]) -> list[Tool]:
@@ -46,6 +48,10 @@ async def reject(session: Session, state: RunState[Any, Any], item: ToolApproval
     state.reject(item)
     if item.call_id:
         await answer_prompt(session.aio, item.call_id, approved=False)
+
+
+class _Paused(Exception):
+    """An agent that pauses gives `None`. A result would end the call, and going on would then spend a second use."""
 
 
 class _Gate:
@@ -97,12 +103,17 @@ class _Gate:
                 permit = await held.permit(self._take_fresh(held), approved=approved)
         except Refusal as refusal:
             return str(refusal)
-        outcome = await run(
-            held.session,
-            permit,
-            lambda: invoke_function_tool(function_tool=self._tool, context=context, arguments=arguments),
-        )
+        try:
+            outcome = await run(held.session, permit, lambda: self._run_tool(context, arguments), pauses=(_Paused,))
+        except _Paused:
+            return None
         return outcome.unwrap()
+
+    async def _run_tool(self, context: ToolContext[Any], arguments: str) -> Any:
+        output = await invoke_function_tool(function_tool=self._tool, context=context, arguments=arguments)
+        if output is None and getattr(self._tool, "_is_agent_tool", False):
+            raise _Paused
+        return output
 
     def _hold(self, context: RunContextWrapper[Any], args: object, call: str) -> HeldCall:
         with failing_closed(self.name):
@@ -122,7 +133,7 @@ class _Gate:
         for key, (until, _) in list(self._fresh.items()):
             if until < time.monotonic():
                 self._fresh.pop(key, None)
-        self._fresh[_key_of(held)] = (time.monotonic() + FRESH_SECONDS, answer)
+        self._fresh[_key_of(held)] = (time.monotonic() + (FRESH_SECONDS if answer["allow"] else DENIAL_SECONDS), answer)
 
     def _take_fresh(self, held: HeldCall) -> Answer | None:
         until, answer = self._fresh.pop(_key_of(held), (0, None))
