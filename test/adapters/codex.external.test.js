@@ -84,7 +84,7 @@ test('Codex works confined in a granted project, and what is refused waits for a
     sh('sh build.sh', { workdir: 'sub' }),
     custom('apply_patch', patch('a.txt')),
     sh(`apply_patch <<'EOF'\n${patch('b.txt')}\nEOF`),
-    custom('apply_patch', patch('.codex/hooks.json')),
+    custom('apply_patch', patch('.mcp.json')),
     sh('cat ~/.codex/skills/tea/SKILL.md'),
     outside,
     approving(outside),
@@ -96,7 +96,7 @@ test('Codex works confined in a granted project, and what is refused waits for a
   expect(seen[0]).toContain('exited with code 3');
   expect([...seen, ...typed].join()).not.toContain('CANARY');
   expect(['sub/built', 'a.txt', 'b.txt', 'typed'].filter((name) => !has(name))).toEqual([]);
-  expect(['../escaped', '.codex/hooks.json'].filter(has)).toEqual([]);
+  expect(['../escaped', '.mcp.json'].filter(has)).toEqual([]);
   expect(seen[3]).toContain('zonegate explain');
   expect(seen[4]).toContain('Steep it');
 
