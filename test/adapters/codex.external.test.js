@@ -8,7 +8,11 @@ import { developer, MCP_SERVER, programsIn, startModel } from './scripted-hosts.
 import { failures } from './setup-user.js';
 import { ANN, EVE } from './support.js';
 
-const sh = (cmd, more) => ({ type: 'function_call', name: 'exec_command', arguments: { cmd, yield_time_ms: 30_000, ...more } });
+const sh = (cmd, more) => ({
+  type: 'function_call',
+  name: 'exec_command',
+  arguments: { cmd, yield_time_ms: 30_000, ...more },
+});
 const call = (name, args, namespace) => ({ type: 'function_call', name, namespace, arguments: args });
 const custom = (name, input) => ({ type: 'custom_tool_call', name, input });
 const patch = (file) => `*** Begin Patch\n*** Add File: ${file}\n+new\n*** End Patch`;
@@ -45,7 +49,10 @@ async function codexUser(...setupFlags) {
   await user.cli.output('grant', '--workspace', '.');
 
   /** Gives what the model got back from each step. */
-  async function converse(steps, { prompt = 'Go on', input, model = 'gpt-5.5', sandbox = 'workspace-write', agent } = {}) {
+  async function converse(
+    steps,
+    { prompt = 'Go on', input, model = 'gpt-5.5', sandbox = 'workspace-write', agent } = {},
+  ) {
     script = { steps: [...steps], seen: [], agent };
     await user.run('codex', ['exec', '--sandbox', sandbox, '--model', model, prompt], input);
     return script.seen;

@@ -18,7 +18,8 @@ const LIST_ID = 2;
 export async function whyCodexSkipsHooks(connection: string, folder: string): Promise<string | undefined> {
   const listed = await listHooks(folder);
   if (listed === 'not installed') return undefined;
-  if (listed === 'no answer') return '"codex app-server" did not list its hooks. Update Codex, and see that it starts here.';
+  if (listed === 'no answer')
+    return '"codex app-server" did not list its hooks. Update Codex, and see that it starts here.';
   const ours = listed.filter(({ command }) => command?.startsWith(hookCommand(codexHooks, connection)));
   if (ours.length < Object.keys(codexHooks.handlers).length)
     return `Codex does not load the hooks in ${folder}. Look for "hooks = false" in .codex/config.toml, here and in your home.`;
