@@ -15,7 +15,8 @@ test.each([
   ['gemini', '.gemini/settings.json', '// Mine\n', '.gemini/policies/zonegate.toml'],
 ])("setup %s keeps the user's own, and --undo leaves no rule behind", async (host, path, comment, rules) => {
   const own = { hooks: { SessionStart: [OWN] }, ...(host === 'gemini' && { advanced: { ignoreLocalEnv: false } }) };
-  const { cli, folder, file } = userWith(path, comment + JSON.stringify(own, null, 2));
+  const original = `${comment}${JSON.stringify(own, null, 2)}\n`;
+  const { cli, folder, file } = userWith(path, original);
   Object.assign(cli.env, env);
   const setup = async (...flags) => (await cli.run(['setup', host, '--no-grant', ...flags])).stderr;
   expect(await setup()).toContain('sandbox');
@@ -30,7 +31,7 @@ test.each([
   expect(existsSync(join(folder, rules))).toBe(true);
   await setup('--undo');
   expect(existsSync(join(folder, rules))).toBe(false);
-  expect(readFileSync(file, 'utf8')).toBe(comment + JSON.stringify(own, null, 2));
+  expect(readFileSync(file, 'utf8')).toBe(original);
 });
 
 test("setup says that it cannot confine inside Gemini CLI's own sandbox", async () => {

@@ -30,10 +30,11 @@ export async function whyCodexSkipsHooks(connection: string, folder: string): Pr
 
 /** `codex` need not be on the PATH: an editor may have its own. */
 async function listHooks(folder: string): Promise<ListedHook[] | 'not installed' | 'no answer'> {
-  const codex = spawn('codex', ['app-server'], {
+  // With plugins on, it would fetch their catalogue.
+  const codex = spawn('codex', ['app-server', '--disable', 'plugins'], {
     cwd: folder,
     stdio: ['pipe', 'pipe', 'ignore'],
-    timeout: 20 * SECOND,
+    signal: AbortSignal.timeout(20 * SECOND),
   });
   codex.on('error', () => {});
   if (codex.pid === undefined) return 'not installed';
