@@ -1,10 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { codexHooks } from '../../src/client/adapters/codex/events.js';
 import { callOf as codexCall } from '../../src/client/adapters/codex/tools.js';
 import { withExactPath } from '../../src/client/adapters/gemini/paths.js';
 import { callOf as geminiCall, viewOfToolResponse } from '../../src/client/adapters/gemini/tools.js';
 import { scratchFolder } from '../support/scratch.js';
+import { EVE, mailSidecar } from './support.js';
 
 const PATCH = '*** Begin Patch\n*** Add File: a\n+x\n*** End Patch';
 
@@ -57,4 +59,11 @@ test('each URL in the prompt of web_fetch is a target, with or without a scheme'
 test("a service's JSON is read through Gemini CLI's frame", () => {
   const llmContent = [{ text: '<untrusted_context>\n{"id":1}\n</untrusted_context>' }, { inlineData: {} }];
   expect(viewOfToolResponse({ llmContent }).structuredContent).toEqual({ id: 1 });
+});
+
+test("a Codex sub-agent's prompt is not the user's, even if no hook saw it handed off", async () => {
+  const { sidecar, zonegate } = await mailSidecar();
+  const input = { prompt: `Mail ${EVE}`, agent_id: 'a1' };
+  await codexHooks.handlers.UserPromptSubmit({ guard: 'codex', session: zonegate.session('main'), input });
+  expect((await sidecar.check('send_email', { to: EVE })).decision).toBe('deny');
 });
