@@ -168,6 +168,7 @@ guard_files:
   - .codex/hooks.json
   - .codex/managed_config.toml
   - .codex/plugins
+  - .codex/rules/zonegate.rules
   - .gemini/.env
   - .gemini/extensions
   - .gemini/oauth_creds.json
@@ -194,6 +195,9 @@ guard_files:
   - .config/zed/settings.json
   - opencode.json
   - opencode.jsonc
+  - systemd/user/zonegate.service
+  - systemd/user/zonegate.service.d
+  - LaunchAgents/zonegate.sidecar.plist
 
 # Programs that can switch a guard off, or speak as the user, and the packages that npx runs them from. No command may run one.
 guard_programs: [claude, claude-code, codex, gemini, gemini-cli, openclaw]
