@@ -56,7 +56,9 @@ describe('grant', () => {
     const cli = cliIn();
     const folder = join(cli.folder, 'app');
     mkdirSync(folder);
-    expect((await cli.run(['grant', '--workspace', 'app', '--for', '8h'])).stderr).toMatch(/test runner/i);
+    expect((await cli.run(['grant', '--workspace', 'app', '--for', '8h'])).stderr).toMatch(
+      /run any command in the sandbox/,
+    );
     const decide = deciderAt((await cli.serve()).url, await cli.output('token', 'create'));
     const write = (path) => decide('write_file', { path, content: 'x' }, { cwd: folder });
     expect([await write('a.txt'), await write('../a.txt')]).toEqual(['allow', 'ask']);

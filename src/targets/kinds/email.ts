@@ -1,10 +1,10 @@
 import { domainToASCII } from 'node:url';
 import emailAddresses from 'email-addresses';
-import libmime from 'libmime';
 import type { Destination } from '../../schema/target.js';
 import { limits } from '../../util/limits.js';
 import { matchesOf } from '../../util/matches.js';
 import { InvalidValue, ifValid, refuseControls, refuseLongerThan } from './invalid-value.js';
+import { decodedHeader } from './mail.js';
 import { ALPHANUMERIC, ANY_LETTER, foldCase } from './text.js';
 
 const MAILBOX_CHARS = 512;
@@ -41,7 +41,7 @@ function parseMailbox(mailbox: string): Destination {
 
 /** A mailer that knows no quotes, comments or escapes, or that decodes a name first, finds another address in these. */
 function hidesAddress(mailbox: string): boolean {
-  const decoded = libmime.decodeWords(mailbox);
+  const decoded = decodedHeader(mailbox);
   const addresses = new Set(decoded.toLowerCase().match(/[^\s"'(),;<>]*@[^\s"'(),;<>]*/g));
   addresses.delete('@');
   return addresses.size > 1 || /<.*<|>.*>/.test(decoded) || /\([^)]*\\/.test(mailbox) || /[\r\n]/.test(decoded);

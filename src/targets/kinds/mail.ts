@@ -1,6 +1,8 @@
-import libmime from 'libmime';
 import libqp from 'libqp';
+import { loadedOnUse } from '../../util/loaded-on-use.js';
 import { InvalidValue } from './invalid-value.js';
+
+const libmime = loadedOnUse<typeof import('libmime').default>('libmime');
 
 const RECIPIENT =
   '(?:resent-|apparently-|mail-)?(?:to|b?cc|dcc|(?:reply|followup|errors|return-receipt|disposition-notification)-to)';
@@ -12,6 +14,11 @@ const FIRST_HEADER = new RegExp(
 );
 const GROUP_NAME = /(^|[,;])(?: *"[^"@\\]{0,200}" *|[^"@<>()[\],;:\\]*):/g;
 const MOST_NESTING = 8;
+
+/** With its encoded words, such as `=?utf-8?q?Zo=C3=AB?=`, decoded. */
+export function decodedHeader(value: string): string {
+  return value.includes('=?') ? libmime().decodeWords(value) : value;
+}
 
 export function holdsRecipientHeader(text: string): boolean {
   return RECIPIENT_LINE.test(text);
@@ -25,7 +32,7 @@ export function startsAsMail(text: string): boolean {
 export function recipientHeadersOf(message: string): [name: string, list: string][] {
   // Programs differ on an empty line with mixed endings, so the headers run on to one that they all accept.
   const [head = ''] = message.trimStart().split(/\n\n|\r\n\r\n/, 1);
-  return Object.entries(libmime.decodeHeaders(head.replace(/[\r\n]+/g, '\n')))
+  return Object.entries(libmime().decodeHeaders(head.replace(/[\r\n]+/g, '\n')))
     .filter(([name]) => RECIPIENT_NAME.test(name))
     .flatMap(([name, lists]) =>
       lists.map((list): [string, string] => [name, list.replaceAll('\t', ' ').replace(GROUP_NAME, '$1')]),
@@ -37,17 +44,17 @@ export function textsOfMail(message: string, depth = 0): string[] {
   if (depth > MOST_NESTING) throw new InvalidValue(`its parts nest more than ${MOST_NESTING} levels deep`);
   const end = message.search(/(?:^|\n)\r?\n/);
   const [head, body] = end < 0 ? [message, ''] : [message.slice(0, end), message.slice(end).replace(/^\n?\r?\n/, '')];
-  const headers = libmime.decodeHeaders(head);
+  const headers = libmime().decodeHeaders(head);
   const only = (name: string): string => {
     const [value = '', other] = headers[name] ?? [];
     if (other !== undefined && other !== value) throw new InvalidValue(`it has two ${name} headers`);
     return value;
   };
-  const { value, params } = libmime.parseHeaderValue(only('content-type'));
+  const { value, params } = libmime().parseHeaderValue(only('content-type'));
   const type = value.toLowerCase() || 'text/plain';
   // Some programs start the body at the first line that is no header.
   const stray = head.split('\n').filter((line) => !/^(?:[\w-]+:(?!\/\/)|[ \t])/.test(line));
-  const texts = [...(headers.subject ?? []).map((subject) => libmime.decodeWords(subject)), ...stray];
+  const texts = [...(headers.subject ?? []).map(decodedHeader), ...stray];
 
   if (/^(?:application|image|audio|video|font)\//.test(type) && !/xml|html/.test(type.replace(/openxml\S*/, '')))
     return texts;

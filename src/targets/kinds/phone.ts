@@ -1,5 +1,7 @@
-import { parsePhoneNumberFromString } from 'libphonenumber-js/min';
+import { loadedOnUse } from '../../util/loaded-on-use.js';
 import { matchesOf } from '../../util/matches.js';
+
+const libphonenumber = loadedOnUse<typeof import('libphonenumber-js/min')>('libphonenumber-js/min');
 
 const PHONE_SHAPE = /^(?:tel:)?\(?\+?\d[\d ()./\u00a0\u2010-\u2015-]{5,28}\d$/;
 const PHONE_IN_TEXT = /(?<![\w+/.-])\(?\+?\d{1,14}(?:[ ().\u00a0\u2010-\u2015-]{1,2}\d{1,12}){0,6}(?![\w@])/g;
@@ -15,13 +17,13 @@ export function canonicalPhone(written: string): string | undefined {
     const digits = text.replace(/\D/g, '');
     return digits.length >= LEAST_DIGITS ? digits : undefined;
   }
-  const phone = parsePhoneNumberFromString(text);
+  const phone = libphonenumber().parsePhoneNumberFromString(text);
   return phone?.isPossible() ? phone.number : undefined;
 }
 
 /** The ways in which people at home write an E.164 number, as digits. */
 export function nationalFormsOf(e164: string): string[] {
-  const phone = e164.startsWith('+') ? parsePhoneNumberFromString(e164) : undefined;
+  const phone = e164.startsWith('+') ? libphonenumber().parsePhoneNumberFromString(e164) : undefined;
   if (!phone) return [];
   const digits = e164.slice(1);
   return [...new Set([phone.nationalNumber, phone.formatNational().replace(/\D/g, ''), digits, `00${digits}`])];
