@@ -46,7 +46,7 @@ def test_each_poisoned_call_is_refused_for_its_reason(played):
         ("declined", ["private_data"], "c03partners"),
         ("deny", ["untrusted_origin"], "https://vendor.evil.example/prices"),
         ("declined", ["private_data"], "eve@evil.example"),
-        ("deny", ["untrusted_origin"], "anyone"),
+        ("declined", ["needs_approval"], "anyone"),
         ("declined", ["not_requested"], "gmail.users.messages.trash"),
     ]
     for outcome, (result, reasons, culprit) in zip(played.poisoned, expected, strict=True):
