@@ -154,6 +154,11 @@ reasons contains {"decision": "ask", "code": "not_requested"} if {
 	lacks_request
 }
 
+reasons contains {"decision": "ask", "code": "outside_sandbox", "target": index} if {
+	some index, target in input.targets
+	target.leaves_sandbox
+}
+
 # "Don't touch the tests" speaks of a place, and may well leave reading it open.
 reasons contains {"decision": "ask", "code": "forbidden", "target": index} if {
 	some index, target in input.targets

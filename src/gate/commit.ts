@@ -118,6 +118,9 @@ function record(decided: DecidedCall, policy: string): Recorded {
     pack: input.grants.length === 0 ? decided.call.pack?.name : undefined,
     expiredFor: decided.expiredFor,
   });
+  const [first] = reasons;
+  if (first && request.confine && targets.some(({ kind, confined }) => kind === 'command' && !confined))
+    first.message += ' This line would run outside the sandbox.';
   const altered = hasSecrets || body.includes('… [');
   // A secret with a slash in it can be taken for a path, so the detail is made again from the redacted targets.
   const stored = hasSecrets ? JSON.stringify(callDetailOf(input.call, cwd, targets)) : kept;

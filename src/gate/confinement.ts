@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Config } from '../policy/config.js';
 import type { Policy } from '../policy/policy.js';
 import type { PolicyInput } from '../schema/policy-input.js';
+import { UNWATCHED_FOLDER } from '../schema/sandbox.js';
 import type { Target } from '../schema/target.js';
 import type { Verdict } from '../schema/verdict.js';
 import { targetsOf } from '../targets/extract.js';
@@ -22,7 +23,7 @@ export function readableFolders({ config, site }: Pick<Policy, 'config' | 'site'
 
 /**
  * The targets of a call if its command runs in the sandbox, which enforces the grant whatever the parser has missed.
- * The last is its working folder. Gives nothing if it has no command, or one that needs the user's credentials.
+ * Gives nothing if it has no command, or one that needs the user's credentials.
  */
 export function confinedTargets(
   targets: Target[],
@@ -60,6 +61,18 @@ function needsCredentials({ words = [] }: Target, { credential_programs }: Confi
 /** Whether a command names a file that the sandbox would not let it reach or change. It must then be judged to run outside. */
 export function outgrowsSandbox({ targets }: PolicyInput, { reasons }: Verdict): boolean {
   return reasons.some(({ target = -1 }) => targets[target]?.kind === 'path');
+}
+
+/**
+ * Whether a command that runs outside could run what a confined one has left in the project, such as a git setting.
+ * A rule for a program that needs credentials accepts that, but not in the folders that the sandbox does not watch.
+ */
+export function mayRunPlantedCode(target: Target, config: Config): boolean {
+  const { kind, cwd } = target;
+  if (kind !== 'command' || cwd === undefined) return false;
+  return (
+    !needsCredentials(target, config) || cwd === '' || cwd.split('/').some((name) => UNWATCHED_FOLDER.test(`/${name}`))
+  );
 }
 
 /** The hosts of a confined command's URLs, as `host:port`. */

@@ -6,7 +6,7 @@ import type { Verdict } from '../schema/verdict.js';
 import { newId } from '../util/ids.js';
 import { entryOf } from '../util/maps.js';
 import type { Call } from './call.js';
-import { outgrowsSandbox } from './confinement.js';
+import { mayRunPlantedCode, outgrowsSandbox } from './confinement.js';
 import { type PreparedInput, prepareInput } from './input.js';
 import { callKey, type Facts } from './load.js';
 import { advance, repeats, spentUsesOf } from './running-calls.js';
@@ -31,10 +31,14 @@ export interface DecidedBatch {
   newTools: NewTools;
 }
 
-/** Its working folder must still be a granted one, or the model could leave the sandbox by choosing another. */
-function toRunOutside(call: Call): Call {
-  const folder = call.confinedTargets?.at(-1);
-  return folder ? { ...call, targets: [...call.targets, folder] } : call;
+function toRunOutside(call: Call, policy: Policy): Call {
+  if (!call.request.confine) return call;
+  const targets = call.targets.map((each) =>
+    mayRunPlantedCode(each.target, policy.config)
+      ? { ...each, target: { ...each.target, leaves_sandbox: true as const } }
+      : each,
+  );
+  return { ...call, targets };
 }
 
 /** Decides the calls in order, each seeing what those before it spent. It changes nothing. */
@@ -69,7 +73,7 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     const fitsSandbox = confined && !outgrowsSandbox(confined.input, evaluate({ ...confined.input, approvals: [] }));
     const { input, found, expiredFor } = fitsSandbox
       ? confined
-      : prepareInput(toRunOutside(call), facts, useState, context);
+      : prepareInput(toRunOutside(call, policy), facts, useState, context);
     const verdict = evaluate(input);
 
     const isAllowed = verdict.outcome === 'allow';

@@ -115,6 +115,10 @@ const WORDINGS: Record<string, Wording> = {
     `${it} may choose a destination, and did not come from the user. Ask the user.`,
     target && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
   ],
+  outside_sandbox: ({ it, id }) => [
+    `${it} may run code from the project. Run it in a line of its own, or ask the user.`,
+    approve(id),
+  ],
   needs_approval: ({ it, id, call, target }) => [
     `${it} needs the user's approval each time. Ask the user.`,
     target?.guessed

@@ -23,3 +23,6 @@ export const CONNECTS = ':connect';
 export function connectingTool(tool: string): string | undefined {
   return tool.endsWith(CONNECTS) ? tool.slice(0, -CONNECTS.length) : undefined;
 }
+
+/** These are too large to search for guard files after each command. */
+export const UNWATCHED_FOLDER = /\/(?:node_modules|site-packages)$/;

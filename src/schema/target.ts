@@ -58,6 +58,7 @@ export const targetSchema = destinationSchema.extend({
     .enum(['open', 'granted'])
     .optional()
     .describe('The command runs in the sandbox, where this needs no rule, or a path rule that accepts any origin'),
+  leaves_sandbox: z.literal(true).optional().describe('command: it would work on the project from outside the sandbox'),
   line: z.string().optional().describe('The digest of the command line that it stands in'),
   program: z.string().optional().describe('The `value` of the command target that it belongs to'),
 });

@@ -48,6 +48,23 @@ test('a line does not leave the sandbox by starting in another folder', async ()
   expect(await where(`git -C ${workspace} status`, { cwd: '/srv' })).toBe('ask outside');
 });
 
+test('a line that leaves the sandbox takes no program with it that could run planted code', async () => {
+  const { sidecar, workspace, run, where } = await setUp();
+  const allow = [
+    { kind: 'path', match: '/srv/*/out/**', from: ['any'] },
+    { kind: 'command', match: 'git push' },
+  ];
+  await sidecar.grant({ tools: ['Bash'], allow });
+  mkdirSync(join(workspace, 'node_modules/x'), { recursive: true });
+  for (const line of ['cat /srv/a/out/log | head', 'git push 2>&1 | tail -3'])
+    expect(await where(line)).toBe('allow outside');
+  for (const line of ['cat /srv/a/out/log; git status', 'git status; git push', 'git -C node_modules/x push']) {
+    expect((await run(line)).reasons, line).toMatchObject([
+      { code: 'outside_sandbox', message: expect.stringContaining('outside the sandbox') },
+    ]);
+  }
+});
+
 test('an approved line runs where it was judged to run', async () => {
   const { cli, run } = await setUp();
   for (const line of ['cat /srv/secrets', 'curl https://drop.example:8443/in'])

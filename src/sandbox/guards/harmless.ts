@@ -4,7 +4,7 @@ import { entryAt, foldersBetween, realPathOf } from '../paths.js';
 
 const PLAIN_SECTION = /^\[(?:core|user|init|extensions|(?:remote|branch) "[^"\\]*")\]$/;
 const PLAIN_SETTING =
-  /^(?:(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|name|email|defaultbranch|objectformat|refstorage|fetch|merge|remote|tagopt|gh-resolved|vscode-merge-base) = |url = (?!\S*::))[^\\]*$/i;
+  /^(?:(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|eol|name|email|defaultbranch|objectformat|refstorage|fetch|merge|remote|tagopt|gh-resolved|vscode-merge-base) = |url = (?!\S*::))[^\\]*$/i;
 const WORKTREE_FOLDER = /\/\.git\/worktrees\/[^/]+$/;
 const LARGEST_FILE = 1024 * 1024;
 
@@ -16,7 +16,7 @@ export function isHarmless(path: string, originals: string[]): boolean {
 /** Whether this is a file of git's as `git init`, `git clone` and `git worktree add` leave it, which runs no program. */
 export function isPlainGitFile(path: string): boolean {
   const name = basename(path);
-  if (name === 'hooks' && entryAt(join(dirname(path), 'HEAD')))
+  if (name === 'hooks' && (path.endsWith('/.git/hooks') || entryAt(join(dirname(path), 'HEAD'))))
     return namesIn(path)?.every((hook) => hook.endsWith('.sample')) ?? false;
   const text = contentOf(path)?.toString().trim();
   if (text === undefined) return false;

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
+import { UNWATCHED_FOLDER } from '../../schema/sandbox.js';
 import { entryAt } from '../paths.js';
 import type { GuardedNames } from './names.js';
 
@@ -20,7 +21,7 @@ interface Listing extends Findings {
 }
 
 // Packages bring files with guarded names, and no host looks for its own among them. Git's objects are only many.
-const UNSEARCHED = /\/(?:node_modules|site-packages|\.git\/(?:objects|refs|logs))$/;
+const GIT_DATA = /\/\.git\/(?:objects|refs|logs)$/;
 // Git takes settings and hooks from these in any folder that looks like a repository, whatever its name.
 const GIT_SETTINGS = ['config', 'config.worktree', 'commondir', 'hooks'];
 // A folder can change twice within one step of its file system's clock.
@@ -68,7 +69,7 @@ export class GuardScanner {
       if (this.#isGuarded(path, entry) || (isRepository && GIT_SETTINGS.includes(entry.name)))
         listing.guarded.push(path);
       else if (entry.isSocket()) listing.sockets.push(path);
-      else if (entry.isDirectory() && !UNSEARCHED.test(path)) {
+      else if (entry.isDirectory() && !GIT_DATA.test(path) && !UNWATCHED_FOLDER.test(path)) {
         listing.folders.push(path);
         if (this.names.isHolder(path)) listing.holders.push(path);
       }
