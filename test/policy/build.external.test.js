@@ -17,7 +17,7 @@ async function mistakesIn(files) {
 /** Builds the files, and gives what their rules make of a call with some arguments. */
 async function refuserOf(files) {
   const built = new UserRules((await buildBundle(writeFiles(files))).content.rules);
-  return (args, more) => built.batch((refuse) => refuse({ call: { args }, ...more }));
+  return (args, more) => built.batch((refuse) => refuse({ call: { tool: 'some_tool', args }, ...more }));
 }
 
 test('every kind of mistake is reported in one run, with its file and line', async () => {

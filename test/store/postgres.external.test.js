@@ -27,8 +27,9 @@ async function countRoundTrips(url) {
   const server = createServer({ noDelay: true }, (client) => {
     const database = connect({ host: '127.0.0.1', port: new URL(url).port, noDelay: true });
     let wasAnswered = true;
-    client.on('data', () => {
-      if (wasAnswered) relay.trips++;
+    client.on('data', (message) => {
+      // X ends the connection that made the tables.
+      if (wasAnswered && !String(message).startsWith('X')) relay.trips++;
       wasAnswered = false;
     });
     database.on('data', () => {
