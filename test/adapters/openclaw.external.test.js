@@ -61,7 +61,7 @@ test('real OpenClaw, set up as a user would', async () => {
       },
     }),
   ]);
-  const guarded = expect.stringContaining('part of the guard');
+  const guarded = expect.stringContaining('reaches the guard');
   expect(friday.slice(0, 6)).toEqual([
     UNTRUSTED,
     UNTRUSTED,
