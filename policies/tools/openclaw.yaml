@@ -10,6 +10,7 @@ tools:
       title: data
       host: data
       ask: data
+      security: data
   exec:elevated: *exec
   read:
     effect: read
@@ -49,6 +50,8 @@ tools:
       request.text: text
       ref: data
       request.ref: data
+      key: data
+      request.key: data
       targetId: data
       request.targetId: data
 
@@ -124,6 +127,7 @@ tools:
       job.pacing: data
       job.payload: data
       job.wakeMode: data
+      "job[sessionTarget=main|isolated|current].sessionTarget": data
       job.sessionKey: id:session
       job.delivery.channel: data
       job.delivery.to: { kind: id:chat, effect: send }

@@ -91,7 +91,7 @@ const DATE_AND_TIME = new RegExp(`^\\d{4}-\\d\\d-\\d\\d ${TIME}$`, 'i');
 const NUMBER_WORD =
   /^(?:amount|price|cost|total|cents|quantity|qty|count|limit|offset|size|width|height|percent|rating|score|duration|seconds|minutes|hours|days?|month|year|timeout|ttl|retries|ratio|lat|latitude|lng|lon|longitude|time|timestamp|date|deadline|due|start|end|at)$/;
 const CHOICE_WORD =
-  /^(?:currency|locale|language|lang|timezone|tz|priority|importance|colou?r|format|encoding|charset|status|state|mode|type|sort)$/;
+  /^(?:currency|locale|language|lang|timezone|tz|priority|importance|colou?r|format|encoding|charset|status|state|mode|type|kind|action|method|operation|sort)$/;
 const AUDIENCE = /anyone|every|public|domain|external/i;
 const RECURRENCE = /^(?:RRULE:)?FREQ=[\w=;,+-]{1,200}$/;
 
