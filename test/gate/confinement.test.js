@@ -112,6 +112,8 @@ test('a refusal tells how to renew a grant that has expired, but not one that wa
   sidecar.time.offset += 2 * HOUR;
   expect(await fixes()).toContain(`zonegate grant renew ${id}`);
   await sidecar.restart();
+  // The sidecar has a new port.
+  await cliFor(sidecar);
   expect(await fixes()).toContain(`zonegate grant renew ${id}`);
 
   const renewed = await cli.output('grant', 'renew', id, '--for', '8h');
