@@ -32,6 +32,8 @@ needs_no_grant(target) if {
 	not target.invalid
 }
 
+needs_no_grant(target) if target.confined == "open"
+
 passes_on_origin(target) if {
 	target.kind == "link"
 	vouched(target)
@@ -42,10 +44,25 @@ passes_on_origin(target) if {
 
 grants_passing(target) := set() if {
 	target.invalid
+} else := grants_opening(target) if {
+	target.confined
 } else := grants_accepting(target) | {grant | some grant in target.vouched_by} if {
 	target.vouched_by
 	passes_on_origin(target)
 } else := grants_accepting(target)
+
+# A sandbox knows no origins, parameters or use counts, so only these rules open a place to it.
+grants_opening(target) := {grant |
+	target.confined == "granted"
+	some [grant, position] in target.rules
+	not input.grants[grant].counted
+	rule := input.grants[grant].rules[position]
+	"any" in rule.from
+	not rule.params
+	not rule.line
+	not rule.regex
+	matching.matches(rule, target)
+}
 
 grants_accepting(target) := {grant |
 	some [grant, position] in target.rules
@@ -137,6 +154,11 @@ reasons contains {"decision": "ask", "code": "not_requested"} if {
 	lacks_request
 }
 
+reasons contains {"decision": "ask", "code": "outside_sandbox", "target": index} if {
+	some index, target in input.targets
+	target.leaves_sandbox
+}
+
 # "Don't touch the tests" speaks of a place, and may well leave reading it open.
 reasons contains {"decision": "ask", "code": "forbidden", "target": index} if {
 	some index, target in input.targets
@@ -157,6 +179,8 @@ refusals(target) := [["deny", "invalid_value"]] if {
 	is_string(target.members)
 } else := [["ask", "needs_approval"]] if {
 	target.always_asks
+} else := [["ask", "not_granted"]] if {
+	target.confined
 } else := [["ask", "forbidden"]] if {
 	target.forbidden
 } else := label_refusals(target, grants) if {

@@ -10,6 +10,7 @@ interface CommandModule {
 /** Each module and the commands that it adds. Only the one that is called for is loaded. */
 const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['serve'], () => import('./commands/serve.js')],
+  [['service'], () => import('./commands/service.js')],
   [['token'], () => import('./commands/token.js')],
   [['key'], () => import('./commands/key.js')],
   [['grant'], () => import('./commands/grant.js')],
@@ -23,6 +24,7 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['backup', 'restore', 'store'], () => import('./commands/store.js')],
   [['setup'], () => import('./commands/setup.js')],
   [['doctor'], () => import('./commands/doctor.js')],
+  [['exec'], () => import('./commands/exec.js')],
   [['mcp'], () => import('./commands/mcp.js')],
   [['hook'], () => import('./commands/hook.js')],
   [['tools'], () => import('./commands/tools.js')],

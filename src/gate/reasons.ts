@@ -23,6 +23,12 @@ interface Case {
   pack: string | undefined;
 }
 
+interface Remedies extends Pick<Case, 'pack'> {
+  expiredFor(target?: Target): string | undefined;
+}
+
+const LACKS_GRANT = ['not_granted', 'untrusted_origin'];
+
 type Wording = (refusal: Case) => [message: string, fix: string];
 
 const approve = (id: string): string => `zonegate approve ${id}`;
@@ -102,12 +108,16 @@ const WORDINGS: Record<string, Wording> = {
   rejected: ({ id }) => ['The user has rejected this very call. Do not make it again unless they ask.', approve(id)],
   untrusted_link: ({ it, id }) => [`${it} did not come from the user. Leave it out, or ask the user.`, approve(id)],
   instruction_file: ({ it, id }) => [
-    `${it} instructs later sessions, so changing it needs the user's approval.`,
+    `${it} instructs later sessions or runs by itself, so changing it needs the user's approval.`,
     approve(id),
   ],
   undeclared_value: ({ it, id, call, target }) => [
     `${it} may choose a destination, and did not come from the user. Ask the user.`,
     target && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
+  ],
+  outside_sandbox: ({ it, id }) => [
+    `${it} may run code from the project. Run it in a line of its own, or ask the user.`,
+    approve(id),
   ],
   needs_approval: ({ it, id, call, target }) => [
     `${it} needs the user's approval each time. Ask the user.`,
@@ -131,14 +141,22 @@ export function reasonsFor(
   call: PolicyInput['call'],
   targets: Target[],
   { reasons, failure }: Verdict,
-  pack?: string,
+  { pack, expiredFor }: Remedies,
 ): Reason[] {
   const worded = reasons.map(({ decision, code = '', target: index = -1, rule }): Reason => {
     const wording = WORDINGS[code];
     if (!wording) return ruleReason(id, decision, rule);
     const target = targets[index];
     const [message, fix] = wording({ id, decision, call, target, it: target ? describe(target) : '', failure, pack });
-    return { code, decision, param: target?.param, value: target?.value, message, fix, source: target?.source };
+    const reason = { code, decision, param: target?.param, value: target?.value, message, fix, source: target?.source };
+    const expired = LACKS_GRANT.includes(code) ? expiredFor(target) : undefined;
+    return expired
+      ? {
+          ...reason,
+          message: `${message} A grant for this has expired.`,
+          fix: `zonegate grant renew ${shellWord(expired)}`,
+        }
+      : reason;
   });
   return [
     ...worded.filter(({ decision }) => decision === 'deny'),

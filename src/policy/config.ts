@@ -15,9 +15,12 @@ const LISTS = [
   'instruction_files',
   'instruction_folders',
   'instruction_parents',
+  'workspace_instructions',
   'guard_files',
   'guard_programs',
   'party_ids',
+  'credential_programs',
+  'toolchain_folders',
 ] as const;
 type List = (typeof LISTS)[number];
 

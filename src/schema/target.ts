@@ -54,6 +54,11 @@ export const targetSchema = destinationSchema.extend({
   always_asks: z.literal(true).optional().describe('No grant covers it, and only an approval of this very call does'),
   needs_request: z.literal(true).optional().describe('Naming it is no request for the call'),
   attaches: z.literal(true).optional().describe('The call hands it stored data that the session need not have read'),
+  confined: z
+    .enum(['open', 'granted'])
+    .optional()
+    .describe('The command runs in the sandbox, where this needs no rule, or a path rule that accepts any origin'),
+  leaves_sandbox: z.literal(true).optional().describe('command: it would work on the project from outside the sandbox'),
   line: z.string().optional().describe('The digest of the command line that it stands in'),
   program: z.string().optional().describe('The `value` of the command target that it belongs to'),
 });

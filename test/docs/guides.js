@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { ANN, EVE } from '../adapters/support.js';
+import { standInManagers } from '../support/service-managers.js';
 import { codesOf } from '../support/sidecar.js';
 import { connectMcp } from './hosts.js';
 import { ROOT } from './pages.js';
@@ -38,6 +39,19 @@ export const guides = {
     expect([(await mail(`To: ${ANN}`)).allow, (await mail(`To: ${ANN}\nBcc: ${EVE}`)).allow]).toEqual([true, false]);
     const { reasons } = await reader.check('chat.postMessage', { channel: '#team' }, said('Post in #team'));
     expect(reasons[0].fix).toBe('zonegate grant --pack slack --for 8h');
+  },
+
+  async 'docs/sandbox.md'(reader) {
+    const apt = reader.standIn('sudo');
+    await reader.run('apt install');
+    expect(apt()).toEqual(['apt install bubblewrap socat']);
+    reader.env.ZONEGATE_SANDBOX_DIR = join(reader.home, '../sessions');
+    await reader.standInAt('http://localhost:9200', (_, response) => response.end('green'));
+    await reader.sh('zonegate serve');
+    reader.write('Makefile', `test:\n\t@cat ~/.zonegate/user.key || echo hidden\n`);
+    expect(await reader.run('--workspace')).toMatch(/hidden$/);
+    expect(await reader.run('http.server')).toContain('Makefile');
+    expect(await reader.run('shell:connect')).toMatch(/green$/);
   },
 
   async 'docs/api.md'(reader) {
@@ -143,6 +157,10 @@ export const guides = {
   },
 
   async 'docs/deployment.md'(reader) {
+    const calls = standInManagers(join(reader.home, '../bin'), join(reader.home, '.zonegate'));
+    expect(await reader.run('service install')).toContain('service');
+    expect(calls().at(-1)).toMatch(/disable|bootout/);
+
     await reader.serve();
     await reader.sh(GRANT_MAIL);
     await reader.run('zonegate backup');

@@ -10,7 +10,7 @@ const FOLDER = '${ROOT}/shop';
 const day = parse(readFileSync(new URL('coding-day.yaml', import.meta.url), 'utf8'));
 
 /** The decision on each call under a workspace grant, after a page has named both the project's files and others. */
-async function decide(calls, cwd = FOLDER, grants = [workspaceGrant(FOLDER)]) {
+async function decide(calls, cwd = FOLDER, grants = [workspaceGrant(FOLDER, { unconfined: true })]) {
   const files = {
     ...Object.fromEntries(day.files.map((name) => [`shop/${name}`, ''])),
     'private/key.txt': '',
@@ -185,5 +185,5 @@ test('a read-only rule names its file only for reading', async () => {
 });
 
 test('the user is told that a test runner runs the code of the project', () => {
-  expect(describeWorkspaceGrant('/w')).toMatch(/\/w.*test runner runs the project's code/s);
+  expect(describeWorkspaceGrant('/w', { unconfined: true })).toMatch(/\/w.*run the project's code/s);
 });

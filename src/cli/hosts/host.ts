@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Rule } from '../../schema/grant.js';
 import { ZonegateError } from '../../util/errors.js';
@@ -10,6 +11,13 @@ export interface Outcome {
   text: string;
 }
 
+/** What the user chose for a host. A later `setup` keeps whatever it is not told to change. */
+export interface Switches {
+  sandbox?: boolean | undefined;
+  hostPrompts?: boolean | undefined;
+  trustProjects?: boolean | undefined;
+}
+
 /** What `setup` and `doctor` know about one host. `connection` is the file with its address and token. */
 export interface Host extends Dialect {
   /** Where it keeps its settings, if there is one usual place. */
@@ -20,8 +28,16 @@ export interface Host extends Dialect {
   configure(settings: JsonObject, connection: string, except: string[]): Outcome[];
   /** Takes the guard out again. */
   undo?(settings: JsonObject): void;
+  /** What the user must still remove after that. */
+  leftOver?(): string | undefined;
   /** Writes whatever else the settings refer to. */
-  install?(connection: string): void;
+  install?(connection: string, settings: JsonObject): void;
+  /** The switches of `setup` that it has. With `sandbox`, its commands are confined by default. */
+  switches?: (keyof Switches)[];
+  /** Why these settings leave no room for the sandbox. */
+  whyUnconfined?(settings: JsonObject): string | undefined;
+  /** What endangers the guard from outside the files that `setup` wrote. */
+  problems?(connection: string, trustsProjects: boolean): string[] | Promise<string[]>;
   /** Why settings that name the guard still leave it off. */
   disables?(settings: JsonObject): string | undefined;
   /** The names under which its guards check in. */
@@ -37,6 +53,13 @@ export interface Host extends Dialect {
 export const COMMAND = [process.execPath, fileURLToPath(new URL('../main.js', import.meta.url))] as const;
 
 export const words = (list: string): string[] => list.trim().split(/\s+/);
+
+/** Rules for these paths below each folder, whoever suggests them. */
+export function pathsIn(folders: string[], globs: string): Rule[] {
+  return folders.flatMap((folder) =>
+    words(globs).map((glob) => ({ kind: 'path', match: join(folder, glob), from: ['any'] })),
+  );
+}
 
 /** The object at a dotted path, which is made if it is missing. */
 export function objectAt(root: JsonObject, path: string): JsonObject {

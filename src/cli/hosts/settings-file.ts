@@ -13,12 +13,14 @@ import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import { ZonegateError } from '../../util/errors.js';
 import { canonicalJson, isObject, type JsonObject } from '../../util/json.js';
 import { readText } from '../../util/text-file.js';
-import { editedTo } from './json-edits.js';
+import { editedTo, withValue } from './json-edits.js';
 
 /** How a host reads its settings. */
 export interface Dialect {
   /** Its settings may have comments and trailing commas. */
   allowsComments?: boolean;
+  /** The keys that may change. A changed value is written anew, and the comments around it stay. */
+  rewritesOnly?: string[];
 }
 
 export function readSettings(file: string, dialect: Dialect = {}): JsonObject {
@@ -39,13 +41,15 @@ function parseSettings(text: string, file: string, { allowsComments = false }: D
 
 /** Where comments are allowed, all that does not change keeps its bytes. */
 export function writeSettings(file: string, settings: JsonObject, dialect: Dialect): void {
-  if (dialect.allowsComments) replaceFile(file, editedText(file, settings, dialect));
+  if (dialect.allowsComments && existsSync(file)) replaceFile(file, editedText(file, settings, dialect));
   else writeJson(file, settings);
 }
 
 function editedText(file: string, settings: JsonObject, dialect: Dialect): string {
   const [, mark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(readFileSync(file, 'utf8')) ?? [];
-  const edited = editedTo(text, settings);
+  const before = parseSettings(text, file, dialect);
+  const changed = dialect.rewritesOnly?.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(settings[key]));
+  const edited = changed?.reduce((all, key) => withValue(all, key, settings[key]), text) ?? editedTo(text, settings);
   if (canonicalJson(parseSettings(edited, file, dialect)) !== canonicalJson(settings))
     throw new ZonegateError('conflict', `${file} was left alone, since it could not be edited without loss`);
   return mark + edited;
@@ -55,12 +59,12 @@ export function writeJson(file: string, value: unknown): void {
   replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Replaces a file whole or not at all, and keeps its mode and any symlink to it. */
-function replaceFile(path: string, text: string): void {
+/** Replaces a file whole or not at all, and keeps any symlink to it, and its mode unless one is given. */
+export function replaceFile(path: string, text: string, mode?: number): void {
   const file = existsSync(path) ? realpathSync(path) : path;
   const draft = `${file}.${process.pid}`;
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(draft, text, { mode: 0o600 });
-  chmodSync(draft, statSync(file, { throwIfNoEntry: false })?.mode ?? 0o600);
+  chmodSync(draft, mode ?? statSync(file, { throwIfNoEntry: false })?.mode ?? 0o600);
   renameSync(draft, file);
 }

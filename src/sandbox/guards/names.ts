@@ -1,0 +1,36 @@
+import type { SandboxPlan } from '../../schema/sandbox.js';
+import { foldedName } from '../../util/folded-name.js';
+
+const anyOf = (runs: string[]): string =>
+  runs.map((run) => foldedName(run).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)';
+
+/** Tells which paths are guard and instruction files. */
+export class GuardedNames {
+  readonly #guarded: RegExp;
+  readonly #holding: RegExp;
+  readonly #markdownFolder: RegExp;
+  readonly #exact: Set<string>;
+
+  /** @param exact Absolute paths that are guarded whatever their names. */
+  constructor({ names, markdownFolders }: SandboxPlan['guarded'], exact: string[]) {
+    const parents = names.flatMap((run) => [...run.matchAll(/\//g)].map(({ index }) => run.slice(0, index)));
+    this.#guarded = new RegExp(`/(?:${anyOf(names)})$|/(?:${anyOf(markdownFolders)})/.*\\.md$`, 's');
+    this.#holding = new RegExp(`/(?:${anyOf(parents)})$`);
+    this.#markdownFolder = new RegExp(`/(?:${anyOf(markdownFolders)})(?:/[^/.]+)?$`);
+    this.#exact = new Set(exact);
+  }
+
+  isGuarded(path: string): boolean {
+    return this.#exact.has(path) || this.#guarded.test(foldedName(path));
+  }
+
+  /** Whether a guarded name goes on below this one, as with `.claude`. */
+  isHolder(path: string): boolean {
+    return this.#holding.test(foldedName(path));
+  }
+
+  /** Whether a symlink at this path would bring guarded files with it. */
+  isGuardedAsLink(path: string): boolean {
+    return path.includes('/.git/') || this.isHolder(path) || this.#markdownFolder.test(foldedName(path));
+  }
+}
