@@ -22,7 +22,7 @@ export interface UseState {
 export class EquivalentGrants<Grant extends CachedGrant = CachedGrant> {
   readonly #unlimited = new Set<Grant>();
   readonly #counted = new Set<Grant>();
-  #lastExpired: Grant | undefined;
+  #lastEnded: Grant | undefined;
 
   add(grant: Grant): void {
     (grant.uses === undefined ? this.#unlimited : this.#counted).add(grant);
@@ -32,7 +32,7 @@ export class EquivalentGrants<Grant extends CachedGrant = CachedGrant> {
     for (const grant of this.#unlimited) {
       if (grant.liveUntil > now) return grant;
       this.#unlimited.delete(grant);
-      if (grant.liveUntil === grant.renewableAt) this.#lastExpired = grant;
+      this.#lastEnded = grant;
     }
     return undefined;
   }
@@ -40,7 +40,7 @@ export class EquivalentGrants<Grant extends CachedGrant = CachedGrant> {
   /** The grant that ran out last, if none is live. One that was revoked is not to be renewed. */
   expired(useState: UseState): Grant | undefined {
     const isLive = this.pick(useState) !== undefined;
-    return !isLive && this.#lastExpired?.liveUntil === this.#lastExpired?.renewableAt ? this.#lastExpired : undefined;
+    return !isLive && this.#lastEnded?.liveUntil === this.#lastEnded?.renewableAt ? this.#lastEnded : undefined;
   }
 
   /** A live grant that needs no further use, or else one with a use left. */
