@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { requestJson } from '../../client/transport.js';
-import { defaultBundle } from '../../policy/bundle.js';
 import type { Decision } from '../../schema/decision.js';
 import type { GrantInfo } from '../../schema/grant.js';
 import type { CheckIn } from '../../server/check-ins.js';
 import { trimEnd } from '../../targets/kinds/text.js';
-import { findPackTool, nameInPack } from '../../targets/tools/packs.js';
+import { nameInPack } from '../../targets/tools/packs.js';
 import { messageOf } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
 import { canonicalJson } from '../../util/json.js';
@@ -89,9 +88,9 @@ async function examinePacks(sidecar: Sidecar, grants: GrantInfo[]): Promise<Find
   const query = { reason: 'not_granted', since: toIso(Date.now() - DAY), limit: 200 };
   const { decisions } = await sidecar.get<{ decisions: Decision[] }>(withQuery('/v1/decisions', query));
   const advice = new Map<string, Finding>();
-  for (const { agent, tool, args, reasons } of decisions) {
+  for (const { agent, tool, pack: recorded, reasons } of decisions) {
     const fix = reasons.find((reason) => reason.fix.includes(' --pack '))?.fix;
-    const pack = findPackTool(defaultBundle().declarations, tool, args)?.pack;
+    const pack = recorded?.name;
     const isGranted = grants.some(
       ({ agent: holder, tools }) =>
         holder === agent && tools.some((name) => [tool, nameInPack(pack ?? '', '*')].includes(name)),

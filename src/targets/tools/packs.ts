@@ -54,10 +54,10 @@ function finderOf(packs: Packs): (name: string) => PackTool[] {
     });
 }
 
-/** The pack's tool that a name stands for, under any host's prefix. With no `args`, the name alone decides. */
-export function findPackTool({ packs }: Declarations, name: string, args?: JsonObject): PackTool | undefined {
+/** The pack's tool that a name stands for, under any host's prefix. */
+export function findPackTool({ packs }: Declarations, name: string, args: JsonObject): PackTool | undefined {
   if (!packs) return undefined;
-  return entryOf(finders, packs, () => finderOf(packs))(name).find(({ tool }) => !args || fits(tool, args));
+  return entryOf(finders, packs, () => finderOf(packs))(name).find(({ tool }) => fits(tool, args));
 }
 
 export function packOf(declarations: Declarations, name: string, args: JsonObject): PolicyInput['call']['pack'] {
