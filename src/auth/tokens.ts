@@ -28,17 +28,22 @@ const markRevoked = statement((db, p: { id: string; now: number }) =>
   db.updateTable('tokens').set({ revoked_at: p.now }).where('id', '=', p.id),
 );
 
-function madeBy({ id, scope, agent, created_at }: Row): Query<Row> {
+/** The first release did not record makers, so a token of its own ends with every token that could have made it. */
+function madeBy({ id, scope, agent, name, created_at, expires_at }: Row): Query<Row> {
+  const couldMake = scope === 'host' || (scope === 'admin' && name !== 'console');
   return query((db) =>
     db
       .selectFrom('tokens')
       .selectAll()
-      .where(({ eb, and, or }) =>
-        or([
-          eb('made_by', '=', id),
-          ...(scope === 'host' ? [and([and({ made_by: 'unknown', agent }), eb('created_at', '>=', created_at)])] : []),
-        ]),
-      ),
+      .where(({ eb, and, or }) => {
+        const meanwhile = eb.between('created_at', created_at, expires_at ?? FOREVER);
+        const within = and({
+          made_by: 'unknown',
+          ...(agent !== null && { agent }),
+          ...(scope === 'host' && { scope: 'role' }),
+        });
+        return or([eb('made_by', '=', id), ...(couldMake ? [and([within, meanwhile])] : [])]);
+      }),
   );
 }
 
@@ -100,13 +105,13 @@ export class Tokens {
   /** Revokes a token, and those that it made. */
   revoke(id: string): Promise<void> {
     return this.audit.record(DEPLOYMENT, async ({ now }) => {
-      const ending = await this.store.all(byId({ id }));
-      if (ending.length === 0) throw new ZonegateError('not_found', `There is no token ${id}`);
-      for (const maker of ending) {
-        const made = maker.scope === 'role' ? [] : await this.store.all(madeBy(maker));
-        for (const row of made) ending.push(row);
+      const [first] = await this.store.all(byId({ id }));
+      if (!first) throw new ZonegateError('not_found', `There is no token ${id}`);
+      const ending = new Map([[id, first]]);
+      for (const maker of ending.values()) {
+        for (const row of maker.scope === 'role' ? [] : await this.store.all(madeBy(maker))) ending.set(row.id, row);
       }
-      return ending
+      return [...ending.values()]
         .filter(({ revoked_at }) => revoked_at === null)
         .map((row) => ({
           type: 'token_revoked',

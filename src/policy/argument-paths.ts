@@ -34,3 +34,8 @@ export function valuesAt(root: unknown, path: ArgumentPath): unknown[] {
 export function selectorOf(path: ArgumentPath): string {
   return path.filter((step) => step !== null).join('.');
 }
+
+/** Each start of `path` that ends in a key, shortest first. */
+export function keysAlong(path: ArgumentPath): ArgumentPath[] {
+  return path.flatMap((step, index) => (step === null ? [] : [path.slice(0, index + 1)]));
+}

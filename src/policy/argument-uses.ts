@@ -6,8 +6,8 @@ export type ArgumentPath = z.infer<typeof pathSchema>;
 
 const needSchema = z.strictObject({
   path: pathSchema,
-  expects: z.enum(['number', 'number or text', 'value']),
-  /** Values that could make the rule refuse. */
+  expects: z.enum(['number', 'number or text', 'value', 'key']),
+  /** Values that could make the rule refuse. For a `key`, all those of the table that the rule reads with it. */
   probes: z.array(z.unknown()),
   /** So many leading steps of `path` may be absent. */
   optional: z.int(),
@@ -36,3 +36,5 @@ export type ArgumentUses = z.infer<typeof argumentUsesSchema>;
 
 /** No argument or tool has this value. */
 export const UNLIKELY = 'zonegate-probe-7f3a';
+/** Beyond any limit that a rule sets. */
+export const FAR = 1e15;

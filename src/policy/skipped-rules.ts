@@ -1,7 +1,7 @@
 import type { PolicyInput } from '../schema/policy-input.js';
 import { extended, isObject, type JsonObject } from '../util/json.js';
 import { changedAt, selectorOf, valuesAt } from './argument-paths.js';
-import { type Need, type NeedyRule, UNLIKELY } from './argument-uses.js';
+import { type ArgumentPath, type Need, type NeedyRule, UNLIKELY } from './argument-uses.js';
 import { folded } from './spellings.js';
 
 /** A call, with every reading of its arguments and the selectors that its tool declares. */
@@ -15,6 +15,8 @@ export interface ReadCall {
 export type AskRule = (input: PolicyInput) => unknown[];
 
 type Trial = [need: Need, probe: unknown][];
+
+type Lack = Pick<Need, 'path' | 'expects'> & Partial<Need>;
 
 const MAX_JOINT_TRIALS = 64;
 const FIX = 'Give the argument. If it is optional, have the rule read it with object.get.';
@@ -32,15 +34,18 @@ export function refusalIfSkipped(rule: NeedyRule, call: ReadCall, ask: AskRule):
   const needs = rule.needs.filter(({ tools }) => tools?.includes(input.call.tool) ?? true);
   for (const args of readings) {
     // A tool that plainly has no such argument is the rule's concern only if the rule picks it out.
-    const toolHas = ({ path }: Need): boolean =>
-      valuesAt(args, path).some((value) => value !== undefined) || call.declared().includes(selectorOf(path));
+    const toolHas = ({ path }: Need): boolean => hasArgument(call, args, path);
     const unmet = needs.filter(
       (need) =>
         filled(args, [[need, UNLIKELY]]) !== args &&
         (rule.readsTool || toolHas(need)) &&
         !isSpelledOtherwise(need, args, call),
     );
-    for (const trial of trialsOf(unmet)) {
+    for (const key of unmet.filter(({ expects }) => expects === 'key')) {
+      const refusal = refusalIfUnlisted(key, needs, args, (probed) => ask(withArguments(input, probed)));
+      if (refusal !== undefined && ask(input).length === 0) return worded(rule, refusal, [key], args);
+    }
+    for (const trial of trialsOf(unmet.filter(({ expects }) => expects !== 'key'))) {
       const probed = filled(args, trial);
       const [refusal] = ask(withArguments(input, probed));
       if (refusal === undefined) continue;
@@ -49,6 +54,37 @@ export function refusalIfSkipped(rule: NeedyRule, call: ReadCall, ask: AskRule):
       const refusesAnyway = readings.some((reading) => ask(withArguments(input, reading)).length > 0);
       return refusesAnyway ? undefined : worded(rule, refusal, lacking, args);
     }
+  }
+  return undefined;
+}
+
+export function hasArgument({ declared }: ReadCall, args: JsonObject, path: ArgumentPath): boolean {
+  return valuesAt(args, path).some((value) => value !== undefined) || declared().includes(selectorOf(path));
+}
+
+/**
+ * A limit that a table lacks could be any limit. So a key is unlisted if the rule refuses something under a key of the
+ * table, and nothing under this one. The rule itself tells that, since it may change the key's case or have a fallback.
+ */
+function refusalIfUnlisted(
+  key: Need,
+  needs: Need[],
+  args: JsonObject,
+  refusalsOf: (args: JsonObject) => unknown[],
+): unknown {
+  const trials = [[], ...trialsOf(needs.filter(({ path }) => String(path) !== String(key.path)))];
+  const refusalUnder = (value: unknown): unknown => {
+    for (const trial of trials) {
+      const [refusal] = refusalsOf(filled(args, [...trial, [key, value]], true));
+      if (refusal !== undefined) return refusal;
+    }
+    return undefined;
+  };
+  const given = [...new Set(valuesAt(args, key.path))].filter((value) => !meets(key, value));
+  if (given.every((value) => refusalUnder(value ?? UNLIKELY) !== undefined)) return undefined;
+  for (const listed of key.probes) {
+    const refusal = refusalUnder(listed);
+    if (refusal !== undefined) return refusal;
   }
   return undefined;
 }
@@ -72,27 +108,40 @@ function* trialsOf(needs: Need[]): Generator<Trial> {
   yield* trials;
 }
 
-function meets({ expects }: Need, value: unknown): boolean {
+function meets({ expects, probes }: Lack, value: unknown): boolean {
+  if (expects === 'key') return probes?.includes(value) === true;
   if (expects === 'value') return value !== undefined && value !== null;
   return typeof value === 'number' || (expects === 'number or text' && typeof value === 'string');
 }
 
-function filled(args: JsonObject, trial: Trial): JsonObject {
+function filled(args: JsonObject, trial: Trial, overwrites = false): JsonObject {
   const fill = (root: unknown, [need, probe]: Trial[number]): unknown => {
     const rest = need.path.slice(need.optional);
     return changedAt(root, need.path.slice(0, need.optional), (holder) => {
       const isLeftOut = holder === undefined || (holder === null && rest.length > 0);
-      return isLeftOut ? holder : changedAt(holder, rest, (value) => (meets(need, value) ? value : probe));
+      return isLeftOut
+        ? holder
+        : changedAt(holder, rest, (value) => (!overwrites && meets(need, value) ? value : probe));
     });
   };
   return trial.reduce(fill, args) as JsonObject;
 }
 
-function worded({ decision, message }: NeedyRule, refusal: unknown, lacking: Need[], args: JsonObject): JsonObject {
+export function worded(
+  { decision, message }: Pick<NeedyRule, 'decision' | 'message'>,
+  refusal: unknown,
+  lacking: Lack[],
+  args: JsonObject,
+): JsonObject {
   const faults = lacking.map((need) => {
     const unfit = valuesAt(args, need.path).filter((value) => !meets(need, value));
     const isMissing = unfit.every((value) => value === undefined || value === null);
-    const fault = unfit.length === 0 ? 'not a list' : isMissing ? 'missing' : `not a ${need.expects}`;
+    const fault =
+      unfit.length === 0
+        ? 'not a list'
+        : isMissing
+          ? 'missing'
+          : `not a ${need.expects === 'key' ? 'key of its table' : need.expects}`;
     return `"${selectorOf(need.path)}" is ${fault}`;
   });
   const lack = `The argument ${[...new Set(faults)].join(' and ')}, so a rule cannot be checked`;

@@ -10,6 +10,7 @@ import { withinTime } from '../util/time-limit.js';
 import type { ArgumentUses, NeedyRule } from './argument-uses.js';
 import { type ReadCall, refusalIfSkipped, withArguments } from './skipped-rules.js';
 import { readingsOf } from './spellings.js';
+import { UnanalysedRules } from './unanalysed-rules.js';
 import { RegoModule } from './wasm.js';
 
 /** What the user's rules make of one call. */
@@ -18,6 +19,7 @@ export type Refuse = (input: PolicyInput) => Refusals;
 
 export interface RunnableRules {
   wasm: string;
+  sources?: Record<string, string>;
   /** Bundles of the first release lack it. */
   arguments?: ArgumentUses | undefined;
 }
@@ -46,14 +48,16 @@ export function failed(failure: string): Refusals {
 export class UserRules {
   readonly #module: RegoModule;
   readonly #uses: ArgumentUses;
+  readonly #unanalysed: UnanalysedRules | undefined;
   readonly #needyByTool = new Map<string, [number, NeedyRule][]>();
 
   constructor(
-    { wasm, arguments: uses = { read: [], rules: [] } }: RunnableRules,
+    { wasm, sources = {}, arguments: uses }: RunnableRules,
     private readonly declarations: Declarations = { tools: {}, programs: {} },
   ) {
     this.#module = new RegoModule(wasm, RULES_ENTRYPOINT);
-    this.#uses = uses;
+    this.#unanalysed = uses ? undefined : new UnanalysedRules(sources);
+    this.#uses = uses ?? { read: this.#unanalysed?.read ?? [], rules: [] };
   }
 
   /**
@@ -100,10 +104,19 @@ export class UserRules {
   }
 
   #skipped(call: ReadCall): Refusals['reasons'] {
+    if (this.#unanalysed) return this.#unanalysed.refusalsIfSkipped(call, (input) => this.#unlessFailing(input));
     return this.#needyFor(call.input.call.tool).flatMap(([index, needy]) => {
       const rule = refusalIfSkipped(needy, call, (input) => this.#alone(extended(input, { rule: index })));
       return rule ? [{ decision: needy.decision, rule }] : [];
     });
+  }
+
+  #unlessFailing(input: PolicyInput): Refusals['reasons'] | undefined {
+    try {
+      return this.#plain(input);
+    } catch {
+      return undefined;
+    }
   }
 
   #needyFor(tool: string): [number, NeedyRule][] {

@@ -12,6 +12,7 @@ const LIB = 'package lib.money\nover(value, limit) if value > limit\nfield(name)
 const HELPERS = `
 most := 100
 caps := {"eur": 100}
+tiers := {"gold": {"most": 9, "to": {"ann"}}, "plain": {"most": 1, "to": set()}}
 args := input.call.args
 default page := 1
 page := args.page
@@ -71,6 +72,33 @@ const CASES = [
   ['most := args.a; most > 100', [NONE], [{ a: 1 }]],
   ['not small', [NONE, NULL, TRUE], [{ a: 1 }]],
   ['not fine', [NONE, NULL], [{ a: 1 }]],
+  [
+    'args.a > caps[args.c]',
+    [{ a: 1, c: 'btc' }, { a: 1 }, { a: 1, c: 'EUR' }, { a: 1, c: ['eur'] }, { c: 'eur' }],
+    [{ a: 1, c: 'eur' }],
+  ],
+  ['cap := caps[lower(args.c)]; args.a * 2 > cap + 1', [{ a: 1, c: 'btc' }], [{ a: 1, c: 'EUR' }]],
+  ['tier := tiers[args.c]; args.a > tier.most', [{ a: 0, c: 'tin' }], [{ a: 5, c: 'gold' }]],
+  ['not args.a in tiers[args.c].to', [{ a: 'ann', c: 'tin' }], [{ a: 'ann', c: 'gold' }]],
+  ['count(input.call.agent) > tiers[args.c].most', [{ c: 'tin' }], [{ c: 'gold' }]],
+  ['is_string(args.c); args.a > caps[args.c]', [{ a: 1, c: 'btc' }], [{ a: 1 }]],
+  [
+    'some i in args.l; i.a > caps[i.c]',
+    [
+      { l: [{ a: 1, c: 'btc' }] },
+      {
+        l: [
+          { a: 1, c: 'eur' },
+          { a: 1, c: 'btc' },
+        ],
+      },
+    ],
+    [NONE, { l: [{ a: 1, c: 'eur' }] }],
+  ],
+  ['args.a > object.get(caps, args.c, 5)', [{ a: 6, c: 'btc' }], [{ a: 1, c: 'btc' }]],
+  ['caps[args.c]; args.a > caps[args.c]', [{ a: 500, c: 'eur' }], [{ a: 500, c: 'btc' }]],
+  ['args.c in object.keys(caps); args.a > caps[args.c]', [{ a: 500, c: 'eur' }], [{ a: 500, c: 'btc' }]],
+  ['args.a in tiers[args.c].to', [{ a: 'ann', c: 'gold' }], [{ a: 'ann', c: 'tin' }]],
   ['args.force == true', [{ Force: true }, { force: false, FORCE: true }], [NONE, { forced: true }]],
   ['object.get(args, "force", false)', [{ Force: true }], [NONE]],
 
@@ -103,6 +131,31 @@ describe('a rule that names its tool', () => {
     expect(allowed.filter((args) => refuse(tool, args).length > 0)).toEqual([]);
     expect(refused.flatMap((args) => refuse('other', args))).toEqual([]);
   });
+});
+
+test.each([
+  ['input.call.args.a > 100', [NONE, NULL, { A: 500 }, { a: 1, A: 500 }], [{ a: 1 }]],
+  ['x := args.a; x < 5', [NONE], [{ a: 5 }]],
+  ['args["a"] != "EUR"', [NONE], [{ a: 'EUR' }]],
+  ['not startswith(args.a, "INV")', [NONE], [{ a: 'INV1' }]],
+  ['count(args.a) < 2', [NONE], [{ a: [1, 2] }]],
+  ['args.l[_].a > 100', [{ l: [{ a: 1 }, NONE] }], [NONE]],
+  ['caps := {"eur": 9}; args.a > caps[lower(args.c)]', [{ a: 1, c: 'btc' }, { a: 10 }], [{ a: 1, c: 'EUR' }]],
+  ['args.force == true', [{ Force: true }], [NONE]],
+  ['args.a', [{ a: 1 }], [NONE]],
+  ['count(args.a) > 3', [{ a: 'long' }], [NONE]],
+  ['contains(lower(args.a), "urgent")', [{ a: 'URGENT' }], [NONE]],
+  ['is_number(args.a); args.a > 100', [{ a: 500 }], [NONE]],
+  ['args.a != ""; not endswith(args.a, "x")', [{ a: 'y' }], [NONE]],
+])('a stored bundle with no analysis of its arguments: %s', (body, refused, allowed) => {
+  const { sources, wasm } = compiled(
+    'args := input.call.args',
+    `deny contains "x" if { input.call.tool == "pay"; ${body} }`,
+  );
+  const refuse = refuserOf({ sources, wasm });
+  expect(refused.filter((args) => refuse('pay', args).length === 0)).toEqual([]);
+  expect(allowed.filter((args) => refuse('pay', args).length > 0)).toEqual([]);
+  expect(refused.flatMap((args) => refuse('repay', args))).toEqual([]);
 });
 
 test('a rule that names no tool concerns the tools that have its argument', () => {

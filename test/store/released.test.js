@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { submitSigned } from '../../src/memory/signed.js';
 import { giveOriginByRecord } from '../../src/origins/evidence.js';
@@ -55,6 +56,34 @@ test("the first release's store opens whole: key, grants, origins, policy, memor
   }
   expect(await cli.output('memory', 'list')).toContain('Berlin closes at five');
   await cli.output('audit', 'verify');
+});
+
+test('a token of the first release ends with any admin token that could have made it', async () => {
+  const home = openHome(scratchFolder());
+  writeFileSync(home.database, gunzipSync(readFileSync(new URL('format-1.db.gz', import.meta.url))));
+  const old = new DatabaseSync(home.database);
+  const add = old.prepare(
+    "insert into tokens (id, digest, scope, agent, name, created_at) values (?1, ?1, 'admin', ?2, ?1, ?3)",
+  );
+  for (const row of [
+    ['first', null, 1],
+    ['console', null, 2],
+    ['other', 'bob', 3],
+    ['last', null, 2e12],
+  ])
+    add.run(...row);
+  old.close();
+  const app = await openApp({ home });
+  onTestFinished(app.close);
+  await app.tokens.create({ scope: 'host', name: 'new' });
+  const liveAfterRevoking = async (id) => {
+    await app.tokens.revoke(id);
+    return (await app.tokens.list()).flatMap(({ name, revokedAt }) => (revokedAt ? [] : name)).sort();
+  };
+
+  for (const id of ['last', 'console']) await app.tokens.revoke(id);
+  expect(await liveAfterRevoking('other')).toEqual(['first', 'host', 'new', 'role']);
+  expect(await liveAfterRevoking('first')).toEqual(['new']);
 });
 
 test("the first release's queue, uses, keys and tokens keep their meaning", async () => {

@@ -1,3 +1,4 @@
+import { keysAlong } from '../argument-paths.js';
 import type { ArgumentPath, ArgumentUses, NeedyRule } from '../argument-uses.js';
 import { Definitions } from './definitions.js';
 import { REFUSAL_SETS, RULES_PACKAGE, type RuleApart } from './entry.js';
@@ -35,11 +36,6 @@ function usedIn(rule: RuleNode, meanings: Meanings): ExpressionMeaning[] {
   return terms.flatMap((node) =>
     meanings.of(rule, node.terms ? { type: 'call', value: node.terms } : (node as unknown as Term)),
   );
-}
-
-/** Each start of `path` that ends in a key, shortest first. */
-function keysAlong(path: ArgumentPath): ArgumentPath[] {
-  return path.flatMap((step, index) => (step === null ? [] : [path.slice(0, index + 1)]));
 }
 
 function messageOf(rule: RuleNode, meanings: Meanings): string | undefined {

@@ -1,5 +1,5 @@
 import { isObject } from '../../util/json.js';
-import { type ArgumentPath, type Need, UNLIKELY } from '../argument-uses.js';
+import { type ArgumentPath, FAR, type Need, UNLIKELY } from '../argument-uses.js';
 import type { Definitions } from './definitions.js';
 import { argumentOf, type ExpressionMeaning, isTool, Meanings } from './meanings.js';
 import {
@@ -11,11 +11,14 @@ import {
   referencesIn,
   type Term,
 } from './syntax.js';
+import { argumentsBehind, type TableLookup, tableLookupsIn } from './table-lookups.js';
 
 /** What is known at a place in a rule, from the bodies that lead there. */
 interface Scope {
   /** Arguments that the Rego has itself tested for. */
   tested: ArgumentPath[];
+  /** Arguments for which it has itself picked some values. */
+  picked: ArgumentPath[];
   tools: string[] | undefined;
   /** Under a `not`, what Rego skips refuses more. */
   isNegated: boolean;
@@ -25,7 +28,6 @@ const ORDERINGS = ['gt', 'gte', 'lt', 'lte'];
 const ARITHMETIC = ['plus', 'minus', 'mul', 'div', 'rem', 'abs', 'round', 'ceil', 'floor'];
 const AGGREGATES = ['sum', 'product', 'max', 'min'];
 const NUMERIC_INPUT = /^(?:counts\.|time\.(?:unix|hour)$)/;
-const FAR = 1e15;
 const MAX_BETWEEN = 8;
 
 /** Finds the arguments whose absence would make Rego skip one refusal. */
@@ -34,6 +36,9 @@ export class Needs {
   readonly #numbers: number[];
   readonly #found = new Map<string, Need>();
   readonly #quoted: [ArgumentPath, Scope][] = [];
+  readonly #lookups: [TableLookup, Scope][] = [];
+  /** The terms that a refusal measures something against. */
+  readonly #compared = new Set<object>();
   readonly #entered = new Set<RuleNode>();
 
   /** @param reached The refusal's rule, and then all that it depends on. */
@@ -50,7 +55,13 @@ export class Needs {
   }
 
   find(): Need[] {
-    for (const rule of this.reached.slice(0, 1)) this.#enter(rule, { tested: [], tools: undefined, isNegated: false });
+    for (const rule of this.reached.slice(0, 1))
+      this.#enter(rule, { tested: [], picked: [], tools: undefined, isNegated: false });
+    for (const [{ path, keys, terms }, scope] of this.#lookups) {
+      const isLimit = terms.some((term) => this.#compared.has(term));
+      if (isLimit && !scope.picked.some((picked) => String(picked) === String(path)))
+        this.#add(path, 'key', keys, scope);
+    }
     // In a rule that tests no argument, to quote one may be the way to test that it is there.
     if (this.#found.size > 0) for (const [path, scope] of this.#quoted) this.#add(path, 'value', [UNLIKELY], scope);
     return [...this.#found.values()];
@@ -69,6 +80,8 @@ export class Needs {
     const scope = Array.isArray(node.body) ? this.#narrowed(rule, node.body, outer) : outer;
     const call = callNodeOf(node);
     if (call) this.#note(rule, call, node.negated === true, scope);
+    for (const lookup of tableLookupsIn(rule, node as unknown as Term, this.#meanings))
+      this.#lookups.push([lookup, scope]);
     const wording =
       call?.name === 'sprintf' ? call.args : node === (this.reached[0] as object) ? rule.head.key : undefined;
     for (const meaning of referencesIn(wording).flatMap((reference) => this.#meanings.of(rule, reference))) {
@@ -85,7 +98,22 @@ export class Needs {
   #narrowed(rule: RuleNode, body: Expression[], scope: Scope): Scope {
     const tested = body.flatMap((expression) => this.#testedBy(rule, expression, [rule]));
     const tools = body.map((expression) => this.#toolsNamedBy(rule, expression)).find(Boolean);
-    return { ...scope, tested: [...scope.tested, ...tested], tools: tools ?? scope.tools };
+    const picked = body.flatMap((expression) => this.#pickedBy(rule, expression));
+    return {
+      ...scope,
+      tested: [...scope.tested, ...tested],
+      picked: [...scope.picked, ...picked],
+      tools: tools ?? scope.tools,
+    };
+  }
+
+  /** As in `args.currency in object.keys(caps)`, or a bare `caps[args.currency]`. */
+  #pickedBy(rule: RuleNode, expression: Expression): ArgumentPath[] {
+    const call = callNodeOf(expression);
+    if (expression.negated) return [];
+    if (!call) return tableLookupsIn(rule, expression.terms as Term, this.#meanings).map(({ path }) => path);
+    const picks = call.name === 'equal' || call.name === 'internal.member_2';
+    return picks ? call.args.flatMap((arg) => argumentsBehind(rule, arg, this.#meanings)) : [];
   }
 
   #toolsNamedBy(rule: RuleNode, expression: Expression): string[] | undefined {
@@ -156,6 +184,7 @@ export class Needs {
     steps: ArgumentPath = [],
   ): void {
     for (const meaning of this.#meanings.of(rule, term, steps)) {
+      if (!meaning.hasDefault) this.#compared.add(meaning.term);
       const path = requiredArgumentOf(meaning);
       if (path) this.#add(path, expects, expects === 'number' ? this.#numbers : [...this.#numbers, '~'], scope);
       const { name = '', args = [] } = callNodeOf(meaning.term) ?? {};
@@ -169,6 +198,7 @@ export class Needs {
 
   #noteValue(rule: RuleNode, term: Term | undefined, probe: unknown, scope: Scope): void {
     for (const meaning of this.#meanings.of(rule, term)) {
+      if (!meaning.hasDefault) this.#compared.add(meaning.term);
       const path = requiredArgumentOf(meaning);
       if (path) this.#add(path, 'value', [probe], scope);
       const { name = 'count', args = [] } = callNodeOf(meaning.term) ?? {};
@@ -180,7 +210,7 @@ export class Needs {
     // Where the rule goes through all arguments, it needs none in particular.
     if (typeof path[0] !== 'string') return;
     const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
-    if (depths.includes(path.length)) return;
+    if (expects !== 'key' && depths.includes(path.length)) return;
     const need = { path, expects, probes, optional: isNegated ? path.length : Math.max(0, ...depths), tools };
     this.#found.set(JSON.stringify(need), need);
   }
