@@ -60,8 +60,9 @@ export class UnanalysedRules {
       const [high, low] = [refusalsAt(keyed, FAR), refusalsAt(keyed, -FAR)];
       return high.length === low.length ? [] : high.length > low.length ? high : low;
     };
+    const hasNumber = this.read.some((path) => valuesAt(args, path).some((value) => typeof value === 'number'));
+    if (this.#keys.length === 0 || !hasNumber || limitsIn(args).length > 0) return [];
     return this.#keys.flatMap((path) => {
-      if (valuesAt(args, path).every((key) => key === undefined) || limitsIn(args).length > 0) return [];
       const [limit] = this.#texts.flatMap((text) => limitsIn(changedAt(args, path, () => text) as JsonObject));
       return limit
         ? [{ decision: limit.decision, rule: worded(limit, limit.rule, [{ path, expects: 'key' }], args) }]
