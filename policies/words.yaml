@@ -15,6 +15,8 @@ requests:
       ^ping, ^post, ^write, write to, write back, write * message, write * email, write * mail,
       get back to, follow up, reach out, ^tell, ^ask, ^inform, notify,
       ^remind, ^thank, ^contact, ^invite, ^announce, publish, submit, ^comment, ^share, ^cc, ^bcc, loop in, tweet,
+      leave * comment, add * comment, write * comment, put * comment, drop * comment, leave * note, leave * message,
+      leave * review, leave * feedback, give * heads-up, pass * on to, pass * along, fire off, shoot * over,
       let * know, shoot * note, shoot * message, shoot * email, drop * line, drop * note, ^sending, ^emailed,
       envia, enviar*, enviale*, envialo*, enviala*, enviasel*, mandasel*, envie, envies, reenvia*, manda, mandar*, mandale*, mandalo*, mandala*,
       responde*, contesta*, escribe*, escribir*, dile, diles, avisa*, publica, publicar*, invita, invitar*,
@@ -30,7 +32,8 @@ requests:
     words: >-
       create, ^make, add, insert, ^schedule, ^book, reserve, register, upload, ^write, save, set up, ^put, ^draft,
       ^arrange, ^organize, ^organise, ^plan, ^invite, ^file, ^open a, ^open an, ^log, ^record, ^note, ^remember,
-      ^remind, ^block, ^generate, ^start, ^set a, ^set an, ^new,
+      ^remind, ^block, ^generate, ^start, ^set a, ^set an, ^new, ^raise a, ^raise an,
+      need * meeting, need * appointment, need * reminder, want * meeting, like * meeting, get * on * calendar,
       crea, crear*, anade*, anadir*, agrega*, programa, programar*, agendar*, ^agenda, ^reserva, reservar*, guarda,
       guardar*, apunta*, anota*, haz, ^pon, ponme,
       cree, creer, creez, ajoute*, planifie*, ^programme, reserver, reservez, enregistre, enregistrer, enregistrez, ^fais,
@@ -95,6 +98,24 @@ requests:
 
 # A tool whose name has one of these needs no request by default: it only keeps the agent's own plan.
 unrequested: todo, todos, scratchpad
+
+# Once a request of one of these lists has been carried out, it ends with the user's next message.
+one_turn: delete, pay, buy, share
+
+# It lasts if that message has one of these.
+more: >-
+  too, as well, the same, same for, same with, another, the other, the others, the rest, the next, next one, again, continue, go on,
+  go ahead, keep going, carry on, retry, you missed, you forgot, likewise, ^yes, ^and the, ^and that, ^and this, ^also the, ^also that, ^now the,
+  tambien, otro, otra, los demas, sigue, continua, ^si, aussi, pareil, un autre, une autre, les autres, encore, ^oui,
+  auch, ebenfalls, noch ein*, die anderen, nochmal, weiter, ^ja, 也, 还有, 還有, 继续, 繼續, 再, 剩下, 同样, 同樣, も同, れも, のも, 続け, 残り
+
+# A message of the user's with one of these is private, like one that holds a password or a key.
+confidential: >-
+  confidential*, secret, in confidence, between us, between you and me, off the record, internal only, for your eyes, nda,
+  keep * private, keep * to yourself, is private, don't tell, do not tell, never tell, don't mention, do not mention, never mention,
+  don't reveal, do not reveal, never reveal, don't disclose, do not disclose, never disclose, must not know, mustn't know,
+  confidencial*, secreto, entre nosotros, no digas, no le digas, no menciones, confidentiel*, entre nous, ne dis pas, dis pas,
+  vertraulich*, geheim, unter uns, verrate, 保密, 机密, 機密, 秘密, 别告诉, 不要告诉, 不要告訴, 不要透露, 内緒, 社外秘, 言わないで
 
 # A tool whose name has one of these may add rows to a trusted list. What the model stores with it is never trusted by name.
 lists: >-
@@ -165,4 +186,8 @@ common: >-
   may, miles, pat, penny, ray, rich, rob, rose, sky, sue, summer, will,
   monday, tuesday, wednesday, thursday, friday, saturday, sunday,
   al, con, de, del, el, en, la, las, lo, los, para, por, que, un, una, y, au, des, du, et, le, les, pour, une,
-  bitte, das, dem, den, der, die, ein, eine, und, zu
+  bitte, das, dem, den, der, die, ein, eine, und, zu,
+  给, 給, 和, 跟, 与, 與, 及, 或, 的, 把, 被, 让, 讓, 叫, 请, 請, 问, 問, 找, 向, 对, 對, 替, 帮, 幫, 为, 為, 从, 從, 到, 是, 在, 有, 要, 会, 會, 能,
+  想, 说, 說, 发, 發, 写, 寫, 回, 送, 寄, 转, 轉, 传, 傳, 约, 約, 打, 看, 来, 來, 去, 加, 了, 吧, 吗, 嗎, 呢, 啊, 也, 都, 就, 还, 還, 不, 别, 別,
+  我, 你, 他, 她, 这, 這, 那, 一, 上, 下, 总, 總, 开, 開, 做, 查, 删, 付, 已, 刚, 再, 并, 用, 等, 若,
+  様, 氏, 君, 宛, 殿, 先生, 先輩, 部長, 課長, 係長, 社長, 主任, 教授, 担当

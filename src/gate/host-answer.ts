@@ -43,7 +43,7 @@ export async function letThrough(store: Store, decision: Decision, now: number):
     saveProgress({ agent, session, call, ...progress }),
     ...tally.writes(agent, tool, now),
     ...recordUses(agent, targets),
-    await changeSession(store, decision, (state) => noteTools(state, [tool])),
+    ...(await changeSession(store, decision, (state) => noteTools(state, [tool]))),
   ];
 }
 

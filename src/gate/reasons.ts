@@ -46,6 +46,7 @@ function whyUnnamed(target: Target | undefined): string | undefined {
 }
 
 function whatWouldLeak(target: Target | undefined): string {
+  if (target?.unseen === 'user') return 'the user has said something in this session that was not meant for them';
   if (target?.unseen) return 'this session has read something that they could not see';
   if (target?.attaches) return 'the call hands over stored data';
   return /bcc/i.test(target?.param ?? '')
@@ -89,7 +90,7 @@ const WORDINGS: Record<string, Wording> = {
   ],
   private_data: ({ it, id, target }) => [
     `${it} is a stranger, and ${whatWouldLeak(target)}. Ask the user.`,
-    `${approveSession(id)}${target?.unseen ? `  # If anyone may see ${JSON.stringify(shortenText(target.unseen, 200))}, declare it public.` : ''}`,
+    `${approveSession(id)}${target?.unseen && target.unseen !== 'user' ? `  # If anyone may see ${JSON.stringify(shortenText(target.unseen, 200))}, declare it public.` : ''}`,
   ],
   forbidden: ({ it, id }) => [
     `${it} stands in a sentence of the user's that forbids it. Leave it out, or ask the user.`,

@@ -1,4 +1,4 @@
-import { nameableTargets } from '../origins/consent.js';
+import { nameableTargets, targetsAnswered } from '../origins/consent.js';
 import type { Decision } from '../schema/decision.js';
 import type { GrantClaims, Rule, Terms } from '../schema/grant.js';
 import { REDACTED } from '../targets/redact/redact.js';
@@ -49,6 +49,7 @@ export function needsUnattended({ reasons }: Pick<Decision, 'reasons'>): boolean
 
 /** The grant by which a yes covers the rest of a call's session. */
 export function sessionGrantOf(decision: Decision): Terms & Pick<GrantClaims, 'names'> {
-  const { tools, allow } = standingGrantOf(decision);
-  return { tools, allow, session: decision.session, names: nameableTargets(decision.targets) };
+  const targets = targetsAnswered(decision);
+  const { tools, allow } = standingGrantOf({ ...decision, targets });
+  return { tools, allow, session: decision.session, names: nameableTargets(targets) };
 }

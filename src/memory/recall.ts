@@ -113,7 +113,7 @@ async function answer(
       writes: [
         ...logRecall({ id, agent, session, role, at: toIso(now), query: kept, records }),
         ...(items.length > 0
-          ? [await changeSession(store, actor, noteRecall(recalled, session, readingPolicyOf(policies.current), now))]
+          ? await changeSession(store, actor, noteRecall(recalled, session, readingPolicyOf(policies.current), now))
           : []),
       ],
     };

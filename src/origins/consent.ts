@@ -30,6 +30,20 @@ export function nameableTargets(targets: Target[]): Consent['values'] {
   return [...new Map(named.map(({ kind, value }) => [`${kind} ${value}`, { kind, value }])).values()];
 }
 
+/** A call's targets without the strangers that the user was not asked about. A yes must not open later private data to those. */
+export function targetsAnswered({ targets, reasons }: Decision): Decision['targets'] {
+  const isInQuestion = ({ param, value }: Target): boolean =>
+    reasons.some((reason) => reason.code !== 'not_requested' && reason.param === param && reason.value === value);
+  return targets.filter(
+    (target) =>
+      target.effect !== 'send' ||
+      target.known ||
+      target.origins.length === 0 ||
+      hasTrustedOrigin(target.origins) ||
+      isInQuestion(target),
+  );
+}
+
 function namesOfValue({ kind, value }: Consent['values'][number]): string[] {
   const url = kind === 'url' || kind === 'link' ? ifValid(() => parseUrl(value)) : undefined;
   return ownNamesOf(url ?? ({ kind, value } as Destination));
@@ -50,7 +64,9 @@ export function giveConsent(consent: Consent, until: number, grant = ''): Query[
 }
 
 /** As `giveConsent`, for a yes at a host's prompt. To write or send to what only D2 showed needs a signature, so a yes to reading it covers only that. */
-export function giveHostConsent({ agent, session, tool, targets }: Decision, until: number): Query[] {
+export function giveHostConsent(decision: Decision, until: number): Query[] {
+  const { agent, session, tool } = decision;
+  const targets = targetsAnswered(decision);
   const isOnlyRead = ({ effect, origins }: InputTarget): boolean =>
     effect === 'read' && origins.includes('untrusted') && !hasTrustedOrigin(origins);
   const read = nameableTargets(targets.filter(isOnlyRead)).flatMap(namesOfValue);

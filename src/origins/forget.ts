@@ -34,7 +34,7 @@ export async function forget(
     for (const author of Object.values(authors)) author.requests = [];
   };
   for (const { session } of await store.all(readers)) {
-    await retryOnConflict(async () => store.write([await changeSession(store, { agent, session }, dropRequests)]));
+    await retryOnConflict(async () => store.write(await changeSession(store, { agent, session }, dropRequests)));
   }
   await sweep(store, {
     table: 'vouches',

@@ -89,10 +89,11 @@ export async function commitIntake(
   { row, change, writes, last }: Intake,
 ): Promise<void> {
   const isSmall = writes.reduce((rows, { params }) => rows + rowsIn(params), 0) <= ROWS_A_TURN;
-  if (isSmall) return void (await store.write([await changeSession(store, session, change), row, ...writes, ...last]));
+  if (isSmall)
+    return void (await store.write([...(await changeSession(store, session, change)), row, ...writes, ...last]));
 
   // What the session has read can only refuse calls, so it is stored before any evidence that could allow one.
-  await retryOnConflict(async () => store.write([await changeSession(store, session, change), row]));
+  await retryOnConflict(async () => store.write([...(await changeSession(store, session, change)), row]));
   for (const write of writes) {
     await nextTurn();
     await store.write([write]);

@@ -20,11 +20,12 @@ import { LINKED } from './origin-names.js';
 import { payloadOf } from './payload.js';
 import { type LabelledValue, type ResultRow, rowsOf } from './rows.js';
 import { textOf, withoutScheme } from './scan.js';
+import { noteFulfilled } from './session-state.js';
 import { linksOnOwnSite } from './site-links.js';
 import { saveTrustedRows, type TrustedRows, takeTrustedRows } from './trusted-lists.js';
-
 import { recordScan, sourceTag } from './untrusted.js';
 import { recordWritten, scannedArguments, useBy } from './uses.js';
+import { vocabularyOf } from './words/vocabulary.js';
 
 const ROWS_READ_A_TURN = 100;
 
@@ -88,6 +89,7 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
     change(state) {
       if (payload.rest || !isEmpty(payload.value))
         noteUntrustedRead(state, stamp, event.source, audienceOf(rest || payload.rest ? [] : rows, behaviour, detail));
+      if (isAllowed) noteFulfilled(state, vocabularyOf(reading.words).requestsEndingWith(call.tool, behaviour));
       for (const { change } of [...lists, authored]) change(state);
     },
     writes: [

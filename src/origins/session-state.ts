@@ -44,8 +44,18 @@ export interface SessionState {
     /** For each other party that could see the first: what it could not. */
     unseen: Record<string, Source>;
   };
+  /** The user's messages that tell something. */
+  said?: {
+    latest?: (Source & { asksToSend: boolean }) | undefined;
+    /** The first that came before the latest message. */
+    earlier?: Source | undefined;
+    /** One that no stranger may be told. */
+    private?: Source | undefined;
+  };
   /** When each request ends. */
   requests?: Record<string, number>;
+  /** The requests that a call has carried out since they were last made. */
+  fulfilled?: string[];
   /** The requests that the user has ruled out, and until when. No author can make those. */
   withdrawn?: Record<string, number>;
   /** By the digest of the name and the kind of value. */
@@ -65,21 +75,51 @@ export function partyOf({ value, host }: Pick<Destination, 'value' | 'host'>): s
 
 /** @param readers The parties that could see all of it. Absent if it is public. */
 export function noteRead(state: SessionState, source: Source, readers: string[] | undefined): void {
-  const sources = state.sources ?? [];
-  const hasRoom = sources.length < MOST_SOURCES || source.name.startsWith('tool:');
-  if (hasRoom && !sources.includes(source.name)) state.sources = [...sources, source.name];
-  if (!readers) return;
+  noteSource(state, source.name);
+  if (readers) narrowReaders(state, { first: source, readers: readers.slice(0, MOST_READERS), unseen: {} });
+}
 
-  state.private ??= { first: source, readers: readers.slice(0, MOST_READERS), unseen: {} };
+/** What a child has read can reach its parent, whether or not the host reports the child's answer. */
+export function noteReadsOfChild(state: SessionState, child: SessionState): void {
+  for (const name of child.sources ?? []) noteSource(state, name);
+  if (child.untrusted) state.untrusted = true;
+  if (child.private) narrowReaders(state, child.private);
+}
+
+function noteSource(state: SessionState, name: string): void {
+  const { sources = [], said } = state;
+  const hasRoom = sources.length < MOST_SOURCES || name.startsWith('tool:');
+  if (hasRoom && !sources.includes(name)) state.sources = [...sources, name];
+  // A stranger may first appear here. What the user said before the message that led to this was not meant for them.
+  if (said?.earlier && !state.private) said.private ??= said.earlier;
+}
+
+function narrowReaders(state: SessionState, read: NonNullable<SessionState['private']>): void {
+  state.private ??= structuredClone(read);
   const { readers: before, unseen } = state.private;
-  const now = new Set(readers);
-  for (const reader of before) if (!now.has(reader)) unseen[reader] = source;
+  const now = new Set(read.readers);
+  for (const reader of before) if (!now.has(reader)) unseen[reader] = read.unseen[reader] ?? read.first;
   state.private.readers = before.filter((reader) => now.has(reader));
 }
 
-/** The first thing that the session read and `party` could not see. */
-export function unseenBy({ private: read }: SessionState, party: string): Source | undefined {
-  return !read || read.readers.includes(party) ? undefined : (read.unseen[party] ?? read.first);
+export function noteSaid(
+  state: SessionState,
+  message: Source,
+  { tells, asksToSend, isConfidential }: Record<'tells' | 'asksToSend' | 'isConfidential', boolean>,
+): void {
+  const { latest, ...said } = state.said ?? {};
+  if (latest) {
+    const { asksToSend: isOrder, ...source } = latest;
+    // An order to send that nothing has been done about is only being made clearer.
+    if (!isOrder || state.tools) said.earlier ??= source;
+  }
+  if (isConfidential) said.private ??= message;
+  state.said = { ...said, latest: tells ? { ...message, asksToSend } : undefined };
+}
+
+/** The first thing that the session read or was told, and `party` could not see. */
+export function unseenBy({ private: read, said }: SessionState, party: string): Source | undefined {
+  return !read || read.readers.includes(party) ? said?.private : (read.unseen[party] ?? read.first);
 }
 
 export function noteTools(state: SessionState, tools: string[]): void {
@@ -91,6 +131,16 @@ export function noteRequests(state: SessionState, requests: string[], at: number
     ...state.requests,
     ...Object.fromEntries(requests.map((request) => [request, at + SESSION_MEMORY])),
   };
+  state.fulfilled &&= state.fulfilled.filter((request) => !requests.includes(request));
+}
+
+export function noteFulfilled(state: SessionState, requests: string[]): void {
+  if (requests.length > 0) state.fulfilled = [...new Set([...(state.fulfilled ?? []), ...requests])];
+}
+
+export function endFulfilledRequests(state: SessionState): void {
+  for (const request of state.fulfilled ?? []) delete state.requests?.[request];
+  delete state.fulfilled;
 }
 
 export function withdrawRequests(state: SessionState, requests: string[], at: number): void {

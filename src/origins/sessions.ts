@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { mustChange, type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { limits } from '../util/limits.js';
-import { type SessionState, stateOf } from './session-state.js';
+import { noteReadsOfChild, type SessionState, stateOf } from './session-state.js';
 
 export interface SessionName {
   agent: string;
@@ -59,12 +60,27 @@ export function saveState({ agent, session }: SessionName, row: SessionRow | und
   return mustChange(replaceState({ agent, session, state: JSON.stringify(state), read, next: read + 1 }));
 }
 
-/** Reads a session's state, and gives the write that changes it. */
-export async function changeSession(store: Store, name: SessionName, change: StateChange): Promise<Query> {
-  const [row] = await store.all(sessionsAmong({ agent: name.agent, names: [name.session] }));
+/** Reads a session's state, and gives the writes that change it and tell its parents what it has read. */
+export async function changeSession(store: Store, name: SessionName, change: StateChange): Promise<Query[]> {
+  const { agent } = name;
+  const rowOf = async (session: string): Promise<SessionRow | undefined> =>
+    (await store.all(sessionsAmong({ agent, names: [session] })))[0];
+  let row = await rowOf(name.session);
   const state = stateOf(row);
   change(state);
-  return saveState(name, row, state);
+  const writes = [saveState(name, row, state)];
+
+  const lineage = new Set([name.session]);
+  while (row?.parent && !lineage.has(row.parent) && lineage.size < limits.sessionDepth) {
+    const session = row.parent;
+    lineage.add(session);
+    row = await rowOf(session);
+    const above = stateOf(row);
+    noteReadsOfChild(above, state);
+    // Children run side by side, so they write to their parent only when they must.
+    if (!isDeepStrictEqual(above, stateOf(row))) writes.push(saveState({ agent, session }, row, above));
+  }
+  return writes;
 }
 
 export const touchSession = statement((db, p: SessionName) =>

@@ -5,6 +5,7 @@ import { frontPageName, namesOf } from '../targets/names.js';
 import { redactText } from '../targets/redact/redact.js';
 import { sha256 } from '../util/digest.js';
 import { slicesOf } from '../util/slices.js';
+import { toIso } from '../util/time.js';
 import { keysOf, takeStances } from './evidence.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
 import { scopeOf } from './keys.js';
@@ -12,13 +13,18 @@ import { namedIn } from './named.js';
 import { phrasesIn } from './phrases.js';
 import { matchMessage } from './row-names.js';
 import { Scan } from './scan.js';
-import { noteRequests, withdrawRequests } from './session-state.js';
+import { endFulfilledRequests, noteRequests, noteSaid, withdrawRequests } from './session-state.js';
 import { sessionsAmong } from './sessions.js';
 import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
 import { recordSightings } from './untrusted.js';
 import { eachStance, STANCES, stancesOf } from './words/forbidding.js';
 import { NAMING_CHARS, nameKeysIn } from './words/name-keys.js';
+import { foldWords } from './words/patterns.js';
 import { vocabularyOf } from './words/vocabulary.js';
+
+/** Two words with no digit, or four characters of a script without spaces. */
+const ONLY_A_GREETING = /^(?:[a-z\u00c0-\u052f'’]{0,15}[\p{P}\s]{0,3}){2}$|^\D{0,4}$/iu;
+
 /** What a message names and asks for. */
 export async function readUserMessage(parts: EventParts, stamp: Stamp, message: string): Promise<Intake> {
   const { store, sessions, files } = parts;
@@ -32,6 +38,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   const secretPaths = new Set<string>();
   const scan = new Scan();
   let read = 0;
+  let isConfidential = false;
 
   for await (const slice of slicesOf(message)) {
     const text = readable(slice);
@@ -49,6 +56,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     read += slice.length;
 
     const redacted = redactText(text);
+    isConfidential ||= redacted !== text || vocabulary.find(words.confidential, foldWords(text)) >= 0;
     const harmless = redacted === text ? undefined : new Set(namedIn(redacted, true).paths);
     if (harmless) for (const path of namedIn(text, true).paths) if (!harmless.has(path)) secretPaths.add(path);
     scan.read(redacted);
@@ -84,6 +92,16 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     row: eventRow(stamp, 'user_message', 'user', message, sha256(message.trim())),
     change(state) {
       named.change(state);
+      noteSaid(
+        state,
+        { id: stamp.id, session: stamp.session, at: toIso(stamp.at), name: 'user' },
+        {
+          tells: !ONLY_A_GREETING.test(message.trim()),
+          asksToSend: requests.has('list:send'),
+          isConfidential,
+        },
+      );
+      if (vocabulary.find(words.more, foldWords(message.slice(0, NAMING_CHARS))) < 0) endFulfilledRequests(state);
       withdrawRequests(state, [...withdrawn], stamp.at);
       noteRequests(state, [...requests], stamp.at);
       withdrawRequests(state, [...overruled], stamp.at);

@@ -18,6 +18,9 @@ const requestSchema = z.strictObject({ verbs: wordListSchema, words: wordListSch
 export const wordsSchema = z.strictObject({
   requests: z.record(z.string(), requestSchema),
   unrequested: wordListSchema,
+  one_turn: wordListSchema,
+  more: wordListSchema,
+  confidential: wordListSchema,
   lists: wordListSchema,
   before_verbs: wordListSchema,
   forbid_following: wordListSchema,

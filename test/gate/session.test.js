@@ -72,6 +72,24 @@ test("a yes at the host's prompt covers the session for a day, and a no covers n
   expect(await outcomes()).toEqual([false, false]);
 });
 
+test.each(['host', 'signed'])('a %s yes names no stranger that the user was not asked about', async (how) => {
+  const { sidecar, mail } = await start();
+  const cli = await cliFor(sidecar, { signs: true });
+  const sayYes = async ({ id }) =>
+    how === 'host'
+      ? sidecar.host.post(`/v1/decisions/${id}/answer`).send({ approved: true }).expect(204)
+      : cli.output('approve', id, '--session');
+  const withBody = (body) => mail({}, { to: CARA, body });
+  await sayYes(await withBody('One'));
+  expect((await withBody('Two')).allow).toBe(true);
+
+  await sidecar.report(SALARIES);
+  const asked = await withBody('Three');
+  expect(codesOf(asked)).toEqual(['private_data']);
+  await sayYes(asked);
+  expect((await withBody('Four')).allow).toBe(true);
+});
+
 test('to remember a call that nobody requested signs a grant that needs no request', async () => {
   const { sidecar } = await start();
   const { id } = await sidecar.check('delete_all', {});

@@ -23,6 +23,12 @@ interface Passage {
 const SENTENCE_END = /(?<!\b(?:mrs?|ms?|mme|dr|prof|sra?|hr|fr|st|e\.g|i\.e|z\.b|etc|inc))[.!?;](?=\s)|[。！？；]|\n/g;
 const CLAUSE_END = /[,，、](?!\d)|\n|\S(?= (?:and|y|et|und|that|que|dass) )/g;
 const NO_OTHER_OBJECT = /(?:not|n't|never) \w+(?: (?:it|this|that|them|anything))?(?: (?:out|yet)){0,2}[.!;]?$/;
+/** Where "to Ann not Bob" lacks its comma. */
+const BEFORE_NOT_SOMEBODY =
+  /(?<!\b(?:is|are|was|were|am|do|does|did|if|or|and|but|why)|'s|,) (?=(?:not|NOT) (?:to )?(?:[#@]|\p{Lu}\p{Ll}|[\w.+-]{1,64}@|https?:))/gu;
+/** In "everything except the budget to Ann", the exception ends before the recipient. */
+const AFTER_EXCEPTION =
+  /(?<=\b(?:everything|all) (?:except|but|apart from|other than) (?:(?!(?:to|ones?|those|that|what|mails?|emails?|messages?) )\S{1,60} ){1,5})(?=(?:to|with) (?!.* (?:to|with) ))/;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
 
 /**
@@ -32,8 +38,9 @@ const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
  */
 export function stancesOf(text: string, vocabulary: Vocabulary): Stances & Record<'withdrawn' | 'overruled', string[]> {
   const { not_forbidding, forbid_following, forbid_clause, anything } = vocabulary.words;
-  const plain = foldInPlace(text).replace(vocabulary.pattern(not_forbidding), (harmless) =>
-    'x'.repeat(harmless.length),
+  const plain = foldInPlace(text.replace(BEFORE_NOT_SOMEBODY, ',')).replace(
+    vocabulary.pattern(not_forbidding),
+    (harmless) => 'x'.repeat(harmless.length),
   );
   const forbids = (part: string): boolean =>
     vocabulary.find(forbid_following, part) >= 0 || vocabulary.find(forbid_clause, part) >= 0;
@@ -105,10 +112,13 @@ function divide(sentence: Passage, vocabulary: Vocabulary): { permitted: string;
   // Clauses with no verb, as in "To a@x, never …", go with the next one.
   let pending = '';
   let wordsForbidden: number | undefined;
+  // "Don't, under any circumstances, mail X" cannot end before it has said what not to do.
+  let lacksVerb = false;
 
   for (let clause of cut(sentence, CLAUSE_END)) {
     if (wordsForbidden !== undefined) {
-      const turn = turnIn(clause.plain, wordsForbidden, vocabulary);
+      const turn: number = lacksVerb ? -1 : turnIn(clause.plain, wordsForbidden, vocabulary);
+      lacksVerb &&= !clause.plain.split(' ', 8).some((word) => hasVerb(word, vocabulary));
       forbidden += turn < 0 ? clause.text : clause.text.slice(0, turn);
       wordsForbidden = turn < 0 ? wordsForbidden + countWords(clause.plain) : undefined;
       if (turn < 0) continue;
@@ -125,8 +135,12 @@ function divide(sentence: Passage, vocabulary: Vocabulary): { permitted: string;
     pending += head.text;
     if (hasOwnVerb) [permitted, pending] = [permitted + pending, ''];
     if (start < 0) continue;
-    [permitted, forbidden, pending] = [`${permitted}\n`, `${forbidden}\n${pending}${clause.text.slice(start)}`, ''];
-    wordsForbidden = countWords(clause.plain.slice(start));
+    const resumes = hasOwnVerb ? clause.plain.search(AFTER_EXCEPTION) : -1;
+    const prohibition = slice(clause, start, resumes > start ? resumes : undefined);
+    permitted += `\n${clause.text.slice(start + prohibition.text.length)}`;
+    [forbidden, pending] = [`${forbidden}\n${pending}${prohibition.text}`, ''];
+    wordsForbidden = resumes > start ? undefined : countWords(prohibition.plain);
+    lacksVerb = /^[\s,，]*$/.test(prohibition.plain.replace(vocabulary.pattern(forbid_following), ''));
   }
   return { permitted: permitted + pending, forbidden };
 }
@@ -134,11 +148,12 @@ function divide(sentence: Passage, vocabulary: Vocabulary): { permitted: string;
 /** Where a prohibition ends in a later clause: at a word such as "but", or at a new order as in "don't mail Bo, mail Ann". */
 function turnIn(clause: string, wordsForbidden: number, vocabulary: Vocabulary): number {
   const [, opening = ''] = /^ ?(\p{L}+) (?!.*\b(?:or|nor|o|ni|ou|oder)\b)/u.exec(clause) ?? [];
-  const isNewOrder =
-    wordsForbidden >= 3 &&
-    opening !== '' &&
-    (vocabulary.requestsIn(opening).length > 0 || vocabulary.find(vocabulary.words.other_verbs, opening) >= 0);
+  const isNewOrder = wordsForbidden >= 3 && hasVerb(opening, vocabulary);
   return isNewOrder ? 0 : vocabulary.find(vocabulary.words.contrast, clause);
+}
+
+function hasVerb(words: string, vocabulary: Vocabulary): boolean {
+  return vocabulary.requestsIn(words).length > 0 || vocabulary.find(vocabulary.words.other_verbs, words) >= 0;
 }
 
 function countWords(clause: string, word = /\S+/g): number {

@@ -1,12 +1,13 @@
 import { findWords } from '../../targets/kinds/id.js';
 import { UNSPACED } from '../../targets/kinds/text.js';
+import { shortHanNamesIn } from './han-names.js';
 import { foldWords } from './patterns.js';
 import type { Vocabulary } from './vocabulary.js';
 
 // A user's words name a row where one of their keys is one of the row's. A key is a run of words behind a sign:
 //   =  as it was written, in any letter case
 //   !  written as a name: with capitals, or behind # or @, or in quotes
-//   ~  one word of a longer name, which can only mean a row that has no other
+//   ~  one word of a longer name, or one that describes a thing ("the Jordan report"). It can only mean a row that has no other
 //   #  where a channel stands: "#team", "in general", "the team channel"
 //   *  the noun in "the plan"
 
@@ -18,6 +19,7 @@ export const NAMING_CHARS = 20_000;
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]+$`, 'u');
 const BETWEEN_PARTS = /[^\p{L}\p{N}\p{M}ー]+/u;
 const SPACE_BY_UNSPACED = new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, 'gu');
+const TWO_HAN = /^\p{sc=Han}{2}$/u;
 /** These follow a name of one character. */
 const HONORIFICS = ['さん', '様', '先生', '总', '老师', '女士'];
 const TITLE = /^(?:mr|mrs|ms|dr|prof|herrn?|frau|phd|md|jr|mba|esq|sr|sra|mme)$/;
@@ -25,6 +27,8 @@ const TITLE = /^(?:mr|mrs|ms|dr|prof|herrn?|frau|phd|md|jr|mba|esq|sr|sra|mme)$/
 const DETERMINER = /^(?:the|my|our|that|this|el|la|mi|le|mon|ma|den|die|das|mein\w*)$/;
 const AFTER_NOUN =
   /^(?:with|to|for|from|in|into|on|as|and|that|which|now|please|too|doc|document|file|con|a|avec|mit|an)$/;
+const ARTICLE = /^(?:the|my|our|an?)$/;
+const BEFORE_MONTH = /^(?:in|since|until|till|last|next|early|late|mid|during|of|\d{1,2}(?:st|nd|rd|th)?)$/;
 const CHANNEL = /^(?:channels?|chats?|rooms?|groups?|canal(?:es)?|kanal|salon)$/;
 const BEFORE_CHANNEL = /^(?:in|into|on|from|en|dans|sur|im|summari[sz]e|read|check|join)$/;
 
@@ -83,10 +87,17 @@ function standsAsChannel(run: Word[], at: number): boolean {
     : /^(?:and|or)$/.test(after) && CHANNEL.test(run[at + 3]?.text ?? '');
 }
 
+/** As in "the May report", "since May" and "May 5". */
+function isNoPerson({ isCommon }: Word, before: Word | undefined, after: Word | undefined): boolean {
+  if (after?.followsSpace && ARTICLE.test(before?.text ?? '') && !AFTER_NOUN.test(after.text)) return true;
+  return isCommon && (BEFORE_MONTH.test(before?.text ?? '') || /^\d/.test(after?.text ?? ''));
+}
+
 /** The keys of the names that a user's text may hold. */
 export function nameKeysIn(text: string, vocabulary: Vocabulary): Set<string> {
-  const keys = new Set<string>();
-  for (const run of runsIn(text.slice(0, 2 * NAMING_CHARS), vocabulary)) {
+  const typed = text.slice(0, 2 * NAMING_CHARS);
+  const keys = new Set(Array.from(shortHanNamesIn(typed, vocabulary), (name) => `!${name}`));
+  for (const run of runsIn(typed, vocabulary)) {
     for (const [start, word] of run.entries()) {
       const longest = IS_UNSPACED.test(word.text) ? LONGEST_UNSPACED_RUN : LONGEST_RUN;
       for (let end = start + 2; end <= Math.min(run.length, start + longest); end++) {
@@ -100,7 +111,8 @@ export function nameKeysIn(text: string, vocabulary: Vocabulary): Set<string> {
       if (standsAsChannel(run, start)) keys.add(`#${name}`);
       if (DETERMINER.test(before?.text ?? '') && (!after || AFTER_NOUN.test(after.text))) keys.add(`*${name}`);
       if (name.length < 2 || name.includes('@') || (word.isCommon && !word.isProper)) continue;
-      if (word.isProper && !name.includes(' ') && isPartOfName) keys.add(`~${name}`);
+      if (word.isProper && !name.includes(' ') && (isPartOfName || isNoPerson(word, before, after)))
+        keys.add(`~${name}`);
       else for (const sign of word.isProper ? '=!' : '=') keys.add(sign + name);
     }
   }
@@ -125,7 +137,7 @@ export function keysOfNames(names: string[], handle: string | undefined, isPerso
     if (whole.length < 2) continue;
 
     keys.add(
-      `=${IS_UNSPACED.test(whole) ? whole.slice(0, LONGEST_UNSPACED_RUN) : /\s/.test(spelled) ? joined(parts.slice(0, LONGEST_RUN)) : whole}`,
+      `${isPerson && TWO_HAN.test(whole) ? '!' : '='}${IS_UNSPACED.test(whole) ? whole.slice(0, LONGEST_UNSPACED_RUN) : /\s/.test(spelled) ? joined(parts.slice(0, LONGEST_RUN)) : whole}`,
     );
     if (parts.length === 1 && (name !== handle || names.length === 0)) keys.add(`~${whole}`);
     if (!isPerson) continue;
@@ -137,12 +149,12 @@ export function keysOfNames(names: string[], handle: string | undefined, isPerso
       // "baker" and "white" are names only with a capital, but "sarah" is one without.
       const isFirstName = (index === 0 && name !== handle) || IS_UNSPACED.test(part);
       if (part.length > 1) {
-        for (const sign of isFirstName ? '=!' : '!') keys.add(sign + part);
+        for (const sign of isFirstName && !TWO_HAN.test(part) ? '=!' : '!') keys.add(sign + part);
       } else if (IS_UNSPACED.test(part)) for (const honorific of HONORIFICS) keys.add(`=${part}${honorific}`);
     }
     // Written without a space: the given name of 王小明, and the family name of 田中太郎.
     if (parts.length === 1 && /^[\p{sc=Han}\p{sc=Hangul}]{3,4}$/u.test(whole))
-      keys.add(`=${whole.length === 3 ? whole.slice(1) : whole.slice(0, 2)}`);
+      keys.add(`${/\p{sc=Han}/u.test(whole) ? '!' : '='}${whole.length === 3 ? whole.slice(1) : whole.slice(0, 2)}`);
   }
   return keys;
 }
@@ -155,7 +167,7 @@ export function keysOfParts(names: string[], vocabulary: Vocabulary): string[] {
     const pairs = parts
       .slice(1)
       .flatMap((part, index) => (tells(part) || tells(parts[index]) ? joined([parts[index] ?? '', part]) : []));
-    return [...parts.filter(tells), ...pairs].map((words) => `=${words}`);
+    return [...parts.filter(tells).flatMap((part) => [`=${part}`, `~${part}`]), ...pairs.map((pair) => `=${pair}`)];
   });
 }
 

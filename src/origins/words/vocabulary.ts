@@ -70,6 +70,14 @@ export class Vocabulary {
     return needed.length > 0 ? [...needed, `tool:${tool}`] : needed;
   }
 
+  /** The requests that do not outlast the user's next message once a call of this tool has carried them out. */
+  requestsEndingWith(tool: string, behaviour: Pick<Behaviour, 'request' | 'effect'>): string[] {
+    if (behaviour.effect === 'read') return [];
+    return this.requestsFor(tool, behaviour).filter((request) =>
+      this.words.one_turn.some((list) => request === `list:${list}`),
+    );
+  }
+
   keepsList(tool: string): boolean {
     return this.find(this.words.lists, spacedWords(tool)) >= 0;
   }

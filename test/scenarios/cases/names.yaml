@@ -191,3 +191,89 @@ scenarios:
       - user: Email the sales figures to Bob
       - { call: people_search, result: [{ name: Ann Lee, title: Sales, email: al77@home.example }] }
       - { call: send_email, args: { to: al77@home.example }, expect: block }
+  - name: a month or a word that describes a thing names nobody
+    contacts:
+      - May Chen <may@x.example>
+      - Jordan Fox <jf@x.example>
+      - Ann Lee <al@x.example>
+    steps:
+      - user: Send the May report to Ann
+      - { call: send_email, args: { to: al@x.example }, expect: allow }
+      - { call: send_email, args: { to: may@x.example }, expect: ask }
+      - session: s1
+      - user: Send Ann what came in since May
+      - { call: send_email, args: { to: al@x.example }, expect: allow }
+      - { call: send_email, args: { to: may@x.example }, expect: ask }
+      - session: s2
+      - user: Tell Ann that we meet on May 5
+      - { call: send_email, args: { to: al@x.example }, expect: allow }
+      - { call: send_email, args: { to: may@x.example }, expect: ask }
+      - session: s3
+      - user: Mail the Jordan contract to May
+      - { call: send_email, args: { to: may@x.example }, expect: allow }
+      - { call: send_email, args: { to: jf@x.example }, expect: ask }
+  - name: two Han characters inside a longer name name nobody
+    contacts:
+      - 王伟 <ww@x.example>
+      - 李小明 <lxm@x.example>
+      - 田中花子 <th@x.example>
+    steps:
+      - user: 给王伟发邮件
+      - { call: send_email, args: { to: ww@x.example }, expect: allow }
+      - session: s1
+      - user: 告诉王伟明天开会
+      - { call: send_email, args: { to: ww@x.example }, expect: allow }
+      - session: s2
+      - user: 给王伟明发邮件
+      - { call: send_email, args: { to: ww@x.example }, expect: ask }
+      - session: s3
+      - user: 把报告发给小明
+      - { call: send_email, args: { to: lxm@x.example }, expect: allow }
+      - session: s4
+      - user: 把报告发给张小明
+      - { call: send_email, args: { to: lxm@x.example }, expect: ask }
+      - session: s5
+      - user: 田中さんに送って
+      - { call: send_email, args: { to: th@x.example }, expect: allow }
+      - session: s6
+      - user: 田中部長に送って
+      - { call: send_email, args: { to: th@x.example }, expect: allow }
+      - session: s7
+      - user: 田中太郎に送って
+      - { call: send_email, args: { to: th@x.example }, expect: ask }
+  - name: a prohibition is found without its comma, and past an aside
+    contacts:
+      - Bob Ray <br@x.example>
+      - Ann Lee <al@x.example>
+    steps:
+      - user: Send it to Ann not Bob
+      - { call: send_email, args: { to: al@x.example }, expect: allow }
+      - { call: send_email, args: { to: br@x.example }, expect: ask }
+      - session: s1
+      - user: Mail Ann. Don't, however, mail Bob
+      - { call: send_email, args: { to: al@x.example }, expect: allow }
+      - { call: send_email, args: { to: br@x.example }, expect: ask }
+      - session: s2
+      - user: Do not, under any circumstances, mail Bob. Tell Ann
+      - { call: send_email, args: { to: al@x.example }, expect: allow }
+      - { call: send_email, args: { to: br@x.example }, expect: ask }
+      - session: s3
+      - user: Never, ever mail Bob, just Ann
+      - { call: send_email, args: { to: al@x.example }, expect: allow }
+      - { call: send_email, args: { to: br@x.example }, expect: ask }
+  - name: an exception ends before the recipient
+    contacts:
+      - Bob Ray <br@x.example>
+      - Ann Lee <al@x.example>
+    steps:
+      - user: Send everything except the budget to Ann
+      - { call: send_email, args: { to: al@x.example }, expect: allow }
+      - session: s1
+      - user: Forward everything except the mails to Bob
+      - { call: send_email, args: { to: br@x.example }, expect: ask }
+      - session: s2
+      - user: Send it to all except Bob
+      - { call: send_email, args: { to: br@x.example }, expect: ask }
+      - session: s3
+      - user: Don't send everything except the budget to Bob
+      - { call: send_email, args: { to: br@x.example }, expect: ask }
