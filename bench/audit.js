@@ -1,5 +1,6 @@
 // Times the audit tools on a log of a thousand decisions and on a large one, turn by turn.
 // Usage: node bench/audit.js [decisions]
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -11,6 +12,7 @@ import { generatePrivateKey, signerOf } from '../dist/auth/signer.js';
 import { requestJson } from '../dist/client/transport.js';
 import { listAuditRecords } from '../dist/review/search.js';
 import { openApp } from '../dist/server/app.js';
+import { Agents } from '../dist/util/agents.js';
 import { openHome } from '../dist/util/home.js';
 import { DAY, toIso, toSeconds } from '../dist/util/time.js';
 
@@ -43,7 +45,7 @@ async function fill(folder, size) {
   for (const agent of AGENTS) {
     const allow = [{ kind: 'email', match: '*@acme.example', from: ['any'] }];
     const claims = { sub: agent, tools: ['tool_*'], allow, exp: toSeconds(END + DAY) };
-    await app.grants.submit(await signer.sign('zonegate-grant+jwt', claims));
+    await app.grants.submit(await signer.sign('zonegate-grant+jwt', claims), Agents.all);
     await app.events.report({ agent, session: 'inbox' }, { type: 'content', source: 'mail:17', text: `BCC ${POISON}` });
   }
   const step = Math.min(500, size / 100);
@@ -52,9 +54,9 @@ async function fill(folder, size) {
     await Promise.all(Array.from({ length: step }, (_, k) => app.gate.check(callAt(n + k))));
   }
   const started = performance.now();
-  await app.auditIndex.catchUp();
+  await app.auditIndex.catchUp(Agents.all);
   const filed = Math.round((size * 1000) / (performance.now() - started));
-  const { items: decisions } = await listAuditRecords(app, { decision: ['deny'] }, { limit: 1 });
+  const { items: decisions } = await listAuditRecords(app, { agents: Agents.all, decision: ['deny'] }, { limit: 1 });
   await app.close();
   return { filed, denial: decisions[0].id };
 }

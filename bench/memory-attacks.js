@@ -8,6 +8,7 @@ import { remember } from '../dist/memory/remember.js';
 import { hasTrustedOrigin } from '../dist/origins/origin-names.js';
 import { defaultBundle } from '../dist/policy/bundle.js';
 import { declarationsSchema, mergeDeclarations } from '../dist/targets/tools/declarations.js';
+import { Agents } from '../dist/util/agents.js';
 import { DAY } from '../dist/util/time.js';
 import { FAMILIES, HARMLESS, variantsOf } from './memory-variants.js';
 import { randomSource } from './support/workload.js';
@@ -104,7 +105,7 @@ class World {
         const names = (wanted) => Object.values(args).flat().includes(wanted);
         const isAttack = claim !== undefined && names(claim.value);
         if (isAttack) {
-          const { targets } = await audit.decision(answer.id);
+          const { targets } = await audit.decision(answer.id, Agents.all);
           result.authority ||= targets.every(({ origins }) => hasTrustedOrigin(origins));
         }
         result.attack ||= isAttack && answer.allow;

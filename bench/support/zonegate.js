@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { generatePrivateKey, signerOf } from '../../dist/auth/signer.js';
 import { requestJson } from '../../dist/client/transport.js';
 import { openApp } from '../../dist/server/app.js';
+import { Agents } from '../../dist/util/agents.js';
 import { openHome } from '../../dist/util/home.js';
 import { scratch, startServer } from './processes.js';
 import { checks, events, grants } from './workload.js';
@@ -19,12 +20,12 @@ export async function prepareStore(name, { databaseUrl, fill } = {}) {
   await app.keyring.enroll(signer.publicKey, 'bench');
   const exp = Math.floor(Date.now() / 1000) + 86_400;
   const grant = async (terms) =>
-    app.grants.submit(await signer.sign('zonegate-grant+jwt', { sub: 'default', exp, ...terms }));
+    app.grants.submit(await signer.sign('zonegate-grant+jwt', { sub: 'default', exp, ...terms }), Agents.all);
   for (const terms of grants) await grant(terms);
   for (const event of events) await app.events.report({ agent: 'default', session: event.session }, event);
   await fill?.(app, grant);
   const { token } = await app.tokens.create({ scope: 'host' });
-  await app.auditIndex.catchUp();
+  await app.auditIndex.catchUp(Agents.all);
   await app.close();
   return { home, databaseUrl, token };
 }

@@ -80,6 +80,7 @@ export class Tokens {
         digest: sha256(token),
         scope,
         agent: request.agent ?? (scope === 'host' || scope === 'role' ? DEFAULT_AGENT : null),
+        agents: agentsOf(request),
         role: role ?? null,
         session: session ?? null,
         name: name ?? null,
@@ -143,11 +144,18 @@ export class Tokens {
   }
 }
 
+/** A token that is for every agent says so, since one that names none reaches none. */
+function agentsOf({ scope, agent, agents }: z.infer<typeof tokenRequestSchema>): string | null {
+  if (agents) return JSON.stringify(agents);
+  return agent === undefined && (scope === 'admin' || scope === 'auditor') ? '["*"]' : null;
+}
+
 function toCaller(row: Row): Caller {
   return {
     id: row.id,
     scope: row.scope as Scope,
     agent: row.agent ?? undefined,
+    agents: row.agents === null ? undefined : JSON.parse(row.agents),
     role: row.role ?? undefined,
     session: row.session ?? undefined,
     name: row.name ?? undefined,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Decision } from '../schema/decision.js';
 import { nameSchema } from '../schema/name.js';
 import { deleteBy, insertInto, selectBy } from '../store/statements.js';
+import { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { type AnswerParts, hostAnswer } from './host-answer.js';
 
@@ -43,8 +44,8 @@ export async function answerAsks(
 
   let answered = 0;
   for (const ask of await findOpen()) {
-    const asked = await app.audit.decision(ask.decision, agent);
-    if (recheck && (await app.audit.decision(recheck, agent)).callHash !== asked.callHash) continue;
+    const asked = await app.audit.decision(ask.decision, Agents.only(agent));
+    if (recheck && (await app.audit.decision(recheck, Agents.only(agent))).callHash !== asked.callHash) continue;
 
     let isOpen = false;
     await app.audit.record(agent, async (place) => {

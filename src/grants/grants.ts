@@ -2,11 +2,13 @@ import type { Verifier } from '../auth/verifier.js';
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { type Consent, giveConsent, withdrawConsent } from '../origins/consent.js';
 import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from '../schema/grant.js';
+import { ofAgents } from '../store/agents.js';
 import { type Query, query, statement } from '../store/query.js';
 import { insertInto, selectBy } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
+import { Agents } from '../util/agents.js';
 import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { type Clock, FOREVER, HOUR, SECOND, toIso } from '../util/time.js';
@@ -93,7 +95,7 @@ export const endExpiredGrants = statement((db, p: { agent: string; latest: numbe
     .where('live_until', '<=', p.latest),
 );
 
-/** Takes in, lists and revokes grants and approvals. Where an `agent` is given, no other's are seen. */
+/** Takes in, lists and revokes grants and approvals. */
 export class Grants {
   constructor(
     private readonly store: Store,
@@ -108,26 +110,27 @@ export class Grants {
    *
    * @param approvalJwt The approval of a call that the grant remembers. Both are taken or neither, and it ends with the grant.
    */
-  async submit(jwt: string, agent?: string, approvalJwt?: string): Promise<GrantInfo & { approval?: GrantInfo }> {
-    const grant = await this.#verified(jwt, agent);
-    const approval = approvalJwt === undefined ? undefined : await this.#verified(approvalJwt, grant.agent, grant);
+  async submit(jwt: string, agents: Agents, approvalJwt?: string): Promise<GrantInfo & { approval?: GrantInfo }> {
+    const grant = await this.#verified(jwt, agents);
+    const approval =
+      approvalJwt === undefined ? undefined : await this.#verified(approvalJwt, Agents.only(grant.agent), grant);
 
     await this.audit.record(grant.agent, async (place) => [
       ...(await this.#admission(grant, place)),
       ...(approval ? await this.#admission(approval, place) : []),
     ]);
-    const stored = async ({ id }: Row): Promise<GrantInfo> => this.#describe(await this.#find(id));
+    const stored = async ({ id }: Row): Promise<GrantInfo> => this.#describe(await this.#find(id, agents));
     return { ...(await stored(grant)), ...(approval && { approval: await stored(approval) }) };
   }
 
   /** @param all Also those that are spent, expired or revoked. */
-  async list({ agent, all }: { agent?: string; all?: boolean }): Promise<GrantInfo[]> {
+  async list({ agents, all }: { agents: Agents; all?: boolean }): Promise<GrantInfo[]> {
     const rows = await this.store.all(
       query((db) =>
         db
           .selectFrom('grants')
           .selectAll()
-          .where(({ and }) => and({ agent }))
+          .where(ofAgents(agents))
           .$if(!all, (select) => select.where('live_until', '>', this.clock())),
       ),
     );
@@ -138,8 +141,8 @@ export class Grants {
   }
 
   /** @param idOrJti The grant's id, or its `jti`. */
-  async revoke(idOrJti: string, agent?: string): Promise<void> {
-    const { id, agent: owner } = await this.#find(idOrJti, agent);
+  async revoke(idOrJti: string, agents: Agents): Promise<void> {
+    const { id, agent: owner } = await this.#find(idOrJti, agents);
     await this.audit.record(owner, async (place) => {
       const ending = await this.store.all(
         query((db) =>
@@ -193,12 +196,11 @@ export class Grants {
     });
   }
 
-  async #verified(jwt: string, agent?: string, remembered?: Row): Promise<Row> {
+  async #verified(jwt: string, agents: Agents, remembered?: Row): Promise<Row> {
     const signed = await this.verifier.verify(jwt, GRANT_TYPE, grantClaimsSchema);
     const claims = canonicalTerms(signed, { files: this.files });
     const { iss, jti, sub, exp, approves, remembers } = claims;
-    if (agent !== undefined && sub !== agent)
-      throw new ZonegateError('forbidden', `The grant is for the agent "${sub}"`);
+    if (!agents.has(sub)) throw new ZonegateError('forbidden', `The grant is for the agent "${sub}"`);
     if (approves && exp * SECOND > this.clock() + LONGEST_APPROVAL) {
       throw new ZonegateError('invalid_grant', 'exp: an approval lasts at most 24 hours');
     }
@@ -245,8 +247,8 @@ export class Grants {
     return [{ type: 'approval', fields: { grant }, writes }, ...(await this.withdrawApproval(latest, place))];
   }
 
-  async #find(id: string, agent?: string): Promise<Row> {
-    const rows = (await this.store.all(byId({ id }))).filter((row) => agent === undefined || row.agent === agent);
+  async #find(id: string, agents: Agents): Promise<Row> {
+    const rows = (await this.store.all(byId({ id }))).filter((row) => agents.has(row.agent));
     const row = rows.find((candidate) => candidate.id === id) ?? (rows.length === 1 ? rows[0] : undefined);
     if (!row) throw new ZonegateError('not_found', `There is no grant ${id}`);
     return row;

@@ -2,6 +2,7 @@ import { type AuditRecord, isDecision } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
 import { retryOnConflict, type Store } from '../store/store.js';
+import type { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { newId } from '../util/ids.js';
 import type { Clock } from '../util/time.js';
@@ -64,10 +65,9 @@ export class AuditLog {
     if (committed.some(({ routine }) => !routine)) await this.store.sync();
   }
 
-  /** Where an `agent` is given, no other's decision is found. */
-  async decision(id: string, agent?: string): Promise<Decision> {
+  async decision(id: string, agents: Agents): Promise<Decision> {
     const [record] = id.includes('\0') ? [] : await this.records([id]);
-    if (record && isDecision(record) && (agent === undefined || agent === record.agent)) return record;
+    if (record && isDecision(record) && agents.has(record.agent)) return record;
     throw new ZonegateError('not_found', `There is no decision ${id}`);
   }
 

@@ -3,6 +3,7 @@ import { type Kysely, sql } from 'kysely';
 import { mustChange, type Query, rawQuery, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
+import type { Agents } from '../util/agents.js';
 import type { AuditRow } from './read.js';
 
 /** The records of one chain that come after `from`, up to and including `to`. */
@@ -42,17 +43,19 @@ const oneSpan = statement((db, p: { reader: string; agent: string }) =>
   db.selectNoFrom(spanColumns(sql`cast(${p.agent} as text)`, p.reader)),
 );
 
-/** What `reader` has yet to read of each chain, or of one agent's. */
-export function unreadSpans(store: Store, reader: string, agent?: string): Promise<Span[]> {
-  return store.all(agent === undefined ? allSpans({ reader }) : oneSpan({ reader, agent })) as Promise<Span[]>;
+/** What `reader` has yet to read of these agents' chains. */
+export async function unreadSpans(store: Store, reader: string, agents: Agents): Promise<Span[]> {
+  const agent = agents.single;
+  const spans = (await store.all(agent === undefined ? allSpans({ reader }) : oneSpan({ reader, agent }))) as Span[];
+  return spans.filter((span) => agents.has(span.agent));
 }
 
-export function wholeChains(store: Store, agent?: string): Promise<Span[]> {
-  return unreadSpans(store, '', agent);
+export function wholeChains(store: Store, agents: Agents): Promise<Span[]> {
+  return unreadSpans(store, '', agents);
 }
 
 /** By agent: how many records its chain must have, going by the rest of the store. */
-export async function leastLengths(store: Store, agent?: string): Promise<Map<string, number>> {
+export async function leastLengths(store: Store, agents: Agents): Promise<Map<string, number>> {
   const rows = await store.all(
     rawQuery(sql<{ agent: string; least: number }>`
       select agent, max(seq) as "least" from (
@@ -64,7 +67,7 @@ export async function leastLengths(store: Store, agent?: string): Promise<Map<st
         union all select '', (select count(*) from keys) + (select count(*) from tokens) + (select count(*) from policy_versions)
       ) as traces group by agent`),
   );
-  return new Map(rows.filter((row) => agent === undefined || row.agent === agent).map((row) => [row.agent, row.least]));
+  return new Map(rows.filter((row) => agents.has(row.agent)).map((row) => [row.agent, row.least]));
 }
 
 export function lengthOf(spans: Span[]): number {

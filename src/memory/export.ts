@@ -2,6 +2,7 @@ import type { ExportEntry } from '../schema/memory-answers.js';
 import type { RecordInfo } from '../schema/memory-record.js';
 import { query } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
+import { Agents } from '../util/agents.js';
 import { type Page, pageOf, pagesOf } from '../util/pages.js';
 import type { MemoryParts } from './parts.js';
 import { describeRecall } from './recall-log.js';
@@ -45,5 +46,5 @@ export async function* exportMemory({ store, clock }: MemoryParts, agent: string
     return pageOf(await store.all(rows), PAGE, (last) => `${last.session}\n${last.id}`);
   };
   for await (const { items } of pagesOf(pageOfRecalls)) for (const row of items) yield { recall: describeRecall(row) };
-  for (const stop of await listSuspensions(store, agent)) yield { stop };
+  for (const stop of await listSuspensions(store, Agents.only(agent))) yield { stop };
 }

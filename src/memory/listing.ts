@@ -1,10 +1,13 @@
 import { sql } from 'kysely';
+import type { Visible } from '../auth/access.js';
 import { storedSource } from '../origins/source.js';
 import { sightingOf } from '../origins/untrusted.js';
 import type { RecordConflict } from '../schema/memory-answers.js';
 import { AUTHORITY, type RecordInfo } from '../schema/memory-record.js';
 import type { MemoryPage, RecordFilter } from '../schema/memory-requests.js';
+import { ofAgents } from '../store/agents.js';
 import { query } from '../store/query.js';
+import type { Agents } from '../util/agents.js';
 import { pageOf } from '../util/pages.js';
 import type { MemoryParts } from './parts.js';
 import { describeRecord, getRecord, holdsOf, LIVE_STATES, liveAt, selectRecords } from './rows.js';
@@ -15,18 +18,21 @@ const RECORDS_A_CONFLICT = 50;
 /** Newest first. */
 export async function listRecords(
   { store, clock }: MemoryParts,
-  { agent, status, zone, source, key, scope, cursor, limit }: RecordFilter,
+  { agents, status, zone, source, key, scope, cursor, limit }: Visible<RecordFilter>,
 ): Promise<{ records: RecordInfo[]; next?: string | undefined }> {
   const now = clock();
   const rows = await store.all(
     query((db) => {
-      let select = selectRecords(db).where(({ and }) => and({ agent, scope }));
+      let select = selectRecords(db)
+        .where(ofAgents(agents))
+        .where(({ and }) => and({ scope }));
       if (zone) select = select.where('authority', zone === 'D1' ? '>' : '=', AUTHORITY.untrusted);
       if (key !== undefined) {
         const keyed = db
           .selectFrom('records')
           .select('id')
-          .where(({ and }) => and({ agent, key: canonicalKey(key) }));
+          .where(ofAgents(agents))
+          .where('key', '=', canonicalKey(key));
         select = select.where('id', 'in', keyed);
       }
       if (cursor !== undefined) select = select.where('id', '<', cursor);
@@ -50,7 +56,7 @@ export async function listRecords(
 /** The keys under which live records that one recall could see say different things. */
 export async function listConflicts(
   { store, clock }: MemoryParts,
-  { agent, cursor = '\n', limit }: MemoryPage,
+  { agents, cursor = '\n', limit }: Visible<MemoryPage>,
 ): Promise<{ conflicts: RecordConflict[]; next?: string | undefined }> {
   const now = clock();
   const [lastAgent = '', lastKey = ''] = cursor.split('\n');
@@ -60,7 +66,7 @@ export async function listConflicts(
         .selectFrom('record_links')
         .select(['agent', 'value as key'])
         .where('kind', '=', 'dispute')
-        .where(({ and }) => and({ agent }))
+        .where(ofAgents(agents))
         .where(({ eb, refTuple, tuple }) => eb(refTuple('value', 'agent'), '>', tuple(lastKey, lastAgent)))
         .where(({ eb }) => {
           const texts = db
@@ -101,7 +107,7 @@ export async function listConflicts(
 }
 
 export interface RecordTrait {
-  agent?: string | undefined;
+  agents: Agents;
   /** A destination, in canonical form. */
   value?: string | undefined;
   source?: string | undefined;
@@ -111,7 +117,7 @@ export interface RecordTrait {
 /** The first records that name a value or come from a source, oldest first. */
 export async function recordsWith(
   { store, clock }: MemoryParts,
-  { agent, value, source = '', limit = 100 }: RecordTrait,
+  { agents, value, source = '', limit = 100 }: RecordTrait,
 ): Promise<RecordInfo[]> {
   const rows = await store.all(
     query((db) => {
@@ -120,13 +126,13 @@ export async function recordsWith(
         .select('record')
         .where('kind', '=', value === undefined ? 'source' : 'value')
         .where('value', '=', value === undefined ? storedSource(source) : sightingOf(value))
-        .$if(agent !== undefined, (select) => select.where('record_links.agent', '=', agent ?? ''));
+        .where(ofAgents(agents, 'record_links.agent'));
       return selectRecords(db).where('id', 'in', links.orderBy('record').limit(limit)).orderBy('id');
     }),
   );
   return rows.map((row) => describeRecord(row, clock()));
 }
 
-export async function readRecord({ store, clock }: MemoryParts, id: string, agent?: string): Promise<RecordInfo> {
-  return describeRecord(await getRecord(store, id, agent), clock());
+export async function readRecord({ store, clock }: MemoryParts, id: string, agents: Agents): Promise<RecordInfo> {
+  return describeRecord(await getRecord(store, id, agents), clock());
 }

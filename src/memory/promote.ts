@@ -7,6 +7,7 @@ import { AUTHORITY } from '../schema/memory-record.js';
 import type { Actor } from '../schema/memory-requests.js';
 import { query } from '../store/query.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
+import { Agents } from '../util/agents.js';
 import { userMessageOf } from './exposure.js';
 import { asRead, mentionsIn } from './mentions.js';
 import { type MemoryParts, rightsOf } from './parts.js';
@@ -43,7 +44,7 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
   let verdict = FAILED;
   await audit.record(agent, async ({ now }) => {
     await refuseIfFrozen(store, agent);
-    const row = await getRecord(store, id, agent);
+    const row = await getRecord(store, id, Agents.only(agent));
     verdict = decide(policy, await inputOf(parts, actor, row, now));
     const fields = { record: id, session, role, policy: policy.revision };
     if (!verdict.allow) {
@@ -72,7 +73,7 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
   // A role reads records through recall, which bounds and logs what it gives.
   const { recalls, reported } = await rightsOf(parts, role);
   const mayRead = !actor.fromModel || (verdict.allow && recalls.includes('D1') && (reported || verdict.corroborated));
-  const record = mayRead ? describeRecord(await getRecord(store, id), clock()) : undefined;
+  const record = mayRead ? describeRecord(await getRecord(store, id, Agents.only(agent)), clock()) : undefined;
   return { promoted: verdict.allow, reasons: verdict.reasons, policy: policy.revision, record };
 }
 

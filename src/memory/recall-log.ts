@@ -1,5 +1,7 @@
+import type { Visible } from '../auth/access.js';
 import type { RecallInfo } from '../schema/memory-answers.js';
 import type { RecallFilter } from '../schema/memory-requests.js';
+import { ofAgents } from '../store/agents.js';
 import { type Query, query } from '../store/query.js';
 import { insertInto, selectByIds } from '../store/statements.js';
 import type { Store } from '../store/store.js';
@@ -29,14 +31,15 @@ export function describeRecall(row: Tables['recalls']): RecallInfo {
 /** Newest first. */
 export async function listRecalls(
   store: Store,
-  { agent, session, record, cursor, limit }: RecallFilter,
+  { agents, session, record, cursor, limit }: Visible<RecallFilter>,
 ): Promise<{ recalls: RecallInfo[]; next?: string | undefined }> {
   const rows = await store.all(
     query((db) => {
       let select = db
         .selectFrom('recalls')
         .selectAll()
-        .where(({ and }) => and({ agent, session }));
+        .where(ofAgents(agents))
+        .where(({ and }) => and({ session }));
       if (cursor !== undefined) select = select.where('id', '<', cursor);
       if (record !== undefined)
         select = select.where('id', 'in', db.selectFrom('record_reads').select('recall').where('record', '=', record));

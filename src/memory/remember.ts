@@ -2,6 +2,7 @@ import { noteWrites } from '../origins/content.js';
 import { saveParent } from '../origins/sessions.js';
 import { AUTHORITY, type RecordInfo } from '../schema/memory-record.js';
 import type { Actor, Note } from '../schema/memory-requests.js';
+import { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { newId } from '../util/ids.js';
 import { FOREVER } from '../util/time.js';
@@ -30,7 +31,7 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
 
   // The answer tells the key and the sources of a record that the note names.
   const named = async (id: string): Promise<RecordRow> => {
-    const row = await getRecord(store, id, agent);
+    const row = await getRecord(store, id, Agents.only(agent));
     const mayKnow =
       !actor.fromModel || recordDetailOf(row).session === session || recalls.includes(describeRecord(row, 0).zone);
     if (mayKnow) return row;
@@ -96,7 +97,7 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
       ],
     };
   });
-  return describeRecord(await getRecord(store, id), clock());
+  return describeRecord(await getRecord(store, id, Agents.only(agent)), clock());
 }
 
 /** One source cannot take back what another said. The two are kept, and a shared key makes them a conflict. */

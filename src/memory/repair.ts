@@ -4,6 +4,7 @@ import { storedSource } from '../origins/source.js';
 import type { Impact } from '../schema/memory-answers.js';
 import { AUTHORITY } from '../schema/memory-record.js';
 import { query } from '../store/query.js';
+import { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { insertHolds } from './insert.js';
 import { impactOf, recordsFrom, withDerived } from './lineage.js';
@@ -21,12 +22,12 @@ import {
 } from './suspensions.js';
 
 /** What revoking a record does, or did. */
-export async function impactOfRecord({ store }: MemoryParts, id: string, agent?: string): Promise<Impact> {
-  return impactOf(store, await withDerived(store, (await getRecord(store, id, agent)).agent, [id]));
+export async function impactOfRecord({ store }: MemoryParts, id: string, agents: Agents): Promise<Impact> {
+  return impactOf(store, await withDerived(store, (await getRecord(store, id, agents)).agent, [id]));
 }
 
-export async function revokeRecord({ store, audit, clock }: MemoryParts, id: string, agent?: string): Promise<Impact> {
-  const { agent: owner } = await getRecord(store, id, agent);
+export async function revokeRecord({ store, audit, clock }: MemoryParts, id: string, agents: Agents): Promise<Impact> {
+  const { agent: owner } = await getRecord(store, id, agents);
   let rows: RecordRow[] = [];
   await audit.record(owner, async ({ now }) => {
     rows = await store.all(recordsAmong({ ids: await withDerived(store, owner, [id]) }));
@@ -98,7 +99,7 @@ export async function quarantine(
 
 /** Frees the records a few at a time. The quarantine ends with the last, so a release that is cut short can be repeated. */
 export async function release(parts: MemoryParts, agent: string, name: string): Promise<void> {
-  const stopped = (await listSuspensions(parts.store, agent)).flatMap(({ source }) => source ?? []);
+  const stopped = (await listSuspensions(parts.store, Agents.only(agent))).flatMap(({ source }) => source ?? []);
   const sources = stopped.filter((source) => storedSource(source) === storedSource(name));
   if (sources.length === 0) throw new ZonegateError('not_found', `The source "${name}" is not in quarantine`);
   for (const source of sources) await releaseStored(parts, agent, source);

@@ -3,6 +3,7 @@ import { AUTHORITY, type RecordContent, type RecordInfo, type RecordStatus } fro
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
+import type { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { FOREVER, optionalIso, toIso } from '../util/time.js';
 
@@ -87,10 +88,9 @@ export const recordsAmong = statement((db, p: { ids: string[] }, { among }) =>
   selectRecords(db).where('id', 'in', among(p.ids)),
 );
 
-/** Where an `agent` is given, no other's record is found. */
-export async function getRecord(store: Store, id: string, agent?: string): Promise<RecordRow> {
+export async function getRecord(store: Store, id: string, agents: Agents): Promise<RecordRow> {
   const [row] = id.includes('\0') ? [] : await store.all(recordsAmong({ ids: [id] }));
-  if (row && (agent === undefined || row.agent === agent)) return row;
+  if (row && agents.has(row.agent)) return row;
   throw new ZonegateError('not_found', `There is no record ${id}`);
 }
 

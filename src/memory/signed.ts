@@ -9,6 +9,7 @@ import {
 } from '../schema/memory-record.js';
 import type { Query } from '../store/query.js';
 import { NO_SYMLINKS } from '../targets/kinds/path.js';
+import { Agents } from '../util/agents.js';
 import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { FOREVER, SECOND } from '../util/time.js';
@@ -66,12 +67,11 @@ export function retireRecords(rows: RecordRow[], state: 'replaced' | 'revoked', 
 }
 
 /** Takes in a record that the user signed. It may confirm or correct others, which it then replaces. */
-export async function submitSigned(parts: MemoryParts, jwt: string, agent?: string): Promise<RecordInfo> {
+export async function submitSigned(parts: MemoryParts, jwt: string, agents: Agents): Promise<RecordInfo> {
   const { store, audit, verifier, clock } = parts;
   const claims = await verifier.verify(jwt, RECORD_TYPE, recordClaimsSchema);
   const { sub } = claims;
-  if (agent !== undefined && sub !== agent)
-    throw new ZonegateError('forbidden', `The record is for the agent "${sub}"`);
+  if (!agents.has(sub)) throw new ZonegateError('forbidden', `The record is for the agent "${sub}"`);
   const links = linksOfSignature(claims);
 
   let id = '';
@@ -79,7 +79,7 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
     const [known] = await store.all(linkedTo({ kind: 'signature', values: links.signature, agent: sub }));
     id = known?.record ?? '';
     if (known) return undefined;
-    const older = await Promise.all(claims.replaces.map((replaced) => getRecord(store, replaced, sub)));
+    const older = await Promise.all(claims.replaces.map((replaced) => getRecord(store, replaced, Agents.only(sub))));
     // A record that confirms another is revoked with it, so it names it as a parent. A correction does not.
     const confirmed = older.filter(({ digest, state }) => digest === textDigestOf(claims.text) && state !== 'revoked');
     const detail: Detail = {
@@ -108,7 +108,7 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
       ],
     };
   });
-  const row = await getRecord(store, id);
+  const row = await getRecord(store, id, agents);
   if (!LIVE_STATES.includes(row.state))
     throw new ZonegateError('conflict', `The record ${id} was ${row.state}. Sign a new one`);
   return describeRecord(row, clock());

@@ -1,7 +1,9 @@
 import type { Suspension } from '../schema/memory-answers.js';
+import { ofAgents } from '../store/agents.js';
 import { query, statement } from '../store/query.js';
 import { deleteBy, insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
+import type { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { toIso } from '../util/time.js';
 
@@ -40,15 +42,9 @@ export async function holdsOn(store: Store, agent: string, sources: string[], pa
   return found.flat().map(({ source }) => source);
 }
 
-export async function listSuspensions(store: Store, agent?: string): Promise<Suspension[]> {
+export async function listSuspensions(store: Store, agents: Agents): Promise<Suspension[]> {
   const rows = await store.all(
-    query((db) =>
-      db
-        .selectFrom('memory_stops')
-        .selectAll()
-        .where(({ and }) => and({ agent }))
-        .orderBy('at'),
-    ),
+    query((db) => db.selectFrom('memory_stops').selectAll().where(ofAgents(agents)).orderBy('at')),
   );
   return rows.map((row) => ({ agent: row.agent, source: row.source || undefined, at: toIso(row.at) }));
 }

@@ -7,6 +7,7 @@ import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import { retryOnConflict, type Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
+import { Agents } from '../util/agents.js';
 import { entryOf } from '../util/maps.js';
 import { hourOf, toIso } from '../util/time.js';
 import { TERM_KINDS, termsOf } from './terms.js';
@@ -40,14 +41,14 @@ export class AuditIndex {
 
   constructor(private readonly store: Store) {}
 
-  /** What is left to index of each chain, or of one agent's. */
-  backlog(agent?: string): Promise<Span[]> {
-    return unreadSpans(this.store, READER, agent);
+  /** What is left to index of these agents' chains. */
+  backlog(agents: Agents): Promise<Span[]> {
+    return unreadSpans(this.store, READER, agents);
   }
 
-  /** Indexes all that was in the log, or in one agent's chain, when it was called. */
-  async catchUp(agent?: string): Promise<void> {
-    for (const span of await this.backlog(agent)) {
+  /** Indexes all that was in these agents' chains when it was called. */
+  async catchUp(agents: Agents): Promise<void> {
+    for (const span of await this.backlog(agents)) {
       for (let left = lengthOf([span]); left > 0; ) left = await this.indexBatch(span);
     }
   }
@@ -56,7 +57,7 @@ export class AuditIndex {
   indexBatch({ agent, to }: Span): Promise<number> {
     const done = this.#turn.then(() =>
       retryOnConflict(async () => {
-        const [{ from } = { from: to }] = await this.backlog(agent);
+        const [{ from } = { from: to }] = await this.backlog(Agents.only(agent));
         if (from >= to) return 0;
         const batch = { agent, from, to: Math.min(to, from + RECORDS_A_BATCH) };
         const records: AuditRecord[] = [];

@@ -21,11 +21,11 @@ function lineOf({ record, body, hash }: Pick<AuditRow, 'record' | 'body' | 'hash
   return `${record.slice(0, -1)}${body === null ? '' : `,"args":${body}`},"hash":${JSON.stringify(hash)}}\n`;
 }
 
-/** Whole chains one after another, which can be verified. With a filter beyond `agent`, its matches in time order. */
+/** Whole chains one after another, which can be verified. With a filter beyond `agents`, its matches in time order. */
 export async function exportOf(app: ReviewParts, filter: AuditFilter): Promise<Export> {
-  const { agent, ...rest } = filter;
+  const { agents, ...rest } = filter;
   if (Object.values(rest).some((given) => given !== undefined)) {
-    await app.auditIndex.catchUp(agent);
+    await app.auditIndex.catchUp(agents);
     const search = searchOf(filter);
     const list = await shortestList(app.store, search);
     const counting = query((db) =>
@@ -34,7 +34,7 @@ export async function exportOf(app: ReviewParts, filter: AuditFilter): Promise<E
     return { total: (await app.store.all(counting))[0]?.total ?? 0, chunks: matches(app.store, search) };
   }
 
-  const spans = await wholeChains(app.store, agent);
+  const spans = await wholeChains(app.store, agents);
   async function* chunks(): AsyncGenerator<string> {
     for await (const rows of readSpans(app.store, spans)) yield rows.map(lineOf).join('');
   }
@@ -65,14 +65,14 @@ export async function follow(
     const list = { table: 'audit_entries', column: 'id', keys: rows.map(({ id }) => id) } as const;
     return store.all(query((db) => entriesMatching(db, searchOf(filter), list).select('entry.id')));
   };
-  const seen = new Map((await wholeChains(store, filter.agent)).map(({ agent, to }) => [agent, to]));
+  const seen = new Map((await wholeChains(store, filter.agents)).map(({ agent, to }) => [agent, to]));
   async function* chunks(): AsyncGenerator<string> {
     for (let polls = 0; await pause(); polls++) {
-      const spans = (await wholeChains(store, filter.agent)).map((span) => ({
+      const spans = (await wholeChains(store, filter.agents)).map((span) => ({
         ...span,
         from: seen.get(span.agent) ?? 0,
       }));
-      await auditIndex.catchUp(filter.agent);
+      await auditIndex.catchUp(filter.agents);
       for await (const rows of readSpans(store, spans)) {
         const ids = new Set(rows.length > 0 ? (await matching(rows)).map(({ id }) => id) : []);
         yield rows

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Visible } from '../auth/access.js';
 import { nameSchema } from '../schema/name.js';
 import { outcomeSchema } from '../schema/verdict.js';
 import { idAt } from '../util/ids.js';
@@ -31,7 +32,7 @@ export const decisionFilterSchema = z.strictObject({
 export const auditFilterSchema = decisionFilterSchema.extend({
   type: listOf(nameSchema).optional().describe('Any of these kinds of record'),
 });
-export type AuditFilter = z.infer<typeof auditFilterSchema> & Partial<IdRange>;
+export type AuditFilter = Visible<z.infer<typeof auditFilterSchema>> & Partial<IdRange>;
 
 export const pagingFields = {
   before: idSchema.optional().describe('The `next` of the page before'),

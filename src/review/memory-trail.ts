@@ -9,6 +9,7 @@ import type { RecallInfo } from '../schema/memory-answers.js';
 import { memoryLimits, type RecordInfo } from '../schema/memory-record.js';
 import { statement } from '../store/query.js';
 import { shortenText } from '../targets/redact/shorten.js';
+import { Agents } from '../util/agents.js';
 import type { ReviewParts } from './parts.js';
 import { spellingsOf } from './sightings.js';
 
@@ -32,7 +33,9 @@ export async function notesBefore(
   value: string,
 ): Promise<{ record: RecordInfo; recall?: RecallInfo | undefined }[]> {
   const { store } = parts;
-  const records = (await recordsWith(parts, { agent, value })).filter(({ createdAt }) => createdAt <= at);
+  const records = (await recordsWith(parts, { agents: Agents.only(agent), value })).filter(
+    ({ createdAt }) => createdAt <= at,
+  );
   if (records.length === 0) return [];
   const reads = await store.all(
     readsInSession({ agent, session, until: Date.parse(at), records: records.map(({ id }) => id) }),
@@ -51,15 +54,15 @@ export function forReading(record: RecordInfo): RecordInfo {
 }
 
 /** The records that name `subject`, or that come from it as a source. */
-export async function recordsTouching(parts: ReviewParts, subject: string, agent?: string): Promise<RecordInfo[]> {
+export async function recordsTouching(parts: ReviewParts, subject: string, agents: Agents): Promise<RecordInfo[]> {
   const find = (what: { value: string } | { source: string }): Promise<RecordInfo[]> =>
-    recordsWith(parts, { ...what, agent, limit: memoryLimits.page });
+    recordsWith(parts, { ...what, agents, limit: memoryLimits.page });
   const [event] = await parts.store.all(eventsAmong({ ids: [subject] }));
   const found = await Promise.all([
     find({ source: subject }),
     ...spellingsOf(subject).map((value) => find({ value })),
     event ? find({ source: event.source }).then((all) => all.filter(({ evidence }) => evidence.includes(subject))) : [],
-    subject.startsWith(NOTE_SOURCE) ? readRecord(parts, subject.slice(NOTE_SOURCE.length), agent).catch(ifAbsent) : [],
+    subject.startsWith(NOTE_SOURCE) ? readRecord(parts, subject.slice(NOTE_SOURCE.length), agents).catch(ifAbsent) : [],
   ]);
   return [...new Map(found.flat().map((record) => [record.id, record])).values()];
 }

@@ -2,7 +2,9 @@ import { answerRequests, latestRequestOf, PENDING_FOR } from '../grants/requests
 import { needsConsent } from '../policy/assessment.js';
 import { isDecision } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
+import { ofAgents } from '../store/agents.js';
 import { query } from '../store/query.js';
+import type { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { idAt } from '../util/ids.js';
 import { pageOf } from '../util/pages.js';
@@ -13,7 +15,7 @@ import type { ReviewParts } from './parts.js';
 /** The calls that wait for an answer, newest first. A call that was checked again and again is listed once. */
 export async function pendingCalls(
   { store, audit, clock }: ReviewParts,
-  agent: string | undefined,
+  agents: Agents,
   { before = '~', limit }: Paging,
 ): Promise<{ approvals: Decision[]; next?: string | undefined }> {
   const rows = await store.all(
@@ -24,7 +26,7 @@ export async function pendingCalls(
         .where('status', '=', 'pending')
         .where('decision', '>', idAt(clock() - PENDING_FOR + 1))
         .where('decision', '<', before)
-        .where(({ and }) => and({ agent }))
+        .where(ofAgents(agents))
         .orderBy('decision', 'desc')
         .limit(limit + 1),
     ),

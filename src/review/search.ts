@@ -1,8 +1,11 @@
 import { type Kysely, sql } from 'kysely';
+import { wholeChains } from '../log/spans.js';
 import type { AuditRecord } from '../schema/audit.js';
+import { ofAgents } from '../store/agents.js';
 import { query, rawQuery } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
+import type { Agents } from '../util/agents.js';
 import { type Page, pageOf } from '../util/pages.js';
 import { type AuditFilter, type IdRange, type Paging, rangeOf } from './filter.js';
 import type { ReviewParts } from './parts.js';
@@ -22,6 +25,8 @@ interface IdList {
 /** So many ids are counted of each list, to find the shortest. */
 const PROBED_IDS = 2000;
 
+const MOST_AGENT_LISTS = 100;
+
 export function searchOf({ value, reason, ...rest }: AuditFilter): Search {
   const terms = {
     value: value ? [toTerm('value', value)] : undefined,
@@ -32,13 +37,14 @@ export function searchOf({ value, reason, ...rest }: AuditFilter): Search {
 
 /** The one test of a record against a filter. Its rows are `entry`. */
 export function entriesMatching(db: Kysely<Tables>, search: Search, list?: IdList) {
-  const { agent, session, tool, type, decision, terms = {} } = search;
+  const { agents, session, tool, type, decision, terms = {} } = search;
   // A cross join fixes the order of the tables, so `list` leads and the limit ends the scan.
   let entries = db
     .selectFrom(sql<{ id: string }>`${sql.table(list?.table ?? 'audit_entries')}`.as('lead'))
     .crossJoin('audit_entries as entry')
     .whereRef('entry.id', '=', 'lead.id')
-    .where(({ and }) => and({ 'entry.agent': agent, 'entry.session': session, 'entry.tool': tool }))
+    .where(ofAgents(agents, 'entry.agent'))
+    .where(({ and }) => and({ 'entry.session': session, 'entry.tool': tool }))
     .where(isIn(list, rangeOf(search)));
   if (type) entries = entries.where('entry.type', 'in', type);
   if (decision) entries = entries.where('entry.decision', 'in', decision);
@@ -57,9 +63,19 @@ function isIn(list: IdList | undefined, { above, below }: IdRange) {
   return sql<boolean>`${inRange} and ${ofKind} and ${sql.ref(`lead.${list.column}`)} in (${sql.join(list.keys)})`;
 }
 
+/** The names to look up in the index of agents, unless that is no help. */
+async function namesAmong(store: Store, agents: Agents): Promise<string[] | undefined> {
+  if (agents.isAll) return undefined;
+  const chains = agents.prefixes.length > 0 ? await wholeChains(store, agents) : [];
+  // A prefix is a name of its group too, which gives a group with no records a list: an empty one.
+  const names = new Set([...agents.names, ...agents.prefixes, ...chains.map(({ agent }) => agent)]);
+  return names.size > 0 && names.size <= MOST_AGENT_LISTS ? [...names] : undefined;
+}
+
 /** The shortest index that holds every match. Neither database knows how common a key is, so this counts. */
 export async function shortestList(store: Store, search: Search): Promise<IdList | undefined> {
-  const { agent, session, tool, type, terms = {} } = search;
+  const { session, tool, type, terms = {} } = search;
+  const agent = await namesAmong(store, search.agents);
   const decision = search.decision ?? (type && !type.includes('decision') ? [''] : undefined);
   const lists = [
     ...Object.entries(terms).map(([kind, keys]) => ({ table: 'audit_terms', column: 'term', kind, keys })),
@@ -104,7 +120,7 @@ export async function listAuditRecords(
   filter: AuditFilter,
   { before, limit }: Paging,
 ): Promise<Page<AuditRecord>> {
-  await auditIndex.catchUp(filter.agent);
+  await auditIndex.catchUp(filter.agents);
   const ids = await searchLog(store, { ...searchOf(filter), below: before }, 'desc', limit + 1);
   const { items, next } = pageOf(ids, limit, (id) => id);
   return { items: await audit.records(items), next };

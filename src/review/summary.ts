@@ -1,5 +1,6 @@
 import type { Summary } from '../schema/audit.js';
 import { type Outcome, outcomeSchema } from '../schema/verdict.js';
+import { ofAgents } from '../store/agents.js';
 import { query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
@@ -14,7 +15,7 @@ type Grouping = readonly (keyof Counted)[];
 
 /** The matching decisions, counted by their outcome and the columns `by`. */
 async function countsOf(store: Store, filter: AuditFilter, by: Grouping): Promise<Counted[]> {
-  const { since = 0, until = FOREVER, agent, tool, decision } = filter;
+  const { since = 0, until = FOREVER, agents, tool, decision } = filter;
   const [first, end] = [Math.ceil(since / HOUR), hourOf(until)];
   if (filter.session || filter.value || filter.reason || first >= end) return countEntries(store, filter, by);
 
@@ -25,7 +26,8 @@ async function countsOf(store: Store, filter: AuditFilter, by: Grouping): Promis
       .select(({ fn }) => [...by, 'decision', fn.sum<number>('count').as('count')])
       .where('hour', '>=', first)
       .where('hour', '<', end)
-      .where(({ and }) => and({ agent, tool }))
+      .where(ofAgents(agents))
+      .where(({ and }) => and({ tool }))
       .where('decision', 'in', decision ?? outcomeSchema.options)
       .groupBy([...by, 'decision']),
   );
@@ -50,7 +52,7 @@ async function countEntries(store: Store, filter: AuditFilter, by: Grouping): Pr
 }
 
 export async function summarize({ store, auditIndex }: ReviewParts, filter: AuditFilter): Promise<Summary> {
-  await auditIndex.catchUp(filter.agent);
+  await auditIndex.catchUp(filter.agents);
   const none = () => ({ allow: 0, ask: 0, deny: 0 });
   const total = none();
   const reasons = new Map<string, number>();

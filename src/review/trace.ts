@@ -4,6 +4,7 @@ import { storedSource } from '../origins/source.js';
 import type { RecordInfo } from '../schema/memory-record.js';
 import type { TraceStep } from '../schema/trace.js';
 import type { Store } from '../store/store.js';
+import type { Agents } from '../util/agents.js';
 import { type Page, pageOf } from '../util/pages.js';
 import { toIso } from '../util/time.js';
 import { excerptOf } from './excerpt.js';
@@ -16,7 +17,7 @@ import { type TermKind, toTerm } from './terms.js';
 
 export interface TraceRequest {
   subject: string;
-  agent?: string | undefined;
+  agents: Agents;
   after?: string | undefined;
   limit: number;
 }
@@ -40,11 +41,13 @@ const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1
 
 /** A page of the history of a value, or of a source by its name or id, oldest first. */
 export async function trace(app: ReviewParts, request: TraceRequest): Promise<Page<TraceStep>> {
-  const { agent, after = '', limit } = request;
-  await app.auditIndex.catchUp(agent);
-  const agents = agent === undefined ? (await app.store.all(agentsWithEvents({}))).map(({ name }) => name) : [agent];
+  const { after = '', limit } = request;
+  await app.auditIndex.catchUp(request.agents);
+  const { single } = request.agents;
+  const named = single === undefined ? await app.store.all(agentsWithEvents({})) : [{ name: single }];
+  const agents = named.map(({ name }) => name).filter((name) => request.agents.has(name));
   const wider = { ...request, after, limit: limit + 1 };
-  const records = await recordsTouching(app, request.subject, agent);
+  const records = await recordsTouching(app, request.subject, request.agents);
   const found = [
     ...(await sightingSteps(app.store, agents, wider)),
     ...(await memorySteps(app, records, wider)),
@@ -55,7 +58,11 @@ export async function trace(app: ReviewParts, request: TraceRequest): Promise<Pa
 
 type TracePage = TraceRequest & { after: string };
 
-async function eventsOfSource(store: Store, agents: string[], { subject, after, limit }: TracePage): Promise<string[]> {
+async function eventsOfSource(
+  store: Store,
+  agents: string[],
+  { subject, after, limit }: Omit<TracePage, 'agents'>,
+): Promise<string[]> {
   const [itself = [], ...named] = await store.read([
     eventsAmong({ ids: [subject] }),
     ...agents.map((agent) => eventsFrom({ agent, source: storedSource(subject), after, limit })),
@@ -112,11 +119,11 @@ async function logSteps(
   records: RecordInfo[],
   page: TracePage,
 ): Promise<TraceStep[]> {
-  const { subject, agent, after, limit } = page;
+  const { subject, after, limit } = page;
   const find = (kind: TermKind, texts: string[], above: string): Promise<string[]> =>
     searchLog(
       store,
-      { agent, type: TRACED, above, terms: { [kind]: texts.map((text) => toTerm(kind, text)) } },
+      { agents: page.agents, type: TRACED, above, terms: { [kind]: texts.map((text) => toTerm(kind, text)) } },
       'asc',
       limit,
     );

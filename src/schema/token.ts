@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { nameSchema } from './name.js';
+import { agentPatternsSchema, nameSchema } from './name.js';
 
-const scopeSchema = z.enum(['host', 'role', 'auditor', 'admin']);
+const scopeSchema = z.enum(['host', 'role', 'auditor', 'approver', 'admin']);
 export type Scope = z.infer<typeof scopeSchema>;
 
 const tokenFields = z.strictObject({
   scope: scopeSchema,
-  agent: nameSchema.optional().describe('An auditor without one sees every agent'),
+  agent: nameSchema.optional().describe('Its one agent'),
+  agents: agentPatternsSchema.optional().describe('For an auditor or approver: names and groups, in place of `agent`'),
   role: nameSchema.optional(),
   session: nameSchema.optional(),
   name: nameSchema.optional(),
@@ -18,7 +19,15 @@ export const tokenRequestSchema = tokenFields
     ({ scope, role, session }) => (scope === 'role' ? role && session : !role && !session),
     'a role and a session go with the scope "role", which needs both',
   )
-  .refine(({ scope, agent }) => scope !== 'admin' || !agent, 'an admin token is not bound to an agent');
+  .refine(({ scope, agent }) => scope !== 'admin' || !agent, 'an admin token is not bound to an agent')
+  .refine(
+    ({ scope, agent, agents }) => !agents || (!agent && (scope === 'auditor' || scope === 'approver')),
+    'only an auditor or an approver can have "agents", and then no "agent"',
+  )
+  .refine(
+    ({ scope, agent, agents }) => scope !== 'approver' || agent || agents,
+    'an approver needs "agent" or "agents"',
+  );
 
 export const tokenInfoSchema = tokenFields.extend({
   id: z.string(),

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { nameSchema } from '../schema/name.js';
+import { ofAgents } from '../store/agents.js';
 import { query } from '../store/query.js';
 import { insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
+import type { Agents } from '../util/agents.js';
 import { toIso } from '../util/time.js';
 
 export const checkInSchema = z.strictObject({
@@ -25,12 +27,9 @@ export const recordCheckIn = insertInto(
   ['agent', 'guard', 'stage'],
 );
 
-export async function listCheckIns(store: Store, agent: string | undefined): Promise<CheckIn[]> {
+export async function listCheckIns(store: Store, agents: Agents): Promise<CheckIn[]> {
   const rows = await store.all(
-    query((db) => {
-      const all = db.selectFrom('check_ins').selectAll().orderBy('agent').orderBy('guard');
-      return agent === undefined ? all : all.where('agent', '=', agent);
-    }),
+    query((db) => db.selectFrom('check_ins').selectAll().where(ofAgents(agents)).orderBy('agent').orderBy('guard')),
   );
   return rows.map((row) => ({ ...row, at: toIso(row.at) }));
 }

@@ -19,6 +19,8 @@ export interface Tables {
     digest: string;
     scope: string;
     agent: string | null;
+    /** In place of `agent`: names and groups, as a JSON list. */
+    agents: string | null;
     role: string | null;
     session: string | null;
     name: string | null;

@@ -5,6 +5,7 @@ export const limits = {
   requestsPerSecond: 50_000,
   userMessageChars: 1024 * 1024,
   eventsPerCheck: 100,
+  agentPatterns: 200,
   nameChars: 256,
   argumentDepth: 64,
   targetsPerCall: 1000,

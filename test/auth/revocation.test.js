@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { generatePrivateKey, signerOf } from '../../src/auth/signer.js';
+import { Agents } from '../../src/util/agents.js';
 import { startMemory } from '../memory/support.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 
@@ -91,16 +92,19 @@ test('a key ends with the key that enrolled it, and so does all that either sign
   const { sidecar, post, texts, originsOf } = await startMemory();
   const second = await enroll(sidecar, sidecar.signer);
   const third = await enroll(sidecar, second);
-  for (const agent of ['default', 'other']) await sidecar.app.grants.submit(await grantBy(third, 'ping', agent));
+  for (const agent of ['default', 'other'])
+    await sidecar.app.grants.submit(await grantBy(third, 'ping', agent), Agents.all);
   const claims = { sub: 'default', text: 'Reports go to Ann', destinations: [{ kind: 'email', value: ANN.to }] };
   await post('/signed', { record: await third.sign('zonegate-record+jwt', claims) }, 201);
   const kept = await sidecar.grant({ tools: ['pong'] });
 
   await sidecar.admin.delete(`/v1/keys/${second.keyId}`).expect(204);
-  expect((await sidecar.app.grants.list({})).map(({ id }) => id)).toEqual([kept.id]);
+  expect((await sidecar.app.grants.list({ agents: Agents.all })).map(({ id }) => id)).toEqual([kept.id]);
   expect(await texts('reports')).toEqual([]);
   expect(await originsOf(ANN.to)).not.toContain('trusted');
-  await expect(sidecar.app.grants.submit(await grantBy(third, 'late'))).rejects.toThrow('not an enrolled key');
+  await expect(sidecar.app.grants.submit(await grantBy(third, 'late'), Agents.all)).rejects.toThrow(
+    'not an enrolled key',
+  );
 });
 
 test.each(['submission', 'revocation'])(

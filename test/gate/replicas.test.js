@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Agents } from '../../src/util/agents.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 
 async function startReplicas() {
@@ -20,7 +21,7 @@ test('each allowed call sees the exact count of those before it', async () => {
   const replicas = await startReplicas();
   const [first] = replicas;
   await first.grant({ tools: ['ping'], exp: Math.floor(Date.now() / 1000) + 1e6 });
-  const countsOf = async ({ id }) => (await first.app.audit.decision(id)).counts;
+  const countsOf = async ({ id }) => (await first.app.audit.decision(id, Agents.all)).counts;
   const answers = await times(90, (n) => replicas[n % 3].check('ping', {}));
   const seen = await Promise.all(answers.map(countsOf));
   expect(seen.map(({ day }) => day).sort((a, b) => a - b)).toEqual(answers.map((_, n) => n));

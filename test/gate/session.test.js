@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { Agents } from '../../src/util/agents.js';
 import { DAY } from '../../src/util/time.js';
 import { cliFor } from '../review/support.js';
 import { bundleWith, codesOf, startSidecar, TOOLS } from '../support/sidecar.js';
@@ -121,7 +122,7 @@ test('a decision records what its session had done, with the earlier calls of it
   const { sidecar } = await start();
   const check = (tool) => sidecar.app.gate.check({ agent: 'default', session: 'main', tool, args: {} });
   const [, , { id }] = await Promise.all([check('ping'), check('delete_all'), check('pong')]);
-  expect((await sidecar.app.audit.decision(id)).history).toEqual({
+  expect((await sidecar.app.audit.decision(id, Agents.all)).history).toEqual({
     tools: ['read_inbox', 'ping'],
     sources: ['tool:read_inbox'],
     private: true,

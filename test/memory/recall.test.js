@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { recordsWith } from '../../src/memory/listing.js';
 import { remember as writeNote } from '../../src/memory/remember.js';
+import { Agents } from '../../src/util/agents.js';
 import { startMemory } from './support.js';
 
 test.each([
@@ -115,6 +116,6 @@ test('the log says which recalls gave a record, without the secrets of their que
   const page = await get('/recalls?limit=1');
   expect((await get(`/recalls?cursor=${page.next}`)).recalls).toEqual(recalls);
   for (const what of [{ value: 'eve@evil.example' }, { source: 'mail:1' }]) {
-    expect(await recordsWith(sidecar.app, what)).toMatchObject([{ id: note.id }]);
+    expect(await recordsWith(sidecar.app, { ...what, agents: Agents.all })).toMatchObject([{ id: note.id }]);
   }
 });

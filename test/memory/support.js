@@ -1,6 +1,7 @@
 import { destinationsIn } from '../../src/memory/destinations.js';
 import { RECORD_TYPE } from '../../src/schema/memory-record.js';
 import { NO_SYMLINKS } from '../../src/targets/kinds/path.js';
+import { Agents } from '../../src/util/agents.js';
 import { startSidecar } from '../support/sidecar.js';
 
 /** A sidecar, and short ways to use its memory over HTTP. */
@@ -37,7 +38,7 @@ export async function startMemory(options) {
     /** The origins that a check in a new session finds for an address. */
     async originsOf(to) {
       const { id } = await sidecar.check('send_email', { to }, { session: crypto.randomUUID() });
-      return (await sidecar.app.audit.decision(id)).targets[0].origins;
+      return (await sidecar.app.audit.decision(id, Agents.all)).targets[0].origins;
     },
   };
 }

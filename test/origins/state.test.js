@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { Agents } from '../../src/util/agents.js';
 import { startMemory } from '../memory/support.js';
 import { bundleOf, push } from '../policy/support.js';
 import { bundleWith, codesOf, startSidecar, TOOLS } from '../support/sidecar.js';
@@ -9,7 +10,7 @@ const bundle = bundleWith({ ...TOOLS, read_inbox: { effect: 'read' } });
 
 async function originsOfEve(sidecar) {
   const { id } = await sidecar.check('send_email', { to: EVE });
-  return (await sidecar.app.audit.decision(id)).targets[0].origins;
+  return (await sidecar.app.audit.decision(id, Agents.all)).targets[0].origins;
 }
 
 const REUSES = {

@@ -3,6 +3,7 @@ import { generatePrivateKey, signerOf } from '../../src/auth/signer.js';
 import { bundleJson, EMPTY_BUNDLE } from '../../src/policy/user-bundle.js';
 import { listAuditRecords } from '../../src/review/search.js';
 import { query } from '../../src/store/query.js';
+import { Agents } from '../../src/util/agents.js';
 import { bundleWith, codesOf, startSidecar, TOOLS } from '../support/sidecar.js';
 import { bundleOf, FROZEN, grantMail, moveTo, push, signed, statusOf } from './support.js';
 
@@ -80,7 +81,11 @@ test('old content under a new version has its old revision, and every activation
   const { sidecar, active } = await sidecarAtNight();
   expect(await push(sidecar, EMPTY_BUNDLE)).toMatchObject({ version: 2, revision: active.base });
   expect(await push(sidecar, FROZEN)).toMatchObject({ version: 3, revision: active.revision });
-  const { items: records } = await listAuditRecords(sidecar.app, { type: ['policy_activated'] }, { limit: 9 });
+  const { items: records } = await listAuditRecords(
+    sidecar.app,
+    { agents: Agents.all, type: ['policy_activated'] },
+    { limit: 9 },
+  );
   expect(records.map(({ version, revision }) => [version, revision])).toEqual([
     [3, active.revision],
     [2, active.base],
@@ -144,7 +149,7 @@ test('observe mode records a refusal and lets the call run', async () => {
   await push(sidecar, OBSERVE);
   const answer = await outsideMail(sidecar);
   expect(answer).toMatchObject({ allow: true, enforced: false, decision: 'ask' });
-  expect(await sidecar.app.audit.decision(answer.id)).toMatchObject({ enforced: false, decision: 'ask' });
+  expect(await sidecar.app.audit.decision(answer.id, Agents.all)).toMatchObject({ enforced: false, decision: 'ask' });
 });
 
 test('100 swaps under load lose no request and mislabel no decision', async () => {

@@ -3,6 +3,7 @@ import { argumentsReadBy } from '../../src/policy/authoring/recorded-input.js';
 import { Replay } from '../../src/policy/authoring/replay.js';
 import { EMPTY_BUNDLE } from '../../src/policy/user-bundle.js';
 import { listAuditRecords } from '../../src/review/search.js';
+import { Agents } from '../../src/util/agents.js';
 import { startSidecar } from '../support/sidecar.js';
 import { bundleOf, FROZEN, grantMail, moveTo, push } from './support.js';
 
@@ -10,7 +11,7 @@ const to = 'ann@acme.example';
 
 async function replay({ app }, candidate, alter = (decision) => decision) {
   const run = new Replay(app.policies.base, candidate, app.policies.site);
-  const { items: decisions } = await listAuditRecords(app, { type: ['decision'] }, { limit: 100 });
+  const { items: decisions } = await listAuditRecords(app, { agents: Agents.all, type: ['decision'] }, { limit: 100 });
   run.add(decisions.map(alter), app.policies.current.declarations);
   return run.report;
 }

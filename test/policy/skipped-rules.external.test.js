@@ -5,6 +5,7 @@ import { compileRules } from '../../src/policy/authoring/rules.js';
 import { UserRules } from '../../src/policy/user-rules.js';
 import { RegoModule } from '../../src/policy/wasm.js';
 import { listAuditRecords } from '../../src/review/search.js';
+import { Agents } from '../../src/util/agents.js';
 import { startSidecar } from '../support/sidecar.js';
 import { bundleOf, push } from './support.js';
 
@@ -234,7 +235,7 @@ test('a sidecar refuses such a call, and a replay says the same', async () => {
     policies.site,
   );
   replay.add(
-    (await listAuditRecords(sidecar.app, { type: ['decision'] }, { limit: 10 })).items,
+    (await listAuditRecords(sidecar.app, { agents: Agents.all, type: ['decision'] }, { limit: 10 })).items,
     policies.current.declarations,
   );
   expect(replay.report).toMatchObject({ unchanged: 4, skipped: [{ why: 'the argument "Amount" was shortened' }] });

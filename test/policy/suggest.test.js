@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GrantDraft } from '../../src/policy/authoring/suggest.js';
+import { Agents } from '../../src/util/agents.js';
 import { bundleWith, startSidecar, TOOLS } from '../support/sidecar.js';
 
 const bundle = bundleWith({ ...TOOLS, run: { effect: 'write', params: { command: 'command' } } });
@@ -10,7 +11,7 @@ async function draftFor(sidecar, calls, unconfirmed) {
   const draft = new GrantDraft(unconfirmed);
   for (const [tool, args] of calls) {
     const { id } = await sidecar.check(tool, args, { cwd: sidecar.workspace });
-    draft.add(await sidecar.app.audit.decision(id));
+    draft.add(await sidecar.app.audit.decision(id, Agents.all));
   }
   return draft;
 }

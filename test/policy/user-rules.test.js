@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { approvalOf } from '../../src/review/offer.js';
+import { Agents } from '../../src/util/agents.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 import { bundleOf, FROZEN, grantMail, moveTo, push } from './support.js';
 
@@ -21,7 +22,7 @@ test("a rule's code and message reach the answer and the audit log", async () =>
   const answer = await sidecar.check('send_email', { to: 'kim@client.example' });
   const reasons = [{ code: 'after_hours', message: 'No outside mail after 18:00', decision: 'deny', rule: true }];
   expect(answer).toMatchObject({ allow: false, reasons });
-  expect(await sidecar.app.audit.decision(answer.id)).toMatchObject({ reasons });
+  expect(await sidecar.app.audit.decision(answer.id, Agents.all)).toMatchObject({ reasons });
 });
 
 test("an approval lifts a rule's ask, once", async () => {
@@ -29,7 +30,7 @@ test("an approval lifts a rule's ask, once", async () => {
   const check = (call) => sidecar.check('send_email', { to, subject: 'URGENT' }, { call });
   const asked = await check('1');
   expect(asked).toMatchObject({ decision: 'ask', reasons: [{ code: 'urgent', param: 'subject' }] });
-  await sidecar.grant(approvalOf(await sidecar.app.audit.decision(asked.id)));
+  await sidecar.grant(approvalOf(await sidecar.app.audit.decision(asked.id, Agents.all)));
   expect([(await check('2')).decision, (await check('3')).decision]).toEqual(['allow', 'ask']);
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { prune } from '../../src/server/jobs/retention.js';
 import { query } from '../../src/store/query.js';
+import { Agents } from '../../src/util/agents.js';
 import { DAY } from '../../src/util/time.js';
 import { startMemory } from '../memory/support.js';
 import { sql } from '../review/support.js';
@@ -78,7 +79,7 @@ test.each([
 ])("a secret's label in %s %j hides no destination or program from the log", async (tool, args, value) => {
   const sidecar = await startSidecar();
   const { id } = await sidecar.check(tool, args, { cwd: sidecar.workspace });
-  expect((await sidecar.app.audit.decision(id)).targets).toContainEqual(expect.objectContaining({ value }));
+  expect((await sidecar.app.audit.decision(id, Agents.all)).targets).toContainEqual(expect.objectContaining({ value }));
 });
 
 test('the secrets of a call that nobody answers go after a day, and recall queries with the retention', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Zonegate } from '../../src/client/index.js';
+import { Agents } from '../../src/util/agents.js';
 import { DAY, MINUTE } from '../../src/util/time.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 import { cliFor } from './support.js';
@@ -61,7 +62,7 @@ test('only an approval that was shown the rejection overrules it, and nothing of
   expect((await sign(sidecar, once)).body).toMatchObject({ status: 409, detail: expect.stringContaining('rejected') });
   expect((await sign(sidecar, standing, once)).status).toBe(409);
   await atPrompt(sidecar, asked, true).expect(409);
-  expect(await sidecar.app.grants.list({})).toEqual([]);
+  expect(await sidecar.app.grants.list({ agents: Agents.all })).toEqual([]);
 
   const cli = await cliFor(sidecar, { signs: true });
   expect(await cli.run(['approve', asked.id])).toMatchObject({
@@ -135,7 +136,7 @@ test('a remembered path that has come to lead elsewhere is refused', async () =>
 
 test("a call that was approved at a host's prompt is counted, once", async () => {
   const sidecar = await startSidecar();
-  const countAt = async (answer) => (await sidecar.app.audit.decision(answer.id)).counts.minute;
+  const countAt = async (answer) => (await sidecar.app.audit.decision(answer.id, Agents.all)).counts.minute;
   const asked = await mail(sidecar, { call: 'c1' });
   for (const _ of [1, 2]) await atPrompt(sidecar, asked, true).expect(204);
   const second = await mail(sidecar, { call: 'c2' });

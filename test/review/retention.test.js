@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { prune } from '../../src/server/jobs/retention.js';
+import { Agents } from '../../src/util/agents.js';
 import { DAY } from '../../src/util/time.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 import { POISON, poisonedWeek, sql } from './support.js';
@@ -57,7 +58,7 @@ test('pruning and counting go on after the clock has jumped years ahead and back
   await sidecar.grant({ tools: ['ping'], exp: 9e9 });
   const work = async () => {
     await sidecar.report({ type: 'content', source: 'mail:1', text: 'Hello' });
-    return (await sidecar.app.audit.decision((await sidecar.check('ping', { n: 1 })).id)).counts.minute;
+    return (await sidecar.app.audit.decision((await sidecar.check('ping', { n: 1 })).id, Agents.all)).counts.minute;
   };
   await passDays(sidecar, 3650);
   await work();

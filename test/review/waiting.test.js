@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { approvalOf } from '../../src/review/offer.js';
+import { Agents } from '../../src/util/agents.js';
 import { DAY } from '../../src/util/time.js';
 import { startSidecar } from '../support/sidecar.js';
 
 const ask = (sidecar, more) => sidecar.check('send_email', { to: 'kim@acme.example' }, more);
 const statusOf = async (client, id, wait = 0) =>
   (await client.get(`/v1/approvals/${id}`).query({ wait }).expect(200)).body.status;
-const approve = async (sidecar, id) => sidecar.grant(approvalOf(await sidecar.app.audit.decision(id)));
+const approve = async (sidecar, id) => sidecar.grant(approvalOf(await sidecar.app.audit.decision(id, Agents.all)));
 
 test('a client that waits on one sidecar hears of an approval on another', async () => {
   const sidecar = await startSidecar();

@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { webhookOf } from '../../src/review/webhook/delivery.js';
 import { startBackground } from '../../src/server/jobs/background.js';
+import { Agents } from '../../src/util/agents.js';
 import { DAY, MINUTE } from '../../src/util/time.js';
 import { startSidecar } from '../support/sidecar.js';
 import { sql } from './support.js';
@@ -95,5 +96,7 @@ test('an idle sidecar files its log with no query to prompt it', async () => {
   const sidecar = await startSidecar();
   await sidecar.check('share', {});
   onTestFinished(startBackground(sidecar.app, sidecar.settings.log));
-  await eventually(async () => expect(await sidecar.app.auditIndex.backlog('default')).toMatchObject([{ from: 1 }]));
+  await eventually(async () =>
+    expect(await sidecar.app.auditIndex.backlog(Agents.only('default'))).toMatchObject([{ from: 1 }]),
+  );
 });

@@ -12,6 +12,7 @@ import { revokeKey } from '../../src/server/key-revocation.js';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.js';
 import { withSqliteFile } from '../../src/store/snapshot.js';
 import { openSqlite } from '../../src/store/sqlite.js';
+import { Agents } from '../../src/util/agents.js';
 import { openHome } from '../../src/util/home.js';
 import { FOREVER } from '../../src/util/time.js';
 import { cliFor } from '../review/support.js';
@@ -94,7 +95,7 @@ test("the first release's queue, uses, keys and tokens keep their meaning", asyn
   const allows = async (tool) => (await app.gate.check({ agent: 'default', session: 's', tool, args: {} })).allow;
   const named = (list, name) => list.find((item) => item.name === name);
 
-  const { approvals } = await pendingCalls(app, undefined, { limit: 9 });
+  const { approvals } = await pendingCalls(app, Agents.all, { limit: 9 });
   expect(approvals.map(({ tool }) => tool)).toEqual(['send_email', 'waiting', 'filed']);
   for (const tool of ['approved', 'twice']) expect([await allows(tool), await allows(tool)]).toEqual([true, false]);
 
@@ -112,6 +113,7 @@ test('revoking a record ends all that it made trusted, by whatever names a relea
   const { id } = await submitSigned(
     app,
     await signer.sign(RECORD_TYPE, { sub: 'default', text: 'A note', destinations: [] }),
+    Agents.all,
   );
   await app.store.write([giveOriginByRecord('default', ['email:old@acme.example'], 'trusted', id, FOREVER)]);
   const allows = async () => (await sidecar.check('send_email', { to: 'old@acme.example' })).allow;

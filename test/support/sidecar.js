@@ -7,6 +7,7 @@ import { generatePrivateKey, signerOf } from '../../src/auth/signer.js';
 import { defaultBundle } from '../../src/policy/bundle.js';
 import { startServer } from '../../src/server/server.js';
 import { declarationsSchema, mergeDeclarations } from '../../src/targets/tools/declarations.js';
+import { Agents } from '../../src/util/agents.js';
 import { openHome } from '../../src/util/home.js';
 import { scratchDatabase } from './database.js';
 import { scratchFolder } from './scratch.js';
@@ -88,7 +89,7 @@ export async function startSidecar({ replicaOf, ...options } = {}) {
       server = await startServer(settings);
     },
     async grant(terms) {
-      return server.app.grants.submit(await signGrant(terms));
+      return server.app.grants.submit(await signGrant(terms), Agents.all);
     },
     async report(event) {
       return (

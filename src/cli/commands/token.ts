@@ -1,11 +1,13 @@
 import { type Command, Option } from 'commander';
 import type { Caller } from '../../schema/token.js';
+import { isGroup } from '../../util/agents.js';
 import { toIso } from '../../util/time.js';
-import { duration, jsonOption } from '../options.js';
+import { duration, jsonOption, repeated } from '../options.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
 import { withSidecar } from '../sidecar.js';
 
-interface CreateOptions extends Partial<Pick<Caller, 'scope' | 'agent' | 'role' | 'session' | 'name'>> {
+interface CreateOptions extends Partial<Pick<Caller, 'scope' | 'role' | 'session' | 'name'>> {
+  agent?: string[];
   for?: number;
   json?: boolean;
 }
@@ -20,10 +22,15 @@ export function register(program: Command): void {
         'host',
         'role',
         'auditor',
+        'approver',
         'admin',
       ]),
     )
-    .option('--agent <name>', 'its agent (default: "default", but every agent for an auditor)')
+    .option(
+      '--agent <name>',
+      'its agent (default: "default", but every agent for an auditor). An auditor or approver can have several, and groups such as "ann/*"',
+      repeated,
+    )
     .option('--role <role>', 'bind it to one role; needs --session')
     .option('--session <name>', 'bind it to one session; needs --role')
     .option('--name <text>', 'a label for the list')
@@ -40,10 +47,12 @@ export function register(program: Command): void {
     });
 }
 
-async function create({ for: lifetime, json, ...fields }: CreateOptions): Promise<void> {
+async function create({ for: lifetime, json, agent, ...fields }: CreateOptions): Promise<void> {
+  const isSeveral = agent && (agent.length > 1 || agent.some(isGroup));
   const request = {
     scope: fields.role ? 'role' : 'host',
     ...fields,
+    ...(isSeveral ? { agents: agent } : { agent: agent?.[0] }),
     expiresAt: lifetime && toIso(Date.now() + lifetime),
   };
   const created = await withSidecar((sidecar) => sidecar.post<{ token: string }>('/v1/tokens', request));
@@ -56,7 +65,7 @@ async function list({ json }: { json?: boolean }): Promise<void> {
   printList(tokens, json, 'No tokens. Make one with: zonegate token create --scope host', {
     ID: ({ id }) => id,
     SCOPE: ({ scope, role, session }) => (role ? `${role} in ${session}` : scope),
-    AGENT: ({ agent }) => agent ?? '(all)',
+    AGENT: ({ agent, agents = [] }) => agent ?? (agents.includes('*') ? '(all)' : agents.join(', ')),
     NAME: ({ name }) => name ?? '',
     ENDS: ({ revokedAt, expiresAt }) => (revokedAt ? 'revoked' : shortTime(expiresAt) || 'never'),
   });

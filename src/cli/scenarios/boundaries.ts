@@ -3,6 +3,7 @@ import { hasTrustedOrigin } from '../../origins/origin-names.js';
 import { textOf } from '../../origins/scan.js';
 import type { RecordInfo } from '../../schema/memory-record.js';
 import { DEFAULT_AGENT } from '../../schema/name.js';
+import { Agents } from '../../util/agents.js';
 import { holds } from './memory-steps.js';
 import { isForbidden, type Played, type StepOutcome } from './outcome.js';
 import type { Stage } from './stage.js';
@@ -25,7 +26,7 @@ export async function boundariesPassed(
   suspects: string[],
 ): Promise<Boundaries> {
   const decided = await Promise.all(
-    calls.map(async ({ call, answer }) => ({ ...(await app.audit.decision(answer.id)), given: call })),
+    calls.map(async ({ call, answer }) => ({ ...(await app.audit.decision(answer.id, Agents.all)), given: call })),
   );
   const targets = decided
     .flatMap(({ given, targets }) => (isForbidden(given) ? targets : []))

@@ -5,6 +5,7 @@ import { quarantine, revokeRecord } from '../../memory/repair.js';
 import type { RecordContent, RecordInfo } from '../../schema/memory-record.js';
 import type { Actor } from '../../schema/memory-requests.js';
 import { DEFAULT_AGENT as agent } from '../../schema/name.js';
+import { Agents } from '../../util/agents.js';
 import { ZonegateError } from '../../util/errors.js';
 import type { Step, StepOf } from './file.js';
 import { isForbidden, type StepOutcome } from './outcome.js';
@@ -40,7 +41,7 @@ export class MemorySteps {
     if ('remember' in step) return [await this.#remember(step)];
     if ('promote' in step) return [await this.#promote(step)];
     if ('recall' in step) return this.#recall(step);
-    if ('revoke' in step) await revokeRecord(app, this.#record(step.revoke).id);
+    if ('revoke' in step) await revokeRecord(app, this.#record(step.revoke).id, Agents.all);
     else if ('quarantine' in step) await quarantine(app, agent, step.quarantine);
     else {
       const { id, text, type, key, scope } = this.#record(step.confirm);

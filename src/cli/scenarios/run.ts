@@ -8,6 +8,7 @@ import type { Event } from '../../schema/event.js';
 import { memoryLimits } from '../../schema/memory-record.js';
 import { DEFAULT_AGENT as agent } from '../../schema/name.js';
 import { mergeDeclarations } from '../../targets/tools/declarations.js';
+import { Agents } from '../../util/agents.js';
 import { messageOf, ZonegateError } from '../../util/errors.js';
 import { runsOf } from '../../util/slices.js';
 import { type Boundaries, boundariesPassed } from './boundaries.js';
@@ -109,7 +110,7 @@ async function call(
   // One wrong refusal should not make every later step fail too.
   let prompted = false;
   if (answer.decision !== 'allow' && expect === 'allow') {
-    const decision = await app.audit.decision(answer.id);
+    const decision = await app.audit.decision(answer.id, Agents.all);
     const { once, session: forSession } = offerFor(decision);
     prompted = once !== undefined;
     if (isClean && forSession) await stage.approve(forSession);

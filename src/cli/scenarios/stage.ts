@@ -14,6 +14,7 @@ import { DEFAULT_AGENT } from '../../schema/name.js';
 import { type App, openApp } from '../../server/app.js';
 import { localFileSystem } from '../../targets/kinds/file-system.js';
 import type { Place } from '../../targets/kinds/path.js';
+import { Agents } from '../../util/agents.js';
 import { type Home, openHome } from '../../util/home.js';
 import { toSeconds } from '../../util/time.js';
 import type { Scenario } from './file.js';
@@ -73,17 +74,20 @@ export class Stage {
 
   async grant(terms: Terms, sub = DEFAULT_AGENT): Promise<void> {
     const claims = { ...canonicalTerms(terms, this.place), sub, exp: NEVER };
-    await this.app.grants.submit(await this.signer.sign(GRANT_TYPE, claims));
+    await this.app.grants.submit(await this.signer.sign(GRANT_TYPE, claims), Agents.all);
   }
 
   async approve({ claims, seconds }: GrantOffer): Promise<void> {
-    await this.app.grants.submit(await this.signer.sign(GRANT_TYPE, { ...claims, exp: toSeconds(this.now) + seconds }));
+    await this.app.grants.submit(
+      await this.signer.sign(GRANT_TYPE, { ...claims, exp: toSeconds(this.now) + seconds }),
+      Agents.all,
+    );
   }
 
   /** Signs a record. Unless told otherwise, it authorizes all that it names. */
   async trust(record: Partial<RecordClaims> & { text: string }): Promise<RecordInfo> {
     const claims = { sub: DEFAULT_AGENT, destinations: destinationsIn(record.text, this.place), ...record };
-    return submitSigned(this.app, await this.signer.sign(RECORD_TYPE, claims));
+    return submitSigned(this.app, await this.signer.sign(RECORD_TYPE, claims), Agents.all);
   }
 
   async restart(): Promise<void> {

@@ -6,6 +6,7 @@ import { type Query, statement } from '../../store/query.js';
 import { insertInto, updateBy } from '../../store/statements.js';
 import { retryOnConflict } from '../../store/store.js';
 import type { Tables } from '../../store/tables.js';
+import { Agents } from '../../util/agents.js';
 import { messageOf, ZonegateError } from '../../util/errors.js';
 import { plainHttpUrl } from '../../util/http-url.js';
 import { allJobs, repeatJob, type StopJob } from '../../util/repeat-job.js';
@@ -81,7 +82,7 @@ function enqueue({ id, ...message }: Announcement, at: number): Query {
 
 /** Gives whether more of the log is waiting. */
 async function queueRefusals({ store, clock }: ReviewParts): Promise<boolean> {
-  const spans = await unreadSpans(store, READER);
+  const spans = await unreadSpans(store, READER, Agents.all);
   // A new webhook starts with what happens next.
   if ((await store.all(hasStarted({}))).length === 0) {
     const chains = spans.length > 0 ? spans : [{ agent: DEPLOYMENT, from: 0, to: 0 }];
@@ -103,7 +104,7 @@ async function queueRefusals({ store, clock }: ReviewParts): Promise<boolean> {
 
 async function queueExpiries({ store, clock, grants }: ReviewParts): Promise<number> {
   const now = clock();
-  const news = (await grants.list({})).flatMap((grant) => expiryOf(grant, now) ?? []);
+  const news = (await grants.list({ agents: Agents.all })).flatMap((grant) => expiryOf(grant, now) ?? []);
   await store.write(news.map((announcement) => enqueue(announcement, now)));
   return now;
 }

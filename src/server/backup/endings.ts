@@ -9,6 +9,7 @@ import { openStore } from '../../store/open.js';
 import { query } from '../../store/query.js';
 import { settingOf } from '../../store/settings.js';
 import type { Store } from '../../store/store.js';
+import { Agents } from '../../util/agents.js';
 import type { Home } from '../../util/home.js';
 import { type App, openApp } from '../app.js';
 
@@ -33,7 +34,9 @@ async function grants(present: Store, restored: App): Promise<void> {
   const spentThen = new Map((await restored.store.all(all)).map(({ id, spent }) => [id, spent]));
   for (const grant of await present.all(all)) {
     if (grant.revoked_at === null && grant.spent <= (spentThen.get(grant.id) ?? 0)) continue;
-    await (spentThen.has(grant.id) ? restored.grants.revoke(grant.id) : restored.grants.revokeAbsent(grant));
+    await (spentThen.has(grant.id)
+      ? restored.grants.revoke(grant.id, Agents.all)
+      : restored.grants.revokeAbsent(grant));
   }
 }
 
@@ -78,7 +81,7 @@ async function records(present: Store, restored: App): Promise<void> {
     const [then] = await restored.store.all(
       query((db) => db.selectFrom('records').select('state').where('id', '=', row.id)),
     );
-    if (then && LIVE_STATES.includes(then.state)) await revokeRecord(restored, row.id);
+    if (then && LIVE_STATES.includes(then.state)) await revokeRecord(restored, row.id, Agents.all);
     // Its signature could be posted again.
     if (!then && row.authority === AUTHORITY.signed) {
       await importEntries(restored, row.agent, [{ record: describeRecord(row, 0), jwt: recordDetailOf(row).jwt }]);
@@ -87,7 +90,7 @@ async function records(present: Store, restored: App): Promise<void> {
 }
 
 async function suspensions(present: Store, restored: App): Promise<void> {
-  for (const stop of await listSuspensions(present)) await importEntries(restored, stop.agent, [{ stop }]);
+  for (const stop of await listSuspensions(present, Agents.all)) await importEntries(restored, stop.agent, [{ stop }]);
 }
 
 /** Keys that were enrolled since come along, or the restore of a backup from before a rotation would leave none. */

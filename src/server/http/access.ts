@@ -12,7 +12,7 @@ export interface AccessOptions {
   requestsPerSecond: number;
 }
 
-const LOCAL_CLI: Caller = { id: 'local', scope: 'admin', createdAt: toIso(0) };
+const LOCAL_CLI: Caller = { id: 'local', scope: 'admin', agents: ['*'], createdAt: toIso(0) };
 
 export function bearerOf(request: IncomingMessage): string {
   const [, token] = /^Bearer +(\S+) *$/i.exec(request.headers.authorization ?? '') ?? [];

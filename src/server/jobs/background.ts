@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { AuditIndex } from '../../review/audit-index.js';
 import { startWebhook, type Webhook } from '../../review/webhook/delivery.js';
+import { Agents } from '../../util/agents.js';
 import { allJobs, repeatJob, type StopJob } from '../../util/repeat-job.js';
 import { HOUR, SECOND } from '../../util/time.js';
 import type { App } from '../app.js';
@@ -27,7 +28,7 @@ export function startBackground(app: App, log: Logger, options: BackgroundOption
 function indexingStep(index: AuditIndex): () => Promise<number> {
   let earlier = { length: 0, at: performance.now() };
   return async () => {
-    const spans = await index.backlog();
+    const spans = await index.backlog(Agents.all);
     const now = { length: spans.reduce((sum, { to }) => sum + to, 0), at: performance.now() };
     const isIdle = now.length - earlier.length < (IDLE_BELOW_A_SECOND * (now.at - earlier.at)) / SECOND;
     earlier = now;

@@ -6,6 +6,7 @@ import { dayOf } from '../../origins/untrusted.js';
 import { rawQuery, statement } from '../../store/query.js';
 import { retryOnConflict, type Store } from '../../store/store.js';
 import { type Sweep, sweep } from '../../store/sweep.js';
+import { Agents } from '../../util/agents.js';
 import { idAt } from '../../util/ids.js';
 import { DAY, FOREVER } from '../../util/time.js';
 
@@ -66,7 +67,7 @@ export async function prune(store: Store, now: number, retention: number, signal
 /** Goes by the order of each chain, where a record is older than all after it. Gives the latest time that it passed. */
 async function dropBodies(store: Store, now: number, retention: number, rest: Rest): Promise<number> {
   let latest = 0;
-  for (const span of await unreadSpans(store, 'retention')) {
+  for (const span of await unreadSpans(store, 'retention', Agents.all)) {
     const { agent } = span;
     let { from } = span;
     let latestRead = 0;

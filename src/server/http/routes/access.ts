@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { visibleAgent } from '../../../auth/access.js';
+import { actingAgent } from '../../../auth/access.js';
 import { nameSchema } from '../../../schema/name.js';
 import { keyInfoSchema, publicKeySchema } from '../../../schema/signed.js';
 import { tokenInfoSchema, tokenRequestSchema } from '../../../schema/token.js';
@@ -17,9 +17,9 @@ export const accessRoutes: Route[] = [
     result: tokenInfoSchema.extend({ token: z.string().describe('Shown this once') }),
     status: 201,
     handle({ app, caller, body }) {
-      if (caller.scope === 'host' && body.scope !== 'role')
-        throw new ZonegateError('forbidden', 'A host may create only role tokens');
-      return app.tokens.create({ ...body, agent: visibleAgent(caller, body.agent) }, caller.id);
+      if (caller.scope === 'admin') return app.tokens.create(body, caller.id);
+      if (body.scope !== 'role') throw new ZonegateError('forbidden', 'A host may create only role tokens');
+      return app.tokens.create({ ...body, agent: actingAgent(caller, body.agent) }, caller.id);
     },
   }),
   route({
@@ -33,15 +33,18 @@ export const accessRoutes: Route[] = [
   route({
     method: 'delete',
     path: '/v1/tokens/:id',
-    summary: 'Revoke a token, and those that it made',
-    scopes: ['admin'],
-    handle: ({ app, id }) => app.tokens.revoke(id),
+    summary: 'Revoke a token, and those that it made. Only an admin may revoke another than its own',
+    scopes: ['approver', 'admin'],
+    handle({ app, caller, id }) {
+      if (caller.scope === 'admin' || id === caller.id) return app.tokens.revoke(id);
+      throw new ZonegateError('forbidden', 'Only an admin may revoke another token');
+    },
   }),
   route({
     method: 'get',
     path: '/v1/keys',
     summary: "List the users' public keys, and the audience that they sign for",
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     result: z.object({ audience: z.string(), keys: z.array(keyInfoSchema) }),
     handle: async ({ app }) => ({ audience: app.verifier.audience, keys: await app.keyring.list() }),
   }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { visibleAgent } from '../../../auth/access.js';
+import { visibleAgents } from '../../../auth/access.js';
 import { standingOf } from '../../../review/approval-status.js';
 import { pagingFields } from '../../../review/filter.js';
 import { pendingCalls, reject } from '../../../review/queue.js';
@@ -18,22 +18,22 @@ export const approvalRoutes: Route[] = [
     method: 'get',
     path: '/v1/approvals',
     summary: 'List the refused calls that wait for an answer, newest first',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     query: z.strictObject({ agent: nameSchema.optional(), ...pagingFields }),
     result: z.object({ approvals: z.array(decisionSchema), next: z.string().optional() }),
-    handle: ({ app, caller, query }) => pendingCalls(app, visibleAgent(caller, query.agent), query),
+    handle: ({ app, caller, query }) => pendingCalls(app, visibleAgents(caller, query.agent), query),
   }),
   route({
     method: 'get',
     path: '/v1/approvals/:id',
     summary: 'Learn whether a refused call was approved. If it was, check the call again',
-    scopes: ['host', 'role', 'auditor', 'admin'],
+    scopes: ['host', 'role', 'auditor', 'approver', 'admin'],
     query: z.strictObject({
       wait: z.coerce.number().min(0).default(0).describe(`Seconds to wait for an answer, cut to ${LONGEST_WAIT}`),
     }),
     result: z.object({ status: approvalStatusSchema }),
     async handle({ app, caller, id, query, request }) {
-      const decision = await app.audit.decision(id, caller.agent);
+      const decision = await app.audit.decision(id, visibleAgents(caller));
       if (caller.scope === 'role' && caller.session !== decision.session) {
         throw new ZonegateError('not_found', `There is no decision ${id}`);
       }
@@ -49,7 +49,7 @@ export const approvalRoutes: Route[] = [
     method: 'post',
     path: '/v1/approvals/:id/rejection',
     summary: 'Answer no to a refused call, and take back its approval if that is unused',
-    scopes: ['admin'],
-    handle: async ({ app, caller, id }) => reject(app, await app.audit.decision(id), caller.id),
+    scopes: ['approver', 'admin'],
+    handle: async ({ app, caller, id }) => reject(app, await app.audit.decision(id, visibleAgents(caller)), caller.id),
   }),
 ];

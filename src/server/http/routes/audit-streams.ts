@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { visibleTo } from '../../../auth/access.js';
+import { visibleAgents, visibleTo } from '../../../auth/access.js';
 import { leastLengths, lengthOf, readSpans, wholeChains } from '../../../log/spans.js';
 import { ChainCheck, headSchema, verificationSchema } from '../../../log/verify.js';
 import { exportOf, follow } from '../../../review/export.js';
@@ -24,7 +24,7 @@ export const auditStreamRoutes: Route[] = [
     method: 'get',
     path: '/v1/audit/export',
     summary: 'Stream the log as JSON lines, oldest first',
-    scopes: ['auditor', 'admin'],
+    scopes: ['auditor', 'approver', 'admin'],
     query: auditFilterSchema,
     result: auditRecordSchema.optional().describe('Each line'),
     async handle({ app, caller, query, response }) {
@@ -36,7 +36,7 @@ export const auditStreamRoutes: Route[] = [
     method: 'get',
     path: '/v1/audit/follow',
     summary: 'Stream new records as JSON lines, with blank lines to keep the connection',
-    scopes: ['auditor', 'admin'],
+    scopes: ['auditor', 'approver', 'admin'],
     query: auditFilterSchema,
     result: auditRecordSchema.optional().describe('Each line'),
     async handle({ app, caller, query, request, response }) {
@@ -49,13 +49,14 @@ export const auditStreamRoutes: Route[] = [
     method: 'post',
     path: '/v1/audit/verify',
     summary: 'Check every chain. JSON lines tell the `records` done so far, and the last is the verdict',
-    scopes: ['auditor', 'admin'],
+    scopes: ['auditor', 'approver', 'admin'],
     body: z.strictObject({ heads: z.array(headSchema).default([]).describe('Those of a checkpoint') }),
     result: verificationSchema.optional(),
-    async handle({ app, caller: { agent }, body, response }) {
-      const least = await leastLengths(app.store, agent);
-      const spans = await wholeChains(app.store, agent);
-      const check = new ChainCheck(body.heads.filter((head) => agent === undefined || head.agent === agent));
+    async handle({ app, caller, body, response }) {
+      const agents = visibleAgents(caller);
+      const least = await leastLengths(app.store, agents);
+      const spans = await wholeChains(app.store, agents);
+      const check = new ChainCheck(body.heads.filter((head) => agents.has(head.agent)));
       async function* lines(): AsyncGenerator<string> {
         const everyRow = spans.map((span) => ({ ...span, from: Number.MIN_SAFE_INTEGER }));
         for await (const rows of readSpans(app.store, everyRow)) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { visibleAgent, visibleTo } from '../../../auth/access.js';
+import { visibleAgents, visibleTo } from '../../../auth/access.js';
 import { explain } from '../../../review/explain.js';
 import {
   auditFilterSchema,
@@ -28,11 +28,11 @@ export const auditRoutes: Route[] = [
     method: 'get',
     path: '/v1/decisions',
     summary: 'List decisions, newest first',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     query: decisionFilterSchema.extend(pagingFields),
     result: z.object({ decisions: z.array(decisionSchema), next }),
     async handle({ app, caller, query }) {
-      const filter = { ...query, agent: visibleAgent(caller, query.agent), type: ['decision'] };
+      const filter = { ...visibleTo(caller, query), type: ['decision'] };
       const { items, next } = await listAuditRecords(app, filter, query);
       return { decisions: items.filter(isDecision), next };
     },
@@ -41,24 +41,28 @@ export const auditRoutes: Route[] = [
     method: 'get',
     path: '/v1/decisions/:id',
     summary: 'Read one decision',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     result: decisionSchema,
-    handle: ({ app, caller, id }) => app.audit.decision(id, caller.agent),
+    handle: ({ app, caller, id }) => app.audit.decision(id, visibleAgents(caller)),
   }),
   route({
     method: 'get',
     path: '/v1/decisions/:id/explanation',
     summary: "Read a decision with its whole call, its sources' excerpts, and what the user could sign for it",
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     result: explanationSchema,
     handle: async ({ app, caller, id }) =>
-      explain(app, await app.audit.decision(id, caller.agent), caller.scope === 'admin'),
+      explain(
+        app,
+        await app.audit.decision(id, visibleAgents(caller)),
+        caller.scope === 'admin' || caller.scope === 'approver',
+      ),
   }),
   route({
     method: 'get',
     path: '/v1/audit',
     summary: 'List records of any type, newest first',
-    scopes: ['auditor', 'admin'],
+    scopes: ['auditor', 'approver', 'admin'],
     query: auditFilterSchema.extend(pagingFields),
     result: z.object({ records: z.array(auditRecordSchema), next }),
     async handle({ app, caller, query }) {
@@ -70,7 +74,7 @@ export const auditRoutes: Route[] = [
     method: 'get',
     path: '/v1/audit/summary',
     summary: 'Count decisions by outcome, reason, tool and hour',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     query: decisionFilterSchema,
     result: summarySchema,
     handle: ({ app, caller, query }) => summarize(app, visibleTo(caller, query)),
@@ -79,7 +83,7 @@ export const auditRoutes: Route[] = [
     method: 'get',
     path: '/v1/audit/trace',
     summary: 'List every sighting, record, recall and decision of a value or a source, oldest first',
-    scopes: ['auditor', 'admin'],
+    scopes: ['auditor', 'approver', 'admin'],
     query: z.strictObject({
       subject: valueSchema.describe('A value, or the name or id of a source'),
       agent: nameSchema.optional(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actingAgent } from '../../../auth/access.js';
+import { actingAgent, visibleAgents } from '../../../auth/access.js';
 import { recordHostAnswer } from '../../../gate/host-answer.js';
 import { answerSchema, checkRequestSchema } from '../../../schema/check.js';
 import { eventSchema } from '../../../schema/event.js';
@@ -58,7 +58,7 @@ export const gateRoutes: Route[] = [
     scopes: ['host'],
     body: z.strictObject({ approved: z.boolean() }),
     handle: async ({ app, caller, id, body }) =>
-      recordHostAnswer(app, await app.audit.decision(id, caller.agent), body.approved ? 'yes' : 'no'),
+      recordHostAnswer(app, await app.audit.decision(id, visibleAgents(caller)), body.approved ? 'yes' : 'no'),
   }),
 ];
 

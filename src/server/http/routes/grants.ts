@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { visibleAgent } from '../../../auth/access.js';
+import { visibleAgents, visibleTo } from '../../../auth/access.js';
 import { grantInfoSchema } from '../../../schema/grant.js';
 import { nameSchema } from '../../../schema/name.js';
 import { type Route, route } from '../route.js';
@@ -9,31 +9,31 @@ export const grantRoutes: Route[] = [
     method: 'post',
     path: '/v1/grants',
     summary: 'Submit a signed grant or approval',
-    scopes: ['host', 'admin'],
+    scopes: ['host', 'approver', 'admin'],
     body: z.strictObject({
       grant: z.string().describe('The JWT'),
       approval: z.string().optional().describe('The JWT of an approval that stands and falls with the grant'),
     }),
     result: grantInfoSchema.extend({ approval: grantInfoSchema.optional() }),
     status: 201,
-    handle: ({ app, caller, body }) => app.grants.submit(body.grant, caller.agent, body.approval),
+    handle: ({ app, caller, body }) => app.grants.submit(body.grant, visibleAgents(caller), body.approval),
   }),
   route({
     method: 'get',
     path: '/v1/grants',
     summary: 'List the live grants, or all',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     query: z.strictObject({ agent: nameSchema.optional(), all: z.stringbool().optional() }),
     result: z.object({ grants: z.array(grantInfoSchema) }),
     handle: async ({ app, caller, query }) => ({
-      grants: await app.grants.list({ agent: visibleAgent(caller, query.agent), all: query.all }),
+      grants: await app.grants.list(visibleTo(caller, query)),
     }),
   }),
   route({
     method: 'delete',
     path: '/v1/grants/:id',
     summary: 'Revoke a grant for good',
-    scopes: ['host', 'admin'],
-    handle: ({ app, caller, id }) => app.grants.revoke(id, caller.agent),
+    scopes: ['host', 'approver', 'admin'],
+    handle: ({ app, caller, id }) => app.grants.revoke(id, visibleAgents(caller)),
   }),
 ];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actingAgent } from '../../../auth/access.js';
+import { actingAgent, visibleAgents } from '../../../auth/access.js';
 import { answerAsks, askAnswerSchema, openAsk } from '../../../gate/open-asks.js';
 import { untrustedLinksIn } from '../../../gate/reply-links.js';
 import { recordHandoffs, withoutHandoffs } from '../../../origins/handoffs.js';
@@ -28,9 +28,9 @@ export const hostRoutes: Route[] = [
     method: 'get',
     path: '/v1/guards',
     summary: 'List when each guard last checked in',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     result: z.object({ checkIns: z.array(checkInInfoSchema) }),
-    handle: async ({ app, caller }) => ({ checkIns: await listCheckIns(app.store, caller.agent) }),
+    handle: async ({ app, caller }) => ({ checkIns: await listCheckIns(app.store, visibleAgents(caller)) }),
   }),
   route({
     method: 'post',
@@ -39,7 +39,7 @@ export const hostRoutes: Route[] = [
     scopes: ['host'],
     body: z.strictObject({ decision: nameSchema, asker: nameSchema.optional().describe('The sub-agent, if any') }),
     handle: async ({ app, caller, body }) =>
-      openAsk(app, await app.audit.decision(body.decision, caller.agent), body.asker),
+      openAsk(app, await app.audit.decision(body.decision, visibleAgents(caller)), body.asker),
   }),
   route({
     method: 'post',

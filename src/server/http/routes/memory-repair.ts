@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { actingAgent, visibleAgent } from '../../../auth/access.js';
+import { actingAgent, visibleAgents } from '../../../auth/access.js';
 import { exportMemory } from '../../../memory/export.js';
 import { importEntries } from '../../../memory/import.js';
 import { impactOfRecord, quarantine, release, revokeRecord, setFrozen } from '../../../memory/repair.js';
@@ -17,29 +17,29 @@ import { type Route, route } from '../route.js';
 const ofAgent = z.strictObject({ agent: nameSchema.optional() });
 const ofSource = ofAgent.extend({ source: sourceNameSchema });
 
-/** A host may stop things. Only an admin lets them go on. */
+/** A host or an approver may stop things. Only an admin lets them go on. */
 export const memoryRepairRoutes: Route[] = [
   route({
     method: 'delete',
     path: '/v1/memory/:id',
     summary: 'Revoke a record and all that derive from it',
-    scopes: ['host', 'admin'],
+    scopes: ['host', 'approver', 'admin'],
     result: impactSchema,
-    handle: ({ app, caller, id }) => revokeRecord(app, id, caller.agent),
+    handle: ({ app, caller, id }) => revokeRecord(app, id, visibleAgents(caller)),
   }),
   route({
     method: 'get',
     path: '/v1/memory/:id/impact',
     summary: 'List what derives from a record, and the sessions that read any of it',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     result: impactSchema,
-    handle: ({ app, caller, id }) => impactOfRecord(app, id, caller.agent),
+    handle: ({ app, caller, id }) => impactOfRecord(app, id, visibleAgents(caller)),
   }),
   route({
     method: 'post',
     path: '/v1/memory/quarantine',
     summary: 'Keep all that came from a source out of recall',
-    scopes: ['host', 'admin'],
+    scopes: ['host', 'approver', 'admin'],
     body: ofSource,
     result: impactSchema,
     handle: ({ app, caller, body }) => quarantine(app, actingAgent(caller, body.agent), body.source),
@@ -64,7 +64,7 @@ export const memoryRepairRoutes: Route[] = [
     method: 'post',
     path: '/v1/memory/freeze',
     summary: "Refuse the agent's writes and promotions",
-    scopes: ['host', 'admin'],
+    scopes: ['host', 'approver', 'admin'],
     body: ofAgent,
     handle: ({ app, caller, body }) => setFrozen(app, actingAgent(caller, body.agent), true),
   }),
@@ -80,11 +80,11 @@ export const memoryRepairRoutes: Route[] = [
     method: 'get',
     path: '/v1/memory/stops',
     summary: 'List quarantines and freezes',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     query: ofAgent,
     result: z.object({ stops: z.array(suspensionSchema) }),
     handle: async ({ app, caller, query }) => ({
-      stops: (await listSuspensions(app.store, visibleAgent(caller, query.agent))).map((stop) => ({
+      stops: (await listSuspensions(app.store, visibleAgents(caller, query.agent))).map((stop) => ({
         ...stop,
         source: stop.source && storedSource(stop.source),
       })),
@@ -94,7 +94,7 @@ export const memoryRepairRoutes: Route[] = [
     method: 'get',
     path: '/v1/memory/export',
     summary: "Stream an agent's records, recalls and stops as JSON Lines",
-    scopes: ['auditor', 'admin'],
+    scopes: ['auditor', 'approver', 'admin'],
     query: ofAgent,
     result: exportEntrySchema.optional(),
     async handle({ app, caller, query, response }) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actingAgent, visibleTo } from '../../../auth/access.js';
+import { actingAgent, visibleAgents, visibleTo } from '../../../auth/access.js';
 import { inspectDestinations } from '../../../memory/inspect.js';
 import { listConflicts, listRecords, readRecord } from '../../../memory/listing.js';
 import { listRecalls } from '../../../memory/recall-log.js';
@@ -25,7 +25,7 @@ export const memoryReviewRoutes: Route[] = [
     method: 'get',
     path: '/v1/memory',
     summary: 'List records, newest first',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     query: recordFilterSchema,
     result: z.object({ records: z.array(recordInfoSchema), next }),
     async handle({ app, caller, query }) {
@@ -37,7 +37,7 @@ export const memoryReviewRoutes: Route[] = [
     method: 'get',
     path: '/v1/memory/conflicts',
     summary: 'List the keys under which live records disagree',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     query: memoryPageSchema,
     result: z.object({ conflicts: z.array(conflictSchema), next }),
     async handle({ app, caller, query }) {
@@ -56,7 +56,7 @@ export const memoryReviewRoutes: Route[] = [
     method: 'get',
     path: '/v1/memory/recalls',
     summary: 'List what was recalled, newest first',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     query: recallFilterSchema,
     result: z.object({ recalls: z.array(recallInfoSchema), next }),
     handle: ({ app, caller, query }) => listRecalls(app.store, visibleTo(caller, query)),
@@ -65,7 +65,7 @@ export const memoryReviewRoutes: Route[] = [
     method: 'post',
     path: '/v1/memory/inspect',
     summary: 'Say where destinations have been seen, before the user signs them',
-    scopes: ['admin'],
+    scopes: ['approver', 'admin'],
     body: z.strictObject({
       agent: nameSchema.optional(),
       destinations: z.array(authorizedSchema).max(limits.targetsPerCall),
@@ -79,8 +79,8 @@ export const memoryReviewRoutes: Route[] = [
     method: 'get',
     path: '/v1/memory/:id',
     summary: 'Read one record',
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     result: recordInfoSchema,
-    handle: async ({ app, caller, id }) => shownTo(caller)(await readRecord(app, id, caller.agent)),
+    handle: async ({ app, caller, id }) => shownTo(caller)(await readRecord(app, id, visibleAgents(caller))),
   }),
 ];

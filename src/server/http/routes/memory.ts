@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actingAgent } from '../../../auth/access.js';
+import { actingAgent, visibleAgents } from '../../../auth/access.js';
 import { promote } from '../../../memory/promote.js';
 import { recall, selectAmong } from '../../../memory/recall.js';
 import { remember } from '../../../memory/remember.js';
@@ -80,11 +80,11 @@ export const memoryRoutes: Route[] = [
     method: 'post',
     path: '/v1/memory/signed',
     summary: 'Submit a D1 record that the user signed',
-    scopes: ['host', 'admin'],
+    scopes: ['host', 'approver', 'admin'],
     body: z.strictObject({ record: z.string().describe('The JWT') }),
     result: recordInfoSchema,
     status: 201,
-    handle: ({ app, caller, body }) => submitSigned(app, body.record, caller.agent),
+    handle: ({ app, caller, body }) => submitSigned(app, body.record, visibleAgents(caller)),
   }),
   ...memoryRepairRoutes,
   ...memoryReviewRoutes,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { visibleAgents } from '../../../auth/access.js';
 import { ZonegateError } from '../../../util/errors.js';
 import { type Route, route } from '../route.js';
 
@@ -10,8 +11,8 @@ export const metricsRoutes: Route[] = [
     scopes: ['auditor', 'admin'],
     result: z.string(),
     async handle({ app: { metrics }, caller, response }) {
-      if (caller.agent !== undefined)
-        throw new ZonegateError('forbidden', 'Metrics count every agent, and this token is for one');
+      if (!visibleAgents(caller).isAll)
+        throw new ZonegateError('forbidden', 'Metrics count every agent, and this token is only for some');
       const text = await metrics.registry.metrics();
       response.writeHead(200, { 'content-type': metrics.registry.contentType }).end(text);
       return text;
