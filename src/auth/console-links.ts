@@ -3,16 +3,18 @@ import type { Store } from '../store/store.js';
 import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { type Clock, HOUR, MINUTE, toIso } from '../util/time.js';
+import type { Providers } from './people/providers.js';
 import { newSecret, type Tokens } from './tokens.js';
 
 interface Parts {
   store: Store;
   clock: Clock;
   tokens: Tokens;
+  providers: Providers;
 }
 
 const LINK_LIFETIME = 5 * MINUTE;
-const SESSION_LIFETIME = 8 * HOUR;
+export const SESSION_LIFETIME = 8 * HOUR;
 const LOOPBACK = /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/;
 
 /** A link that opens the console at `url` once. Its secret is in the fragment, which no proxy logs. */
@@ -44,9 +46,11 @@ export async function redeemLink({ store, clock, tokens }: Parts, secret: string
   return tokens.create({ scope, name: 'console', expiresAt: toIso(now + SESSION_LIFETIME) });
 }
 
-/** Any site can point its own name at this machine. So a name serves the console only if a link was made for it. */
-export async function isConsoleHost({ store, clock }: Parts, host: string): Promise<boolean> {
+/** Any site can point its own name at this machine. So a name serves the console only if a link was made for it, or people sign in there. */
+export async function isConsoleHost({ store, clock, providers }: Parts, host: string): Promise<boolean> {
   if (LOOPBACK.test(host)) return true;
+  const provider = await providers.current();
+  if (provider && new URL(provider.url).host === host) return true;
   const since = clock() - LINK_LIFETIME - SESSION_LIFETIME;
   const links = await store.all(
     query((db) =>

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
-import type { AuditLog } from '../log/audit-log.js';
+import type { AuditLog, Change } from '../log/audit-log.js';
 import { DEPLOYMENT } from '../log/chain.js';
 import { DEFAULT_AGENT } from '../schema/name.js';
 import type { Caller, Scope, tokenRequestSchema } from '../schema/token.js';
@@ -16,6 +16,10 @@ import { type Clock, FOREVER, optionalIso, toIso } from '../util/time.js';
 
 type Row = Tables['tokens'];
 
+type TokenRequest = z.infer<typeof tokenRequestSchema>;
+
+export type NewToken = Caller & { token: string };
+
 export const revokedAmong = statement((db, p: { ids: string[] }, { among }) =>
   db.selectFrom('tokens').select('id').where('id', 'in', among(p.ids)).where('revoked_at', 'is not', null),
 );
@@ -26,6 +30,15 @@ const byId = selectBy('tokens', 'id');
 
 const markRevoked = statement((db, p: { id: string; now: number }) =>
   db.updateTable('tokens').set({ revoked_at: p.now }).where('id', '=', p.id),
+);
+
+const liveSignIns = statement((db, p: { now: number }) =>
+  db
+    .selectFrom('tokens')
+    .selectAll()
+    .where('key', 'is not', null)
+    .where('revoked_at', 'is', null)
+    .where('expires_at', '>', p.now),
 );
 
 /** The first release did not record makers, so a token of its own ends with every token that could have made it. */
@@ -55,6 +68,42 @@ export function badToken(why: string): ZonegateError {
   return new ZonegateError('unauthenticated', `The bearer token ${why}`);
 }
 
+/** A new token, and the change that stores it. */
+export function issueToken(
+  request: TokenRequest & Pick<Caller, 'person' | 'key'>,
+  now: number,
+  maker?: Row,
+): { created: NewToken; change: Change } {
+  const { scope, role, session, name, expiresAt, person, key } = request;
+  const token = newSecret();
+  const expiry = Math.min(expiresAt ? Date.parse(expiresAt) : FOREVER, maker?.expires_at ?? FOREVER);
+  const row: Row = {
+    id: newId(now),
+    digest: sha256(token),
+    scope,
+    agent: request.agent ?? (scope === 'host' || scope === 'role' ? DEFAULT_AGENT : null),
+    agents: agentsOf(request),
+    person: person ? JSON.stringify(person) : null,
+    key: key ?? null,
+    role: role ?? null,
+    session: session ?? null,
+    name: name ?? null,
+    made_by: maker?.id ?? null,
+    created_at: now,
+    expires_at: expiry === FOREVER ? null : expiry,
+    revoked_at: null,
+  };
+  const writes = [query((db) => db.insertInto('tokens').values(row))];
+  return {
+    created: { ...toCaller(row), token },
+    change: { type: 'token_created', fields: { token: toCaller(row) }, writes },
+  };
+}
+
+function revocation(row: Row, now: number): Change {
+  return { type: 'token_revoked', fields: { token: toCaller(row) }, writes: [markRevoked({ id: row.id, now })] };
+}
+
 /** Bearer tokens. Only their digests are stored. */
 export class Tokens {
   readonly #recent = new LRUCache<string, Caller>({ max: 10_000 });
@@ -66,37 +115,16 @@ export class Tokens {
   ) {}
 
   /** @param makerId The caller. If that is a stored token, the new one ends with it. */
-  async create(request: z.infer<typeof tokenRequestSchema>, makerId = ''): Promise<Caller & { token: string }> {
-    const { scope, role, session, name, expiresAt } = request;
-    const token = newSecret();
-    let created!: Caller;
-
+  async create(request: TokenRequest, makerId = ''): Promise<NewToken> {
+    let token!: NewToken;
     await this.audit.record(DEPLOYMENT, async ({ now }) => {
       const [maker] = await this.store.all(byId({ id: makerId }));
       if (maker) this.#ifLive(toCaller(maker));
-      const expiry = Math.min(expiresAt ? Date.parse(expiresAt) : FOREVER, maker?.expires_at ?? FOREVER);
-      const row: Row = {
-        id: newId(now),
-        digest: sha256(token),
-        scope,
-        agent: request.agent ?? (scope === 'host' || scope === 'role' ? DEFAULT_AGENT : null),
-        agents: agentsOf(request),
-        role: role ?? null,
-        session: session ?? null,
-        name: name ?? null,
-        made_by: maker?.id ?? null,
-        created_at: now,
-        expires_at: expiry === FOREVER ? null : expiry,
-        revoked_at: null,
-      };
-      created = toCaller(row);
-      return {
-        type: 'token_created',
-        fields: { token: created },
-        writes: [query((db) => db.insertInto('tokens').values(row))],
-      };
+      const { created, change } = issueToken(request, now, maker);
+      token = created;
+      return change;
     });
-    return { ...created, token };
+    return token;
   }
 
   async list(): Promise<Caller[]> {
@@ -112,14 +140,14 @@ export class Tokens {
       for (const maker of ending.values()) {
         for (const row of maker.scope === 'role' ? [] : await this.store.all(madeBy(maker))) ending.set(row.id, row);
       }
-      return [...ending.values()]
-        .filter(({ revoked_at }) => revoked_at === null)
-        .map((row) => ({
-          type: 'token_revoked',
-          fields: { token: toCaller(row) },
-          writes: [markRevoked({ id: row.id, now })],
-        }));
+      return [...ending.values()].filter(({ revoked_at }) => revoked_at === null).map((row) => revocation(row, now));
     });
+  }
+
+  /** The changes that end people's sessions in the console, chosen by their browser keys. */
+  async signOuts(now: number, ends: (keyId: string) => boolean): Promise<Change[]> {
+    const sessions = await this.store.all(liveSignIns({ now }));
+    return sessions.filter(({ key }) => ends(key ?? '')).map((row) => revocation(row, now));
   }
 
   /**
@@ -145,7 +173,7 @@ export class Tokens {
 }
 
 /** A token that is for every agent says so, since one that names none reaches none. */
-function agentsOf({ scope, agent, agents }: z.infer<typeof tokenRequestSchema>): string | null {
+function agentsOf({ scope, agent, agents }: TokenRequest): string | null {
   if (agents) return JSON.stringify(agents);
   return agent === undefined && (scope === 'admin' || scope === 'auditor') ? '["*"]' : null;
 }
@@ -156,6 +184,8 @@ function toCaller(row: Row): Caller {
     scope: row.scope as Scope,
     agent: row.agent ?? undefined,
     agents: row.agents === null ? undefined : JSON.parse(row.agents),
+    person: row.person === null ? undefined : JSON.parse(row.person),
+    key: row.key ?? undefined,
     role: row.role ?? undefined,
     session: row.session ?? undefined,
     name: row.name ?? undefined,

@@ -1,13 +1,15 @@
 import { decodeJwt, errors, importJWK, type JWTPayload, jwtVerify } from 'jose';
 import type { z } from 'zod';
-import { ALGORITHMS, algorithmOf, type SignedType } from '../schema/signed.js';
+import { ALGORITHMS, algorithmOf, type KeyInfo, type SignedType } from '../schema/signed.js';
+import type { Caller } from '../schema/token.js';
 import { mustChange, type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { parseOrThrow, ZonegateError } from '../util/errors.js';
 import type { Clock } from '../util/time.js';
+import { describeKey, overreachOf, type WasOffered } from './key-limits.js';
 
 const liveKey = statement((db, p: { id: string }) =>
-  db.selectFrom('keys').select('jwk').where('id', '=', p.id).where('revoked_at', 'is', null),
+  db.selectFrom('keys').selectAll().where('id', '=', p.id).where('revoked_at', 'is', null),
 );
 
 const countSignature = statement((db, p: { id: string }) =>
@@ -24,14 +26,28 @@ export class Verifier {
     private readonly store: Store,
     private readonly clock: Clock,
     readonly audience: string,
+    private readonly wasOffered: WasOffered,
   ) {}
 
-  /** The claims of `jwt`, if an enrolled key signed it as a `typ` for this deployment, and it has not expired. */
-  async verify<Claims>(jwt: string, typ: SignedType, schema: z.ZodType<Claims>): Promise<Claims> {
-    const claims = await this.#signedClaims(jwt.trim(), typ).catch((error: unknown) => {
+  /** The same check, of what is signed for another audience. */
+  forAudience(audience: string): Verifier {
+    return new Verifier(this.store, this.clock, audience, this.wasOffered);
+  }
+
+  /**
+   * The claims of `jwt`, if an enrolled key signed it as a `typ` for this deployment, that key may sign such a thing,
+   * and it has not expired.
+   *
+   * @param caller Who hands it in. A person's key counts only with their session, whose word on `act` then stands.
+   */
+  async verify<Claims>(jwt: string, typ: SignedType, schema: z.ZodType<Claims>, caller?: Caller): Promise<Claims> {
+    const { key, payload } = await this.#signedClaims(jwt.trim(), typ).catch((error: unknown) => {
       throw error instanceof errors.JOSEError ? refusal(this.#explain(error, typ)) : error;
     });
-    return parseOrThrow(schema, claims, typ === 'zonegate-grant+jwt' ? 'invalid_grant' : 'invalid_request');
+    const claims = parseOrThrow(schema, payload, typ === 'zonegate-grant+jwt' ? 'invalid_grant' : 'invalid_request');
+    const overreach = await overreachOf({ key, typ, claims, caller }, this.wasOffered);
+    if (overreach) throw new ZonegateError('forbidden', `The key ${key.id} ${overreach}`);
+    return key.person ? { ...claims, act: caller?.person } : claims;
   }
 
   /** The write that must go with whatever a verified signature brings about. It fails once the key is revoked. */
@@ -40,18 +56,19 @@ export class Verifier {
     return mustChange(countSignature({ id: keyId }));
   }
 
-  async #signedClaims(jwt: string, typ: SignedType): Promise<JWTPayload> {
+  async #signedClaims(jwt: string, typ: SignedType): Promise<{ key: KeyInfo; payload: JWTPayload }> {
     const { iss } = decodeJwt(jwt);
     const [enrolled] = /^[\w-]{43}$/.test(String(iss)) ? await this.store.all(liveKey({ id: String(iss) })) : [];
     if (!enrolled) throw refusal('its "iss" is not an enrolled key');
-    const jwk = JSON.parse(enrolled.jwk);
+    const key = describeKey(enrolled);
+    const jwk = key.key;
     const { payload } = await jwtVerify(jwt, await importJWK(jwk, algorithmOf(jwk)), {
       typ,
       algorithms: ALGORITHMS.filter((algorithm) => algorithm === algorithmOf(jwk)),
       audience: this.audience,
       currentDate: new Date(this.clock()),
     });
-    return payload;
+    return { key, payload };
   }
 
   #explain(error: errors.JOSEError, typ: SignedType): string {

@@ -100,7 +100,7 @@ async function signedHeads({ checkpoint: file, key: keyFile }: VerifyOptions): P
     new ZonegateError('forbidden', `The checkpoint ${file} is refused: ${why}`);
   const issuer = issuerOf(jwt, file);
   const key = keyFile ? parseYaml(publicKeySchema, readText(keyFile), keyFile) : await enrolledKey(issuer);
-  if (!key) throw refusal('no enrolled key signed it. Name the public key with --key');
+  if (!key) throw refusal('no enrolled key of an owner signed it. Name the public key with --key');
   const algorithm = algorithmOf(key);
   const { payload } = await jwtVerify(jwt, await importJWK(key, algorithm), {
     typ: CHECKPOINT_TYPE,
@@ -121,5 +121,5 @@ function issuerOf(jwt: string, file: string): string | undefined {
 
 async function enrolledKey(issuer: string | undefined): Promise<PublicKey | undefined> {
   const { keys } = await withSidecar((sidecar) => sidecar.get<Keys>('/v1/keys'));
-  return keys.find(({ id, revokedAt }) => id === issuer && !revokedAt)?.key;
+  return keys.find(({ id, owner, revokedAt }) => id === issuer && owner && !revokedAt)?.key;
 }

@@ -1,5 +1,5 @@
 import { cautionOn } from '../console/look-alikes.js';
-import { describeRule, remarksOn } from '../console/wording.js';
+import { describeRule, describeSigner, remarksOn } from '../console/wording.js';
 import type { Source } from '../schema/event.js';
 import type { Excerpt, Explanation, OriginPath } from '../schema/explanation.js';
 import type { GrantClaims, Terms } from '../schema/grant.js';
@@ -65,6 +65,7 @@ function describeHead({
   decision,
   enforced,
   status,
+  answeredBy,
   policy,
   offer,
 }: Explanation): string {
@@ -77,6 +78,7 @@ function describeHead({
     ...(cwd ? [['cwd', cwd]] : []),
     ['policy', policy],
     ...(decision !== 'allow' && isAnswerable ? [['approval', status]] : []),
+    ...(answeredBy ? [['answered by', describeSigner(answeredBy)]] : []),
   ]);
 }
 
@@ -111,11 +113,16 @@ function describeSource({ name, at, session, id }: Source): string {
   return `${name}, ${shortTime(at)}, session ${session}, event ${id}`;
 }
 
-function describeGrants({ tool, grants, approvals, spent }: Explanation): string {
+function describeGrants({ tool, grants, approvals, spent, signers }: Explanation): string {
   const idOf = (id: string): string => `  ${id}${spent.includes(id) ? ' (spent a use)' : ''}`;
+  const signed = (id: string): string => (signers[id] ? `signed by ${describeSigner(signers[id])}` : '');
   const rows = [
-    ...grants.map(({ id, rules }) => [idOf(id), rules.map(describeRule).join('; ') || 'no rule for these targets']),
-    ...approvals.map(({ id }) => [idOf(id), 'an approval of this call']),
+    ...grants.map(({ id, rules }) => [
+      idOf(id),
+      rules.map(describeRule).join('; ') || 'no rule for these targets',
+      signed(id),
+    ]),
+    ...approvals.map(({ id }) => [idOf(id), 'an approval of this call', signed(id)]),
   ];
   return `Grants considered\n${tabulate(rows.length > 0 ? rows : [[`  none names ${tool}`]])}`;
 }

@@ -18,6 +18,7 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['audit', 'explain', 'trace'], () => import('./commands/audit.js')],
   [['approvals', 'approve', 'reject'], () => import('./commands/approve.js')],
   [['console'], () => import('./commands/console.js')],
+  [['provider'], () => import('./commands/provider.js')],
   [['policy'], () => import('./commands/policy.js')],
   [['memory'], () => import('./commands/memory.js')],
   [['forget'], () => import('./commands/forget.js')],

@@ -1,5 +1,5 @@
 import type { Explanation, GrantOffer } from '../schema/explanation.js';
-import { get, mayChange, request } from './api.js';
+import { get, isPerson, mayChange, request } from './api.js';
 import { badge, button, type Child, card, command, h, redraw, showToast, watch } from './dom.js';
 import { ruleLine } from './grants.js';
 import { type BrowserKey, browserKey } from './key.js';
@@ -23,7 +23,7 @@ export async function answerPanel(decision: Explanation): Promise<Child> {
   );
   panel.classList.add('answer');
   watch(panel, async () => {
-    const isEnrolledNow = key && !key.submit && (await browserKey()).submit;
+    const isEnrolledNow = key && !key.submit && (await browserKey())?.submit;
     if (isEnrolledNow || (await get<{ status: string }>(`approvals/${id}`)).status !== status) redraw();
   });
   return panel;
@@ -36,6 +36,12 @@ function done(message: string): void {
 
 function choices({ id, tool, decision, offer }: Explanation, key: BrowserKey | undefined, reject: Child): Child {
   const submit = key?.submit;
+  if (!submit && isPerson()) {
+    return [
+      h('p', {}, 'Your key is no longer in this browser. To approve, sign out and in again.'),
+      h('div', 'actions', reject),
+    ];
+  }
   if (!submit) {
     return [
       key && [

@@ -1,6 +1,6 @@
 import type { Caller } from '../schema/token.js';
 
-type Session = Caller & { token: string };
+export type Session = Caller & { token: string };
 
 // Not a cookie: a browser sends those to every port of a host, and so to any server that the agent starts.
 const SESSION = 'zonegate';
@@ -10,11 +10,15 @@ export function session(): Session | undefined {
 }
 
 export function mayChange(): boolean {
-  return session()?.scope === 'admin';
+  return ['admin', 'approver'].includes(session()?.scope ?? '');
 }
 
-export async function signIn(link: string): Promise<void> {
-  sessionStorage.setItem(SESSION, JSON.stringify(await request('POST', 'console/sessions', { link })));
+export function isPerson(): boolean {
+  return session()?.person !== undefined;
+}
+
+export function keepSession(opened: Session): void {
+  sessionStorage.setItem(SESSION, JSON.stringify(opened));
 }
 
 export async function signOut(): Promise<void> {
@@ -34,7 +38,7 @@ export async function request<Result>(method: string, path: string, body?: objec
   });
   const result = response.status === 204 ? undefined : await response.json();
   if (response.ok) return result;
-  if (response.status === 401 && path !== 'console/sessions') sessionStorage.removeItem(SESSION);
+  if (response.status === 401 && !path.startsWith('console/')) sessionStorage.removeItem(SESSION);
   throw new Error(result.detail);
 }
 

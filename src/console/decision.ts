@@ -19,11 +19,11 @@ import {
 } from './dom.js';
 import { ruleLine } from './grants.js';
 import { pathDiagram } from './path.js';
-import { meaningOfReason, remarksOn } from './wording.js';
+import { describeSigner, meaningOfReason, remarksOn } from './wording.js';
 
 export async function decisionView(id: string): Promise<Child> {
   const decision = await get<Explanation>(`decisions/${id}/explanation`);
-  const { at, agent, session, role, tool, enforced, reasons, paths } = decision;
+  const { at, agent, session, role, tool, enforced, reasons, paths, status, answeredBy } = decision;
   const answer = await answerPanel(decision);
   return [
     heading(
@@ -32,6 +32,7 @@ export async function decisionView(id: string): Promise<Child> {
         time(at),
         ` · agent ${agent} · role ${role} · session `,
         link(pathTo('decisions', { days: 'all', agent, session }), session),
+        answeredBy && ` · ${status} by ${describeSigner(answeredBy)}`,
       ],
     ),
     paths.length > 0 &&
@@ -103,9 +104,11 @@ function argumentsCard({ args, whole, cwd }: Explanation): Child {
   );
 }
 
-function basisCard({ id, tool, grants, approvals, spent, policy }: Explanation): Child {
-  const idLine = (grant: string): Child =>
-    h('p', {}, h('code', 'muted', grant), spent.includes(grant) && [' ', badge('spent a use')]);
+function basisCard({ id, tool, grants, approvals, spent, signers, policy }: Explanation): Child {
+  const idLine = (grant: string): Child => [
+    h('p', {}, h('code', 'muted', grant), spent.includes(grant) && [' ', badge('spent a use')]),
+    signers[grant] && h('p', 'muted', `Signed by ${describeSigner(signers[grant])}`),
+  ];
   const considered = [
     grants.map(({ id, rules }) => [
       idLine(id),

@@ -1,5 +1,5 @@
 import type { GrantInfo } from '../schema/grant.js';
-import { get, mayChange, request } from './api.js';
+import { get, mayChange, request, session } from './api.js';
 import {
   badge,
   button,
@@ -14,7 +14,7 @@ import {
   table,
   time,
 } from './dom.js';
-import { type AnyRule, limitsOf } from './wording.js';
+import { type AnyRule, describeAgentsOf, describePerson, limitsOf } from './wording.js';
 
 const RULES_SHOWN = 5;
 const TOOLS_SHOWN = 3;
@@ -61,6 +61,11 @@ function rulesOf({ allow, approves }: GrantInfo): Child {
   ];
 }
 
+/** A grant for a wider group than the session's own is also other people's. */
+function mayRevoke({ agent, group }: GrantInfo): boolean {
+  return !group || (session()?.agents ?? []).some((own) => own.endsWith('*') && agent.startsWith(own.slice(0, -1)));
+}
+
 async function revoke({ id, tools }: GrantInfo): Promise<void> {
   if (!confirm(`Revoke this grant for ${tools.join(', ')}? It cannot be brought back.`)) return;
   await request('DELETE', `grants/${id}`);
@@ -77,15 +82,17 @@ function grantTable(grants: GrantInfo[]): Child {
       h('p', {}, h('code', 'muted', id)),
     ],
     Allows: rulesOf,
-    For: ({ agent, session, uses, spent, unattended }) => [
-      agent,
-      session && h('p', 'muted', `session ${session}`),
-      unattended && h('p', 'muted', 'unattended'),
-      uses !== undefined && h('p', 'muted', `${spent} of ${uses} used`),
+    For: (grant) => [
+      describeAgentsOf(grant),
+      grant.session && h('p', 'muted', `session ${grant.session}`),
+      grant.unattended && h('p', 'muted', 'unattended'),
+      grant.uses !== undefined && h('p', 'muted', `${grant.spent} of ${grant.uses} used`),
+      grant.act && h('p', 'muted', `signed by ${describePerson(grant.act)}`),
     ],
     Expires: ({ expiresAt }) => h('span', 'muted', time(expiresAt)),
     ...(mayChange() && {
-      Action: (grant: GrantInfo) => grant.status === 'live' && button('Revoke', 'danger', () => revoke(grant)),
+      Action: (grant: GrantInfo) =>
+        grant.status === 'live' && mayRevoke(grant) && button('Revoke', 'danger', () => revoke(grant)),
     }),
   });
 }

@@ -1,6 +1,6 @@
 import type { GrantOffer } from '../schema/explanation.js';
 import type { KeyInfo } from '../schema/signed.js';
-import { get, request } from './api.js';
+import { get, request, type Session, session } from './api.js';
 
 /** This browser's signing key. Its private half can be used here, and can never be read. */
 export interface BrowserKey {
@@ -17,31 +17,58 @@ function settled<Result>(pending: IDBRequest<Result>): Promise<Result> {
   });
 }
 
-async function keyPair(renew: boolean): Promise<CryptoKeyPair> {
+/** A person's key is kept apart from the one that a link's session uses, which the owner enrolls by hand. */
+type Slot = 'signing' | 'person';
+
+async function inStore<Result>(work: (keys: IDBObjectStore) => IDBRequest<Result>): Promise<Result> {
   const opening = indexedDB.open('zonegate');
   opening.onupgradeneeded = () => opening.result.createObjectStore('keys');
   const database = await settled(opening);
-  const keys = (): IDBObjectStore => database.transaction('keys', 'readwrite').objectStore('keys');
-  let pair: CryptoKeyPair | undefined = await settled(keys().get('signing'));
-  if (!pair || renew) {
-    pair = await crypto.subtle.generateKey({ name: 'ECDSA', namedCurve: 'P-256' }, false, ['sign']);
-    await settled(keys().put(pair, 'signing'));
-  }
-  database.close();
+  return settled(work(database.transaction('keys', 'readwrite').objectStore('keys'))).finally(() => database.close());
+}
+
+const storedPair = (slot: Slot): Promise<CryptoKeyPair | undefined> => inStore((keys) => keys.get(slot));
+
+const newPair = (): Promise<CryptoKeyPair> =>
+  crypto.subtle.generateKey({ name: 'ECDSA', namedCurve: 'P-256' }, false, ['sign']);
+
+async function store(slot: Slot, pair: CryptoKeyPair): Promise<CryptoKeyPair> {
+  await inStore((keys) => keys.put(pair, slot));
   return pair;
 }
 
-export async function browserKey(renew = false): Promise<BrowserKey> {
-  const { publicKey, privateKey } = await keyPair(renew);
-  const { x, y } = await crypto.subtle.exportKey('jwk', publicKey);
+const publicHalfOf = ({ publicKey }: CryptoKeyPair): Promise<JsonWebKey> => crypto.subtle.exportKey('jwk', publicKey);
+
+/** The RFC 7638 thumbprint. */
+async function idOf(pair: CryptoKeyPair): Promise<string> {
+  const { crv, kty, x, y } = await publicHalfOf(pair);
+  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(JSON.stringify({ crv, kty, x, y })));
+  return base64url(new Uint8Array(digest));
+}
+
+/** Offers a sign-in this browser's key, and a new one in case that is revoked or another person's. Keeps the one that it takes. */
+export async function bindKey(signIn: (keys: JsonWebKey[]) => Promise<Session>): Promise<Session> {
+  const [held, spare] = [await storedPair('person'), await newPair()];
+  const opened = await signIn(await Promise.all([...(held ? [held] : []), spare].map(publicHalfOf)));
+  if (opened.key === (await idOf(spare))) await store('person', spare);
+  return opened;
+}
+
+/** Nothing, if this tab's person no longer has their key here: someone else has signed in since. */
+export async function browserKey(renew = false): Promise<BrowserKey | undefined> {
+  const bound = session()?.key;
+  const held = renew ? undefined : await storedPair(bound ? 'person' : 'signing');
+  if (bound && (!held || (await idOf(held)) !== bound)) return undefined;
+  const pair = held ?? (await store('signing', await newPair()));
+  const [{ x, y }, id] = [await publicHalfOf(pair), await idOf(pair)];
   const { audience, keys } = await get<{ audience: string; keys: KeyInfo[] }>('keys');
-  const enrolled = keys.find(({ key }) => key.kty === 'EC' && key.x === x && key.y === y);
+  const enrolled = keys.find((key) => key.id === id);
   if (enrolled?.revokedAt) return browserKey(true);
 
   function sign({ claims, seconds }: GrantOffer): Promise<string> {
     const iat = Math.floor(Date.now() / 1000);
-    const standard = { iss: enrolled?.id, aud: audience, jti: crypto.randomUUID(), iat, exp: iat + seconds };
-    return signGrant(privateKey, { ...claims, ...standard });
+    const standard = { iss: id, aud: audience, jti: crypto.randomUUID(), iat, exp: iat + seconds };
+    return signGrant(pair.privateKey, { ...claims, ...standard });
   }
   async function submit(drafts: GrantOffer[]): Promise<unknown> {
     const [grant, approval] = await Promise.all(drafts.map(sign));

@@ -1,11 +1,13 @@
-import { mayChange, session, signIn, signOut } from './api.js';
+import { mayChange, session, signOut } from './api.js';
 import { approvalsView, pending } from './approvals.js';
 import { decisionView } from './decision.js';
 import { decisionsView } from './decisions.js';
-import { button, type Child, command, empty, fill, h, heading, link, watch } from './dom.js';
+import { button, type Child, empty, fill, h, heading, link, watch } from './dom.js';
 import { grantsView } from './grants.js';
 import { memoryView } from './memory.js';
+import { signedOutView, signInFromAddress } from './sign-in.js';
 import { traceView } from './trace.js';
+import { describePerson } from './wording.js';
 
 type View = (query: Record<string, string>) => Promise<Child>;
 
@@ -26,15 +28,6 @@ const count = h('span', 'count');
 const offline = h('span', { class: 'badge bad', hidden: true }, 'offline');
 let drawings = 0;
 
-function signedOutView(why?: string): Child {
-  return h(
-    'div',
-    'gate',
-    heading('Open the console from your terminal', why ? `${why}. ` : '', 'This command makes a link that works once.'),
-    command('zonegate console'),
-  );
-}
-
 function drawHeader(current: string): void {
   const tabs = [...VIEWS].map(([name, [title]]) => {
     const tab = link(name, title, name === 'approvals' && count);
@@ -43,7 +36,15 @@ function drawHeader(current: string): void {
   });
   const leave = button('Sign out', 'quiet', () => signOut().then(() => draw()));
   fill(nav, session() && tabs);
-  fill(account, session() && [offline, !mayChange() && h('span', 'badge', 'read only'), leave]);
+  const { person, agents = [] } = session() ?? {};
+  const who =
+    person &&
+    h(
+      'span',
+      { class: 'muted person', title: `Your agents: ${agents.join(', ')}` },
+      person.name ?? describePerson(person),
+    );
+  fill(account, session() && [offline, who, !mayChange() && h('span', 'badge', 'read only'), leave]);
 }
 
 async function countPending(): Promise<void> {
@@ -54,23 +55,19 @@ async function countPending(): Promise<void> {
   else if (!session()) await draw();
 }
 
-async function redeem(secret: string): Promise<string | undefined> {
-  history.replaceState(null, '', '#/approvals');
-  return signIn(secret).then(
+async function draw(isNewPage = false): Promise<void> {
+  const drawing = ++drawings;
+  const why = await signInFromAddress().then(
     () => undefined,
     (error: Error) => error.message,
   );
-}
-
-async function draw(isNewPage = false): Promise<void> {
-  const drawing = ++drawings;
-  const why = location.hash.startsWith('#link=') ? await redeem(location.hash.slice('#link='.length)) : undefined;
   const [, path = '', id, search] = /^#\/(\w+)(?:\/(\w+))?(?:\?(.*))?$/.exec(location.hash) ?? [];
   const name = VIEWS.has(path) ? path : 'approvals';
   const [title, view] = VIEWS.get(name) ?? ['', approvalsView];
   const show = (): Promise<Child> => (id ? decisionView(id) : view(Object.fromEntries(new URLSearchParams(search))));
   const content =
     session() && (await show().catch((error: Error) => [heading(title), empty('That did not work', error.message)]));
+  const page = session() ? content : await signedOutView(why);
   if (drawing !== drawings) return;
 
   // Focus stays on a control that the new page has too, so that filters can be worked by keyboard.
@@ -78,7 +75,7 @@ async function draw(isNewPage = false): Promise<void> {
   const hadFocus = isNewPage || main.contains(document.activeElement);
   document.title = `${title} · Zonegate`;
   drawHeader(name);
-  fill(main, session() ? content : signedOutView(why));
+  fill(main, page);
   if (isNewPage) scrollTo(0, 0);
   if (hadFocus) (document.getElementById(focused ?? '') ?? main.querySelector('h1'))?.focus({ preventScroll: true });
   await countPending();

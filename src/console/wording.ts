@@ -1,6 +1,8 @@
 import type { AuditRecord } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
+import type { SignedBy } from '../schema/explanation.js';
 import type { GrantInfo, Rule } from '../schema/grant.js';
+import type { Person } from '../schema/signed.js';
 
 // The terminal uses these too, so that both say the same.
 
@@ -42,19 +44,34 @@ export function codesOf({ reasons }: Decision): string[] {
   return [...new Set(reasons.map(({ code }) => code))];
 }
 
-const COMMON_FIELDS = new Set('id agent seq at type hash args bodyDigest session tool callHash digest'.split(' '));
+/** People can choose their own names, so an id always goes with one. */
+export function describePerson({ name, email, sub }: Person): string {
+  return name ? `${name} (${email ?? sub})` : (email ?? sub);
+}
+
+/** A key's word on the person is only as good as the key, so both are named. */
+export function describeSigner({ key, act }: SignedBy): string {
+  return [act && describePerson(act), key && `the key ${key}`].filter(Boolean).join(', with ');
+}
+
+export function describeAgentsOf({ agent, group }: GrantInfo): string {
+  return group ? `group ${agent}` : agent;
+}
+
+const COMMON_FIELDS = new Set('id agent seq at type hash args bodyDigest session tool callHash digest act'.split(' '));
 
 /** What a record that is no decision says. */
 export function describeChange(record: AuditRecord): string {
   if (record.type === 'grant' || record.type === 'approval') {
-    const { id, tools, allow, approves } = record.grant as GrantInfo;
+    const { id, agent, group, issuer, act, tools, allow, approves } = record.grant as GrantInfo;
     const terms = approves ? [`for ${approves.decision}`] : allow.map(describeRule);
-    return `${id} ${tools.join(', ')} ${terms.join('; ')}`;
+    const by = act && `by ${describeSigner({ act, key: issuer.slice(0, 8) })}:`;
+    return [id, by, group && `group ${agent}`, tools.join(', '), terms.join('; ')].filter(Boolean).join(' ');
   }
-  return Object.entries(record)
+  const fields = Object.entries(record)
     .filter(([name]) => !COMMON_FIELDS.has(name))
-    .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
-    .join(' ');
+    .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  return [...(record.act ? [`by ${describePerson(record.act as Person)}:`] : []), ...fields].join(' ');
 }
 
 export function plural(count: number, noun: string): string {

@@ -54,7 +54,7 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
   ];
   for (const [id, count] of batch.spending) {
     const grant = grantCache.find(id);
-    if (grant) writes.push(spendUses(grant, count, now + REPEAT_WINDOW, head.seq + 1));
+    if (grant) writes.push(...spendUses(grant, count, now + REPEAT_WINDOW, head.seq + 1));
   }
   for (const [tool, tally] of batch.tallies) writes.push(...tally.writes(agent, tool, now));
   writes.push(

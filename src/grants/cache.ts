@@ -1,3 +1,5 @@
+import { sql } from 'kysely';
+import { DEPLOYMENT } from '../log/chain.js';
 import type { GrantClaims } from '../schema/grant.js';
 import { connectingTool } from '../schema/sandbox.js';
 import { type Query, statement } from '../store/query.js';
@@ -6,25 +8,40 @@ import { nameInPack } from '../targets/tools/packs.js';
 import { entryOf } from '../util/maps.js';
 import { DAY, SECOND } from '../util/time.js';
 import { type CachedGrant, EquivalentGrants } from './equivalent-grants.js';
+import { isInGroup } from './groups.js';
 import { KnownParties } from './known-parties.js';
 import { regexOf } from './patterns.js';
 import { RuleIndex } from './rule-index.js';
 import { compileRule } from './rules.js';
 
-export type GrantChange = Pick<Tables['grants'], 'id' | 'claims' | 'spent' | 'live_until' | 'changed'>;
+export interface GrantChange extends Pick<Tables['grants'], 'id' | 'agent' | 'spent' | 'live_until' | 'changed'> {
+  /** Null for a group's grant that is of no use to this agent. It only moves the cache on, so that it is read once. */
+  claims: string | null;
+}
 
 export interface CachedApproval extends CachedGrant {
   untrusted: boolean;
 }
 
-const changedSince = statement((db, p: { agent: string; seq: number; liveAt: number }) =>
-  db
-    .selectFrom('grants')
-    .select(['id', 'claims', 'spent', 'live_until', 'changed'])
-    .where('agent', '=', p.agent)
-    .where('changed', '>', p.seq)
-    .where('live_until', '>', p.liveAt)
-    .orderBy('changed'),
+const changedSince = statement(
+  (db, p: { agent: string; seq: number; liveAt: number; groupChanges: number; renewableAt: number }) => {
+    const rows = db.selectFrom('grants').select(['id', 'agent', 'spent', 'live_until', 'changed']);
+    const claimsIfOfUse = sql<
+      string | null
+    >`case when live_until > ${p.renewableAt} and ${isInGroup(p.agent)} then claims end`;
+    return rows
+      .select(claimsIfOfUse.as('claims'))
+      .where('agent', '=', sql.lit(DEPLOYMENT))
+      .where('changed', '>', p.groupChanges)
+      .unionAll(
+        rows
+          .select('claims')
+          .where('agent', '=', p.agent)
+          .where('changed', '>', p.seq)
+          .where('live_until', '>', p.liveAt),
+      )
+      .orderBy('changed');
+  },
 );
 
 /** How long a refusal may still point to a grant that has expired. */
@@ -33,10 +50,11 @@ const RENEWABLE_FOR = 14 * DAY;
 /** The empty name stands for any session. */
 type IndexesBySession = Map<string, RuleIndex>;
 
-/** One agent's grants in memory. Each check's read brings it up to date. */
+/** One agent's grants in memory, with those of its groups. Each check's read brings it up to date. */
 export class GrantCache {
   readonly knownParties = new KnownParties();
   #seq = 0;
+  #groupChanges = 0;
   readonly #byId = new Map<string, CachedGrant>();
   readonly #byTool = new Map<string, IndexesBySession>();
   readonly #byGlob = new Map<string, { names: RegExp; indexes: IndexesBySession }>();
@@ -46,15 +64,19 @@ export class GrantCache {
 
   changes(now: number): Query<GrantChange> {
     // The first read skips grants that ended long ago. Later reads need them, to end the cached copies.
-    return changedSince({ agent: this.agent, seq: this.#seq, liveAt: this.#seq === 0 ? now - RENEWABLE_FOR : -1 });
+    const renewableAt = now - RENEWABLE_FOR;
+    const liveAt = this.#seq === 0 ? renewableAt : -1;
+    return changedSince({ agent: this.agent, seq: this.#seq, liveAt, groupChanges: this.#groupChanges, renewableAt });
   }
 
   /** @param seq The head of the agent's chain in the snapshot that `changes` came from. */
   apply(changes: GrantChange[], seq: number): void {
-    for (const { id, claims, spent, live_until: liveUntil } of changes) {
+    for (const { id, agent, claims, spent, live_until: liveUntil, changed } of changes) {
+      const isShared = agent === DEPLOYMENT;
+      if (isShared) this.#groupChanges = changed;
       const cached = this.#byId.get(id);
       if (cached) Object.assign(cached, { spent, liveUntil });
-      else this.#add(JSON.parse(claims), { id, spent, liveUntil });
+      else if (claims !== null) this.#add(JSON.parse(claims), { id, spent, liveUntil, isShared });
     }
     this.#seq = seq;
   }

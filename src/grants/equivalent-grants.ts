@@ -5,6 +5,8 @@ export interface CachedGrant {
   unattended: boolean;
   spent: number;
   liveUntil: number;
+  /** It is for a group, whose other agents spend its uses too. */
+  isShared: boolean;
   /** When it expires, if it is a standing grant. */
   renewableAt?: number | undefined;
 }

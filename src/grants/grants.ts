@@ -1,7 +1,9 @@
 import type { Verifier } from '../auth/verifier.js';
-import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
+import type { AuditLog, ChainPlace, Change, OnClockSetBack } from '../log/audit-log.js';
+import { DEPLOYMENT } from '../log/chain.js';
 import { type Consent, giveConsent, withdrawConsent } from '../origins/consent.js';
-import { GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from '../schema/grant.js';
+import { agentsOfGrant, GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from '../schema/grant.js';
+import type { Caller } from '../schema/token.js';
 import { ofAgents } from '../store/agents.js';
 import { type Query, query, statement } from '../store/query.js';
 import { insertInto, selectBy } from '../store/statements.js';
@@ -13,6 +15,7 @@ import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { type Clock, FOREVER, HOUR, SECOND, toIso } from '../util/time.js';
 import type { CachedGrant } from './equivalent-grants.js';
+import { endExpiredGroupGrants, groupChange, groupPrefixOf, refuseOldGroup, spendGroupUses } from './groups.js';
 import { answerRequests, type ConsentRequest, latestRequestOf } from './requests.js';
 import { canonicalTerms } from './rules.js';
 
@@ -39,6 +42,7 @@ const insertGrant = insertInto('grants', [
   'revoked_at',
   'changed',
   'ends_with',
+  'group_prefix',
 ]);
 
 const markRevoked = statement((db, p: ChainPlace & { id: string }) =>
@@ -52,7 +56,7 @@ const spend = statement((db, p: { id: string; spent: number; liveUntil: number; 
 export const ifUnspent = statement((db, p: { id: string; now: number }) =>
   db
     .selectFrom('grants')
-    .select(['id', 'claims'])
+    .select(['id', 'agent', 'claims'])
     .where('id', '=', p.id)
     .where('spent', '=', 0)
     .where('live_until', '>', p.now),
@@ -60,18 +64,28 @@ export const ifUnspent = statement((db, p: { id: string; now: number }) =>
 
 /** @param lastRepeat Until then a grant with no use left still covers the repeats of the calls that spent it. */
 export function spendUses(
-  { id, uses, spent, liveUntil }: CachedGrant,
+  { id, uses, spent, liveUntil, isShared }: CachedGrant,
   count: number,
   lastRepeat: number,
   seq: number,
-): Query {
+): Query[] {
+  if (isShared) return spendGroupUses({ id, count, uses: uses ?? 0, lastRepeat });
   const isLast = spent + count === uses;
-  return spend({ id, spent: spent + count, liveUntil: isLast ? Math.min(liveUntil, lastRepeat) : liveUntil, seq });
+  return [spend({ id, spent: spent + count, liveUntil: isLast ? Math.min(liveUntil, lastRepeat) : liveUntil, seq })];
 }
 
-function revocation({ id, claims }: Pick<Row, 'id' | 'claims'>, place: ChainPlace): Change {
+function changeOf({ id, agent }: Pick<Row, 'id' | 'agent'>, write: Query): Query[] {
+  return agent === DEPLOYMENT ? groupChange(id, write) : [write];
+}
+
+function agentsOf({ agent, group_prefix }: Row): Agents {
+  return group_prefix === null ? Agents.only(agent) : Agents.matching([`${group_prefix}*`]);
+}
+
+function revocation(row: Pick<Row, 'id' | 'agent' | 'claims'>, place: ChainPlace): Change {
+  const { id, claims } = row;
   const consent = consentIn(claims);
-  const writes = [markRevoked({ id, ...place }), ...(consent ? [withdrawConsent(consent, id)] : [])];
+  const writes = [...changeOf(row, markRevoked({ id, ...place })), ...(consent ? [withdrawConsent(consent, id)] : [])];
   return { type: 'grant_revoked', fields: { grant: { id } }, writes };
 }
 
@@ -85,8 +99,7 @@ function consentIn(claims: string): Consent | undefined {
   return session && tool && values ? { agent, session, tool, values } : undefined;
 }
 
-/** Ends for good the grants that had expired by the `latest` time on record, so that no clock can revive them. */
-export const endExpiredGrants = statement((db, p: { agent: string; latest: number; seq: number }) =>
+const endExpired = statement((db, p: { agent: string; latest: number; seq: number }) =>
   db
     .updateTable('grants')
     .set({ live_until: 0, changed: p.seq })
@@ -94,6 +107,18 @@ export const endExpiredGrants = statement((db, p: { agent: string; latest: numbe
     .where('live_until', '>', 0)
     .where('live_until', '<=', p.latest),
 );
+
+/** Ends for good the grants that had expired by the `latest` time on record, so that no clock can revive them. */
+export const endExpiredGrants: OnClockSetBack = (chain) => [
+  ...(chain.agent === DEPLOYMENT ? [] : [endExpired(chain)]),
+  ...endExpiredGroupGrants(chain),
+];
+
+export interface Submission {
+  /** The approval of a call that the grant remembers. Both are taken or neither, and it ends with the grant. */
+  approval?: string | undefined;
+  caller?: Caller | undefined;
+}
 
 /** Takes in, lists and revokes grants and approvals. */
 export class Grants {
@@ -105,15 +130,17 @@ export class Grants {
     private readonly clock: Clock,
   ) {}
 
-  /**
-   * Posting a grant again changes nothing.
-   *
-   * @param approvalJwt The approval of a call that the grant remembers. Both are taken or neither, and it ends with the grant.
-   */
-  async submit(jwt: string, agents: Agents, approvalJwt?: string): Promise<GrantInfo & { approval?: GrantInfo }> {
-    const grant = await this.#verified(jwt, agents);
+  /** Posting a grant again changes nothing. */
+  async submit(
+    jwt: string,
+    agents: Agents,
+    { approval: approvalJwt, caller }: Submission = {},
+  ): Promise<GrantInfo & { approval?: GrantInfo }> {
+    const grant = await this.#verified(jwt, agents, caller);
     const approval =
-      approvalJwt === undefined ? undefined : await this.#verified(approvalJwt, Agents.only(grant.agent), grant);
+      approvalJwt === undefined
+        ? undefined
+        : await this.#verified(approvalJwt, Agents.only(grant.agent), caller, grant);
 
     await this.audit.record(grant.agent, async (place) => [
       ...(await this.#admission(grant, place)),
@@ -130,11 +157,12 @@ export class Grants {
         db
           .selectFrom('grants')
           .selectAll()
-          .where(ofAgents(agents))
+          .where(({ eb, or }) => or([ofAgents(agents), eb('agent', '=', DEPLOYMENT)]))
           .$if(!all, (select) => select.where('live_until', '>', this.clock())),
       ),
     );
     return rows
+      .filter((row) => agents.overlaps(agentsOf(row)))
       .map((row) => this.#describe(row))
       .filter(({ status }) => all || status === 'live')
       .sort((a, b) => (a.issuedAt < b.issuedAt ? -1 : 1));
@@ -142,13 +170,15 @@ export class Grants {
 
   /** @param idOrJti The grant's id, or its `jti`. */
   async revoke(idOrJti: string, agents: Agents): Promise<void> {
-    const { id, agent: owner } = await this.#find(idOrJti, agents);
+    const row = await this.#find(idOrJti, agents);
+    const { id, agent: owner } = row;
+    if (!agents.covers(agentsOf(row))) throw new ZonegateError('forbidden', `The grant ${id} is for other agents too`);
     await this.audit.record(owner, async (place) => {
       const ending = await this.store.all(
         query((db) =>
           db
             .selectFrom('grants')
-            .select(['id', 'claims'])
+            .select(['id', 'agent', 'claims'])
             .where('agent', '=', owner)
             .where('revoked_at', 'is', null)
             .where((where) => where('id', '=', id).or(where.and({ ends_with: id, spent: 0 }))),
@@ -164,7 +194,7 @@ export class Grants {
       query((db) =>
         db
           .selectFrom('grants')
-          .select(['id', 'claims'])
+          .select(['id', 'agent', 'claims'])
           .where('agent', '=', agent)
           .where('issuer', 'in', keyIds)
           .where('revoked_at', 'is', null),
@@ -196,11 +226,17 @@ export class Grants {
     });
   }
 
-  async #verified(jwt: string, agents: Agents, remembered?: Row): Promise<Row> {
-    const signed = await this.verifier.verify(jwt, GRANT_TYPE, grantClaimsSchema);
+  async #verified(jwt: string, agents: Agents, caller: Caller | undefined, remembered?: Row): Promise<Row> {
+    const signed = await this.verifier.verify(jwt, GRANT_TYPE, grantClaimsSchema, caller);
     const claims = canonicalTerms(signed, { files: this.files });
     const { iss, jti, sub, exp, approves, remembers } = claims;
-    if (!agents.has(sub)) throw new ZonegateError('forbidden', `The grant is for the agent "${sub}"`);
+    const group_prefix = groupPrefixOf(claims);
+    if (!agents.covers(agentsOfGrant(claims))) {
+      throw new ZonegateError(
+        'forbidden',
+        `The grant is for the ${group_prefix === null ? 'agent' : 'group'} "${sub}"`,
+      );
+    }
     if (approves && exp * SECOND > this.clock() + LONGEST_APPROVAL) {
       throw new ZonegateError('invalid_grant', 'exp: an approval lasts at most 24 hours');
     }
@@ -210,7 +246,8 @@ export class Grants {
 
     return {
       id: sha256(`${iss}\n${jti}`).slice(0, 20),
-      agent: sub,
+      agent: group_prefix === null ? sub : DEPLOYMENT,
+      group_prefix,
       issuer: iss,
       jti,
       jwt: jwt.trim(),
@@ -224,11 +261,15 @@ export class Grants {
   }
 
   async #admission(row: Row, place: ChainPlace): Promise<Change[]> {
-    const [known] = await this.store.all(byId(row));
+    const [known] = await this.store.all(findGrant(row));
     if (known) return refuseRevival(known, row.jwt);
+    if (row.group_prefix !== null) await refuseOldGroup(this.store, JSON.parse(row.claims));
 
     const grant = this.#describe(row);
-    const writes = [await this.verifier.acceptSignature(row.issuer), insertGrant({ ...row, changed: place.seq })];
+    const writes = [
+      await this.verifier.acceptSignature(row.issuer),
+      ...changeOf(row, insertGrant({ ...row, changed: place.seq })),
+    ];
     const consent = consentIn(row.claims);
     if (consent) writes.push(...giveConsent(consent, row.live_until, row.id));
     if (!grant.approves) return [{ type: 'grant', fields: { grant }, writes }];
@@ -248,20 +289,24 @@ export class Grants {
   }
 
   async #find(id: string, agents: Agents): Promise<Row> {
-    const rows = (await this.store.all(byId({ id }))).filter((row) => agents.has(row.agent));
+    const rows = (await this.store.all(byId({ id }))).filter((row) => agents.overlaps(agentsOf(row)));
     const row = rows.find((candidate) => candidate.id === id) ?? (rows.length === 1 ? rows[0] : undefined);
     if (!row) throw new ZonegateError('not_found', `There is no grant ${id}`);
     return row;
   }
 
   #describe(row: Row): GrantInfo {
-    const { tools, allow, session, uses, unattended, names, approves, iat, exp }: GrantClaims = JSON.parse(row.claims);
-    const { id, agent, issuer, spent } = row;
+    const { sub, act, tools, allow, session, uses, unattended, names, approves, iat, exp }: GrantClaims = JSON.parse(
+      row.claims,
+    );
+    const { id, issuer, spent } = row;
     const times = { issuedAt: toIso(iat * SECOND), expiresAt: toIso(exp * SECOND) };
     return {
       id,
-      agent,
+      agent: sub,
+      group: row.group_prefix !== null || undefined,
       issuer,
+      act,
       status: this.#statusOf(row, uses),
       tools,
       allow,

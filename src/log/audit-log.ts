@@ -26,7 +26,7 @@ type Prepared = Change | Change[] | undefined;
 type Prepare = (place: ChainPlace) => Prepared | Promise<Prepared>;
 
 /** The writes to make when an agent's chain shows a later time than the clock does. */
-export type OnClockSetBack = (chain: { agent: string; latest: number; seq: number }) => Query;
+export type OnClockSetBack = (chain: { agent: string; latest: number; seq: number }) => Query[];
 
 /** The audit log. A change and its record are committed together, or not at all. */
 export class AuditLog {
@@ -77,7 +77,7 @@ export class AuditLog {
 
   /** The writes that add `entries` to a chain. They are a `Conflict` if it has moved on from `head`. */
   append(agent: string, head: Head, now: number, entries: Entry[]): Query[] {
-    const mends = now < head.at ? [this.onClockSetBack({ agent, latest: head.at, seq: head.seq + 1 })] : [];
+    const mends = now < head.at ? this.onClockSetBack({ agent, latest: head.at, seq: head.seq + 1 }) : [];
     return [...extendChain(agent, head, now, entries), ...mends];
   }
 }

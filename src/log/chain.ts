@@ -3,7 +3,7 @@ import { insertInto } from '../store/statements.js';
 import { sha256 } from '../util/digest.js';
 import { toIso } from '../util/time.js';
 
-/** The chain of what concerns no single agent: keys, tokens and policy. */
+/** The chain of what concerns no single agent: keys, tokens, policy and grants for groups. */
 export const DEPLOYMENT = '';
 
 export interface Head {

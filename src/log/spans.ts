@@ -59,7 +59,7 @@ export async function leastLengths(store: Store, agents: Agents): Promise<Map<st
   const rows = await store.all(
     rawQuery(sql<{ agent: string; least: number }>`
       select agent, max(seq) as "least" from (
-        select agent, changed as seq from grants
+        select agent, changed as seq from grants where group_prefix is null
         union all select agent, seq from cursors
         union all select agent, opened from requests
         union all select agent, 1 from calls

@@ -153,6 +153,7 @@ async function restoredRow(
 }
 
 function ifRefused(error: unknown): undefined {
-  if (error instanceof ZonegateError && error.code.startsWith('invalid_')) return undefined;
+  if (error instanceof ZonegateError && (error.code.startsWith('invalid_') || error.code === 'forbidden'))
+    return undefined;
   throw error;
 }

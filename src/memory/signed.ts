@@ -9,7 +9,7 @@ import {
 } from '../schema/memory-record.js';
 import type { Query } from '../store/query.js';
 import { NO_SYMLINKS } from '../targets/kinds/path.js';
-import { Agents } from '../util/agents.js';
+import { Agents, isGroup } from '../util/agents.js';
 import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { FOREVER, SECOND } from '../util/time.js';
@@ -72,6 +72,7 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agents: Agen
   const claims = await verifier.verify(jwt, RECORD_TYPE, recordClaimsSchema);
   const { sub } = claims;
   if (!agents.has(sub)) throw new ZonegateError('forbidden', `The record is for the agent "${sub}"`);
+  if (isGroup(sub)) throw new ZonegateError('invalid_request', 'sub: a record is for one agent, and not a group');
   const links = linksOfSignature(claims);
 
   let id = '';
@@ -98,7 +99,7 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agents: Agen
     const ended = older.filter(({ state }) => LIVE_STATES.includes(state));
     return {
       type: 'record_signed',
-      fields: { record: id, issuer: claims.iss, digest: row.digest, replaces: detail.replaces },
+      fields: { record: id, issuer: claims.iss, act: claims.act, digest: row.digest, replaces: detail.replaces },
       writes: [
         await verifier.acceptSignature(claims.iss),
         ...insertRecord(row, links),

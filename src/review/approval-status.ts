@@ -11,6 +11,8 @@ export interface Standing {
   unspent?: string | undefined;
   /** The place in the chain of the last answer since the call was refused. */
   answered?: number | undefined;
+  /** The place of the answer to this very refusal. */
+  settled?: number | undefined;
 }
 
 /** A call that ran counts as approved, and one that no approval could lift as rejected. */
@@ -23,7 +25,7 @@ export async function standingOf({ store, clock }: ReviewParts, decision: Decisi
   if (status === 'pending') return { status: isStale(decision, clock()) ? 'expired' : status };
 
   const [approval] = latest?.approval ? await store.all(ifUnspent({ id: latest.approval, now: clock() })) : [];
-  return { status, unspent: approval?.id, answered: latest?.answered };
+  return { status, unspent: approval?.id, answered: latest?.answered, settled: request?.answered };
 }
 
 export function isStale({ at }: Decision, now: number): boolean {

@@ -15,6 +15,7 @@ import { excerptOf } from './excerpt.js';
 import { notesBefore } from './memory-trail.js';
 import { offerFor } from './offer.js';
 import type { ReviewParts } from './parts.js';
+import { answererOf, signersOf } from './signers.js';
 
 const MOST_PATHS = 20;
 
@@ -49,6 +50,11 @@ export async function explain(app: ReviewParts, decision: Decision, forApprover:
     targets,
     whole,
     status: standing.status,
+    answeredBy: standing.settled ? await answererOf(app.store, decision, standing.settled) : undefined,
+    signers: await signersOf(
+      app.store,
+      [...decision.grants, ...decision.approvals].map(({ id }) => id),
+    ),
     paths: await pathsTo(app, decision),
     offer,
   };
@@ -77,7 +83,9 @@ function whyNotOnce(decision: Decision, { unspent }: Standing, whole: boolean, n
   if (!decision.enforced) return 'The call ran, since the policy is in observe mode';
   if (unspent) return 'The call is approved already, and has not run yet';
   if (isStale(decision, now)) return 'The request has expired. The agent has to make the call again';
-  return whole ? undefined : 'The whole call cannot be shown: it is no longer kept, or its secrets need an admin token';
+  return whole
+    ? undefined
+    : 'The whole call cannot be shown: it is no longer kept, or its secrets need an admin or approver token';
 }
 
 /** Refused values come first. */

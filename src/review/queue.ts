@@ -2,6 +2,7 @@ import { answerRequests, latestRequestOf, PENDING_FOR } from '../grants/requests
 import { needsConsent } from '../policy/assessment.js';
 import { isDecision } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
+import type { Caller } from '../schema/token.js';
 import { ofAgents } from '../store/agents.js';
 import { query } from '../store/query.js';
 import type { Agents } from '../util/agents.js';
@@ -39,12 +40,8 @@ export async function pendingCalls(
   return { approvals: (await audit.records(items)).filter(isDecision), next };
 }
 
-/**
- * Answers no, and takes back an approval that has not been used. It needs no signature, since it permits nothing.
- *
- * @param by The id of the caller's token.
- */
-export async function reject(app: ReviewParts, decision: Decision, by: string): Promise<void> {
+/** Answers no, and takes back an approval that has not been used. It needs no signature, since it permits nothing. */
+export async function reject(app: ReviewParts, decision: Decision, caller: Caller): Promise<void> {
   const { id, agent, session, tool, callHash } = decision;
   if (!needsConsent(decision)) throw new ZonegateError('conflict', `The call ${id} is not waiting for an answer`);
   await app.audit.record(agent, async (place) => {
@@ -64,7 +61,7 @@ export async function reject(app: ReviewParts, decision: Decision, by: string): 
       ...(await app.grants.withdrawSessionGrant(latest, place)),
       {
         type: 'rejection',
-        fields: { answers: id, session, tool, callHash, by },
+        fields: { answers: id, session, tool, callHash, by: caller.id, act: caller.person },
         writes: answerRequests(callHash, decision.seq, reply),
       },
     ];

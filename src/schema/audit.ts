@@ -3,7 +3,7 @@ import type { Decision } from './decision.js';
 
 export const auditRecordSchema = z.looseObject({
   id: z.string(),
-  agent: z.string().describe('Empty for keys, tokens and policy'),
+  agent: z.string().describe('Empty for keys, tokens, policy and grants for groups'),
   seq: z.int().describe("Its place in the agent's chain"),
   at: z.iso.datetime(),
   type: z.string(),

@@ -4,6 +4,7 @@ import { sourceSchema } from './event.js';
 import { grantClaimsSchema, termsSchema } from './grant.js';
 import { recallInfoSchema } from './memory-answers.js';
 import { recordInfoSchema } from './memory-record.js';
+import { actSchema } from './signed.js';
 
 export const excerptSchema = z
   .object({ before: z.string(), match: z.string(), after: z.string() })
@@ -43,9 +44,14 @@ const pathSchema = z.object({
     .describe('Memory that held it'),
 });
 
+const signerSchema = z.object({ key: z.string().optional().describe("The key's name"), act: actSchema });
+export type SignedBy = z.infer<typeof signerSchema>;
+
 export const explanationSchema = decisionSchema.extend({
   whole: z.boolean().describe('`args` is the whole call'),
   status: approvalStatusSchema,
+  answeredBy: signerSchema.optional().describe('Who approved or rejected it'),
+  signers: z.record(z.string(), signerSchema).describe('Who signed each grant and approval that was considered'),
   paths: z.array(pathSchema).describe('How each value from untrusted content came to this call'),
   offer: offerSchema,
 });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { Agents, isGroup } from '../util/agents.js';
 import { limits } from '../util/limits.js';
 import { nameSchema } from './name.js';
-import { secondsSchema, signedClaimsSchema } from './signed.js';
+import { actSchema, secondsSchema, signedClaimsSchema } from './signed.js';
 import { kindSchema } from './target.js';
 
 export const GRANT_TYPE = 'zonegate-grant+jwt';
@@ -43,7 +44,8 @@ export const grantClaimsSchema = z
   .strictObject({
     ...signedClaimsSchema.shape,
     ...termsSchema.shape,
-    sub: nameSchema.describe('The agent'),
+    sub: nameSchema.describe('The agent, or a group such as `ann/*`'),
+    act: actSchema,
     exp: secondsSchema,
     approves: approvesSchema.optional().describe('Makes this grant an approval of one exact call'),
     names: namesSchema.optional(),
@@ -57,10 +59,21 @@ export const grantClaimsSchema = z
   });
 export type GrantClaims = z.infer<typeof grantClaimsSchema>;
 
+/** Whether `sub` is a group. The answer to a call is for that call's agent alone, whatever its name. */
+export function isForGroup({ sub, approves, remembers }: Pick<GrantClaims, 'sub' | 'approves' | 'remembers'>): boolean {
+  return isGroup(sub) && !approves && !remembers;
+}
+
+export function agentsOfGrant(claims: GrantClaims): Agents {
+  return isForGroup(claims) ? Agents.matching([claims.sub]) : Agents.only(claims.sub);
+}
+
 export const grantInfoSchema = z.object({
   id: z.string(),
   agent: z.string(),
+  group: z.literal(true).optional().describe('`agent` is a group, whose agents share the uses'),
   issuer: z.string(),
+  act: actSchema,
   status: z.enum(['live', 'spent', 'expired', 'revoked']),
   ...termsSchema.shape,
   names: namesSchema.optional(),
@@ -70,3 +83,7 @@ export const grantInfoSchema = z.object({
   approves: approvesSchema.optional(),
 });
 export type GrantInfo = z.infer<typeof grantInfoSchema>;
+
+export function agentsOfGrantInfo({ agent, group }: GrantInfo): Agents {
+  return group ? Agents.matching([agent]) : Agents.only(agent);
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../util/limits.js';
 import { nameSchema } from './name.js';
-import { signedClaimsSchema } from './signed.js';
+import { actSchema, signedClaimsSchema } from './signed.js';
 import { kindSchema } from './target.js';
 
 export const memoryLimits = {
@@ -91,6 +91,7 @@ export const RECORD_TYPE = 'zonegate-record+jwt';
 export const recordClaimsSchema = signedClaimsSchema.extend({
   ...contentSchema.shape,
   sub: nameSchema,
+  act: actSchema,
   destinations: z.array(authorizedSchema).max(limits.targetsPerCall),
   contacts: z
     .array(contactSchema)

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { limits } from '../util/limits.js';
 import { nameSchema } from './name.js';
 
 /** The `typ` header of each thing that a user signs. One can never pass for another. */
-export type SignedType = `zonegate-${'grant' | 'record' | 'bundle' | 'key' | 'action' | 'checkpoint'}+jwt`;
+export type SignedType = `zonegate-${'grant' | 'record' | 'bundle' | 'key' | 'provider' | 'checkpoint'}+jwt`;
 
 export const ALGORITHMS = ['EdDSA', 'ES256'];
 
@@ -18,6 +19,20 @@ export const signedClaimsSchema = z.strictObject({
   nbf: secondsSchema.optional(),
   exp: secondsSchema.optional(),
 });
+
+/** A person, in the form of RFC 8693's `act` claim. */
+export const personSchema = z.strictObject({
+  sub: nameSchema.describe('An id that never changes'),
+  iss: z.string().max(limits.urlChars).optional().describe('Who gave that id'),
+  name: nameSchema.optional(),
+  email: nameSchema.optional(),
+});
+export type Person = z.infer<typeof personSchema>;
+
+export const actSchema = personSchema.optional().describe('The person for whom the key signed');
+
+export const purposeSchema = z.enum(['grants', 'approvals', 'memory']);
+export type Purpose = z.infer<typeof purposeSchema>;
 
 const coordinate = z.base64url().length(43);
 
@@ -36,6 +51,12 @@ export const keyInfoSchema = z.object({
   id: z.string().describe('The JWK thumbprint, and the `iss` of what it signs'),
   name: z.string(),
   key: publicKeySchema,
+  owner: z.boolean().describe("Only an owner's key signs policy and checkpoints, and enrolls keys"),
+  agents: z
+    .array(z.string())
+    .describe("The names and groups that it signs for. A person's key has those of its session"),
+  purposes: z.array(purposeSchema),
+  person: personSchema.optional().describe('It is the browser key of this person'),
   enrolledAt: z.iso.datetime(),
   enrolledBy: z.string().optional(),
   revokedAt: z.iso.datetime().optional(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentPatternsSchema, nameSchema } from './name.js';
+import { personSchema } from './signed.js';
 
 const scopeSchema = z.enum(['host', 'role', 'auditor', 'approver', 'admin']);
 export type Scope = z.infer<typeof scopeSchema>;
@@ -27,10 +28,16 @@ export const tokenRequestSchema = tokenFields
   .refine(
     ({ scope, agent, agents }) => scope !== 'approver' || agent || agents,
     'an approver needs "agent" or "agents"',
+  )
+  .refine(
+    ({ scope, agent }) => scope === 'role' || !agent?.includes('*'),
+    'an agent\'s name cannot hold "*", which stands for a group',
   );
 
 export const tokenInfoSchema = tokenFields.extend({
   id: z.string(),
+  person: personSchema.optional().describe('Who signed in to the console'),
+  key: z.string().optional().describe('The id of their browser key'),
   madeBy: z.string().optional().describe('The token that it ends with'),
   createdAt: z.iso.datetime(),
   revokedAt: z.iso.datetime().optional(),

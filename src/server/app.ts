@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { Keyring } from '../auth/keyring.js';
+import { Providers } from '../auth/people/providers.js';
+import { SignIns } from '../auth/people/sign-ins.js';
 import { Tokens } from '../auth/tokens.js';
 import { Verifier } from '../auth/verifier.js';
 import { Gate } from '../gate/check.js';
@@ -14,6 +16,7 @@ import type { Bundle } from '../policy/bundle.js';
 import { readingPolicyOf } from '../policy/policy.js';
 import type { Site } from '../policy/site.js';
 import { AuditIndex } from '../review/audit-index.js';
+import { wasOffered } from '../review/offered.js';
 import type { ReviewParts } from '../review/parts.js';
 import { AUDIENCE, noteStoreUsed, openHomeStore } from '../store/home-store.js';
 import { lastingSetting } from '../store/settings.js';
@@ -33,6 +36,8 @@ export interface AppOptions {
   databaseUrl?: string | undefined;
   /** How long arguments, texts and what was only read are kept, in milliseconds. */
   retention?: number | undefined;
+  /** The secret of this deployment's client at the OpenID Connect provider. */
+  clientSecret?: string | undefined;
   clock?: Clock;
   files?: FileSystem;
   /** Stands in for the bundle that ships with Zonegate. */
@@ -46,6 +51,8 @@ export interface App extends ReviewParts {
   home: Home;
   keyring: Keyring;
   tokens: Tokens;
+  providers: Providers;
+  signIns: SignIns;
   gate: Gate;
   metrics: Metrics;
   /** Rejects unless the store takes writes. */
@@ -66,7 +73,8 @@ export async function openApp(options: AppOptions): Promise<App> {
 async function assemble(store: Store, options: AppOptions): Promise<App> {
   const { home, clock = Date.now, files = localFileSystem, retention = 30 * DAY } = options;
   const audit = new AuditLog(store, clock, endExpiredGrants);
-  const verifier = new Verifier(store, clock, await lastingSetting(store, AUDIENCE, () => `zonegate:${randomUUID()}`));
+  const audience = await lastingSetting(store, AUDIENCE, () => `zonegate:${randomUUID()}`);
+  const verifier = new Verifier(store, clock, audience, (claims) => wasOffered(app, claims));
   const seal = new Seal(await lastingSetting(store, 'seal_key', newSealKey));
   noteStoreUsed(home, options.databaseUrl);
   const policies = await ActivePolicy.open({
@@ -79,15 +87,20 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
   const sessions = new Sessions(store);
   const reading = async (): Promise<ReadingPolicy> => readingPolicyOf(await policies.refresh());
   const events = new Events({ store, sessions, files, clock, reading });
-  return {
+  const keyring = new Keyring(store, audit, verifier);
+  const tokens = new Tokens(store, audit, clock);
+  const providers = new Providers(store, audit, verifier, tokens);
+  const app: App = {
     home,
     store,
     clock,
     audit,
     auditIndex: new AuditIndex(store),
     verifier,
-    keyring: new Keyring(store, audit, verifier),
-    tokens: new Tokens(store, audit, clock),
+    keyring,
+    tokens,
+    providers,
+    signIns: new SignIns({ audit, providers, keyring, seal, clock, clientSecret: options.clientSecret }),
     grants: new Grants(store, audit, verifier, files, clock),
     policies,
     events,
@@ -100,6 +113,7 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     metrics: new Metrics(policies),
     close: () => store.close(),
   };
+  return app;
 }
 
 function siteOf({ home, protect = {} }: AppOptions, files: FileSystem): Site {

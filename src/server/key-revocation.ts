@@ -6,13 +6,20 @@ import type { App } from './app.js';
 
 /** Ends a key, the keys that it enrolled, and all that any of them signed, in one commit. Gives the keys' ids. */
 export async function revokeKey(app: App, id: string, options: RevokeOptions): Promise<string[]> {
-  const { store, audit, keyring, grants } = app;
+  const { store, audit, keyring, grants, providers, tokens } = app;
   let ids: string[] = [];
   await audit.recordTogether(async (include) => {
-    await include(DEPLOYMENT, async ({ now }) => {
+    await include(DEPLOYMENT, async (place) => {
+      const { now } = place;
       const revocation = await keyring.revocationOf(id, options, now);
       ids = revocation.ids;
-      return revocation.changes;
+      const removal = options.keepSigned ? [] : await providers.removalBy(ids, now);
+      return [
+        ...revocation.changes,
+        // A provider's removal signs everyone out.
+        ...(removal.length > 0 ? removal : await tokens.signOuts(now, (key) => ids.includes(key))),
+        ...(options.keepSigned ? [] : await grants.revocationsBy(ids, DEPLOYMENT, place)),
+      ];
     });
     if (options.keepSigned) return;
 
@@ -22,6 +29,7 @@ export async function revokeKey(app: App, id: string, options: RevokeOptions): P
           .selectFrom('grants')
           .select('agent')
           .where('issuer', 'in', ids)
+          .where('agent', '<>', DEPLOYMENT)
           .union(db.selectFrom('record_links').select('agent').where('kind', '=', 'issuer').where('value', 'in', ids)),
       ),
     );

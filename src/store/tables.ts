@@ -12,6 +12,13 @@ export interface Tables {
     enrolled_by: string | null;
     /** How many of its signatures were accepted, so that a revocation can tell if it has missed one. */
     signatures: number;
+    /** 1 if it may sign anything. */
+    owner: number;
+    /** These two are JSON lists. */
+    agents: string;
+    purposes: string;
+    /** For a browser key: whose it is, as JSON. */
+    person: string | null;
     revoked_at: number | null;
   };
   tokens: {
@@ -21,6 +28,9 @@ export interface Tables {
     agent: string | null;
     /** In place of `agent`: names and groups, as a JSON list. */
     agents: string | null;
+    /** For a sign-in to the console: the person as JSON, and the id of their browser key. */
+    person: string | null;
+    key: string | null;
     role: string | null;
     session: string | null;
     name: string | null;
@@ -48,7 +58,11 @@ export interface Tables {
     changed: number;
     /** For an approval: the grant that was remembered with it. */
     ends_with: string | null;
+    /** For a group: what its agents' names start with. `agent` is then empty, and `changed` is from `group_changes`. */
+    group_prefix: string | null;
   };
+  /** One row, which counts the changes to grants for groups. */
+  group_changes: { id: number; count: number };
   /** A running count of allowed calls: `before` the moment `at`, and the `total` after it. */
   tallies: { agent: string; tool: string; at: number; before: number; total: number };
 
@@ -157,6 +171,8 @@ export interface Tables {
 
   /** The webhook's outbox. A finished message stays for a week, and is never due, so that it is not queued twice. */
   deliveries: { id: string; payload: string; attempts: number; due: number; at: number };
+  /** The OpenID Connect providers that the key `signer` named. At most one is not revoked. `terms` is JSON. */
+  providers: { id: string; signer: string; terms: string; created_at: number; revoked_at: number | null };
   /** One-time links to the console. `host` may serve the console until the session that the link opens has ended. */
   console_links: { digest: string; host: string; scope: string; used: number; at: number };
 

@@ -24,7 +24,7 @@ export class Seal {
 
   open(sealed: string): string {
     const [nonce, tag, body] = sealed.split('.').map((part) => Buffer.from(part, ENCODING)) as [Buffer, Buffer, Buffer];
-    const decipher = createDecipheriv(CIPHER, this.#key, nonce).setAuthTag(tag);
+    const decipher = createDecipheriv(CIPHER, this.#key, nonce, { authTagLength: 16 }).setAuthTag(tag);
     return Buffer.concat([decipher.update(body), decipher.final()]).toString();
   }
 }

@@ -71,7 +71,7 @@ export function register(program: Command): void {
 function withCheckpoint(command: Command): Command {
   return command
     .option('--checkpoint <file>', 'an earlier checkpoint, which the log must still hold')
-    .option('--key <file>', 'the public JWK that signed it (default: any enrolled key)');
+    .option('--key <file>', "the public JWK that signed it (default: any owner's key)");
 }
 
 async function explain(id: string, { json }: { json?: boolean }): Promise<void> {

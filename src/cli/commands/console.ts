@@ -5,8 +5,6 @@ import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { ZonegateError } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
-import { MINUTE } from '../../util/time.js';
-import { expiryIn } from '../options.js';
 import { note, print } from '../output.js';
 import { confirmAtTerminal } from '../prompts.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
@@ -66,12 +64,12 @@ function openInBrowser(link: string): void {
 async function enroll(sidecar: Sidecar, point: string): Promise<void> {
   const [, x, y] = /^p256:([\w-]{43})\.([\w-]{43})$/.exec(point.trim()) ?? [];
   if (!x || !y) throw new ZonegateError('invalid_request', '--enroll: copy the whole command from the console');
-  const [{ calculateJwkThumbprint }, { openSigner }] = await Promise.all([import('jose'), import('../signer.js')]);
-  const key = { kty: 'EC', crv: 'P-256', x, y };
-  const id = await calculateJwkThumbprint(key);
-  await confirmAtTerminal('This key will be able to sign whatever yours can. Did you copy it from your own console?');
-  const signer = await openSigner(sidecar);
-  const endorsement = await signer.sign('zonegate-key+jwt', { enroll: id, exp: expiryIn(5 * MINUTE) });
-  await sidecar.post('/v1/keys', { key, name: 'console', endorsement });
+  const { endorse, openSigner } = await import('../signer.js');
+  await confirmAtTerminal("This key will be able to approve any agent's calls. Did you copy it from your own console?");
+  const key = { kty: 'EC', crv: 'P-256', x, y } as const;
+  const id = await endorse(sidecar, await openSigner(sidecar), key, 'console', {
+    agents: ['*'],
+    purposes: ['approvals'],
+  });
   note(`Enrolled the browser's key ${id}.`);
 }

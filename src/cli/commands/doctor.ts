@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { requestJson } from '../../client/transport.js';
 import type { Decision } from '../../schema/decision.js';
-import type { GrantInfo } from '../../schema/grant.js';
+import { agentsOfGrantInfo, type GrantInfo } from '../../schema/grant.js';
 import type { CheckIn } from '../../server/check-ins.js';
 import { trimEnd } from '../../targets/kinds/text.js';
 import { nameInPack } from '../../targets/tools/packs.js';
@@ -77,7 +77,7 @@ async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Pro
   }
   if (findings.length === 1) findings.push(bad('guards', 'None has checked in. See: zonegate setup --help'));
   for (const agent of agents) {
-    if (grants.some((grant) => grant.agent === agent)) continue;
+    if (grants.some((grant) => agentsOfGrantInfo(grant).has(agent))) continue;
     findings.push(bad('grants', `The agent "${agent}" has none, so every call asks. See: zonegate grant --help`));
   }
   return [...findings, ...(await examinePacks(sidecar, grants))];

@@ -1,11 +1,14 @@
 import type { Command } from 'commander';
+import { describeAgentsOf } from '../../console/wording.js';
 import { refuseQuotedName } from '../../grants/rules.js';
 import { GRANT_TYPE, type GrantInfo } from '../../schema/grant.js';
+import { DEFAULT_AGENT } from '../../schema/name.js';
+import { isGroup } from '../../util/agents.js';
 import { ZonegateError } from '../../util/errors.js';
 import { readText } from '../../util/text-file.js';
 import { describeRule, describeTerms } from '../describe.js';
 import { addTermOptions, type Drafted, grantsFrom, type TermOptions } from '../grant-terms.js';
-import { agentOption, duration, expiryIn, jsonOption, withQuery } from '../options.js';
+import { duration, expiryIn, jsonOption, withQuery } from '../options.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
 import { withSidecar } from '../sidecar.js';
 import { openSigner } from '../signer.js';
@@ -31,7 +34,7 @@ export function register(program: Command): void {
   const grant = program.command('grant').description('sign, list and revoke grants').enablePositionalOptions();
   addTermOptions(grant)
     .option('--for <duration>', 'how long it lasts, as in 8h or 30d (default: 1h)', duration)
-    .addOption(agentOption())
+    .option('--agent <name>', 'the agent, or a group such as "ann/*"', DEFAULT_AGENT)
     .option('--print', 'print the signed JWT, and do not submit it')
     .addOption(jsonOption())
     .addHelpText('after', EXAMPLES)
@@ -77,6 +80,12 @@ async function renew(id: string, options: { for?: number; json?: boolean }): Pro
   if (!grant || grant.approves || grant.names)
     throw new ZonegateError('not_found', `There is no standing grant ${id}. See: zonegate grant list --all`);
   if (grant.status === 'revoked') throw new ZonegateError('conflict', `The grant ${id} was revoked, so sign a new one`);
+  if (isGroup(grant.agent) && !grant.group) {
+    throw new ZonegateError(
+      'conflict',
+      `The grant ${id} is for one agent, whose name would now mean a group. Sign a new one`,
+    );
+  }
   const { agent, tools, allow, session, uses, unattended, issuedAt, expiresAt } = grant;
   const lifetime = options.for ?? Date.parse(expiresAt) - Date.parse(issuedAt);
   await signAll([{ terms: { tools, allow, session, uses, unattended } }], agent, lifetime, options);
@@ -88,7 +97,8 @@ async function signAll(
   lifetime: number,
   options: { json?: boolean | undefined; print?: boolean | undefined },
 ): Promise<void> {
-  for (const { terms, summary } of grants) note(`Grant for the agent "${agent}":\n${summary ?? describeTerms(terms)}`);
+  const whom = isGroup(agent) ? `every agent in the group "${agent}"` : `the agent "${agent}"`;
+  for (const { terms, summary } of grants) note(`Grant for ${whom}:\n${summary ?? describeTerms(terms)}`);
   await withSidecar(async (sidecar) => {
     const signer = await openSigner(sidecar);
     for (const { terms } of grants) {
@@ -113,7 +123,7 @@ async function list({ json, ...filter }: { all?: boolean; agent?: string; json?:
     [...items.slice(0, 3), ...(items.length > 3 ? [`${items.length - 3} more`] : [])].join(', ');
   printList(grants, json, 'No grants. See: zonegate grant --help', {
     ID: ({ id }) => id,
-    AGENT: ({ agent, session }) => (session ? `${agent} in ${session}` : agent),
+    AGENT: (grant) => describeAgentsOf(grant) + (grant.session ? ` in ${grant.session}` : ''),
     STATUS: ({ status, uses, spent, unattended }) =>
       [status, uses && `${spent}/${uses} used`, unattended && 'unattended'].filter(Boolean).join(', '),
     ENDS: ({ expiresAt }) => shortTime(expiresAt),

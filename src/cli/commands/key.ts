@@ -2,20 +2,23 @@ import { existsSync, renameSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { Command } from 'commander';
 import { calculateJwkThumbprint } from 'jose';
+import { z } from 'zod';
 import { writeKeyFile } from '../../auth/key-file.js';
-import { generatePrivateKey, type Signer } from '../../auth/signer.js';
+import { type KeyLimits, OWNER } from '../../auth/key-limits.js';
+import { generatePrivateKey } from '../../auth/signer.js';
 import { requestJson } from '../../client/transport.js';
-import { type PublicKey, publicKeySchema } from '../../schema/signed.js';
-import { ZonegateError } from '../../util/errors.js';
+import { describePerson } from '../../console/wording.js';
+import { agentPatternsSchema } from '../../schema/name.js';
+import { type PublicKey, publicKeySchema, purposeSchema } from '../../schema/signed.js';
+import { parseOrThrow, ZonegateError } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
 import { readText } from '../../util/text-file.js';
-import { MINUTE } from '../../util/time.js';
 import { parseYaml } from '../../util/yaml.js';
-import { expiryIn, jsonOption, withQuery } from '../options.js';
+import { jsonOption, listOf, repeated, withQuery } from '../options.js';
 import { inert, note, print, printJson, printList, shortTime } from '../output.js';
 import { askPassphrase, confirmAtTerminal } from '../prompts.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
-import { type Keys, openSigner, unlockKey } from '../signer.js';
+import { endorse, type Keys, openSigner, unlockKey } from '../signer.js';
 
 export function register(program: Command): void {
   const key = program.command('key').description('manage the keys that sign grants, records and policy');
@@ -28,6 +31,8 @@ export function register(program: Command): void {
     .command('enroll <file>')
     .description("enroll another public key, on your key's signature")
     .option('--name <text>', 'a label for the list')
+    .option('--agent <name>', 'let it sign only for this agent, or group such as "ann/*" (repeatable)', repeated)
+    .option('--only <purpose>', 'let it sign only grants, approvals or memory (repeatable); needs --agent', repeated)
     .action(enroll);
   key
     .command('rotate')
@@ -49,28 +54,52 @@ async function list({ json }: { json?: boolean }): Promise<void> {
   const { keys } = await withSidecar((sidecar) => sidecar.get<Keys>('/v1/keys'));
   printList(keys, json, 'No keys. Yours is made when you first sign something.', {
     ID: ({ id }) => id,
-    NAME: ({ name }) => name,
+    NAME: ({ name, person }) => (person ? describePerson(person) : name),
+    SIGNS: describeLimits,
     ENROLLED: ({ enrolledAt }) => shortTime(enrolledAt),
     REVOKED: ({ revokedAt }) => shortTime(revokedAt),
   });
 }
 
-async function enroll(file: string, { name = file }: { name?: string }): Promise<void> {
-  const key = parseYaml(publicKeySchema, readText(file), file);
-  note('This key will be able to sign whatever yours can.');
-  print(await withSidecar(async (sidecar) => endorse(sidecar, await openSigner(sidecar), key, name)));
+function describeLimits({ owner, agents, purposes, person }: KeyLimits): string {
+  return owner ? 'anything' : `${purposes.join(', ')} for ${person ? 'their own agents' : agents.join(', ')}`;
 }
 
-async function endorse(sidecar: Sidecar, signer: Signer, key: PublicKey, name: string): Promise<string> {
-  const id = await calculateJwkThumbprint(key);
-  const endorsement = await signer.sign('zonegate-key+jwt', { enroll: id, exp: expiryIn(5 * MINUTE) });
-  await sidecar.post('/v1/keys', { key, name, endorsement });
-  return id;
+const enrollOptionsSchema = z
+  .object({ agent: agentPatternsSchema.optional(), only: z.array(purposeSchema).optional() })
+  .refine(({ agent, only }) => agent || !only, "--only needs --agent. For every agent, give --agent '*'");
+
+async function enroll(file: string, options: { name?: string; agent?: string[]; only?: string[] }): Promise<void> {
+  const key = parseYaml(publicKeySchema, readText(file), file);
+  const given = { ...options, only: listOf(options.only) };
+  const { agent: agents, only: purposes = OWNER.purposes } = parseOrThrow(
+    enrollOptionsSchema,
+    given,
+    'invalid_request',
+  );
+  note(
+    agents
+      ? `This key will be able to sign ${describeLimits({ owner: false, agents, purposes })}.`
+      : 'This key will be able to sign whatever yours can. To limit it, add --agent.',
+  );
+  const limits = agents && { agents, purposes };
+  print(
+    await withSidecar(async (sidecar) =>
+      endorse(sidecar, await openSigner(sidecar), key, options.name ?? file, limits),
+    ),
+  );
 }
 
 async function rotate(): Promise<void> {
   await withSidecar(async (sidecar) => {
     const old = await openSigner(sidecar);
+    const { keys } = await sidecar.get<Keys>('/v1/keys');
+    if (!keys.some(({ id, owner }) => id === old.keyId && owner)) {
+      throw new ZonegateError(
+        'forbidden',
+        "Only an owner's key can enroll its successor. Ask an owner to enroll a new key",
+      );
+    }
     await replaceKey((key) => endorse(sidecar, old, key, hostname()));
     await requestJson(sidecar.endpoint, 'DELETE', `/v1/keys/${old.keyId}?keepSigned=true`);
   });

@@ -100,6 +100,7 @@ function start(options: ServeOptions, home: Home, log: Logger): Promise<RunningS
   return startServer({
     ...{ home, log, host, port, socket, retention },
     databaseUrl: databaseUrl || undefined,
+    clientSecret: process.env.ZONEGATE_OIDC_CLIENT_SECRET,
     protect: { paths: protect },
     requestsPerSecond: rateLimit,
     alongside(app) {

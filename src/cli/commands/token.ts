@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { describePerson } from '../../console/wording.js';
 import type { Caller } from '../../schema/token.js';
 import { isGroup } from '../../util/agents.js';
 import { toIso } from '../../util/time.js';
@@ -66,7 +67,7 @@ async function list({ json }: { json?: boolean }): Promise<void> {
     ID: ({ id }) => id,
     SCOPE: ({ scope, role, session }) => (role ? `${role} in ${session}` : scope),
     AGENT: ({ agent, agents = [] }) => agent ?? (agents.includes('*') ? '(all)' : agents.join(', ')),
-    NAME: ({ name }) => name ?? '',
+    NAME: ({ name = '', person }) => (person ? describePerson(person) : name),
     ENDS: ({ revokedAt, expiresAt }) => (revokedAt ? 'revoked' : shortTime(expiresAt) || 'never'),
   });
 }

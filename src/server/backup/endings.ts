@@ -1,3 +1,4 @@
+import { allKeys } from '../../auth/keyring.js';
 import { answerRequests, latestRequestOf, latestRequests, PENDING_FOR, saveRequest } from '../../grants/requests.js';
 import { importEntries } from '../../memory/import.js';
 import { revokeRecord } from '../../memory/repair.js';
@@ -19,8 +20,9 @@ export async function carryOverEndings(home: Home, staged: string): Promise<void
   try {
     const restored = await openApp({ home: { ...home, database: staged } });
     try {
-      // Keys come last, since a record is taken in only while its key is live.
-      for (const carry of [grants, rejections, tokens, records, suspensions, keys]) await carry(present, restored);
+      // A record is taken in only while its key is live, so new keys come first and revoked ones last.
+      for (const carry of [liveKeys, grants, rejections, tokens, providers, records, suspensions, revokedKeys])
+        await carry(present, restored);
     } finally {
       await restored.close();
     }
@@ -93,10 +95,17 @@ async function suspensions(present: Store, restored: App): Promise<void> {
   for (const stop of await listSuspensions(present, Agents.all)) await importEntries(restored, stop.agent, [{ stop }]);
 }
 
+async function providers(present: Store, restored: App): Promise<void> {
+  const removed = query((db) => db.selectFrom('providers').selectAll().where('revoked_at', 'is not', null));
+  for (const provider of await present.all(removed)) await restored.providers.takeOverRemoval(provider);
+}
+
 /** Keys that were enrolled since come along, or the restore of a backup from before a rotation would leave none. */
-async function keys(present: Store, restored: App): Promise<void> {
-  const isSameDeployment = (await settingOf(present, AUDIENCE)) === restored.verifier.audience;
-  for (const key of await present.all(query((db) => db.selectFrom('keys').selectAll().orderBy('ordinal')))) {
-    if (isSameDeployment || key.revoked_at !== null) await restored.keyring.takeOver(key);
-  }
+async function liveKeys(present: Store, restored: App): Promise<void> {
+  if ((await settingOf(present, AUDIENCE)) !== restored.verifier.audience) return;
+  for (const key of await present.all(allKeys)) if (key.revoked_at === null) await restored.keyring.takeOver(key);
+}
+
+async function revokedKeys(present: Store, restored: App): Promise<void> {
+  for (const key of await present.all(allKeys)) if (key.revoked_at !== null) await restored.keyring.takeOver(key);
 }

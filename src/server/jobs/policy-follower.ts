@@ -1,8 +1,7 @@
 import type { Logger } from 'pino';
-import { Verifier } from '../../auth/verifier.js';
+import type { Verifier } from '../../auth/verifier.js';
 import type { ActivePolicy } from '../../policy/active.js';
 import { badBundle, bundleFromText, claimedBy, MAX_BUNDLE_BYTES } from '../../policy/user-bundle.js';
-import type { Store } from '../../store/store.js';
 import { messageOf } from '../../util/errors.js';
 import { plainHttpUrl } from '../../util/http-url.js';
 import { repeatJob } from '../../util/repeat-job.js';
@@ -10,7 +9,7 @@ import { type Clock, MINUTE, SECOND, toIso } from '../../util/time.js';
 
 interface Followed {
   policies: ActivePolicy;
-  store: Store;
+  verifier: Verifier;
   clock: Clock;
 }
 
@@ -44,7 +43,7 @@ export function pollDelay(interval: number, failures: number): number {
 /** Polls a URL, and activates each newer signed bundle that it serves. Gives a function that stops it. */
 export function followBundleUrl(app: Followed, options: FollowOptions): () => Promise<void> {
   const { interval = 30 * SECOND, token, log } = options;
-  const { policies, store, clock } = app;
+  const { policies, verifier, clock } = app;
   const url = bundleUrl(options.url);
   const name = withoutQuery(url);
   let etag: string | null = null;
@@ -61,7 +60,7 @@ export function followBundleUrl(app: Followed, options: FollowOptions): () => Pr
     const bundle = bundleFromText(served.text);
     // Each store has an audience of its own, so a bundle for a whole fleet is signed for its URL.
     const isForUrl = claimedBy(bundle).audiences.includes(name);
-    await policies.activate(bundle, isForUrl ? new Verifier(store, clock, name) : undefined);
+    await policies.activate(bundle, isForUrl ? verifier.forAudience(name) : undefined);
     // A bundle that was refused is fetched again, since its key may be enrolled by then.
     etag = served.etag;
     const { current } = policies;

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { actingAgent } from '../../../auth/access.js';
+import { keysShownTo } from '../../../auth/key-limits.js';
 import { nameSchema } from '../../../schema/name.js';
+import { providerInfoSchema } from '../../../schema/provider.js';
 import { keyInfoSchema, publicKeySchema } from '../../../schema/signed.js';
 import { tokenInfoSchema, tokenRequestSchema } from '../../../schema/token.js';
 import { ZonegateError } from '../../../util/errors.js';
@@ -46,12 +48,15 @@ export const accessRoutes: Route[] = [
     summary: "List the users' public keys, and the audience that they sign for",
     scopes: ['host', 'auditor', 'approver', 'admin'],
     result: z.object({ audience: z.string(), keys: z.array(keyInfoSchema) }),
-    handle: async ({ app }) => ({ audience: app.verifier.audience, keys: await app.keyring.list() }),
+    handle: async ({ app, caller }) => ({
+      audience: app.verifier.audience,
+      keys: keysShownTo(caller, await app.keyring.list()),
+    }),
   }),
   route({
     method: 'post',
     path: '/v1/keys',
-    summary: 'Enroll a public key. Each but the first needs the endorsement of an enrolled one',
+    summary: "Enroll a public key. Each but the first needs the endorsement of an owner's",
     scopes: ['admin'],
     body: z.strictObject({ key: publicKeySchema, name: nameSchema, endorsement: z.string().optional() }),
     result: z.object({ id: z.string() }),
@@ -68,5 +73,30 @@ export const accessRoutes: Route[] = [
       keep: z.string().optional().describe('A key that it enrolled and that stays, such as its successor'),
     }),
     handle: async ({ app, id, query }) => void (await revokeKey(app, id, query)),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/provider',
+    summary: "Name the OpenID Connect provider, on an owner's signature. Everyone is signed out",
+    scopes: ['admin'],
+    body: z.strictObject({ provider: z.string().describe('The JWT') }),
+    result: providerInfoSchema,
+    status: 201,
+    handle: ({ app, body }) => app.providers.set(body.provider),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/provider',
+    summary: 'Tell where people sign in, and which agents are theirs',
+    scopes: ['admin'],
+    result: z.object({ provider: providerInfoSchema.optional() }),
+    handle: async ({ app }) => ({ provider: await app.providers.current() }),
+  }),
+  route({
+    method: 'delete',
+    path: '/v1/provider',
+    summary: 'Remove the provider. Everyone is signed out',
+    scopes: ['admin'],
+    handle: ({ app }) => app.providers.remove(),
   }),
 ];

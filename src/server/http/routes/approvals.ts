@@ -50,6 +50,6 @@ export const approvalRoutes: Route[] = [
     path: '/v1/approvals/:id/rejection',
     summary: 'Answer no to a refused call, and take back its approval if that is unused',
     scopes: ['approver', 'admin'],
-    handle: async ({ app, caller, id }) => reject(app, await app.audit.decision(id, visibleAgents(caller)), caller.id),
+    handle: async ({ app, caller, id }) => reject(app, await app.audit.decision(id, visibleAgents(caller)), caller),
   }),
 ];

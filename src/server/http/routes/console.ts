@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { createLink, isConsoleHost, redeemLink } from '../../../auth/console-links.js';
+import { publicKeySchema } from '../../../schema/signed.js';
 import { tokenInfoSchema } from '../../../schema/token.js';
 import { ZonegateError } from '../../../util/errors.js';
 import { consoleFile } from '../console-files.js';
@@ -67,5 +68,46 @@ export const consoleRoutes: Route[] = [
     result: tokenInfoSchema.extend({ token: z.string() }),
     status: 201,
     handle: async (exchange) => redeemLink(exchange.app, exchange.body.link, await ownHost(exchange)),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/console/provider',
+    summary: 'Tell at which address of the console people sign in, if there is a provider',
+    scopes: 'public',
+    result: z.object({ url: z.string().optional() }),
+    async handle(exchange) {
+      await ownHost(exchange);
+      return { url: (await exchange.app.providers.current())?.url };
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/console/sign-ins',
+    summary: 'Begin a sign-in at the provider',
+    scopes: 'public',
+    result: z.object({ url: z.string(), ticket: z.string().describe('For the browser to keep until it is back') }),
+    status: 201,
+    async handle(exchange) {
+      await ownHost(exchange);
+      return exchange.app.signIns.begin();
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/v1/console/sign-ins/finish',
+    summary: "Trade the provider's answer for a token that lasts eight hours, and bind a browser key to the person",
+    scopes: 'public',
+    body: z.strictObject({
+      ticket: z.string(),
+      query: z.string().describe('The query string with which the browser came back'),
+      keys: z.array(publicKeySchema).min(1).max(2).describe('The key that the browser has, if any, and a new one'),
+    }),
+    maxBytes: 16_384,
+    result: tokenInfoSchema.extend({ token: z.string() }),
+    status: 201,
+    async handle(exchange) {
+      await ownHost(exchange);
+      return exchange.app.signIns.finish(exchange.body);
+    },
   }),
 ];

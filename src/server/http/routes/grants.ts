@@ -16,7 +16,8 @@ export const grantRoutes: Route[] = [
     }),
     result: grantInfoSchema.extend({ approval: grantInfoSchema.optional() }),
     status: 201,
-    handle: ({ app, caller, body }) => app.grants.submit(body.grant, visibleAgents(caller), body.approval),
+    handle: ({ app, caller, body }) =>
+      app.grants.submit(body.grant, visibleAgents(caller), { approval: body.approval, caller }),
   }),
   route({
     method: 'get',
