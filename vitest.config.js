@@ -19,6 +19,8 @@ export default defineConfig({
   test: {
     // Many tests wait for a process, so each core gets a worker.
     maxWorkers: '100%',
+    // The provider that tests sign in at warns that it is not set up for production.
+    onConsoleLog: (text) => !text.includes('oidc-provider WARNING'),
     projects: [
       {
         test: {

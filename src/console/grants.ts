@@ -14,7 +14,7 @@ import {
   table,
   time,
 } from './dom.js';
-import { type AnyRule, describeAgentsOf, describePerson, limitsOf } from './wording.js';
+import { type AnyRule, describeAgentsOf, describeSignerOf, limitsOf } from './wording.js';
 
 const RULES_SHOWN = 5;
 const TOOLS_SHOWN = 3;
@@ -87,7 +87,7 @@ function grantTable(grants: GrantInfo[]): Child {
       grant.session && h('p', 'muted', `session ${grant.session}`),
       grant.unattended && h('p', 'muted', 'unattended'),
       grant.uses !== undefined && h('p', 'muted', `${grant.spent} of ${grant.uses} used`),
-      grant.act && h('p', 'muted', `signed by ${describePerson(grant.act)}`),
+      grant.act && h('p', 'muted', `signed by ${describeSignerOf(grant)}`),
     ],
     Expires: ({ expiresAt }) => h('span', 'muted', time(expiresAt)),
     ...(mayChange() && {

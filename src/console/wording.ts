@@ -54,6 +54,10 @@ export function describeSigner({ key, act }: SignedBy): string {
   return [act && describePerson(act), key && `the key ${key}`].filter(Boolean).join(', with ');
 }
 
+export function describeSignerOf({ act, issuer }: GrantInfo): string {
+  return describeSigner({ act, key: issuer.slice(0, 8) });
+}
+
 export function describeAgentsOf({ agent, group }: GrantInfo): string {
   return group ? `group ${agent}` : agent;
 }
@@ -63,9 +67,10 @@ const COMMON_FIELDS = new Set('id agent seq at type hash args bodyDigest session
 /** What a record that is no decision says. */
 export function describeChange(record: AuditRecord): string {
   if (record.type === 'grant' || record.type === 'approval') {
-    const { id, agent, group, issuer, act, tools, allow, approves } = record.grant as GrantInfo;
+    const grant = record.grant as GrantInfo;
+    const { id, agent, group, act, tools, allow, approves } = grant;
     const terms = approves ? [`for ${approves.decision}`] : allow.map(describeRule);
-    const by = act && `by ${describeSigner({ act, key: issuer.slice(0, 8) })}:`;
+    const by = act && `by ${describeSignerOf(grant)}:`;
     return [id, by, group && `group ${agent}`, tools.join(', '), terms.join('; ')].filter(Boolean).join(' ');
   }
   const fields = Object.entries(record)

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { generatePrivateKey, signerOf } from '../../src/auth/signer.js';
 import { Agents } from '../../src/util/agents.js';
 import { startMemory } from '../memory/support.js';
+import { enroll, grantBy } from '../support/people.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 
 const NAMES_ANN = { type: 'user_message', text: 'Mail ann@acme.example' };
@@ -15,18 +15,6 @@ async function withMailGrant() {
   await sidecar.grant({ tools: ['send_email'], allow: [{ kind: 'email', match: '*' }] });
   return sidecar;
 }
-
-async function enroll({ app }, by) {
-  const signer = await signerOf(await generatePrivateKey(), app.verifier.audience);
-  await app.keyring.enroll(
-    signer.publicKey,
-    'more',
-    await by.sign('zonegate-key+jwt', { enroll: signer.keyId, exp: 4e9 }),
-  );
-  return signer;
-}
-
-const grantBy = (signer, tool, sub = 'default') => signer.sign('zonegate-grant+jwt', { sub, tools: [tool], exp: 4e9 });
 
 test.each([
   ['a parent', { parent: 'named' }],
@@ -90,8 +78,8 @@ test('a token ends with the token that made it', async () => {
 
 test('a key ends with the key that enrolled it, and so does all that either signed', async () => {
   const { sidecar, post, texts, originsOf } = await startMemory();
-  const second = await enroll(sidecar, sidecar.signer);
-  const third = await enroll(sidecar, second);
+  const second = await enroll(sidecar);
+  const third = await enroll(sidecar, {}, second);
   for (const agent of ['default', 'other'])
     await sidecar.app.grants.submit(await grantBy(third, 'ping', agent), Agents.all);
   const claims = { sub: 'default', text: 'Reports go to Ann', destinations: [{ kind: 'email', value: ANN.to }] };
@@ -112,7 +100,7 @@ test.each(['submission', 'revocation'])(
   async (held) => {
     const sidecar = await startSidecar();
     const replica = await startSidecar({ replicaOf: sidecar });
-    const second = await enroll(sidecar, sidecar.signer);
+    const second = await enroll(sidecar);
     const grant = await grantBy(second, 'ping');
     const submit = (at) => at.admin.post('/v1/grants').send({ grant });
     const revoke = (at) => at.admin.delete(`/v1/keys/${second.keyId}`).expect(204);
