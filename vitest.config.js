@@ -3,7 +3,7 @@ import { configDefaults, defineConfig } from 'vitest/config';
 // Tests named *.external.test.js need programs besides Node: opa, bash, PostgreSQL, a browser.
 const external = 'test/**/*.external.test.js';
 
-// Those named *.slow.test.js need only Node, but start the CLI many times.
+// Those named *.slow.test.js need only Node, but start the CLI many times or try every route.
 const slow = 'test/**/*.slow.test.js';
 
 const onNodeAlone = {

@@ -65,3 +65,34 @@ test('a token is rotated by making the next before revoking the last', async () 
     'ask',
   ]);
 });
+
+test('a person with a key and a token for their own agents works from afar, and reaches no further', async () => {
+  const cli = cliIn();
+  const { url } = await cli.serve();
+  const token = await cli.output('token', 'create', '--scope', 'approver', '--agent', 'bob/*');
+  const bob = cliIn(undefined, { ZONEGATE_URL: url, ZONEGATE_ADMIN_TOKEN: token });
+  const file = join(bob.folder, 'bob.json');
+  writeFileSync(file, await bob.output('key', 'public'));
+  expect((await cli.run(['key', 'enroll', file, '--only', 'grants'])).stderr).toContain('--only needs --agent');
+  await cli.output('key', 'enroll', file, '--name', 'Bob', '--agent', 'bob/*', '--only', 'grants,approvals');
+  expect(await cli.output('key', 'list')).toMatch(/Bob +approvals, grants for bob\/\*/);
+
+  const decide = deciderAt(url, await cli.output('token', 'create', '--agent', 'bob/mail'));
+  await bob.output('grant', '--agent', 'bob/*', '--tool', 'ping');
+  expect([await decide('ping'), await decide('pong')]).toEqual(['allow', 'ask']);
+  const [{ id }] = JSON.parse(await bob.output('approvals', '--json'));
+  await bob.output('approve', id);
+  expect(await decide('pong')).toBe('allow');
+  expect(await bob.output('explain', id)).toMatch(/answered by +the key Bob/);
+
+  for (const [why, ...args] of [
+    ['and not for "default"', 'grant', '--tool', 'ping'],
+    ['and not memory', 'trust', 'Reports go to ann@acme.example', '--agent', 'bob/mail'],
+    ["Only an owner's key", 'key', 'rotate'],
+  ]) {
+    expect(await bob.run(args)).toMatchObject({ status: 1, stderr: expect.stringContaining(why) });
+  }
+  writeFileSync(join(bob.folder, 'head.jwt'), await bob.output('audit', 'checkpoint'));
+  const verified = await cli.run(['audit', 'verify', '--checkpoint', join(bob.folder, 'head.jwt')]);
+  expect(verified.stderr).toContain('no enrolled key of an owner');
+});

@@ -62,7 +62,8 @@ test('a property list parser reads the paths as they are', () => {
 });
 
 test.each(['systemd', 'launchd'])('%s starts the sidecar with its settings, and is told no secret', async (manager) => {
-  const { cli, folder, calls, isUp, saved } = user({ ZONEGATE_WEBHOOK_SECRET: 'hush-'.repeat(8) });
+  const secrets = { ZONEGATE_WEBHOOK_SECRET: 'hush-'.repeat(8), ZONEGATE_OIDC_CLIENT_SECRET: 'hush-client' };
+  const { cli, folder, calls, isUp, saved } = user(secrets);
   const file = join(folder, FILES[manager]);
   const service = (...args) => cli.run(['service', args[0], '--manager', manager, ...args.slice(1)]);
   // With a webhook, the sidecar starts only if the secret reaches it.
@@ -70,6 +71,7 @@ test.each(['systemd', 'launchd'])('%s starts the sidecar with its settings, and 
   expect(first).toMatchObject({ status: 0, stderr: expect.stringContaining('listening on http://127.0.0.1:') });
   expect(readFileSync(file, 'utf8')).not.toMatch(/hush|horse/);
   expect(readFileSync(saved, 'utf8')).not.toContain('horse');
+  expect(readFileSync(saved, 'utf8')).toContain('hush-client');
   expect(statSync(saved).mode & 0o777).toBe(0o600);
   expect((await service('install', '--print')).stdout).toBe(readFileSync(file, 'utf8'));
   expect(readFileSync(saved, 'utf8')).toContain('9/hush');

@@ -94,3 +94,27 @@ test('a restore keeps a rotated key working, and a replaced record and a rejecte
   const decisions = [decide('pong'), decide('ping'), decide('send_email', { to: 'old@acme.example' })];
   expect(await Promise.all(decisions)).toEqual(['allow', 'ask', 'ask']);
 });
+
+test("a restore keeps a key's limits, and brings back no group's grant or provider that was ended", async () => {
+  const cli = cliIn();
+  const { url } = await cli.serve();
+  const decide = deciderAt(url, await cli.output('token', 'create', '--agent', 'team/a'));
+  const grant = (tool) => cli.output('grant', '--agent', 'team/*', '--tool', tool);
+  const [kept, revoked] = [await grant('kept'), await grant('revoked')];
+  await cli.output('provider', 'set', '--issuer', url, '--client-id', 'zonegate', '--url', url, '--agent', '{sub}/*');
+  await cli.output('backup', 'backup.db');
+
+  for (const id of [revoked, await grant('later')]) await cli.output('grant', 'revoke', id);
+  await cli.output('provider', 'remove');
+  writeFileSync(join(cli.folder, 'bob.json'), await cliIn().output('key', 'public'));
+  await cli.output('key', 'enroll', 'bob.json', '--agent', 'bob');
+  expect(await decide('revoked')).toBe('ask');
+  await cli.output('restore', 'backup.db');
+
+  expect([await decide('kept'), await decide('revoked'), await decide('later')]).toEqual(['allow', 'ask', 'ask']);
+  await cli.output('grant', 'revoke', kept);
+  expect(await decide('kept')).toBe('ask');
+  expect(await cli.output('provider', 'show', '--json')).toBe('null');
+  expect(JSON.parse(await cli.output('key', 'list', '--json'))[1]).toMatchObject({ owner: false, agents: ['bob'] });
+  await cli.output('audit', 'verify');
+});

@@ -102,6 +102,7 @@ test("the first release's queue, uses, keys and tokens keep their meaning", asyn
   await app.tokens.revoke(named(await app.tokens.list(), 'host').id);
   expect(named(await app.tokens.list(), 'role').revokedAt).toBeDefined();
   expect(await allows('by_second')).toBe(true);
+  expect(new Set((await app.keyring.list()).map(({ owner }) => owner))).toEqual(new Set([true]));
   await revokeKey(app, named(await app.keyring.list(), 'owner').id, {});
   expect(await allows('by_second')).toBe(false);
 });
