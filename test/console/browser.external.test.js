@@ -1,14 +1,12 @@
-import { execFileSync } from 'node:child_process';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Zonegate } from '../../src/client/index.js';
 import { cliFor, POISON, poisonedWeek } from '../review/support.js';
+import { launchChromium } from '../support/browser.js';
 import { startSidecar } from '../support/sidecar.js';
 
 let browser;
 beforeAll(async () => {
-  const executablePath = process.env.CHROMIUM || execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  browser = await chromium.launch({ executablePath });
+  browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 
