@@ -80,6 +80,30 @@ export const guides = {
     expect((await reader.check('send_email', { to: 'eve@other.example' })).allow).toBe(false);
   },
 
+  async 'docs/teams.md'(reader) {
+    const mail = async (to) => (await reader.check('send_email', { to }, said(`Mail ${to}`))).allow;
+    await reader.serve();
+    await reader.run("grant --agent 'people/*'");
+    expect([await mail(ANN), await mail('kim@client.example')]).toEqual([true, false]);
+    expect(await reader.run('provider set')).toContain('https://gate.acme.example/console');
+
+    const asBob = 'ZONEGATE_HOME=~/bob';
+    await reader.sh(`${asBob} ${reader.block('key public').text}`);
+    const token = (await reader.run('enroll bob.json')).split('\n').at(-1);
+    const bob = `${asBob} ZONEGATE_ADMIN_TOKEN=${token} zonegate`;
+    await reader.sh(`${bob} grant --agent people/bob@acme.example/assistant --tool ping\n${bob} audit`);
+    await reader.sh(`${bob} trust --agent people/bob@acme.example/assistant 'Reports go to ${ANN}'`);
+    expect((await reader.check('ping', {})).allow).toBe(true);
+
+    await reader.run('generateKeyPair');
+    await reader.run('PORTAL_TOKEN=');
+    await reader.run('SignJWT');
+    expect([await mail('kim@client.example'), await mail('sam@supplier.example')]).toEqual([true, false]);
+    await reader.run('offer.once', { before: reader.block('SignJWT').text });
+    expect([await mail('sam@supplier.example'), await mail('sam@supplier.example')]).toEqual([true, true]);
+    expect(await reader.sh('zonegate audit --type approval')).toContain('by Bob Ray (u17)');
+  },
+
   async 'docs/architecture.md'(reader) {
     await reader.serve();
     await reader.sh(GRANT_MAIL);

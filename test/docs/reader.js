@@ -10,7 +10,7 @@ import { MAIN } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 import { ROOT, tokensOf } from './pages.js';
 
-const PACKAGES = ['ai', 'langchain', '@langchain', '@openai', 'zod'];
+const PACKAGES = ['ai', 'langchain', '@langchain', '@openai', 'jose', 'zod'];
 
 /** Someone who follows one page, in a new account with `zonegate` on the PATH and a free port in place of 7399. */
 export class Reader {
