@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { changeSetting } from '../../src/store/settings.js';
 import { HOUR } from '../../src/util/time.js';
 import { callAs, enroll, grantBy, signOffer } from '../support/people.js';
@@ -58,6 +58,20 @@ test('agents that race on two sidecars spend each use once', async () => {
   );
   expect(answers.filter(Boolean)).toHaveLength(5);
   expect((await first.admin.get('/v1/grants?all=true')).body.grants).toMatchObject([{ spent: 5, status: 'spent' }]);
+});
+
+test('a check is decided again if another agent takes the last use before its write', async () => {
+  const first = await startSidecar();
+  const second = await startSidecar({ replicaOf: first });
+  await first.grant({ sub: 'team/*', tools: ['ping'], uses: 1 });
+  const { store } = first.app;
+  const write = store.write.bind(store);
+  let quick;
+  vi.spyOn(store, 'write').mockImplementationOnce(async (queries) => {
+    quick = await allows(second, 'team/b', 'ping');
+    return write(queries);
+  });
+  expect([await allows(first, 'team/a', 'ping'), quick]).toEqual([false, true]);
 });
 
 test("a group's grant ends with its key, and no clock revives one that has expired", async () => {
