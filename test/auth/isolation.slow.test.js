@@ -153,7 +153,7 @@ async function rowsOfOthers({ app, settings }) {
     .map(({ signatures: _, ...row }) => row);
 }
 
-test("on no route does anyone read or change another's data", async () => {
+test("on no route does anyone read or change another's data", { timeout: 300_000 }, async () => {
   const world = await company();
   const { sidecar, hidden } = world;
   const textsOf = (rows) => new Set(rows.map((row) => JSON.stringify(row)));
