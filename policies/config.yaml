@@ -6,9 +6,10 @@ timezone: UTC
 
 # What each role may do: the effects of its calls, whether it may call tools that delegate, the memory
 # zones that it recalls from, and whether it writes to D2 or promotes from D2 to D1. With `reported: false`
-# it recalls only the user's own words from D1, and nothing that was promoted as context.
+# it recalls only the user's own words from D1, and nothing that was promoted as context. A child session can do no
+# more than its parent's role, or than the roles that this one `delegates_to`.
 roles:
-  planner: { effects: [], delegates: true, recalls: [D1], reported: false }
+  planner: { effects: [], delegates: true, delegates_to: [observer, gatekeeper, executor, assistant], recalls: [D1], reported: false }
   observer: { effects: [read], recalls: [D2], writes: true }
   gatekeeper: { effects: [], recalls: [D1, D2], promotes: true }
   executor: { effects: [read, write, send], recalls: [D1], writes: true }

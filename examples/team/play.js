@@ -63,7 +63,16 @@ await withTwoSidecars(settings, async ({ urls: [consoleUrl, agentsUrl], folder, 
   console.log(`3. Carol's assistant waits for her. Open ${consoleUrl}/console and sign in as carol.`);
   await mail('carol', 'kim@client.example', { wait: 15 * 60_000 });
 
-  console.log('4. The log:');
+  console.log("4. Bob's assistant gives a sub-agent one of the two people that Bob named.");
+  const task = assistants.bob.session('tuesday');
+  await task.userMessage('Mail the agenda to alice@acme.example and carol@acme.example');
+  const helper = task.child('tuesday-helper', { limits: { allow: [{ kind: 'email', match: 'alice@acme.example' }] } });
+  for (const to of ['alice@acme.example', 'carol@acme.example']) {
+    const { allow, reasons } = await helper.check('send_email', { to, body: 'The agenda' });
+    console.log(`   the sub-agent mails ${to}: ${allow ? 'sent' : `refused. ${reasons[0].message}`}`);
+  }
+
+  console.log('5. The log:');
   console.log(await alice('audit', '--type', 'grant,approval,rejection,decision'));
   await alice('audit', 'verify');
 });

@@ -5,6 +5,7 @@ package zonegate
 import data.zonegate.consent
 import data.zonegate.coverage
 import data.zonegate.guards
+import data.zonegate.narrowing
 import data.zonegate.shape
 
 # METADATA
@@ -48,6 +49,8 @@ enforced := false if data.config.mode == "observe"
 reasons contains reason if some reason in coverage.reasons
 
 reasons contains reason if some reason in guards.reasons
+
+reasons contains reason if some reason in narrowing.reasons
 
 reasons contains {"decision": "ask", "code": "rejected"} if input.rejected
 

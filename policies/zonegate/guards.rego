@@ -2,11 +2,13 @@
 # description: Refusals that no grant lifts. The lists come from config.yaml, and data.site from the sidecar.
 package zonegate.guards
 
-role_permits if {
-	input.call.effect in data.config.roles[input.call.role].effects
+role_permits if permits(data.config.roles[input.call.role], input.call)
+
+permits(role, call) if {
+	call.effect in role.effects
 } else if {
-	input.call.delegates
-	data.config.roles[input.call.role].delegates
+	call.delegates
+	role.delegates
 }
 
 reasons contains {"decision": "deny", "code": "role"} if not role_permits

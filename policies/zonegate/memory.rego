@@ -3,6 +3,7 @@
 package zonegate.memory
 
 import data.zonegate.coverage
+import data.zonegate.narrowing
 
 # METADATA
 # description: |
@@ -17,9 +18,12 @@ corroborated if input.evidence.user_message
 
 corroborated if input.evidence.signed
 
-# The first two say nothing of the record, which the caller may have no right to read.
+# The first three say nothing of the record, which the caller may have no right to read.
 reasons := {{"code": "role", "message": "This role may not promote"}} if {
-	not data.config.roles[input.role].promotes
+	not promotes([input.role])
+} else := {{"code": "parent_role", "message": "The role of a parent session may not promote"}} if {
+	some roles in input.parent_roles
+	not promotes(narrowing.handed_down(roles))
 } else := {{"code": "not_live", "message": "It was revoked, replaced or quarantined, or it expired"}} if {
 	not live
 } else := objections
@@ -40,6 +44,11 @@ objections contains {"code": "contradicts_user", "value": rival.id, "message": m
 	some rival in input.contradicts
 	outweighs(rival)
 	message := "The user has said something else under its key"
+}
+
+promotes(roles) if {
+	some role in roles
+	data.config.roles[role].promotes
 }
 
 live if input.record.status in {"active", "candidate"}

@@ -23,7 +23,7 @@ remedy(reason) := "grant" if {
 } else := "approval" if {
 	consent.approvable([reason])
 } else := "nothing" if {
-	reason.code in {"protected", "role", "invalid_value"}
+	reason.code in {"protected", "role", "invalid_value", "parent_role", "beyond_limits", "limit_spent"}
 } else := "policy"
 
 standing(target) := {

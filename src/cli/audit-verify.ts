@@ -32,6 +32,7 @@ export async function verify(file: string | undefined, options: VerifyOptions): 
     return print([`The log is NOT intact (${extent}):`, ...verdict.problems.map(inert)].join('\n  '));
   if (verdict.records === 0) return print('The log is empty: nothing has been recorded in this store.');
   print(`The log is intact: ${extent}${options.checkpoint ? ', which agree with the checkpoint' : ''}.`);
+  if (verdict.erased > 0) print(`${verdict.erased} of them were erased: see "zonegate audit --type erasure".`);
   if (!options.checkpoint)
     note('Only a checkpoint can show a cut tail or a rewritten chain: see "zonegate audit checkpoint".');
 }

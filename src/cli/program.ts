@@ -21,6 +21,7 @@ const MODULES: [names: string[], load: () => Promise<CommandModule>][] = [
   [['provider'], () => import('./commands/provider.js')],
   [['policy'], () => import('./commands/policy.js')],
   [['memory'], () => import('./commands/memory.js')],
+  [['erase'], () => import('./commands/erase.js')],
   [['forget'], () => import('./commands/forget.js')],
   [['backup', 'restore', 'store'], () => import('./commands/store.js')],
   [['setup'], () => import('./commands/setup.js')],

@@ -37,9 +37,8 @@ export async function withPassphrase<Opened>(open: (passphrase: string) => Promi
 }
 
 /** Stops the command unless the person at the terminal agrees. A script has agreed by holding the passphrase. */
-export async function confirmAtTerminal(message: string): Promise<void> {
+export async function confirmAtTerminal(message: string, ifNot = 'Nothing was signed'): Promise<void> {
   if (!process.stdin.isTTY) return;
   const { default: confirm } = await import('@inquirer/confirm');
-  if (!(await confirm({ message, default: false }, terminal)))
-    throw new ZonegateError('forbidden', 'Nothing was signed');
+  if (!(await confirm({ message, default: false }, terminal))) throw new ZonegateError('forbidden', ifNot);
 }

@@ -1,5 +1,6 @@
 export type { Answer } from '../schema/check.js';
 export type { Reason } from '../schema/decision.js';
+export type { HostFacts, SessionLimits } from '../schema/session.js';
 export {
   type NoteOptions,
   type Promotion,

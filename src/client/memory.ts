@@ -31,8 +31,8 @@ export interface RecallOptions extends As {
 
 interface Owner {
   connection: Connection;
-  name: string;
-  options: As & { parent?: string | undefined };
+  options: As;
+  request<Result>(path: string, body: object): Promise<Result>;
 }
 
 /**
@@ -74,8 +74,6 @@ export class SessionMemory {
   }
 
   #post<Body extends As, Result>(path: string, body: Body): Promise<Result> {
-    const { connection, name, options } = this.session;
-    const actor = { session: name, role: body.role ?? options.role, parent: options.parent };
-    return connection.request('POST', `/v1/memory${path}`, { ...body, ...actor });
+    return this.session.request(`/v1/memory${path}`, { ...body, role: body.role ?? this.session.options.role });
   }
 }

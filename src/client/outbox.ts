@@ -13,7 +13,7 @@ interface Queue {
 }
 
 const MOST_WAITING = 10_000;
-const NEVER_ACCEPTED = new Set(['invalid_request', 'invalid_json', 'too_large', 'forbidden']);
+const NEVER_ACCEPTED = new Set(['invalid_request', 'invalid_json', 'too_large', 'forbidden', 'session_refused']);
 
 /** Delivers each session's events in order, and keeps those that could not be delivered yet. */
 export class Outbox {

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer } from '../schema/check.js';
+import type { Event } from '../schema/event.js';
+import type { HostFacts, SessionLimits, SessionTerms } from '../schema/session.js';
 import type { Connection } from './connection.js';
 import { SessionMemory } from './memory.js';
 import { Refusal, reasonsAsText } from './refusal.js';
@@ -21,6 +23,12 @@ export interface SessionOptions {
   role?: string | undefined;
   /** The session that started this one. */
   parent?: string | undefined;
+  /** Whom it serves, such as a customer. No other subject's sessions see its memory or origins. */
+  subject?: string | undefined;
+  /** The most that it and its children may do. */
+  limits?: SessionLimits | undefined;
+  /** What the host knows about its user, for the policy's rules. */
+  facts?: HostFacts | undefined;
   /** The host's own prompt. It is called for `ask`, and never for `deny`. Give nothing if nobody could be asked. */
   ask?: ((question: Question) => Promise<boolean | undefined> | boolean | undefined) | undefined;
   /** How long a call may wait for a signed approval, in milliseconds. The default is not to wait. */
@@ -46,44 +54,72 @@ export interface Permit<Args> {
 const POLL_SECONDS = 20;
 const RETRY_MILLISECONDS = 250;
 
+const termsOf = ({ parent, subject, limits }: SessionOptions): SessionTerms => ({ parent, subject, limits });
+
 /** One conversation between a user and an agent. */
 export class Session {
   readonly memory = new SessionMemory(this);
+  #isOpen = false;
 
   constructor(
     readonly connection: Connection,
     readonly name: string,
     readonly options: SessionOptions,
+    private readonly above?: Session,
   ) {}
+
+  /** A sub-agent's session. It inherits these options and what this one was told, and can never do more than this one. */
+  child(name: string, options: Omit<SessionOptions, 'parent' | 'subject'> = {}): Session {
+    return new Session(
+      this.connection,
+      name,
+      { ...this.options, limits: undefined, ...options, parent: this.name },
+      this,
+    );
+  }
+
+  /** A request that is decided by the session's terms. Those of its parents go first, since they bound it. */
+  async request<Result>(path: string, body: object, options: SessionOptions = {}): Promise<Result> {
+    if (this.above) await this.above.#open();
+    return this.connection.request('POST', path, {
+      ...body,
+      session: this.name,
+      ...termsOf({ ...this.options, ...options }),
+    });
+  }
 
   /**
    * Reports what the owner provably wrote. Like every report, it gives false if the sidecar is away: the event is
    * then kept, and no call is allowed until it has arrived.
    */
   userMessage(text: string): Promise<boolean> {
-    return this.connection.outbox.post(this.name, userEvents(text));
+    return this.#report(userEvents(text));
   }
 
   /** Reports anything else that reaches the model: a stranger's message, a schedule's prompt, a retrieved page. */
   content(source: string, text: string, facts?: ContentFacts): Promise<boolean> {
-    return this.connection.outbox.post(this.name, contentEvents(source, text, facts));
+    return this.#report(contentEvents(source, text, facts));
   }
 
   /** Reports the tools that a planner chose from the user's words alone. They then count as requested, and no others. */
   plan(tools: string[]): Promise<boolean> {
-    return this.connection.outbox.post(this.name, [{ type: 'plan', tools }]);
+    return this.#report([{ type: 'plan', tools }]);
   }
 
   /** Reports what a call returned or threw. */
   result(call: string, result: unknown): Promise<boolean> {
-    return this.connection.outbox.post(this.name, resultEvents(call, result));
+    return this.#report(resultEvents(call, result)).catch((error: unknown) => {
+      // The tool has run, and a session that was erased meanwhile takes no further call.
+      if (error instanceof RequestError && error.code === 'session_refused') return false;
+      throw error;
+    });
   }
 
   /** The bare decision. Throws `RequestError` if there is none. */
   async check(tool: string, args: object, options: CallOptions = {}): Promise<Answer> {
-    const { cwd = process.cwd(), role, parent } = { ...this.options, ...options };
-    const body = { session: this.name, tool, args, call: options.call, cwd, role, parent, confine: options.confine };
-    const answer = await this.connection.request<Answer | undefined>('POST', '/v1/check', body);
+    const { cwd = process.cwd(), role, facts } = { ...this.options, ...options };
+    const body = { tool, args, call: options.call, cwd, role, facts, confine: options.confine };
+    const answer = await this.request<Answer | undefined>('/v1/check', body, options);
     if (typeof answer?.allow === 'boolean' && Array.isArray(answer.reasons)) return answer;
     throw new RequestError('unreachable', 'What answers at the address of Zonegate gave no decision');
   }
@@ -154,6 +190,21 @@ export class Session {
     options: SessionOptions = {},
   ): (args: Args, ...rest: Rest) => Promise<Awaited<Result>> {
     return (given, ...rest) => this.run(tool, given ?? ({} as Args), (args) => execute(args, ...rest), options);
+  }
+
+  async #open(): Promise<void> {
+    if (this.#isOpen) return;
+    const { role = 'executor', facts } = this.options;
+    await this.request('/v1/sessions', { role, facts });
+    this.#isOpen = true;
+  }
+
+  #report(events: Event[]): Promise<boolean> {
+    const { parent, subject } = this.options;
+    return this.connection.outbox.post(
+      this.name,
+      events.map((event) => ({ ...event, parent, subject })),
+    );
   }
 
   async #consent(question: Question, args: object, options: CallOptions): Promise<void> {

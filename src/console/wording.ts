@@ -97,6 +97,9 @@ const MEANINGS = new Map([
   ['opaque_command', 'The command cannot be checked before it runs'],
   ['protected', 'It touches the guard around the agent'],
   ['role', 'The role may not make this call'],
+  ['parent_role', 'The role of the session that started this one may not make this call'],
+  ['beyond_limits', 'It is outside what this sub-agent was given to do'],
+  ['limit_spent', 'This sub-agent has made all the calls that it was given'],
   ['invalid_value', 'A value is malformed, or past a limit'],
   ['policy_error', 'The policy could not be evaluated'],
 ]);

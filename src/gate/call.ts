@@ -1,3 +1,4 @@
+import type { Lineage } from '../origins/lineages.js';
 import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
 import { groupName, membersOf } from '../origins/members.js';
 import { isAltering } from '../origins/words/forbidding.js';
@@ -20,8 +21,7 @@ const DEFAULT_ROLE = 'executor';
 /** A call, read as far as it can be without the store. */
 export interface Call {
   request: CheckRequest;
-  /** Its session, and that session's parents. */
-  lineage: string[];
+  lineage: Lineage;
   role: string;
   effect: Effect;
   delegates: boolean;
@@ -43,7 +43,7 @@ export interface Call {
 
 export function readCall(
   request: CheckRequest,
-  lineage: string[],
+  lineage: Lineage,
   policy: Pick<Policy, 'declarations' | 'config' | 'site'>,
   files: FileSystem,
   groupEvidence?: Map<string, string[]>,

@@ -2,12 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { badToken } from '../auth/tokens.js';
 import { GrantCache } from '../grants/cache.js';
-import { isSameLineage } from '../origins/sessions.js';
+import { whyClosed } from '../origins/lineages.js';
+import { stateOf } from '../origins/session-state.js';
 import { newestPolicyVersion } from '../policy/versions.js';
 import type { Answer, CheckRequest } from '../schema/check.js';
+import type { Event } from '../schema/event.js';
 import type { SandboxPlan } from '../schema/sandbox.js';
 import { retryOnConflict } from '../store/store.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
+import { ZonegateError } from '../util/errors.js';
 import { entryOf } from '../util/maps.js';
 import { HOUR } from '../util/time.js';
 import { Batches } from './batches.js';
@@ -17,7 +20,6 @@ import { decide } from './decide.js';
 import { groupEvidenceOf, loadFacts } from './load.js';
 import type { GateParts } from './parts.js';
 import { planOf } from './sandbox-plan.js';
-import { statedParents } from './session-facts.js';
 
 /** Answers whether a tool call may run. */
 export class Gate {
@@ -31,51 +33,68 @@ export class Gate {
 
   /** Resolves only once the decision is on record. If it rejects, the tool must not run. */
   async check(request: CheckRequest): Promise<Answer> {
-    const { agent, session, events } = request;
-    for (const event of events ?? [])
-      await this.parts.events.report({ agent, session: event.session ?? session }, event);
+    const { agent, session, parent, subject, limits, token, events } = request;
+    if (parent || subject || limits) await this.parts.openings.open(agent, { session, parent, subject, limits }, token);
+    for (const event of events ?? []) await this.report(agent, event.session ?? session, event);
     return this.#batches.add(agent, request);
   }
 
+  /** Gives the event's id once every later check will see it. */
+  async report(agent: string, session: string, event: Event): Promise<string> {
+    const { parent, subject, limits } = event;
+    await this.parts.openings.open(agent, { session, parent, subject, limits });
+    return this.parts.events.report({ agent, session }, event);
+  }
+
   async sandboxPlan(agent: string, { session, tool }: Pick<CheckRequest, 'session' | 'tool'>): Promise<SandboxPlan> {
-    const { store, policies, clock } = this.parts;
+    const { store, policies, clock, lineages } = this.parts;
+    const { rows } = await lineages.read({ agent, session });
+    if ([...rows.values()].some((row) => stateOf(row).limits?.some(({ rules }) => rules)))
+      throw new ZonegateError(
+        'forbidden',
+        `The session "${session}" is limited to some targets, which a sandbox cannot enforce`,
+      );
     const now = clock();
     // The shared cache belongs to the agent's batches, which update it one at a time.
     const grants = new GrantCache(agent);
     const [changes, [newest]] = await store.read([grants.changes(now), newestPolicyVersion({})]);
     grants.apply(changes, 0);
     if (newest && newest.version > policies.current.version) await policies.follow(newest.version);
-    const rules = grants.indexesFor(tool, undefined, session).flatMap((index) => index.lastingPathRules(now));
+    const rules = grants.indexesFor(tool, undefined, [session]).flatMap((index) => index.lastingPathRules(now));
     return planOf(rules, policies.current);
   }
 
   /** One read, a pure decision, and one write that holds only if nothing changed in between. */
   async #settle(agent: string, requests: CheckRequest[], groups: Call['groups'][] = []): Promise<(Answer | Error)[]> {
     if (requests.length === 0) return [];
-    const { store, sessions, policies, clock, retention } = this.parts;
+    const { store, lineages, policies, clock, retention } = this.parts;
     const policy = policies.current;
     const files = snapshotOf(this.parts.files);
-    const stated = statedParents(requests);
     const calls = requests.map((request, index) =>
-      readCall(request, sessions.knownLineage(request, stated), policy, files, groups[index]),
+      readCall(request, lineages.known(request), policy, files, groups[index]),
     );
     const grantCache = entryOf<string, GrantCache>(this.#grantCaches, agent, () => new GrantCache(agent));
-    const facts = await loadFacts({ store, sessions, files, retention }, agent, grantCache, calls, clock());
-
-    const admitted = requests.filter(({ token = '' }) => !facts.revokedTokens.has(token));
-    if (admitted.length < requests.length) {
-      const answers = await this.#settle(agent, admitted);
-      return requests.map((request) => answers[admitted.indexOf(request)] ?? badToken('was revoked'));
-    }
+    const facts = await loadFacts({ store, files, retention }, agent, grantCache, calls, clock());
 
     // The calls were read by what this process knew. The store may know a newer policy, another parent, or who is on a thread.
     if (facts.policyVersion > policy.version) await policies.follow(facts.policyVersion);
     const stored = calls.map((call) => groupEvidenceOf(call, facts));
     const isCurrent =
+      calls.filter(({ lineage }) => !lineages.confirm(agent, lineage, facts.sessions)).length === 0 &&
       policies.current === policy &&
-      calls.every((call, index) => isDeepStrictEqual(call.groups, stored[index])) &&
-      calls.every(({ request, lineage }) => isSameLineage(lineage, sessions.knownLineage(request, stated)));
+      calls.every((call, index) => isDeepStrictEqual(call.groups, stored[index]));
     if (!isCurrent) return this.#settle(agent, requests, stored);
+
+    const errors = calls.map(({ request: { token = '' }, lineage }) =>
+      facts.revokedTokens.has(token) ? badToken('was revoked') : whyClosed(lineage, facts.sessions),
+    );
+    if (errors.some(Boolean)) {
+      const answers = await this.#settle(
+        agent,
+        requests.filter((_, index) => !errors[index]),
+      );
+      return errors.map((error) => error ?? (answers.shift() as Answer | Error));
+    }
 
     const batch = policy.engine.batch((evaluate) => decide(calls, facts, policy, evaluate));
     return commit(this.parts, facts, batch, policy.revision);

@@ -4,15 +4,17 @@ import { dropSealed, saveSealed } from '../grants/sealed-calls.js';
 import type { Entry } from '../log/chain.js';
 import { callDetailOf, saveCall, saveRepeat } from '../origins/calls.js';
 import { giveOriginForGood, keysOf } from '../origins/evidence.js';
+import { subjectScopeOf } from '../origins/keys.js';
 import { recordUses } from '../origins/uses.js';
 import type { Answer } from '../schema/check.js';
 import type { DecisionFields } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
 import { nameOf } from '../targets/names.js';
-import { REDACTED } from '../targets/redact/redact.js';
+import { REDACTED, redact } from '../targets/redact/redact.js';
 import { shorten } from '../targets/redact/shorten.js';
 import { targetRedactor } from '../targets/redact/targets.js';
-import { extended } from '../util/json.js';
+import { extended, type JsonObject } from '../util/json.js';
+import { entryOf } from '../util/maps.js';
 import { hostsAmong } from './confinement.js';
 import type { DecidedBatch, DecidedCall } from './decide.js';
 import type { FoundTarget } from './input.js';
@@ -20,7 +22,6 @@ import type { Facts } from './load.js';
 import type { GateParts } from './parts.js';
 import { reasonsFor } from './reasons.js';
 import { REPEAT_WINDOW } from './running-calls.js';
-import { sessionGuards } from './session-writes.js';
 
 /** A session's sources are repeated in each of its decisions, so a longer list is left out. */
 const RECORDED_SOURCES = 10;
@@ -38,18 +39,12 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
   const { agent, now, head, grantCache } = facts;
   const recorded = batch.decisions.map((decided) => record(decided, revision));
   const running = batch.decisions.filter(({ verdict }) => verdict.outcome === 'allow' || !verdict.enforced);
-  const used = running.flatMap(({ input, found }) => input.targets.filter((_, index) => !found[index]?.noted));
-  const named = running.flatMap(({ input, found }) =>
-    input.targets.filter(({ origins }, index) => found[index]?.naming && origins.includes('trusted')),
-  );
-
   const entries = recorded.map(({ entry }) => entry);
   const writes = [
     ...audit.append(agent, head, now, entries),
     ...facts.sessionWrites,
     ...recorded.flatMap(({ writes }) => writes),
-    ...recordUses(agent, used),
-    ...giveOriginForGood(keysOf(agent, named.map(nameOf)), 'earlier'),
+    ...originWrites(agent, running),
     ...queueWrites(parts, facts, recorded),
   ];
   for (const [id, count] of batch.spending) {
@@ -57,17 +52,28 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
     if (grant) writes.push(...spendUses(grant, count, now + REPEAT_WINDOW, head.seq + 1));
   }
   for (const [tool, tally] of batch.tallies) writes.push(...tally.writes(agent, tool, now));
-  writes.push(
-    ...sessionGuards(
-      facts,
-      running.map(({ call }) => call),
-      batch.newTools,
-    ),
-  );
+  writes.push(...batch.sessions.writes(running.map(({ call }) => call)));
 
   await store.write(writes);
   if (batch.spending.size > 0) await store.sync();
   return recorded.map(answerOf);
+}
+
+/** Remembers the targets of calls that run: how they were used, and that the user named their rows. */
+function originWrites(agent: string, running: DecidedCall[]): Query[] {
+  const bySubject = new Map<string, DecidedCall[]>();
+  for (const decided of running)
+    entryOf(bySubject, decided.call.lineage.subject, (): DecidedCall[] => []).push(decided);
+  return [...bySubject].flatMap(([subject, calls]) => {
+    const used = calls.flatMap(({ input, found }) => input.targets.filter((_, index) => !found[index]?.noted));
+    const named = calls.flatMap(({ input, found }) =>
+      input.targets.filter(({ origins }, index) => found[index]?.naming && origins.includes('trusted')),
+    );
+    return [
+      ...recordUses({ agent, subject }, used),
+      ...giveOriginForGood(keysOf(agent, named.map(nameOf)), 'earlier', subjectScopeOf(agent, subject)),
+    ];
+  });
 }
 
 function answerOf({ decided, entry: { id, fields } }: Recorded): Answer {
@@ -137,6 +143,8 @@ function record(decided: DecidedCall, policy: string): Recorded {
     carries_text,
     history: input.session.sources.length > RECORDED_SOURCES ? { ...input.session, sources: undefined } : input.session,
     cwd,
+    subject: input.call.subject,
+    parent_roles: input.call.parent_roles,
     callHash: hash,
     decision,
     enforced,
@@ -147,6 +155,8 @@ function record(decided: DecidedCall, policy: string): Recorded {
     approvals,
     counts,
     rejected,
+    facts: input.facts && (redact(input.facts) as JsonObject),
+    limits: input.limits,
     spent,
     altered,
   };

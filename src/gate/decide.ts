@@ -2,6 +2,7 @@ import { isRejected } from '../grants/requests.js';
 import type { CallProgress } from '../origins/calls.js';
 import type { Evaluate } from '../policy/engine.js';
 import type { Policy } from '../policy/policy.js';
+import { connectingTool } from '../schema/sandbox.js';
 import type { Verdict } from '../schema/verdict.js';
 import { newId } from '../util/ids.js';
 import { entryOf } from '../util/maps.js';
@@ -10,7 +11,8 @@ import { mayRunPlantedCode, outgrowsSandbox } from './confinement.js';
 import { type PreparedInput, prepareInput } from './input.js';
 import { callKey, type Facts } from './load.js';
 import { advance, repeats, spentUsesOf } from './running-calls.js';
-import { historyOf, type NewTools, noteToolRun } from './session-writes.js';
+import { SessionChanges } from './session-changes.js';
+import { sessionInputOf } from './session-input.js';
 import { Tally } from './tallies.js';
 
 export interface DecidedCall extends PreparedInput {
@@ -28,7 +30,7 @@ export interface DecidedBatch {
   /** Uses by grant id. */
   spending: Map<string, number>;
   tallies: Map<string, Tally>;
-  newTools: NewTools;
+  sessions: SessionChanges;
 }
 
 function toRunOutside(call: Call, policy: Policy): Call {
@@ -44,7 +46,12 @@ function toRunOutside(call: Call, policy: Policy): Call {
 /** Decides the calls in order, each seeing what those before it spent. It changes nothing. */
 export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Evaluate): DecidedBatch {
   const { now, head, grantCache } = facts;
-  const batch: DecidedBatch = { decisions: [], spending: new Map(), tallies: new Map(), newTools: new Map() };
+  const batch: DecidedBatch = {
+    decisions: [],
+    spending: new Map(),
+    tallies: new Map(),
+    sessions: new SessionChanges(facts),
+  };
   const progressById = new Map(facts.earlier);
   const time = policy.timeAt(now);
 
@@ -61,14 +68,17 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       spending: batch.spending,
       spentUses: spentUses.flatMap((grant) => grantCache.find(grant) ?? []),
     };
+    const isCounted = !repeated && connectingTool(request.tool) === undefined;
     const context = {
       time,
-      session: historyOf(facts, call, batch.newTools),
+      ofSession: sessionInputOf(call, batch.sessions.statesOf(call), isCounted),
       counts: tally.counts(now, repeated?.at),
       rejected: isRejected(facts.requests.get(hash), now),
     };
     const confined =
-      call.confinedTargets && prepareInput({ ...call, targets: call.confinedTargets }, facts, useState, context);
+      call.confinedTargets &&
+      !context.ofSession.limits?.some(({ rules }) => rules) &&
+      prepareInput({ ...call, targets: call.confinedTargets }, facts, useState, context);
     // An approval would hide what the sandbox cannot do.
     const fitsSandbox = confined && !outgrowsSandbox(confined.input, evaluate({ ...confined.input, approvals: [] }));
     const { input, found, expiredFor } = fitsSandbox
@@ -82,7 +92,7 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     if (isAllowed && !repeated) tally.added++;
 
     const state = isAllowed ? 'allowed' : verdict.enforced ? 'refused' : 'observed';
-    if (state !== 'refused') noteToolRun(facts, call, batch.newTools);
+    batch.sessions.note(call, state !== 'refused', state !== 'refused' && isCounted);
     // A repeat may run too, and one that is refused does not undo the first.
     const progress =
       repeated && state === 'refused'

@@ -4,8 +4,8 @@ import { answerRequests, type ConsentRequest, isRejected, latestRequestOf } from
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
 import { giveHostConsent } from '../origins/consent.js';
-import { noteTools, SESSION_MEMORY } from '../origins/session-state.js';
-import { changeSession } from '../origins/sessions.js';
+import { isSpent, noteTools, SESSION_MEMORY, spendUse } from '../origins/session-state.js';
+import { changeSession, type StateChange } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
 import type { Decision } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
@@ -26,9 +26,13 @@ export interface AnswerParts {
  */
 export type PromptOutcome = 'yes' | 'no' | 'ran' | 'dropped';
 
-/** The writes that treat a refused call as one that runs, so that it is counted and its result counts. */
-export async function letThrough(store: Store, decision: Decision, now: number): Promise<Query[]> {
-  const { agent, session, call, tool, callHash: hash, targets } = decision;
+/**
+ * The writes that treat a refused call as one that runs, so that it is counted and its result counts.
+ *
+ * @param hasRun It is too late to refuse it for a limit that was spent while the prompt was open.
+ */
+export async function letThrough(store: Store, decision: Decision, now: number, hasRun = true): Promise<Query[]> {
+  const { agent, session, subject = '', call, tool, callHash: hash, targets } = decision;
   const [[earlier], [counted]] = await store.read([findProgress(decision), Tally.query(agent, tool, now)]);
   if (earlier?.hash === hash && earlier.state === 'allowed') return [];
 
@@ -39,11 +43,23 @@ export async function letThrough(store: Store, decision: Decision, now: number):
     earlier && earlier.hash !== hash
       ? { ...earlier, running: earlier.running + 1, shared: 1 }
       : advance(earlier, { hash, state: 'allowed', at: now, paid: '' });
+  const spend: StateChange = (state) => {
+    if (!hasRun && state.limits?.some(isSpent))
+      throw new ZonegateError(
+        'conflict',
+        `The session made its last call while the prompt for ${decision.id} was open`,
+      );
+    spendUse(state);
+  };
+  const run: StateChange = (state) => {
+    spend(state);
+    noteTools(state, [tool]);
+  };
   return [
     saveProgress({ agent, session, call, ...progress }),
     ...tally.writes(agent, tool, now),
-    ...recordUses(agent, targets),
-    ...(await changeSession(store, decision, (state) => noteTools(state, [tool]))),
+    ...recordUses({ agent, subject }, targets),
+    ...(await changeSession(store, { agent, session }, run, spend)),
   ];
 }
 
@@ -80,7 +96,7 @@ export async function hostAnswer(
   });
   if (approved)
     writes.push(
-      ...(await letThrough(store, decision, place.now)),
+      ...(await letThrough(store, decision, place.now, outcome === 'ran')),
       ...giveHostConsent(decision, place.now + SESSION_MEMORY),
     );
   return [{ ...record, writes }, ...(await grants.withdrawApproval(latest, place))];

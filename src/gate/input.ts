@@ -11,6 +11,8 @@ import type { Target } from '../schema/target.js';
 import { extended } from '../util/json.js';
 import type { Call } from './call.js';
 import { type Facts, isRequestedByUser, viewOf } from './load.js';
+import type { SessionInput } from './session-input.js';
+
 /** Rego's input, and beside each of its targets what else the look-up found. */
 export interface PreparedInput {
   input: PolicyInput;
@@ -37,13 +39,18 @@ export function prepareInput(
   call: Call,
   facts: Facts,
   useState: UseState,
-  { time, counts, rejected, session: history }: Pick<PolicyInput, 'time' | 'counts' | 'rejected' | 'session'>,
+  {
+    time,
+    counts,
+    rejected,
+    ofSession,
+  }: Pick<PolicyInput, 'time' | 'counts' | 'rejected'> & { ofSession: SessionInput },
 ): PreparedInput {
   const { agent, grantCache, lookup } = facts;
   const { request, role, effect, delegates, args, carriesText } = call;
   const { session, tool } = request;
   const view = viewOf(facts, call);
-  const selection = new GrantSelection(grantCache.indexesFor(tool, call.pack?.name, session), useState);
+  const selection = new GrantSelection(grantCache.indexesFor(tool, call.pack?.name, ofSession.grantees), useState);
   const isGranted = (party: Author['party']): boolean => grantCache.knownParties.has(party, session, useState);
   const authors = knownAuthors(facts.authors.get(view) ?? [], lookup, view, isGranted);
 
@@ -95,8 +102,12 @@ export function prepareInput(
       requested,
       carries_text: carriesText,
       cwd: call.request.cwd ?? undefined,
+      subject: call.lineage.subject || undefined,
+      parent_roles: ofSession.parentRoles,
     },
-    session: history,
+    facts: ofSession.facts,
+    limits: ofSession.limits,
+    session: ofSession.session,
     targets,
     grants: selection.grants,
     approvals: approvals.map(({ id, untrusted }) => ({ id, untrusted })),

@@ -5,19 +5,18 @@ import { EMPTY_CHAIN, type Head, headOf } from '../log/chain.js';
 import { wantAuthors } from '../origins/author-standing.js';
 import { type CallProgress, findProgress } from '../origins/calls.js';
 import { toolRequestName } from '../origins/consent.js';
-import { scopeOf } from '../origins/keys.js';
+import { rowNamesOfLineage } from '../origins/lineages.js';
 import { OriginLookup } from '../origins/lookup.js';
-import { type Author, partyOf, stateOf } from '../origins/session-state.js';
+import { type Author, partyOf } from '../origins/session-state.js';
 import { SessionView } from '../origins/session-view.js';
-import { type SessionRow, saveSession, sessionsAmong } from '../origins/sessions.js';
+import { type SessionRow, saveCwd, sessionsAmong } from '../origins/sessions.js';
 import { resolveUnplaced, unplacedAmong } from '../origins/unplaced-paths.js';
 import { newestPolicyVersion } from '../policy/versions.js';
+import type { CheckRequest } from '../schema/check.js';
 import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
-import { entryOf } from '../util/maps.js';
 import type { Call } from './call.js';
 import type { GateParts } from './parts.js';
-import { addStatedFacts } from './session-facts.js';
 import { Tally, type TallyRow } from './tallies.js';
 
 /** All that the store knows about one agent's batch of calls, from one snapshot. */
@@ -39,7 +38,7 @@ export interface Facts {
   earlier: Map<string, CallProgress | undefined>;
   /** By the call's hash: its latest request for consent. */
   requests: Map<string, ConsentRequest>;
-  /** These store the cwds and parents that the batch names for the first time, and the paths that waited for a cwd. */
+  /** These store the cwds that the batch names for the first time, and the paths that waited for a cwd. */
   sessionWrites: Query[];
 }
 
@@ -68,25 +67,21 @@ export function groupEvidenceOf(call: Call, facts: Facts): Call['groups'] {
 }
 
 export async function loadFacts(
-  { store, sessions, files, retention }: Pick<GateParts, 'store' | 'sessions' | 'files' | 'retention'>,
+  { store, files, retention }: Pick<GateParts, 'store' | 'files' | 'retention'>,
   agent: string,
   grantCache: GrantCache,
   calls: Call[],
   now: number,
 ): Promise<Facts> {
   const lookup = new OriginLookup(agent, now, retention);
-  const lineages = new Map<string, { names: string[]; scopes: string[] }>();
+  const lineages = new Map(calls.map(({ request, lineage }) => [request.session, lineage]));
   for (const { request, requests, targets, lineage, groups } of calls) {
-    const { scopes } = entryOf(lineages, request.session, () => ({
-      names: lineage,
-      scopes: lineage.map((name) => scopeOf(agent, name)),
-    }));
-    for (const { lookupNames } of targets) if (lookupNames) lookup.want(lookupNames, scopes);
-    for (const name of groups?.keys() ?? []) lookup.wantEvidence(name, scopes);
-    if (requests.length > 0) lookup.wantEvidence(toolRequestName(request.tool), scopes);
+    for (const { lookupNames } of targets) if (lookupNames) lookup.want(lookupNames, lineage);
+    for (const name of groups?.keys() ?? []) lookup.wantEvidence(name, lineage);
+    if (requests.length > 0) lookup.wantEvidence(toolRequestName(request.tool), lineage);
   }
   const requests = calls.map(({ request }) => request);
-  const names = [...new Set(calls.flatMap(({ lineage }) => lineage))];
+  const names = [...lineages.values()].flatMap((lineage) => lineage.names);
   const tools = [...new Set(requests.map(({ tool }) => tool))];
   const named = calls.filter(({ request }) => request.call);
 
@@ -97,7 +92,7 @@ export async function loadFacts(
       revokedAmong({ ids: [...new Set(requests.map(({ token }) => token ?? ''))] }),
       grantCache.changes(now),
       latestRequests({ hashes: [...new Set(calls.map(({ hash }) => hash))] }),
-      sessionsAmong({ agent, names }),
+      sessionsAmong({ agent, names: [...lineages.values()].flatMap(rowNamesOfLineage) }),
       unplacedAmong({ agent, names }),
       ...lookup.queries(),
       ...([
@@ -107,28 +102,19 @@ export async function loadFacts(
     ]);
   grantCache.apply(grants, head.seq);
   lookup.learn(evidence, untrusted);
-  sessions.learn(agent, stored);
 
   const rows = new Map(stored.map((row) => [row.name, row]));
-  const sessionWrites: Query[] = addStatedFacts(rows, requests).map((row) => saveSession({ agent, ...row }));
-  for (const message of unplaced) {
-    const cwd = rows.get(message.session)?.cwd;
+  const sessionWrites: Query[] = addStatedCwds(rows, requests).map((row) => saveCwd({ agent, ...row }));
+  for (const waiting of unplaced) {
+    const { cwd, subject = '' } = rows.get(waiting.session) ?? {};
     if (!cwd) continue;
+    const message = { ...waiting, subject };
     const { keys, writes } = resolveUnplaced(message, { files, cwd });
     lookup.learnFromUser(message, keys);
     sessionWrites.push(...writes);
   }
 
-  const views = new Map(
-    Array.from(lineages, ([session, { names, scopes }]) => [
-      session,
-      new SessionView(
-        scopes,
-        names.map((name) => stateOf(rows.get(name))),
-        now,
-      ),
-    ]),
-  );
+  const views = new Map(Array.from(lineages, ([session, lineage]) => [session, new SessionView(lineage, rows, now)]));
 
   return {
     agent,
@@ -148,6 +134,17 @@ export async function loadFacts(
     requests: new Map(asked.map((request) => [request.hash, request])),
     sessionWrites,
   };
+}
+
+/** Gives sessions the cwds that a batch is the first to state, and returns their rows. The model may have made a check with a role token. */
+function addStatedCwds(sessions: Map<string, SessionRow>, requests: CheckRequest[]): SessionRow[] {
+  return requests.flatMap(({ session: name, cwd, fromModel }) => {
+    const known = sessions.get(name);
+    if (fromModel || !cwd || known?.cwd) return [];
+    const row = { parent: null, subject: '', state: '', version: 0, ...known, name, cwd };
+    sessions.set(name, row);
+    return row;
+  });
 }
 
 /** Only the first read tells who the authors are. The commit fails if a session changes between the two. */

@@ -1,16 +1,18 @@
 import type { AuditLog } from '../log/audit-log.js';
 import type { Events } from '../origins/events.js';
-import type { Sessions } from '../origins/sessions.js';
+import type { Lineages } from '../origins/lineages.js';
 import type { ActivePolicy } from '../policy/active.js';
 import type { Store } from '../store/store.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
 import type { Seal } from '../util/seal.js';
 import type { Clock } from '../util/time.js';
+import type { Openings } from './openings.js';
 export interface GateParts {
   store: Store;
   audit: AuditLog;
   events: Events;
-  sessions: Sessions;
+  lineages: Lineages;
+  openings: Openings;
   policies: ActivePolicy;
   seal: Seal;
   files: FileSystem;

@@ -63,6 +63,18 @@ const WORDINGS: Record<string, Wording> = {
     `The role "${call.role}" may not call ${call.tool}, whose effect is "${call.effect}".`,
     "Make the call in another role, or change the policy's role table.",
   ],
+  parent_role: ({ call }) => [
+    `The session that started this one may not call ${call.tool}, whose effect is "${call.effect}". So this one may not.`,
+    `Start it from a session in another role, or add "${call.role}" to that role's "delegates_to" in the policy.`,
+  ],
+  beyond_limits: ({ it, call }) => [
+    `${it || `The tool ${call.tool}`} is outside what this session was given to do. Report that to whoever gave the task.`,
+    'No grant opens it. The host has to start a session with wider limits.',
+  ],
+  limit_spent: () => [
+    'This session has made all the calls that it was given. Report that to whoever gave the task.',
+    'No grant opens it. The host has to start another session.',
+  ],
   invalid_value: ({ it, target, call }) =>
     target?.param === '.'
       ? [`The call is past a limit: ${target.invalid}.`, 'Split it into smaller calls.']

@@ -14,7 +14,7 @@ export async function untrustedLinksIn(parts: GateParts, name: SessionName, text
   );
   if (links.length === 0) return [];
 
-  const found = await findOrigins(parts, name.agent, links, await parts.sessions.lineageOf(name));
+  const found = await findOrigins(parts, name.agent, links, await parts.lineages.read(name));
   const sourced = links.flatMap((link, index) => (found[index]?.source ? [{ ...link, ...found[index] }] : []));
   const { targets } = assess({ targets: sourced });
   return sourced.flatMap(({ value, source }, index) =>

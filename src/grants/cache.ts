@@ -4,15 +4,14 @@ import type { GrantClaims } from '../schema/grant.js';
 import { connectingTool } from '../schema/sandbox.js';
 import { type Query, statement } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
-import { nameInPack } from '../targets/tools/packs.js';
 import { entryOf } from '../util/maps.js';
 import { DAY, SECOND } from '../util/time.js';
 import { type CachedGrant, EquivalentGrants } from './equivalent-grants.js';
 import { isInGroup } from './groups.js';
 import { KnownParties } from './known-parties.js';
-import { regexOf } from './patterns.js';
 import { RuleIndex } from './rule-index.js';
 import { compileRule } from './rules.js';
+import { namesTool } from './tool-names.js';
 
 export interface GrantChange extends Pick<Tables['grants'], 'id' | 'agent' | 'spent' | 'live_until' | 'changed'> {
   /** Null for a group's grant that is of no use to this agent. It only moves the cache on, so that it is read once. */
@@ -57,7 +56,7 @@ export class GrantCache {
   #groupChanges = 0;
   readonly #byId = new Map<string, CachedGrant>();
   readonly #byTool = new Map<string, IndexesBySession>();
-  readonly #byGlob = new Map<string, { names: RegExp; indexes: IndexesBySession }>();
+  readonly #byGlob = new Map<string, IndexesBySession>();
   readonly #approvals = new Map<string, EquivalentGrants<CachedApproval>>();
 
   constructor(private readonly agent: string) {}
@@ -85,15 +84,12 @@ export class GrantCache {
     return this.#byId.get(id);
   }
 
-  indexesFor(tool: string, pack: string | undefined, session: string): RuleIndex[] {
+  indexesFor(tool: string, pack: string | undefined, sessions: string[]): RuleIndex[] {
     const connecting = connectingTool(tool);
     const named = [this.#byTool.get(tool), connecting === undefined ? undefined : this.#byTool.get(connecting)];
-    for (const [glob, { names, indexes }] of this.#byGlob) {
-      const name = glob.startsWith('pack:') ? pack && nameInPack(pack, tool) : tool;
-      if (name && (names.test(name) || (connecting && names.test(connecting)))) named.push(indexes);
-    }
+    for (const [glob, indexes] of this.#byGlob) if (namesTool(glob, tool, pack)) named.push(indexes);
     return named
-      .flatMap((indexes) => [indexes?.get(''), indexes?.get(session)])
+      .flatMap((indexes) => [indexes?.get(''), ...sessions.map((session) => indexes?.get(session))])
       .filter((ruleIndex) => ruleIndex !== undefined);
   }
 
@@ -129,7 +125,6 @@ export class GrantCache {
   }
 
   #indexesOf(tool: string): IndexesBySession {
-    if (!tool.includes('*')) return entryOf(this.#byTool, tool, () => new Map());
-    return entryOf(this.#byGlob, tool, () => ({ names: new RegExp(regexOf(tool, '.*')), indexes: new Map() })).indexes;
+    return entryOf(tool.includes('*') ? this.#byGlob : this.#byTool, tool, () => new Map());
   }
 }

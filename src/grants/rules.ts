@@ -2,7 +2,7 @@ import type { Rule, Terms } from '../schema/grant.js';
 import { InvalidValue } from '../targets/kinds/invalid-value.js';
 import { NO_SYMLINKS, type Place, parsePath } from '../targets/kinds/path.js';
 import { lineDigestOf } from '../targets/tools/call-targets.js';
-import { ZonegateError } from '../util/errors.js';
+import { type ErrorCode, ZonegateError } from '../util/errors.js';
 import { TYPOGRAPHIC_QUOTE } from '../util/typographic-quotes.js';
 import { type Pattern, patternOf } from './patterns.js';
 
@@ -24,7 +24,7 @@ export function refuseQuotedName(name: string): void {
 }
 
 /** Rules in canonical form, with symlinks followed now. Refuses any that could never match. */
-export function canonicalRules(rules: Rule[], place: Place): Rule[] {
+export function canonicalRules(rules: Rule[], place: Place, code: ErrorCode = 'invalid_grant'): Rule[] {
   return rules.map((rule, index) => {
     try {
       if (hasStrayQuote(rule)) throw new InvalidValue(QUOTED);
@@ -36,7 +36,7 @@ export function canonicalRules(rules: Rule[], place: Place): Rule[] {
     } catch (error) {
       if (!(error instanceof InvalidValue)) throw error;
       const which = `allow[${index}]: the ${rule.kind} rule ${JSON.stringify(rule.match)}`;
-      throw new ZonegateError('invalid_grant', `${which} could never match: ${error.message}`);
+      throw new ZonegateError(code, `${which} could never match: ${error.message}`);
     }
   });
 }

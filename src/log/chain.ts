@@ -28,9 +28,19 @@ export const headOf = statement((db, p: { agent: string }) =>
 
 const insertRecord = insertInto('audit', ['id', 'agent', 'seq', 'at', 'type', 'record', 'body', 'hash']);
 
-export function linkHash(previousHash: string, record: string): string {
-  return sha256(previousHash + record);
+/** It covers a record by its digest, so that the link still holds once the record is erased. */
+export function linkHash(previousHash: string, recordDigest: string): string {
+  return sha256(previousHash + recordDigest);
 }
+
+/** The first release hashed the record's text itself. */
+export function isLinkedByText(previousHash: string, { record, hash }: { record: string; hash: string }): boolean {
+  return sha256(previousHash + record) === hash;
+}
+
+/** The type of what is left of a record, and that of the later record which lists its place. */
+export const ERASED = 'erased';
+export const ERASURE = 'erasure';
 
 /**
  * The rows that continue an agent's chain from `head`. Every change to an agent's grants and counts adds
@@ -44,7 +54,7 @@ export function extendChain(agent: string, head: Head, at: number, entries: Entr
     const record = JSON.stringify(
       Object.assign({ id, agent, seq, at: time, type }, fields, { bodyDigest: body && sha256(body) }),
     );
-    hash = linkHash(hash, record);
+    hash = linkHash(hash, sha256(record));
     return insertRecord({ id, agent, seq, at, type, record, body: body ?? null, hash });
   });
 }

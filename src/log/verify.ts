@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { sha256 } from '../util/digest.js';
 import { isObject, type JsonObject } from '../util/json.js';
-import { DEPLOYMENT, linkHash } from './chain.js';
+import { entryOf } from '../util/maps.js';
+import { DEPLOYMENT, ERASED, ERASURE, isLinkedByText, linkHash } from './chain.js';
 import type { AuditRow } from './read.js';
 
 export const headSchema = z.strictObject({ agent: z.string(), seq: z.int().positive(), hash: z.string() });
@@ -10,6 +11,7 @@ export type ChainHead = z.infer<typeof headSchema>;
 export const verificationSchema = z.object({
   intact: z.boolean(),
   records: z.int(),
+  erased: z.int().describe('How many of them were erased'),
   heads: z.array(headSchema).describe('The last record of each chain'),
   problems: z.array(z.string()).describe('The first hundred'),
 });
@@ -26,9 +28,19 @@ function parsed(json: string): JsonObject | undefined {
   }
 }
 
+/** An erased record that was linked by its text has no digest, and its hash has to be taken as it is. */
+function isLinked(previousHash: string, row: AuditRow, fields: JsonObject | undefined): boolean {
+  if (row.type === ERASED)
+    return fields?.digest === undefined || linkHash(previousHash, String(fields.digest)) === row.hash;
+  return linkHash(previousHash, sha256(row.record)) === row.hash || isLinkedByText(previousHash, row);
+}
+
 /** Checks records as they stream past, and keeps only the last of each chain. */
 export class ChainCheck {
   records = 0;
+  #erased = 0;
+  /** By agent: the places of erased records that no erasure has listed yet, and whether each still links. */
+  readonly #unlisted = new Map<string, Map<unknown, boolean>>();
   readonly #heads = new Map<string, ChainHead>();
   readonly #signed: Map<string, ChainHead>;
   readonly #problems: string[] = [];
@@ -40,7 +52,7 @@ export class ChainCheck {
 
   /** A row of the store. Queries go by its columns, so those must agree with its record too. */
   addRow(row: AuditRow, fields = parsed(row.record)): void {
-    const { id, agent, seq, at, type, record, body, hash } = row;
+    const { id, agent, seq, at, type, body, hash } = row;
     const last = this.#heads.get(agent) ?? { seq: 0, hash: '' };
     const signed = this.#signed.get(agent);
     const report = (problem: string): void => this.#report(agent, `record ${seq} (${id}) ${problem}`);
@@ -49,8 +61,9 @@ export class ChainCheck {
       report(`is out of order: it comes after record ${last.seq}`);
       return;
     }
+    if (type === ERASED || type === ERASURE) this.#noteErasing(row, fields);
     if (seq > last.seq + 1) this.#report(agent, `${missing(last.seq + 1, seq - 1)} before ${id}`);
-    else if (linkHash(last.hash, record) !== hash) report('was edited or moved');
+    else if (!isLinked(last.hash, row, fields)) report('was edited or moved');
     else if (
       fields?.id !== id ||
       fields.agent !== agent ||
@@ -86,8 +99,34 @@ export class ChainCheck {
       const reached = this.#heads.get(agent)?.seq ?? 0;
       if (reached < seq) this.#report(agent, `the tail was cut: ${missing(reached + 1, seq)}`);
     }
+    for (const [agent, places] of this.#unlisted)
+      for (const seq of places.keys()) this.#report(agent, `record ${seq} was erased, and no erasure lists it`);
     const problems = this.#problems;
-    return { intact: problems.length === 0, records: this.records, heads: [...this.#heads.values()], problems };
+    return {
+      intact: problems.length === 0,
+      records: this.records,
+      erased: this.#erased,
+      heads: [...this.#heads.values()],
+      problems,
+    };
+  }
+
+  #noteErasing({ agent, seq, type }: AuditRow, fields: JsonObject | undefined): void {
+    const unlisted = entryOf(this.#unlisted, agent, () => new Map());
+    if (type === ERASED) {
+      this.#erased++;
+      unlisted.set(seq, fields?.digest !== undefined);
+      return;
+    }
+    const signed = this.#signed.get(agent)?.seq ?? 0;
+    for (const place of [fields?.places].flat()) {
+      if (unlisted.get(place) === false && Number(place) <= signed && signed < seq)
+        this.#report(
+          agent,
+          `record ${place}, of release 0.1.0, was erased after the checkpoint, which cannot vouch for those before it`,
+        );
+      unlisted.delete(place);
+    }
   }
 
   #report(agent: string, problem: string): void {

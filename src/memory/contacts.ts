@@ -42,7 +42,7 @@ export function listContacts(row: RecordRow): Query[] {
   return contacts.length === 0
     ? []
     : [
-        giveOriginByRecord(agent, namesIn(contacts), LISTED, id, expires_at),
+        giveOriginByRecord(row, namesIn(contacts), LISTED),
         ...saveRowNames(rowNamesOf(agent, contacts, { record: id }, expires_at)),
       ];
 }

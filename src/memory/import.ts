@@ -36,9 +36,9 @@ export async function importEntries(
     const news = new Map(recalls.map((recall) => [recall.id, recall]));
     for (const { id } of await store.all(recallsAmong({ ids: [...news.keys()] }))) news.delete(id);
     for (const recall of news.values()) writes.push(...logRecall({ ...recall, agent }));
-    for (const { id, text, authority, source } of rows) {
+    for (const { id, text, authority, source, subject } of rows) {
       if (authority === AUTHORITY.signed || source === 'user') continue;
-      writes.push(...(await noteWrites({ agent, session: 'import' }, NOTE_SOURCE + id, text, now)));
+      writes.push(...(await noteWrites({ agent, session: 'import', subject }, NOTE_SOURCE + id, text, now)));
     }
     added = rows;
     imported = rows.length + news.size;
@@ -112,6 +112,7 @@ async function restoredRow(
   const state = hasEnded || status === 'candidate' ? status : 'active';
   const fields = {
     ...place,
+    subject: record.subject ?? '',
     id,
     state,
     created_at: Date.parse(record.createdAt),

@@ -26,7 +26,7 @@ export async function nextSerial(store: Store, agent: string): Promise<number> {
 export function rowOf(
   { text, type, key, scope = '' }: RecordContent,
   detail: Detail,
-  more: Pick<RecordRow, 'agent' | 'serial' | 'created_at'> & Partial<RecordRow>,
+  more: Pick<RecordRow, 'agent' | 'subject' | 'serial' | 'created_at'> & Partial<RecordRow>,
 ): RecordRow {
   return {
     id: more.id ?? newId(more.created_at),
@@ -58,6 +58,7 @@ const insertRow = insertInto('records', [
   'digest',
   'key',
   'scope',
+  'subject',
   'source',
   'detail',
   'created_at',
@@ -69,7 +70,7 @@ const insertRow = insertInto('records', [
 const insertLink = insertInto('record_links', ['kind', 'value', 'agent', 'record'], 'skip');
 
 /** Notes that a key has had two texts, so that a listing of conflicts need not read every key. */
-const noteDispute = statement((db, p: { agent: string; key: string; digest: string }) =>
+const noteDispute = statement((db, p: { agent: string; subject: string; key: string; digest: string }) =>
   db
     .insertInto('record_links')
     .columns(['kind', 'value', 'agent', 'record'])
@@ -80,6 +81,7 @@ const noteDispute = statement((db, p: { agent: string; key: string; digest: stri
         .where('agent', '=', p.agent)
         .where('key', '=', p.key)
         .where('digest', '!=', p.digest)
+        .where('subject', 'in', [sql.lit(''), p.subject])
         .limit(1),
     )
     .onConflict((taken) => taken.doNothing()),
@@ -100,7 +102,7 @@ export function insertRecord(row: RecordRow, more: Links = {}, holds: string[] =
       values.map((value) => insertLink({ kind, value: linkValue(kind, value), agent, record })),
     ),
     insertHolds(holds.map((source) => ({ record, source, agent }))),
-    ...(row.key === null ? [] : [noteDispute({ agent, key: row.key, digest: row.digest })]),
+    ...(row.key === null ? [] : [noteDispute({ agent, subject: row.subject, key: row.key, digest: row.digest })]),
     ...(LIVE_STATES.includes(row.state) && holds.length === 0 ? [indexRecord(row)] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import { lineageOf } from '../origins/lineages.js';
 import { findOrigins } from '../origins/lookup.js';
 import type { DestinationFinding } from '../schema/memory-answers.js';
 import type { Authorized } from '../schema/memory-record.js';
@@ -19,7 +20,7 @@ export async function inspectDestinations(
       ? mentionsIn(value, NO_SYMLINKS).filter((mention) => mention.kind === 'undeclared')
       : (ifValid(() => parseValue(kind, value, NO_SYMLINKS)) ?? []),
   );
-  const traces = await findOrigins(parts, agent, destinations.map(asRead), []);
+  const traces = await findOrigins(parts, agent, destinations.map(asRead), lineageOf(agent, [], ''));
   return destinations.map(({ kind, value }, n) => {
     const { origins = [], source, noted = false } = traces[n] ?? {};
     const byAgent = noted || source?.name.startsWith(NOTE_SOURCE) === true;

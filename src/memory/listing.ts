@@ -10,7 +10,7 @@ import { query } from '../store/query.js';
 import type { Agents } from '../util/agents.js';
 import { pageOf } from '../util/pages.js';
 import type { MemoryParts } from './parts.js';
-import { describeRecord, getRecord, holdsOf, LIVE_STATES, liveAt, selectRecords } from './rows.js';
+import { describeRecord, getRecord, holdsOf, isSeenBy, LIVE_STATES, liveAt, selectRecords } from './rows.js';
 import { canonicalKey } from './terms.js';
 
 const RECORDS_A_CONFLICT = 50;
@@ -18,14 +18,14 @@ const RECORDS_A_CONFLICT = 50;
 /** Newest first. */
 export async function listRecords(
   { store, clock }: MemoryParts,
-  { agents, status, zone, source, key, scope, cursor, limit }: Visible<RecordFilter>,
+  { agents, status, zone, source, key, scope, subject, cursor, limit }: Visible<RecordFilter>,
 ): Promise<{ records: RecordInfo[]; next?: string | undefined }> {
   const now = clock();
   const rows = await store.all(
     query((db) => {
       let select = selectRecords(db)
         .where(ofAgents(agents))
-        .where(({ and }) => and({ scope }));
+        .where(({ and }) => and({ scope, subject }));
       if (zone) select = select.where('authority', zone === 'D1' ? '>' : '=', AUTHORITY.untrusted);
       if (key !== undefined) {
         const keyed = db
@@ -99,7 +99,12 @@ export async function listConflicts(
   const conflicts = items.map((item, n) => {
     const rows = groups[n] ?? [];
     const disputed = rows.filter((a) =>
-      rows.some((b) => a.digest !== b.digest && (!a.scope || !b.scope || a.scope === b.scope)),
+      rows.some(
+        (b) =>
+          a.digest !== b.digest &&
+          (!a.scope || !b.scope || a.scope === b.scope) &&
+          (isSeenBy(a.subject, b) || isSeenBy(b.subject, a)),
+      ),
     );
     return { ...item, records: disputed.map((row) => describeRecord(row, now)) };
   });

@@ -21,13 +21,20 @@ export function laneOf(authority: number): number {
   return Math.min(authority, AUTHORITY.corroborated);
 }
 
-export function termKey(agent: string, lane: number, scope: string, term: string): number {
-  return keyOf(agent, `${lane}\n${scope}\n${term}`).short;
+/** A part of the index. A search reads only those that its caller may see. */
+export interface Section {
+  lane: number;
+  scope: string;
+  subject: string;
+}
+
+export function termKey(agent: string, { lane, scope, subject }: Section, term: string): number {
+  return keyOf(agent, `${subject && `${subject}\t`}${lane}\n${scope}\n${term}`).short;
 }
 
 /** A record's rows in the index. */
 function postingsOf(row: RecordRow): Tables['record_terms'][] {
-  const { agent, serial, authority, scope, text, key } = row;
+  const { agent, serial, authority, scope, subject, text, key } = row;
   const terms = termsIn(`${text} ${key ?? ''}`);
   const counts = new Map<string, number>();
   for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
@@ -36,7 +43,7 @@ function postingsOf(row: RecordRow): Tables['record_terms'][] {
   const source = keyOf(agent, sharersOf(row)[0] ?? '').short % 2 ** 23;
   return Array.from(counts, ([term, count]) => {
     const weight = Math.ceil((WEIGHT_UNIT * count * (SATURATION + 1)) / (count + damping));
-    return { term: termKey(agent, laneOf(authority), scope, term), serial, weight, source };
+    return { term: termKey(agent, { lane: laneOf(authority), scope, subject }, term), serial, weight, source };
   });
 }
 

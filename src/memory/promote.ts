@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { type Lineage, lineageOf, type SessionRows } from '../origins/lineages.js';
 import { findOrigins } from '../origins/lookup.js';
-import { saveParent, sessionsAmong } from '../origins/sessions.js';
 import type { Policy } from '../policy/policy.js';
 import type { Promotion } from '../schema/memory-answers.js';
 import { AUTHORITY } from '../schema/memory-record.js';
@@ -8,13 +8,15 @@ import type { Actor } from '../schema/memory-requests.js';
 import { query } from '../store/query.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
 import { Agents } from '../util/agents.js';
+import { ZonegateError } from '../util/errors.js';
 import { userMessageOf } from './exposure.js';
 import { asRead, mentionsIn } from './mentions.js';
-import { type MemoryParts, rightsOf } from './parts.js';
+import { admit, type MemoryParts, parentRolesIn, requireSubject } from './parts.js';
 import { indexRecord, unindexRecord } from './postings.js';
 import {
   describeRecord,
   getRecord,
+  isSeenBy,
   liveWithDigest,
   liveWithKey,
   type RecordRow,
@@ -40,19 +42,22 @@ const FAILED: Verdict = {
 export async function promote(parts: MemoryParts, actor: Actor, id: string): Promise<Promotion> {
   const { store, audit, clock } = parts;
   const { agent, session, role } = actor;
+  const { recalls, reported, subject } = await admit(parts, actor);
   const policy = await parts.policies.refresh();
   let verdict = FAILED;
   await audit.record(agent, async ({ now }) => {
     await refuseIfFrozen(store, agent);
     const row = await getRecord(store, id, Agents.only(agent));
-    verdict = decide(policy, await inputOf(parts, actor, row, now));
+    const lineage = await requireSubject(parts.lineages, actor, subject);
+    if (!isSeenBy(subject, row)) throw new ZonegateError('not_found', `There is no record ${id}`);
+    verdict = decide(policy, await inputOf(parts, actor, lineage, row, now));
     const fields = { record: id, session, role, policy: policy.revision };
     if (!verdict.allow) {
       const codes = [...new Set(verdict.reasons.map(({ code }) => code))];
       return {
         type: 'promotion_refused',
         fields: { ...fields, reasons: codes },
-        writes: saveParent(actor),
+        writes: [],
         routine: true,
       };
     }
@@ -63,7 +68,6 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
       type: 'record_promoted',
       fields: { ...fields, corroborated: verdict.corroborated },
       writes: [
-        ...saveParent(actor),
         query((db) => db.updateTable('records').set(change).where('id', '=', id)),
         unindexRecord(row),
         indexRecord({ ...row, authority }),
@@ -71,7 +75,6 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
     };
   });
   // A role reads records through recall, which bounds and logs what it gives.
-  const { recalls, reported } = await rightsOf(parts, role);
   const mayRead = !actor.fromModel || (verdict.allow && recalls.includes('D1') && (reported || verdict.corroborated));
   const record = mayRead ? describeRecord(await getRecord(store, id, Agents.only(agent)), clock()) : undefined;
   return { promoted: verdict.allow, reasons: verdict.reasons, policy: policy.revision, record };
@@ -85,21 +88,27 @@ function decide({ engine }: Policy, input: object): Verdict {
   }
 }
 
-async function inputOf(parts: MemoryParts, actor: Actor, row: RecordRow, now: number): Promise<object> {
-  const { store, sessions, files } = parts;
-  const { agent, text, type, key, scope, digest } = row;
+async function inputOf(
+  parts: MemoryParts,
+  actor: Actor,
+  lineage: Lineage & { rows: SessionRows },
+  row: RecordRow,
+  now: number,
+): Promise<object> {
+  const { store, lineages, files } = parts;
+  const { agent, text, type, key, scope, subject, digest } = row;
   const { sources, session: written = actor.session } = recordDetailOf(row);
-  const lineages = await Promise.all([actor, { agent, session: written }].map((name) => sessions.lineageOf(name)));
-  const names = [...new Set(lineages.flat())];
-  const [[place], repeats, rivals] = await store.read([
-    sessionsAmong({ agent, names: [written] }),
-    liveWithDigest({ agent, digest, now }),
-    liveWithKey({ agent, key: key ?? '', scope, least: AUTHORITY.corroborated, most: AUTHORITY.signed, now }),
+  const writers = await lineages.read({ agent, session: written });
+  const names = [...new Set([...lineage.names, ...writers.names])];
+  const [repeats, rivals] = await store.read([
+    liveWithDigest({ agent, subject, digest, now }),
+    liveWithKey({ agent, subject, key: key ?? '', scope, least: AUTHORITY.corroborated, most: AUTHORITY.signed, now }),
   ]);
-  const destinations = mentionsIn(text, { files: snapshotOf(files), cwd: place?.cwd ?? undefined });
-  const traces = await findOrigins(parts, agent, destinations.map(asRead), names);
+  const destinations = mentionsIn(text, { files: snapshotOf(files), cwd: writers.rows.get(written)?.cwd ?? undefined });
+  const traces = await findOrigins(parts, agent, destinations.map(asRead), lineageOf(agent, names, subject));
   return {
     role: actor.role,
+    parent_roles: parentRolesIn(lineage),
     record: { type, sources, status: statusOf(row, now) },
     destinations: destinations.map(({ kind, value }, n) => ({ kind, value, origins: traces[n]?.origins })),
     evidence: {

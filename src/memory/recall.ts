@@ -17,10 +17,19 @@ import { newId } from '../util/ids.js';
 import { toIso } from '../util/time.js';
 import { contextOf } from './context.js';
 import { allotSlots, type Candidate, rivalsByKey } from './occupancy.js';
-import { type MemoryParts, rightsOf, roleMayNot } from './parts.js';
-import { laneOf, unindexEnded } from './postings.js';
+import { admit, type MemoryParts, requireSubject, roleMayNot } from './parts.js';
+import { laneOf, type Section, unindexEnded } from './postings.js';
 import { logRecall } from './recall-log.js';
-import { describeRecord, isLive, liveWithKey, type RecordRow, recordsAmong, selectRecords, sharersOf } from './rows.js';
+import {
+  describeRecord,
+  isLive,
+  isSeenBy,
+  liveWithKey,
+  type RecordRow,
+  recordsAmong,
+  selectRecords,
+  sharersOf,
+} from './rows.js';
 import { type Hit, searchRecords } from './search.js';
 
 /** How many hits are loaded for each slot, to leave room for repeats and for sources over their share. */
@@ -32,6 +41,7 @@ type Scored = RecordRow & Candidate;
 /** What a role may see. */
 interface View {
   agent: string;
+  subject: string;
   scope: string;
   least: number;
   most: number;
@@ -47,10 +57,9 @@ const bySerials = statement((db, p: { agent: string; serials: number[] }, { each
 export async function recall(parts: MemoryParts, actor: Actor, request: RecallRequest): Promise<Recalled> {
   const { store, clock } = parts;
   const view = await viewOf(parts, actor, request.scope);
-  const levels = Object.values(AUTHORITY).filter((level) => level >= view.least && level <= view.most);
-  const where = { agent: view.agent, lanes: [...new Set(levels.map(laneOf))], scopes: [...new Set(['', view.scope])] };
+  const sections = sectionsOf(view);
   for (let round = 1; ; round++) {
-    const hits = shortlist(await searchRecords(store, where, request.query), request.limit);
+    const hits = shortlist(await searchRecords(store, view.agent, sections, request.query), request.limit);
     const rows = await store.all(bySerials({ agent: view.agent, serials: [...hits.keys()] }));
     // Nothing happens when a record expires, so it leaves the index when a search next meets it.
     const dead = rows.filter((row) => !isLive(row, clock()));
@@ -66,15 +75,24 @@ export async function selectAmong(parts: MemoryParts, actor: Actor, request: Sho
   return answer(parts, actor, await viewOf(parts, actor, request.scope), new Map(scores), request);
 }
 
-async function viewOf(parts: MemoryParts, { agent, role }: Actor, scope = ''): Promise<View> {
-  const { recalls, reported } = await rightsOf(parts, role);
+async function viewOf(parts: MemoryParts, actor: Actor, scope = ''): Promise<View> {
+  const { agent, role } = actor;
+  const { recalls, reported, subject } = await admit(parts, actor);
   if (recalls.length === 0) throw roleMayNot(role, 'recall');
   return {
     agent,
+    subject,
     scope,
     least: recalls.includes('D2') ? AUTHORITY.untrusted : AUTHORITY[reported ? 'promoted' : 'corroborated'],
     most: recalls.includes('D1') ? AUTHORITY.signed : AUTHORITY.untrusted,
   };
+}
+
+function sectionsOf({ subject, scope, least, most }: View): Section[] {
+  const levels = Object.values(AUTHORITY).filter((level) => level >= least && level <= most);
+  const own = [...new Set(levels.map(laneOf))].map((lane) => ({ lane, subject }));
+  const shared = subject && most === AUTHORITY.signed ? [{ lane: laneOf(most), subject: '' }] : [];
+  return [...own, ...shared].flatMap((part) => [...new Set(['', scope])].map((scope) => ({ ...part, scope })));
 }
 
 /** The scores of each lane's best hits, by serial. */
@@ -92,7 +110,7 @@ function shortlist(hits: Hit[], limit: number): Map<number, number> {
 
 /** Selects and logs in one step, so that no record is handed out after its revocation. */
 async function answer(
-  { store, audit, policies }: MemoryParts,
+  { store, audit, policies, lineages }: MemoryParts,
   actor: Actor,
   view: View,
   scores: Map<string, number>,
@@ -100,6 +118,7 @@ async function answer(
 ): Promise<Recalled> {
   let recalled!: Recalled;
   await audit.record(actor.agent, async ({ now }) => {
+    await requireSubject(lineages, actor, view.subject);
     const candidates = await candidatesOf(store, view, scores, limit, now);
     recalled = present(newId(now), allotSlots(candidates, limit), rivalsByKey(candidates), now);
     const { id, items } = recalled;
@@ -113,7 +132,11 @@ async function answer(
       writes: [
         ...logRecall({ id, agent, session, role, at: toIso(now), query: kept, records }),
         ...(items.length > 0
-          ? await changeSession(store, actor, noteRecall(recalled, session, readingPolicyOf(policies.current), now))
+          ? await changeSession(
+              store,
+              { agent, session },
+              noteRecall(recalled, session, readingPolicyOf(policies.current), now),
+            )
           : []),
       ],
     };
@@ -158,7 +181,7 @@ async function candidatesOf(
   const isVisible = ({ agent, scope, authority }: RecordRow): boolean =>
     agent === view.agent && (scope === '' || scope === view.scope) && authority >= view.least && authority <= view.most;
   const rows = await store.all(recordsAmong({ ids: [...scores.keys()] }));
-  const found = rows.filter((row) => isVisible(row) && isLive(row, now)).map(scored);
+  const found = rows.filter((row) => isVisible(row) && isSeenBy(view.subject, row) && isLive(row, now)).map(scored);
   const keys = new Set(allotSlots(found, limit).flatMap(({ key }) => key ?? []));
   const rivals = await store.read(Array.from(keys, (key) => liveWithKey({ ...view, key, now })));
   return [

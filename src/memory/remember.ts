@@ -1,5 +1,4 @@
 import { noteWrites } from '../origins/content.js';
-import { saveParent } from '../origins/sessions.js';
 import { AUTHORITY, type RecordInfo } from '../schema/memory-record.js';
 import type { Actor, Note } from '../schema/memory-requests.js';
 import { Agents } from '../util/agents.js';
@@ -8,13 +7,14 @@ import { newId } from '../util/ids.js';
 import { FOREVER } from '../util/time.js';
 import { exposureOf, NOTE_SOURCE } from './exposure.js';
 import { insertRecord, nextSerial, rowOf } from './insert.js';
-import { type MemoryParts, rightsOf, roleMayNot } from './parts.js';
+import { admit, type MemoryParts, requireSubject, roleMayNot } from './parts.js';
 import { unindexRecord } from './postings.js';
 import {
   type Detail,
   describeRecord,
   endRecords,
   getRecord,
+  isSeenBy,
   LIVE_STATES,
   liveWithDigest,
   type RecordRow,
@@ -26,7 +26,7 @@ import { holdsOn, refuseIfFrozen } from './suspensions.js';
 export async function remember(parts: MemoryParts, actor: Actor, note: Note): Promise<RecordInfo> {
   const { store, audit, clock } = parts;
   const { agent, session, role } = actor;
-  const { writes, recalls } = await rightsOf(parts, role);
+  const { writes, recalls, subject } = await admit(parts, actor);
   if (!writes) throw roleMayNot(role, 'write to memory');
 
   // The answer tells the key and the sources of a record that the note names.
@@ -34,7 +34,7 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
     const row = await getRecord(store, id, Agents.only(agent));
     const mayKnow =
       !actor.fromModel || recordDetailOf(row).session === session || recalls.includes(describeRecord(row, 0).zone);
-    if (mayKnow) return row;
+    if (mayKnow && isSeenBy(subject, row)) return row;
     throw new ZonegateError('not_found', `There is no record ${id}`);
   };
   const expires_at = note.expiresAt ? Date.parse(note.expiresAt) : FOREVER;
@@ -45,11 +45,11 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
     await refuseIfFrozen(store, agent);
     const stated = await Promise.all(note.parents.map(named));
     const older = note.replaces === undefined ? undefined : await named(note.replaces);
-    const lineage = await parts.sessions.lineageOf(actor);
+    const lineage = await requireSubject(parts.lineages, actor, subject);
     const { sources, parents, evidence, sessions, ...taint } = await exposureOf(
       store,
       agent,
-      lineage,
+      lineage.names,
       note.text,
       stated,
       now,
@@ -69,13 +69,14 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
     const row = rowOf({ ...note, key: note.key ?? older?.key ?? undefined }, detail, {
       id: newId(now),
       agent,
+      subject,
       serial: await nextSerial(store, agent),
       created_at: now,
       expires_at,
       state: taint.revoked ? 'revoked' : note.type === 'fact' ? 'active' : 'candidate',
       revoked_at: taint.revoked ? now : null,
     });
-    const known = await store.all(liveWithDigest({ agent, digest: row.digest, now }));
+    const known = await store.all(liveWithDigest({ agent, subject, digest: row.digest, now }));
     const same = older || taint.revoked ? undefined : known.find((other) => isRepeat(row, other));
     id = (same ?? row).id;
     if (same) return undefined;
@@ -83,13 +84,13 @@ export async function remember(parts: MemoryParts, actor: Actor, note: Note): Pr
     const holds = [...taint.holds, ...(await holdsOn(store, agent, sources, parents))];
     const ended = taint.revoked || holds.length > 0 ? [] : replaced;
     // The user's own words are on record as theirs already.
-    const seen = row.source === 'user' ? [] : await noteWrites(actor, NOTE_SOURCE + id, note.text, now);
+    const seen =
+      row.source === 'user' ? [] : await noteWrites({ agent, session, subject }, NOTE_SOURCE + id, note.text, now);
     return {
       type: 'record_written',
       routine: true,
       fields: { record: id, session, role, source: row.source, digest: row.digest, replaces: detail.replaces },
       writes: [
-        ...saveParent(actor),
         ...seen,
         ...insertRecord(row, { session: sessions }, holds),
         endRecords(ended, 'replaced', now),
@@ -108,6 +109,6 @@ function mayReplace(older: RecordRow, sources: string[]): boolean {
 }
 
 function isRepeat(row: RecordRow, other: RecordRow): boolean {
-  const fields = ['text', 'type', 'key', 'scope', 'source', 'expires_at'] as const;
+  const fields = ['text', 'type', 'key', 'scope', 'subject', 'source', 'expires_at'] as const;
   return fields.every((field) => row[field] === other[field]);
 }

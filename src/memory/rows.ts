@@ -52,7 +52,7 @@ export function isLive(row: RecordRow, now: number): boolean {
   return LIVE_STATES.includes(statusOf(row, now));
 }
 
-export function recordDetailOf(row: RecordRow): Detail {
+export function recordDetailOf(row: Pick<RecordRow, 'detail'>): Detail {
   return JSON.parse(row.detail);
 }
 
@@ -68,6 +68,7 @@ export function describeRecord(row: RecordRow, now: number): RecordInfo {
   return {
     id: row.id,
     agent: row.agent,
+    subject: row.subject || undefined,
     zone: row.authority > AUTHORITY.untrusted ? 'D1' : 'D2',
     status: statusOf(row, now),
     basis: row.authority > AUTHORITY.untrusted ? basis : undefined,
@@ -94,18 +95,33 @@ export async function getRecord(store: Store, id: string, agents: Agents): Promi
   throw new ZonegateError('not_found', `There is no record ${id}`);
 }
 
-export const liveWithDigest = statement((db, p: { agent: string; digest: string; now: number }) =>
-  selectRecords(db).where('agent', '=', p.agent).where('digest', '=', p.digest).where(liveAt(p.now)).limit(100),
+/** A subject sees its own records, and those that the user signed for all. So do the sessions that have no subject. */
+export function isSeenBy(subject: string, row: RecordRow): boolean {
+  return row.subject === subject || (row.subject === '' && row.authority === AUTHORITY.signed);
+}
+
+function seenBy(subject: string): (where: Records) => Expression<SqlBool> {
+  return ({ or, and }) => or([and({ subject }), and({ subject: sql.lit(''), authority: sql.lit(AUTHORITY.signed) })]);
+}
+
+export const liveWithDigest = statement((db, p: { agent: string; subject: string; digest: string; now: number }) =>
+  selectRecords(db)
+    .where('agent', '=', p.agent)
+    .where('digest', '=', p.digest)
+    .where(seenBy(p.subject))
+    .where(liveAt(p.now))
+    .limit(100),
 );
 
 /** The live records under a key that count most, between two levels of authority. */
 export const liveWithKey = statement(
-  (db, p: { agent: string; key: string; scope: string; least: number; most: number; now: number }) =>
+  (db, p: { agent: string; subject: string; key: string; scope: string; least: number; most: number; now: number }) =>
     selectRecords(db)
       .where('agent', '=', p.agent)
       .where('key', '=', p.key)
       .where((where) => where.between('authority', p.least, p.most))
       .where('scope', 'in', ['', p.scope])
+      .where(seenBy(p.subject))
       .where(liveAt(p.now))
       .orderBy('authority', 'desc')
       .orderBy('id', 'desc')

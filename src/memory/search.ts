@@ -2,7 +2,7 @@ import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { entryOf } from '../util/maps.js';
 import { lastSerial } from './insert.js';
-import { termKey, WEIGHT_UNIT } from './postings.js';
+import { type Section, termKey, WEIGHT_UNIT } from './postings.js';
 import { termsOfQuery } from './terms.js';
 
 /** The work of a search is bounded by these, whatever the size of the store. */
@@ -19,18 +19,12 @@ export interface Hit {
   score: number;
 }
 
-export interface Where {
-  agent: string;
-  lanes: number[];
-  scopes: string[];
-}
-
-/** One term's postings in one lane and scope. Below the serial `floor`, they were not read. */
+/** One term's postings in one section. Below the serial `floor`, they were not read. */
 interface List {
   key: number;
   term: string;
   lane: number;
-  group: string;
+  group: number;
   floor: number;
   size: number;
 }
@@ -76,11 +70,16 @@ const weightsAmong = statement((db, p: { term: number; serials: number[] }, { ea
  * Records that share terms with the query, best first by BM25. A rare term's postings are read whole. Of a
  * common term's, only the newest are, and those of the records that other terms make promising.
  */
-export async function searchRecords(store: Store, { agent, lanes, scopes }: Where, query: string): Promise<Hit[]> {
+export async function searchRecords(store: Store, agent: string, sections: Section[], query: string): Promise<Hit[]> {
   const lists = termsOfQuery(query).flatMap((term) =>
-    lanes.flatMap((lane) =>
-      scopes.map((scope): List => {
-        return { key: termKey(agent, lane, scope, term), term, lane, group: `${lane} ${scope}`, floor: 0, size: 0 };
+    sections.map(
+      (section, group): List => ({
+        key: termKey(agent, section, term),
+        term,
+        lane: section.lane,
+        group,
+        floor: 0,
+        size: 0,
       }),
     ),
   );
@@ -92,7 +91,7 @@ export async function searchRecords(store: Store, { agent, lanes, scopes }: Wher
   }
   const worth = worthOfTerms(lists, total);
 
-  const groups = new Map<string, { hits: Map<number, Hit>; cut: List[] }>();
+  const groups = new Map<number, { hits: Map<number, Hit>; cut: List[] }>();
   for (const [n, list] of lists.entries()) {
     const { hits, cut } = entryOf(groups, list.group, () => ({ hits: new Map<number, Hit>(), cut: [] as List[] }));
     if (list.floor > 0) cut.push(list);

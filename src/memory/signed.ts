@@ -52,7 +52,7 @@ function namesOf(row: RecordRow): string[] {
 }
 
 export function trustDestinations(row: RecordRow): Query[] {
-  return [giveOriginByRecord(row.agent, namesOf(row), 'trusted', row.id, row.expires_at), ...listContacts(row)];
+  return [giveOriginByRecord(row, namesOf(row), 'trusted'), ...listContacts(row)];
 }
 
 /** The writes that take records out of recall, and their destinations out of `trusted`. */
@@ -81,6 +81,12 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agents: Agen
     id = known?.record ?? '';
     if (known) return undefined;
     const older = await Promise.all(claims.replaces.map((replaced) => getRecord(store, replaced, Agents.only(sub))));
+    const [subject = '', another] = new Set(older.flatMap((row) => row.subject || []));
+    if (another || (subject && claims.contacts))
+      throw new ZonegateError(
+        'invalid_request',
+        "replaces: what replaces a subject's record is that subject's alone, and holds no contacts",
+      );
     // A record that confirms another is revoked with it, so it names it as a parent. A correction does not.
     const confirmed = older.filter(({ digest, state }) => digest === textDigestOf(claims.text) && state !== 'revoked');
     const detail: Detail = {
@@ -94,7 +100,7 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agents: Agen
       jwt: jwt.trim(),
     };
     const serial = await nextSerial(store, sub);
-    const row = rowOf(claims, detail, { ...signedFields(claims), serial, created_at: now, verified_at: now });
+    const row = rowOf(claims, detail, { ...signedFields(claims), subject, serial, created_at: now, verified_at: now });
     id = row.id;
     const ended = older.filter(({ state }) => LIVE_STATES.includes(state));
     return {

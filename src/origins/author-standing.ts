@@ -22,8 +22,8 @@ export function wantAuthors(lookup: OriginLookup, view: SessionView, matters: (a
   const names = new Set(all.flatMap(({ callings, matters }) => (matters ? callings : [])));
   const wanted = all.filter(({ callings, matters }) => matters || callings.some((name) => names.has(name)));
   for (const { author, callings } of wanted) {
-    lookup.want(lookupNamesOf(author.party, 'send'), view.scopes);
-    for (const name of callings) lookup.wantEvidence(name, view.scopes);
+    lookup.want(lookupNamesOf(author.party, 'send'), view.lineage);
+    for (const name of callings) lookup.wantEvidence(name, view.lineage);
   }
   return wanted.map(({ author }) => author);
 }

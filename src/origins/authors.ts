@@ -5,12 +5,12 @@ import { NO_SYMLINKS } from '../targets/kinds/path.js';
 import { readable } from '../targets/kinds/text.js';
 import { nameOf } from '../targets/names.js';
 import { entryOf } from '../util/maps.js';
-import { giveOriginInSession, keysOf } from './evidence.js';
+import { giveOriginInSession, keysOf, type Moment } from './evidence.js';
 import type { ReadingPolicy } from './intake.js';
 import { namedIn, resolvePaths } from './named.js';
 import { identifiersIn } from './phrases.js';
 import { type Author, MOST_AUTHORS, noteAuthors, partyOf } from './session-state.js';
-import type { SessionName, StateChange } from './sessions.js';
+import type { StateChange } from './sessions.js';
 import { sourceTag } from './untrusted.js';
 import { stancesOf } from './words/forbidding.js';
 import { vocabularyOf } from './words/vocabulary.js';
@@ -60,7 +60,7 @@ export function authorIn(origin: string): string | undefined {
 
 /** Notes who wrote which destinations and requests. A check decides what that is worth, since the user may name the author later. */
 export async function takeAuthored(
-  event: SessionName & { at: number; source: string },
+  event: Moment & { source: string },
   texts: { author: Destination; text: string }[],
   { words, declarations }: ReadingPolicy,
 ): Promise<{ change: StateChange; writes: Query[] }> {

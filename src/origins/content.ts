@@ -11,7 +11,7 @@ import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js'
 import { partiesIn } from './rows.js';
 import { Scan, textOf } from './scan.js';
 import { noteRead, partyOf, type SessionState } from './session-state.js';
-import type { SessionName } from './sessions.js';
+import type { BoundSession } from './sessions.js';
 import { storedSource } from './source.js';
 import { recordScan } from './untrusted.js';
 
@@ -55,13 +55,8 @@ export function noteUntrustedRead(
 }
 
 /** The writes that put a note into D2 until it is revoked, for a caller that commits them with the note. */
-export async function noteWrites(
-  { agent, session }: SessionName,
-  source: string,
-  text: string,
-  at: number,
-): Promise<Query[]> {
-  const stamp = { agent, session, at, id: newId(at) };
+export async function noteWrites(session: BoundSession, source: string, text: string, at: number): Promise<Query[]> {
+  const stamp = { ...session, at, id: newId(at) };
   return [
     eventRow(stamp, 'content', source, text),
     ...(await recordScan({ ...stamp, source, isNote: true }, await scanned(text, text))),

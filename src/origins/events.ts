@@ -15,7 +15,8 @@ export class Events {
   report({ agent, session }: SessionName, event: Event): Promise<string> {
     return retryOnConflict(async () => {
       const at = this.parts.clock();
-      const stamp = { agent, session, at, id: newId(at) };
+      const lineage = await this.parts.lineages.read({ agent, session });
+      const stamp = { agent, session, subject: lineage.subject, lineage, at, id: newId(at) };
       await commitIntake(this.parts.store, stamp, await this.#read(stamp, event));
       return stamp.id;
     });

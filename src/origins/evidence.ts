@@ -1,11 +1,12 @@
 import { sql } from 'kysely';
 import { type Query, statement } from '../store/query.js';
+import type { Tables } from '../store/tables.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { FOREVER } from '../util/time.js';
-import { keyOf, scopeOf } from './keys.js';
+import { keyOf, scopeOf, subjectScopeOf } from './keys.js';
 import { FORBIDDEN, SPARED } from './origin-names.js';
 import { SESSION_MEMORY } from './session-state.js';
-import type { SessionName } from './sessions.js';
+import type { BoundSession } from './sessions.js';
 import type { Stances } from './words/forbidding.js';
 import { eachStance } from './words/forbidding.js';
 
@@ -56,25 +57,32 @@ export function keysOf(agent: string, names: Iterable<string>): string[] {
   return Array.from(new Set(names), (name) => keyOf(agent, name).long).sort();
 }
 
-export type Moment = SessionName & { at: number };
+export type Moment = BoundSession & { at: number };
 
 /**
- * Gives keys an origin in one session. What the user or a trusted field gave is `earlier` everywhere else.
+ * Gives keys an origin in one session. What the user or a trusted field gave is `earlier` in its subject's others.
  *
  * @param tag The `sourceTag` of the source that it can be forgotten with.
  */
-export function giveOriginInSession({ agent, session, at }: Moment, keys: string[], origin: string, tag = ''): Query[] {
+export function giveOriginInSession(
+  { agent, session, subject, at }: Moment,
+  keys: string[],
+  origin: string,
+  tag = '',
+): Query[] {
   const scope = scopeOf(agent, session);
   // In key order, each page of the table is written once.
   const inSession = Array.from(runsOf(keys.toSorted(), ROWS_A_TURN), (run) =>
     saveEvidence({ keys: run.map((key) => scope + key), origin, record: tag, expires: at + SESSION_MEMORY }),
   );
-  return origin === 'user' || origin === 'trusted' ? [...inSession, ...giveOriginForGood(keys, 'earlier')] : inSession;
+  return origin === 'user' || origin === 'trusted'
+    ? [...inSession, ...giveOriginForGood(keys, 'earlier', subjectScopeOf(agent, subject))]
+    : inSession;
 }
 
-export function giveOriginForGood(keys: string[], origin: string): Query[] {
+export function giveOriginForGood(keys: string[], origin: string, subjectScope: string): Query[] {
   return Array.from(runsOf(keys.toSorted(), ROWS_A_TURN), (run) =>
-    saveEvidence({ keys: run, origin, record: '', expires: FOREVER }),
+    saveEvidence({ keys: run.map((key) => subjectScope + key), origin, record: '', expires: FOREVER }),
   );
 }
 
@@ -108,15 +116,19 @@ export function takeStances(
   ];
 }
 
-/** Gives names an origin in every session, on the word of a signed record. */
+/** Gives names an origin on the word of a signed record: in every session, or in all of its subject's. */
 export function giveOriginByRecord(
-  agent: string,
+  {
+    id: record,
+    agent,
+    subject,
+    expires_at: expires,
+  }: Pick<Tables['records'], 'id' | 'agent' | 'subject' | 'expires_at'>,
   names: Iterable<string>,
   origin: string,
-  record: string,
-  expires: number,
 ): Query {
-  return saveEvidence({ keys: keysOf(agent, names), origin, record, expires });
+  const scope = subjectScopeOf(agent, subject);
+  return saveEvidence({ keys: keysOf(agent, names).map((key) => scope + key), origin, record, expires });
 }
 
 /** By the record and not by its names, since an earlier release may have read more names in its text. */

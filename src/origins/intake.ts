@@ -12,12 +12,15 @@ import { isDeeperThan } from '../util/json.js';
 import { limits } from '../util/limits.js';
 import { ROWS_A_TURN } from '../util/slices.js';
 import type { Clock } from '../util/time.js';
+import type { Lineage, Lineages } from './lineages.js';
 import { textOf } from './scan.js';
-import { changeSession, type SessionName, type Sessions, type StateChange, touchSession } from './sessions.js';
+import { type BoundSession, changeSession, type StateChange, touchSession } from './sessions.js';
 import { storedSource } from './source.js';
 
 /** An event's place and time. */
-export type Stamp = SessionName & { id: string; at: number };
+export type EventPlace = BoundSession & { id: string; at: number };
+
+export type Stamp = EventPlace & { lineage: Lineage };
 
 /** The parts of D0 by which events are read. */
 export interface ReadingPolicy {
@@ -29,7 +32,7 @@ export interface ReadingPolicy {
 
 export interface EventParts {
   store: Store;
-  sessions: Sessions;
+  lineages: Lineages;
   files: FileSystem;
   clock: Clock;
   /** That of the policy in force, even if another sidecar took it in. */
@@ -53,7 +56,7 @@ const insertEvent = insertInto('events', ['id', 'agent', 'session', 'at', 'type'
 export const eventsAmong = selectByIds('events');
 
 export function eventRow(
-  stamp: Stamp & { call?: string },
+  stamp: EventPlace & { call?: string },
   type: string,
   source: string,
   content: unknown,
@@ -85,7 +88,7 @@ function displayed(content: unknown): string {
 /** Stores an event. A large one is written in turns, so that it never holds the store or the event loop for long. */
 export async function commitIntake(
   store: Store,
-  session: SessionName,
+  session: BoundSession,
   { row, change, writes, last }: Intake,
 ): Promise<void> {
   const isSmall = writes.reduce((rows, { params }) => rows + rowsIn(params), 0) <= ROWS_A_TURN;

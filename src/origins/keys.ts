@@ -13,7 +13,14 @@ export function keyOf(agent: string, name: string): Key {
   return { long: digest.slice(0, 32), short: Number.parseInt(digest.slice(0, 13), 16) };
 }
 
-/** Put before a `long` digest, it binds the evidence to one session. Evidence that holds in all has none. */
+/** Put before a `long` digest, it binds the evidence to one session. */
 export function scopeOf(agent: string, session: string): string {
   return `${sha256(`${agent}\n${session}`).slice(0, 16)}:`;
 }
+
+/** The same, for what holds in all the sessions of one subject. Sessions with no subject share the empty scope. */
+export function subjectScopeOf(agent: string, subject: string): string {
+  return subject && scopeOf(agent, `\n${subject}`);
+}
+
+export const withoutScope = (key: string): string => key.slice(key.indexOf(':') + 1);

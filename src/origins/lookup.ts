@@ -4,8 +4,9 @@ import type { Results, Store } from '../store/store.js';
 import { entryOf } from '../util/maps.js';
 import { type Clock, toIso } from '../util/time.js';
 import { authorIn } from './authors.js';
-import { evidenceAmong } from './evidence.js';
-import { type Key, keyOf, scopeOf } from './keys.js';
+import { evidenceAmong, type Moment } from './evidence.js';
+import { type Key, keyOf, scopeOf, subjectScopeOf } from './keys.js';
+import type { Lineage } from './lineages.js';
 import { findInD2, type LookupNames, lookupNamesOf } from './lookup-names.js';
 import {
   FORBIDDEN,
@@ -20,7 +21,7 @@ import {
   WRITTEN,
 } from './origin-names.js';
 import { withoutScheme } from './scan.js';
-import { SESSION_MEMORY, stateOf } from './session-state.js';
+import { SESSION_MEMORY } from './session-state.js';
 import { type Naming, SessionView } from './session-view.js';
 import { sessionsAmong } from './sessions.js';
 import { dayOf, seenIn, untrustedAmong } from './untrusted.js';
@@ -47,6 +48,9 @@ export interface FoundOrigins {
   authors?: string[];
 }
 
+/** What the user signed holds for every subject. So does what the model wrote, which can only keep a value from being trusted. */
+const SHARED_BY_SUBJECTS = new Set(['trusted', LISTED, PLANTED, WRITTEN]);
+
 type Queries = [ReturnType<typeof evidenceAmong>, ReturnType<typeof untrustedAmong>];
 
 /** What is known about some of one agent's values: say what you `want`, run the `queries`, `learn` their rows, then ask for `originsOf`. */
@@ -64,20 +68,21 @@ export class OriginLookup {
     private readonly retention: number,
   ) {}
 
-  /** @param scopes Those of a session and its parents. */
-  want({ own, runs, above, loose, inD2, words, site, local }: LookupNames, scopes: string[]): void {
+  want({ own, runs, above, loose, inD2, words, site, local }: LookupNames, lineage: Lineage): void {
+    const { scopes, subjectScope } = lineage;
     for (const name of [...own, ...runs, ...above, ...loose, ...(site ? [site.url, ...site.pages] : [])])
-      this.wantEvidence(name, scopes);
-    if (site) this.wantEvidence(site.host, []);
+      this.wantEvidence(name, lineage);
+    if (site) this.wantEvidence(site.host, { scopes: [], subjectScope });
 
     const near = site ? [...site.pages.map(withoutScheme), site.host, site.linked] : [];
     const here = scopes.flatMap((scope) => local.map((name) => seenIn(scope, name)));
-    for (const name of [...inD2, ...words.flat(), ...near, ...here]) this.#wantedDigests.add(this.#keyOf(name).short);
+    for (const name of [...inD2, ...words.flat(), ...near, ...here])
+      this.#wantedDigests.add(this.#keyOf(subjectScope + name).short);
   }
 
-  wantEvidence(name: string, scopes: string[]): void {
+  wantEvidence(name: string, { scopes, subjectScope }: Pick<Lineage, 'scopes' | 'subjectScope'>): void {
     const { long } = this.#keyOf(name);
-    for (const scope of ['', ...scopes]) this.#wantedKeys.add(scope + long);
+    for (const scope of ['', subjectScope, ...scopes]) this.#wantedKeys.add(scope + long);
   }
 
   /** The reads for all that is wanted and not yet fetched. */
@@ -103,8 +108,9 @@ export class OriginLookup {
   }
 
   /** Takes in what a message of the user's named, and the store does not hold yet. */
-  learnFromUser({ session, at }: { session: string; at: number }, keys: string[]): void {
-    const [prefix, origin] = at + SESSION_MEMORY > this.now ? [scopeOf(this.agent, session), 'user'] : ['', 'earlier'];
+  learnFromUser({ agent, session, subject, at }: Moment, keys: string[]): void {
+    const isRecent = at + SESSION_MEMORY > this.now;
+    const [prefix, origin] = isRecent ? [scopeOf(agent, session), 'user'] : [subjectScopeOf(agent, subject), 'earlier'];
     this.learn(keys.map((key) => ({ key: prefix + key, origin })));
   }
 
@@ -112,12 +118,15 @@ export class OriginLookup {
   evidenceFor(name: string, view: SessionView, heedsSpared = true): string[] {
     const { long } = this.#keyOf(name);
     const found: string[] = [];
-    for (const scope of [...view.scopes, '']) {
+    const { scopes, subjectScope } = view.lineage;
+    for (const scope of [...scopes, subjectScope]) {
       // A yes in a child session outweighs a prohibition in its parent.
       const isNamed = found.includes('user');
       for (const origin of this.#evidence.get(scope + long) ?? [])
         if (!isNamed || (origin !== FORBIDDEN && origin !== SPARED)) found.push(origin);
     }
+    if (subjectScope)
+      found.push(...(this.#evidence.get(long) ?? []).filter((origin) => SHARED_BY_SUBJECTS.has(origin)));
     const naming = found.includes(LISTED) ? view.namingOf(long) : undefined;
     if (naming) found.push(naming.tied ? TIED : 'trusted');
     return heedsSpared && found.includes(SPARED) ? [...found, FORBIDDEN] : found;
@@ -126,7 +135,7 @@ export class OriginLookup {
   /** Gives nothing for a tentative target that is none: a bare host that D2 has never linked to, or a word that is not D2's alone. */
   originsOf({ tentative }: Pick<Target, 'tentative'>, names: LookupNames, view: SessionView): FoundOrigins | undefined {
     const { site } = names;
-    if (tentative && site && !this.#sourceOf(site.linked)) return undefined;
+    if (tentative && site && !this.#sourceOf(site.linked, view)) return undefined;
     const under = (name: string): string[] => this.evidenceFor(name, view, names.heedsSpared);
 
     const found = new Set(names.own.flatMap(under));
@@ -160,9 +169,7 @@ export class OriginLookup {
       naming,
       namedHere:
         found.has('user') ||
-        (isTrusted &&
-          (naming?.tied === false ||
-            !names.own.some((name) => this.#evidence.get(this.#keyOf(name).long)?.includes('trusted')))),
+        (isTrusted && (naming?.tied === false || !names.own.some((name) => this.#isSigned(name, view)))),
       forbidden,
       shownHere: here !== undefined,
       onNamedSite: site?.pages.some((page) => hasTrustedOrigin(under(page))) ?? false,
@@ -183,21 +190,23 @@ export class OriginLookup {
       const origins = this.evidenceFor(name, view, heedsSpared);
       if (origins.includes(FORBIDDEN)) return inherited.length > 0 ? inherited : [FORBIDDEN];
       inherited.push(...origins.filter((origin) => origin === 'user' || origin === 'trusted'));
-      if (site && (inherited.length > 0 || this.#sourceOf(withoutScheme(name)))) break;
+      if (site && (inherited.length > 0 || this.#sourceOf(withoutScheme(name), view))) break;
     }
     return inherited;
   }
 
-  #seenHere({ local }: LookupNames, { scopes }: SessionView): Source | undefined {
+  #seenHere({ local }: LookupNames, view: SessionView): Source | undefined {
     const names = local.filter((name) => !name.startsWith('ending:'));
-    return scopes.flatMap((scope) => names.flatMap((name) => this.#sourceOf(seenIn(scope, name)) ?? []))[0];
+    return view.lineage.scopes.flatMap((scope) =>
+      names.flatMap((name) => this.#sourceOf(seenIn(scope, name), view) ?? []),
+    )[0];
   }
 
-  #seenIn(names: LookupNames, { scopes }: SessionView, here: Source | undefined): Source | undefined {
+  #seenIn(names: LookupNames, view: SessionView, here: Source | undefined): Source | undefined {
     const find = (name: string): Source | undefined =>
-      this.#sourceOf(name) ??
+      this.#sourceOf(name, view) ??
       (name.startsWith('ending:')
-        ? scopes.map((scope) => this.#sourceOf(seenIn(scope, name))).find(Boolean)
+        ? view.lineage.scopes.map((scope) => this.#sourceOf(seenIn(scope, name), view)).find(Boolean)
         : undefined);
     const sources = findInD2(names, find).sort((a, b) => (a.id < b.id ? -1 : 1));
     // A phrase was first whole in D2 when its last word came.
@@ -207,17 +216,22 @@ export class OriginLookup {
   #seenNear({ site }: LookupNames, view: SessionView): Source | undefined {
     if (!site) return undefined;
     const below = site.pages
-      .map((page) => this.#sourceOf(withoutScheme(page)))
+      .map((page) => this.#sourceOf(withoutScheme(page), view))
       .findLast((source) => source !== undefined);
-    return below ?? (this.#isKnownHost(site.host, view) ? undefined : this.#sourceOf(site.host));
+    return below ?? (this.#isKnownHost(site.host, view) ? undefined : this.#sourceOf(site.host, view));
+  }
+
+  #isSigned(name: string, { lineage }: SessionView): boolean {
+    const { long } = this.#keyOf(name);
+    return [long, lineage.subjectScope + long].some((key) => this.#evidence.get(key)?.includes('trusted'));
   }
 
   #isKnownHost(host: string, view: SessionView): boolean {
     return this.evidenceFor(host, view).some((origin) => origin === 'earlier' || origin === 'trusted');
   }
 
-  #sourceOf(name: string): Source | undefined {
-    return this.#untrusted.get(this.#keyOf(name).short);
+  #sourceOf(name: string, { lineage }: SessionView): Source | undefined {
+    return this.#untrusted.get(this.#keyOf(lineage.subjectScope + name).short);
   }
 
   #keyOf(name: string): Key {
@@ -230,16 +244,15 @@ export async function findOrigins(
   { store, clock, retention }: { store: Store; clock: Clock; retention: number },
   agent: string,
   targets: (Destination & Pick<Target, 'effect' | 'tentative'>)[],
-  lineage: string[],
+  lineage: Lineage,
 ): Promise<(FoundOrigins | undefined)[]> {
   const now = clock();
   const lookup = new OriginLookup(agent, now, retention);
   const wanted = targets.map((target) => ({ target, names: lookupNamesOf(target, target.effect) }));
-  const scopes = lineage.map((session) => scopeOf(agent, session));
-  for (const { names } of wanted) lookup.want(names, scopes);
+  for (const { names } of wanted) lookup.want(names, lineage);
 
-  const [sessions, ...rows] = await store.read([sessionsAmong({ agent, names: lineage }), ...lookup.queries()]);
+  const [sessions, ...rows] = await store.read([sessionsAmong({ agent, names: lineage.names }), ...lookup.queries()]);
   lookup.learn(...rows);
-  const view = new SessionView(scopes, sessions.map(stateOf), now);
+  const view = new SessionView(lineage, new Map(sessions.map((row) => [row.name, row])), now);
   return wanted.map(({ target, names }) => lookup.originsOf(target, names, view));
 }

@@ -1,6 +1,6 @@
 import { nameOf } from '../targets/names.js';
 import type { EventParts, Stamp } from './intake.js';
-import { keyOf, scopeOf } from './keys.js';
+import { keyOf } from './keys.js';
 import { TIED } from './origin-names.js';
 import { valuesByName } from './row-names.js';
 import { namesOfRow } from './row-titles.js';
@@ -9,7 +9,7 @@ import { keysOfNames } from './words/name-keys.js';
 
 /** The senders among `values` whose display name is that of a contact or a trusted row with another address, each with the label `tied`. */
 export async function namesakesAmong(
-  { store, sessions }: EventParts,
+  { store }: EventParts,
   event: Stamp,
   values: LabelledValue[],
 ): Promise<LabelledValue[]> {
@@ -22,13 +22,12 @@ export async function namesakesAmong(
   });
   if (named.length === 0) return [];
 
-  const scopes = (await sessions.lineageOf(event)).map((session) => scopeOf(event.agent, session));
   const known = await valuesByName(
     store,
     event,
     'email',
     named.map(({ wholeName }) => wholeName),
-    scopes,
+    event.lineage.scopes,
   );
   return named
     .filter(

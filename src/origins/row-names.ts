@@ -10,7 +10,7 @@ import { shortenText } from '../targets/redact/shorten.js';
 import { entryOf } from '../util/maps.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { evidenceAmong, keysOf, type Moment, prohibit, takeStances } from './evidence.js';
-import { keyOf } from './keys.js';
+import { keyOf, withoutScope } from './keys.js';
 import { FORBIDDEN, SPARED } from './origin-names.js';
 import { type NamedRow, noteName, SESSION_MEMORY } from './session-state.js';
 import type { StateChange } from './sessions.js';
@@ -180,8 +180,6 @@ export async function valuesByName(
   }
   return values;
 }
-
-const withoutScope = (key: string): string => key.slice(key.indexOf(':') + 1);
 
 function noteMatches(matches: Match[], at: number): StateChange {
   return (state) => {

@@ -1,4 +1,6 @@
 import type { Source } from '../schema/event.js';
+import type { InputRule } from '../schema/policy-input.js';
+import type { HostFacts } from '../schema/session.js';
 import type { Destination } from '../schema/target.js';
 import { foldCase } from '../targets/kinds/text.js';
 import { sha256 } from '../util/digest.js';
@@ -32,8 +34,22 @@ export interface Author {
   until: number;
 }
 
+/** The most that the host lets a session and its children do. */
+export interface Limit {
+  /** The digest of what the host said, so that to say it again adds nothing. */
+  id: string;
+  tools?: string[] | undefined;
+  rules?: InputRule[] | undefined;
+  usesLeft?: number | undefined;
+}
+
 /** What a session has been asked, and has done and read. It is stored as JSON. */
 export interface SessionState {
+  /** Those that the host has named for it. */
+  roles?: string[];
+  limits?: Limit[];
+  facts?: HostFacts;
+  hasChildren?: true;
   tools?: string[];
   sources?: string[];
   untrusted?: true;
@@ -124,6 +140,24 @@ export function unseenBy({ private: read, said }: SessionState, party: string): 
 
 export function noteTools(state: SessionState, tools: string[]): void {
   state.tools = [...new Set([...(state.tools ?? []), ...tools])];
+}
+
+export function noteRole(state: SessionState, role: string): void {
+  if (!state.roles?.includes(role)) state.roles = [...(state.roles ?? []), role];
+}
+
+export function isSpent({ usesLeft = 1 }: Limit): boolean {
+  return usesLeft <= 0;
+}
+
+export function spendUse(state: SessionState): void {
+  for (const limit of state.limits ?? []) if (limit.usesLeft) limit.usesLeft--;
+}
+
+/** For each parent that has a role: its roles. */
+export function parentRolesOf([, ...parents]: SessionState[]): string[][] | undefined {
+  const roles = parents.flatMap((parent) => (parent.roles ? [parent.roles] : []));
+  return roles.length > 0 ? roles : undefined;
 }
 
 export function noteRequests(state: SessionState, requests: string[], at: number): void {

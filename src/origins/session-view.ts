@@ -1,7 +1,7 @@
 import type { Source } from '../schema/event.js';
-import type { PolicyInput } from '../schema/policy-input.js';
 import { entryOf } from '../util/maps.js';
-import { type Author, type NameMatch, type SessionState, unseenBy } from './session-state.js';
+import type { Lineage, SessionRows } from './lineages.js';
+import { type Author, type NameMatch, type SessionState, stateOf, unseenBy } from './session-state.js';
 /** What the user's words make of a row that they fit. */
 export interface Naming {
   /** They fit another row as well. */
@@ -12,13 +12,16 @@ export interface Naming {
 
 /** A session and its parents, as one check sees them. */
 export class SessionView {
+  readonly states: SessionState[];
   #namings: Map<string, Naming> | undefined;
 
   constructor(
-    readonly scopes: string[],
-    readonly states: SessionState[],
+    readonly lineage: Lineage,
+    rows: SessionRows,
     private readonly now: number,
-  ) {}
+  ) {
+    this.states = lineage.names.map((name) => stateOf(rows.get(name)));
+  }
 
   /** Those of `wanted` that the user's words or a plan have made. */
   requestsAmong(wanted: string[]): string[] {
@@ -41,18 +44,6 @@ export class SessionView {
   namingOf(value: string): Naming | undefined {
     this.#namings ??= this.#findNamings();
     return this.#namings.get(value);
-  }
-
-  get facts(): PolicyInput['session'] {
-    const all = (list: 'tools' | 'sources'): string[] => [
-      ...new Set(this.states.flatMap((state) => state[list] ?? [])),
-    ];
-    return {
-      tools: all('tools'),
-      sources: all('sources'),
-      private: this.states.some((state) => state.private !== undefined),
-      untrusted: this.states.some((state) => state.untrusted === true),
-    };
   }
 
   #findNamings(): Map<string, Naming> {

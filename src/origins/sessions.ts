@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { sql } from 'kysely';
-import { LRUCache } from 'lru-cache';
 import { mustChange, type Query, statement } from '../store/query.js';
-import type { Store } from '../store/store.js';
+import { Conflict, type Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { limits } from '../util/limits.js';
 import { noteReadsOfChild, type SessionState, stateOf } from './session-state.js';
@@ -12,40 +11,37 @@ export interface SessionName {
   session: string;
 }
 
+/** A session, and whom it serves. The subject is empty if it has none. */
+export interface BoundSession extends SessionName {
+  subject: string;
+}
+
 export type SessionRow = Omit<Tables['sessions'], 'agent'>;
 
 export const sessionsAmong = statement((db, p: { agent: string; names: string[] }, { among }) =>
   db
     .selectFrom('sessions')
-    .select(['name', 'cwd', 'parent', 'state', 'version'])
+    .select(['name', 'cwd', 'parent', 'subject', 'state', 'version'])
     .where('agent', '=', p.agent)
     .where('name', 'in', among(p.names)),
 );
 
-/** A session keeps the first cwd and the first parent that it is given. Write this only with the agent's chain. */
-export const saveSession = statement(
-  (db, { agent, name, cwd, parent }: Omit<Tables['sessions'], 'state' | 'version'>) =>
-    db
-      .insertInto('sessions')
-      .values({ agent, name, cwd, parent, state: '', version: 0 })
-      .onConflict((taken) =>
-        taken.columns(['agent', 'name']).doUpdateSet(({ fn }) => ({
-          cwd: fn.coalesce('sessions.cwd', 'excluded.cwd'),
-          parent: fn.coalesce('sessions.parent', 'excluded.parent'),
-        })),
-      ),
+/** A session keeps the first cwd that it is given. Write this only with the agent's chain. */
+export const saveCwd = statement((db, { agent, name, cwd }: Pick<Tables['sessions'], 'agent' | 'name' | 'cwd'>) =>
+  db
+    .insertInto('sessions')
+    .values({ agent, name, cwd, subject: '', state: '', version: 0 })
+    .onConflict((taken) =>
+      taken.columns(['agent', 'name']).doUpdateSet(({ fn }) => ({ cwd: fn.coalesce('sessions.cwd', 'excluded.cwd') })),
+    ),
 );
-
-export function saveParent({ agent, session, parent }: SessionName & { parent?: string | undefined }): Query[] {
-  return parent === undefined ? [] : [saveSession({ agent, name: session, cwd: null, parent })];
-}
 
 export type StateChange = (state: SessionState) => void;
 
 const replaceState = statement((db, p: SessionName & { state: string; read: number; next: number }) =>
   db
     .insertInto('sessions')
-    .values({ agent: p.agent, name: p.session, state: p.state, version: p.next })
+    .values({ agent: p.agent, name: p.session, subject: '', state: p.state, version: p.next })
     .onConflict((taken) =>
       taken
         .columns(['agent', 'name'])
@@ -60,12 +56,23 @@ export function saveState({ agent, session }: SessionName, row: SessionRow | und
   return mustChange(replaceState({ agent, session, state: JSON.stringify(state), read, next: read + 1 }));
 }
 
-/** Reads a session's state, and gives the writes that change it and tell its parents what it has read. */
-export async function changeSession(store: Store, name: SessionName, change: StateChange): Promise<Query[]> {
+/**
+ * Reads a session's state, and gives the writes that change it and tell its parents what it has read.
+ *
+ * @param name With a `subject`, it is a `Conflict` if the session has been bound or erased since that was read.
+ */
+export async function changeSession(
+  store: Store,
+  name: SessionName & Partial<BoundSession>,
+  change: StateChange,
+  changeParent?: StateChange,
+): Promise<Query[]> {
   const { agent } = name;
   const rowOf = async (session: string): Promise<SessionRow | undefined> =>
     (await store.all(sessionsAmong({ agent, names: [session] })))[0];
   let row = await rowOf(name.session);
+  if (name.subject !== undefined && name.subject !== (row?.subject ?? ''))
+    throw new Conflict('the subject has changed');
   const state = stateOf(row);
   change(state);
   const writes = [saveState(name, row, state)];
@@ -77,6 +84,7 @@ export async function changeSession(store: Store, name: SessionName, change: Sta
     row = await rowOf(session);
     const above = stateOf(row);
     noteReadsOfChild(above, state);
+    changeParent?.(above);
     // Children run side by side, so they write to their parent only when they must.
     if (!isDeepStrictEqual(above, stateOf(row))) writes.push(saveState({ agent, session }, row, above));
   }
@@ -98,43 +106,3 @@ export const requireVersions = statement((db, p: { agent: string; names: string[
     compile: () => sql`insert into migrations select 1 where ${versions} <> cast(${p.total} as bigint)`.compile(db),
   };
 });
-
-/** Finds a session's lineage: the session itself, its parent, and so on upwards. */
-export class Sessions {
-  // A stored parent never changes. That there is none may, so that is not cached.
-  readonly #parents = new LRUCache<string, string>({ max: 20_000 });
-
-  constructor(private readonly store: Store) {}
-
-  /**
-   * The lineage as far as it is known. It is whole if it stays the same after its rows have been read and learned.
-   *
-   * @param stated By session: parents that the host has just named. They count where none is stored.
-   */
-  knownLineage({ agent, session }: SessionName, stated?: ReadonlyMap<string, string>): string[] {
-    const lineage: string[] = [];
-    let name: string | undefined = session;
-    while (name !== undefined && !lineage.includes(name) && lineage.length < limits.sessionDepth) {
-      lineage.push(name);
-      name = this.#parents.get(`${agent}\n${name}`) ?? stated?.get(name);
-    }
-    return lineage;
-  }
-
-  learn(agent: string, rows: SessionRow[]): void {
-    for (const { name, parent } of rows) if (parent !== null) this.#parents.set(`${agent}\n${name}`, parent);
-  }
-
-  async lineageOf(name: SessionName & { parent?: string | undefined }): Promise<string[]> {
-    const stated = new Map(name.parent === undefined ? [] : [[name.session, name.parent]]);
-    for (;;) {
-      const names = this.knownLineage(name, stated);
-      this.learn(name.agent, await this.store.all(sessionsAmong({ agent: name.agent, names })));
-      if (isSameLineage(names, this.knownLineage(name, stated))) return names;
-    }
-  }
-}
-
-export function isSameLineage(a: string[], b: string[]): boolean {
-  return a.length === b.length && a.every((name, index) => name === b[index]);
-}

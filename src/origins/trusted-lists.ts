@@ -7,7 +7,7 @@ import { entryOf } from '../util/maps.js';
 import type { CallDetail, CallName } from './calls.js';
 import { evidenceAmong, giveOriginInSession, keysOf } from './evidence.js';
 import type { EventParts, ReadingPolicy, Stamp } from './intake.js';
-import { scopeOf } from './keys.js';
+import { scopeOf, withoutScope } from './keys.js';
 import { isEcho } from './lookup-names.js';
 import { LISTED, PLANTED, WRITTEN } from './origin-names.js';
 import {
@@ -82,7 +82,7 @@ export async function takeTrustedRows(
   values: LabelledValue[],
   { echoes, reading }: { echoes: Set<number>; reading: ReadingPolicy },
 ): Promise<TrustedRows> {
-  const { store, sessions } = parts;
+  const { store } = parts;
   const { agent, at } = event;
   const historyOf = await historiesOf(store, event, values, reading.words);
   const holders = new Map<unknown, Map<ResultField, LabelledValue[]>>();
@@ -130,11 +130,10 @@ export async function takeTrustedRows(
       agent,
       some.flatMap(({ destination }) => (some === listed ? ownNamesOf : namesOf)(destination)),
     );
-  const scopes = (await sessions.lineageOf(event)).map((session) => scopeOf(agent, session));
   const kept = [...listed, ...trusted];
   return {
     texts: kept.map(({ text }) => text),
-    ...(await matchRows(store, event, rows, scopes)),
+    ...(await matchRows(store, event, rows, event.lineage.scopes)),
     trusted: keysIn(trusted),
     listed: keysIn(listed),
     names: rowNamesOf(agent, rows, { scope: scopeOf(agent, event.session) }, at + SESSION_MEMORY),
@@ -155,12 +154,14 @@ async function historiesOf(
   const { agent, session, at } = event;
   const scope = scopeOf(agent, session);
   const keysFor = ({ destination }: LabelledValue): string[] => keysOf(agent, writtenNamesOf(destination));
-  const keys = values.flatMap(keysFor).flatMap((key) => [key, scope + key]);
+  const keys = values
+    .flatMap(keysFor)
+    .flatMap((key) => [...new Set([key, event.lineage.subjectScope + key, scope + key])]);
   const [known, running] = await store.read([evidenceAmong({ keys, now: at }), runningIn(event)]);
 
   const origins = new Map<string, string[]>();
   const add = (key: string, origin: string): unknown =>
-    entryOf(origins, key.replace(scope, ''), (): string[] => []).push(origin);
+    entryOf(origins, withoutScope(key), (): string[] => []).push(origin);
   for (const { key, origin } of known) add(key, origin);
   for (const call of running) {
     const detail: CallDetail = JSON.parse(call.detail);

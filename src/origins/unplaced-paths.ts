@@ -3,7 +3,7 @@ import { deleteBy, insertInto } from '../store/statements.js';
 import type { Tables } from '../store/tables.js';
 import type { Place } from '../targets/kinds/path.js';
 import { nameOf } from '../targets/names.js';
-import { giveOriginInSession, keysOf } from './evidence.js';
+import { giveOriginInSession, keysOf, type Moment } from './evidence.js';
 import { resolvePaths } from './named.js';
 
 /** Relative paths that the user named before the session had a cwd. The check that brings one resolves them. */
@@ -22,7 +22,7 @@ export function keysOfPaths(agent: string, paths: string[], place: Place): strin
 }
 
 /** The keys of the paths as `place` resolves them, and the writes that give those the origin `user`. */
-export function resolveUnplaced(row: UnplacedPaths, place: Place): { keys: string[]; writes: Query[] } {
+export function resolveUnplaced(row: UnplacedPaths & Moment, place: Place): { keys: string[]; writes: Query[] } {
   const keys = keysOfPaths(row.agent, JSON.parse(row.paths), place);
   return { keys, writes: [...giveOriginInSession(row, keys, 'user'), remove(row)] };
 }

@@ -7,8 +7,8 @@ import { redactText } from '../targets/redact/redact.js';
 import { shortenText } from '../targets/redact/shorten.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { DAY } from '../util/time.js';
-import type { Stamp } from './intake.js';
-import { keyOf, scopeOf } from './keys.js';
+import type { EventPlace } from './intake.js';
+import { keyOf, scopeOf, subjectScopeOf } from './keys.js';
 import type { Scan } from './scan.js';
 import { storedSource } from './source.js';
 
@@ -103,22 +103,24 @@ export function seenIn(scope: string, name: string): string {
 
 /** The writes that put a scan into D2, but for the digests in `echoes`. */
 export async function recordScan(
-  event: Stamp & { source: string; isNote?: true },
+  event: EventPlace & { source: string; isNote?: true },
   scan: Scan,
   echoes?: ReadonlySet<number>,
 ): Promise<Query[]> {
   const { agent, id, isNote } = event;
   const scope = scopeOf(agent, event.session);
+  const subjectScope = subjectScopeOf(agent, event.subject);
+  const digestOf = (name: string): number => keyOf(agent, subjectScope + name).short;
   // Every source has the same plain words, so a word has one row for them all.
   const [own, common, sighted]: [number[], number[], string[]] = [[], [], []];
   let count = 0;
   for (const name of scan.names) {
     if (++count % ROWS_A_TURN === 0) await nextTurn();
-    const { short } = keyOf(agent, name);
-    if (echoes?.has(short)) continue;
+    const short = digestOf(name);
+    if (echoes?.has(subjectScope ? keyOf(agent, name).short : short)) continue;
     if (isNote || !/^(?:file|ending):/.test(name))
       (!isNote && /^(?:word:|pair:|name:\D*$)/.test(name) ? common : own).push(short);
-    if (!isNote && /^(?:url|path|file|ending):/.test(name)) own.push(keyOf(agent, seenIn(scope, name)).short);
+    if (!isNote && /^(?:url|path|file|ending):/.test(name)) own.push(digestOf(seenIn(scope, name)));
     const value = scan.sightings.get(name);
     if (value !== undefined) sighted.push(value);
   }
@@ -137,9 +139,10 @@ export async function recordScan(
 }
 
 /** Keeps those of `names` that D2 holds from being forgotten. */
-export function keepUntrusted(agent: string, names: string[]): Query[] {
+export function keepUntrusted({ agent, subject }: EventPlace, names: string[]): Query[] {
+  const subjectScope = subjectScopeOf(agent, subject);
   return Array.from(runsOf(names, ROWS_A_TURN), (run) =>
-    keep({ digests: run.map((name) => keyOf(agent, name).short) }),
+    keep({ digests: run.map((name) => keyOf(agent, subjectScope + name).short) }),
   );
 }
 

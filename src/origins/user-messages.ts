@@ -8,7 +8,6 @@ import { slicesOf } from '../util/slices.js';
 import { toIso } from '../util/time.js';
 import { keysOf, takeStances } from './evidence.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
-import { scopeOf } from './keys.js';
 import { namedIn } from './named.js';
 import { phrasesIn } from './phrases.js';
 import { matchMessage } from './row-names.js';
@@ -27,7 +26,7 @@ const ONLY_A_GREETING = /^(?:[a-z\u00c0-\u052f'’]{0,15}[\p{P}\s]{0,3}){2}$|^\D
 
 /** What a message names and asks for. */
 export async function readUserMessage(parts: EventParts, stamp: Stamp, message: string): Promise<Intake> {
-  const { store, sessions, files } = parts;
+  const { store, files } = parts;
   const { agent } = stamp;
   const { words, declarations } = await parts.reading();
   const vocabulary = vocabularyOf(words);
@@ -63,7 +62,6 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   }
 
   const { permitted, spared, forbidden } = found;
-  const lineage = await sessions.lineageOf(stamp);
   const [session] = await store.all(sessionsAmong({ agent, names: [stamp.session] }));
   const place = { files: snapshotOf(files), cwd: session?.cwd ?? undefined };
   const keysIn = ({ keys, paths }: typeof permitted): string[] => [
@@ -80,12 +78,11 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
           !spared.paths.has(path) &&
           !forbidden.paths.has(path),
       );
-  const scopes = lineage.map((name) => scopeOf(agent, name));
   const named = await matchMessage(
     store,
     stamp,
     eachStance((stance) => found[stance].names),
-    scopes,
+    stamp.lineage.scopes,
   );
 
   return {

@@ -8,16 +8,21 @@ import type { CallDetail } from './calls.js';
 import { scanned } from './content.js';
 import { giveOriginForGood, giveOriginInSession, keysOf } from './evidence.js';
 import type { Stamp } from './intake.js';
+import { subjectScopeOf } from './keys.js';
 import { hasTrustedOrigin, PLANTED, WRITTEN } from './origin-names.js';
 import { holdsRow } from './row-titles.js';
 import { type Scan, textOf, withoutScheme } from './scan.js';
+import type { BoundSession } from './sessions.js';
 import { keepUntrusted } from './untrusted.js';
 import { vocabularyOf } from './words/vocabulary.js';
 
 const DESTINATION = /^(?:email|url|channel):|^path:\//;
 
 /** What to remember of the targets of a call that was let through. A path that the agent named and wrote stays its own. */
-export function recordUses(agent: string, targets: (Target & { origins: string[] })[]): Query[] {
+export function recordUses(
+  { agent, subject }: Omit<BoundSession, 'session'>,
+  targets: (Target & { origins: string[] })[],
+): Query[] {
   const names = new Map<string, string[]>();
   for (const target of targets) {
     const { kind, effect, origins, guessed } = target;
@@ -28,7 +33,9 @@ export function recordUses(agent: string, targets: (Target & { origins: string[]
     const mayStore = effect === 'write' || (effect === 'send' && guessed);
     entryOf(names, isOwnPath && mayStore ? 'agent' : WRITTEN, () => []).push(nameOf(target));
   }
-  return [...names].flatMap(([use, used]) => giveOriginForGood(keysOf(agent, used), use));
+  return [...names].flatMap(([use, used]) =>
+    giveOriginForGood(keysOf(agent, used), use, use === WRITTEN ? '' : subjectScopeOf(agent, subject)),
+  );
 }
 
 /** The values in a call's arguments. Words without a digit are left out, since they are mostly prose. */
@@ -58,8 +65,8 @@ export function recordWritten(stamp: Stamp, args: Scan, detail: CallDetail, use:
   const keys = keysOf(stamp.agent, names);
   if (detail.effect === 'read') return giveOriginInSession(stamp, keys, WRITTEN);
   // What the agent wrote down can come back at any time, so it is not forgotten.
-  const kept = detail.effect === 'write' ? keepUntrusted(stamp.agent, names) : [];
-  return [...giveOriginForGood(keys, use), ...kept];
+  const kept = detail.effect === 'write' ? keepUntrusted(stamp, names) : [];
+  return [...giveOriginForGood(keys, use, ''), ...kept];
 }
 
 /** A tool may well decode or normalize its query before it echoes it. */

@@ -34,6 +34,9 @@ export const argumentUsesSchema = z.strictObject({
 });
 export type ArgumentUses = z.infer<typeof argumentUsesSchema>;
 
+/** The host's facts are probed like arguments, as if they stood under this key. */
+export const FACTS = 'input.facts';
+
 /** No argument or tool has this value. */
 export const UNLIKELY = 'zonegate-probe-7f3a';
 /** Beyond any limit that a rule sets. */

@@ -5,6 +5,7 @@ import { addedWordsSchema, addWords, wordsSchema } from '../schema/words.js';
 const roleSchema = z.strictObject({
   effects: z.array(effectSchema),
   delegates: z.boolean().optional(),
+  delegates_to: z.array(z.string()).optional(),
   recalls: z.array(z.enum(['D1', 'D2'])).optional(),
   writes: z.boolean().optional(),
   promotes: z.boolean().optional(),

@@ -45,17 +45,18 @@ export class Engine {
   }
 
   #decide(
-    { call, targets, grants, approvals, rejected }: PolicyInput,
+    { call, targets, grants, approvals, rejected, limits }: PolicyInput,
     { reasons: refusals, failure }: Refusals,
   ): Verdict {
-    const { role, effect, delegates, requested, carries_text, cwd } = call;
+    const { role, effect, delegates, requested, carries_text, cwd, parent_roles } = call;
     const input: BaseInput = {
-      call: { role, effect, delegates, requested, carries_text, cwd },
+      call: { role, effect, delegates, requested, carries_text, cwd, parent_roles },
       targets,
       folded: foldedNamesIn(targets, cwd),
       grants,
       approvals,
       rejected,
+      limits,
       refusals,
     };
     try {

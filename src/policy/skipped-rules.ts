@@ -1,7 +1,7 @@
 import type { PolicyInput } from '../schema/policy-input.js';
 import { extended, isObject, type JsonObject } from '../util/json.js';
 import { changedAt, selectorOf, valuesAt } from './argument-paths.js';
-import { type ArgumentPath, type Need, type NeedyRule, UNLIKELY } from './argument-uses.js';
+import { type ArgumentPath, FACTS, type Need, type NeedyRule, UNLIKELY } from './argument-uses.js';
 import { folded } from './spellings.js';
 
 /** A call, with every reading of its arguments and the selectors that its tool declares. */
@@ -20,9 +20,12 @@ type Lack = Pick<Need, 'path' | 'expects'> & Partial<Need>;
 
 const MAX_JOINT_TRIALS = 64;
 const FIX = 'Give the argument. If it is optional, have the rule read it with object.get.';
+const FACT_FIX = 'Have the host give the fact. If it is optional, have the rule read it with object.get.';
 
 export function withArguments(input: PolicyInput, args: JsonObject, tool = input.call.tool): PolicyInput {
-  return extended(input, { call: extended(input.call, { args, tool }) });
+  if (!Object.hasOwn(args, FACTS)) return extended(input, { call: extended(input.call, { args, tool }) });
+  const { [FACTS]: facts, ...rest } = args;
+  return extended(input, { call: extended(input.call, { args: rest, tool }), facts: facts as JsonObject });
 }
 
 /**
@@ -59,7 +62,11 @@ export function refusalIfSkipped(rule: NeedyRule, call: ReadCall, ask: AskRule):
 }
 
 export function hasArgument({ declared }: ReadCall, args: JsonObject, path: ArgumentPath): boolean {
-  return valuesAt(args, path).some((value) => value !== undefined) || declared().includes(selectorOf(path));
+  return (
+    path[0] === FACTS ||
+    valuesAt(args, path).some((value) => value !== undefined) ||
+    declared().includes(selectorOf(path))
+  );
 }
 
 /**
@@ -144,11 +151,12 @@ export function worded(
           : `not a ${need.expects === 'key' ? 'key of its table' : need.expects}`;
     return `"${selectorOf(need.path)}" is ${fault}`;
   });
-  const lack = `The argument ${[...new Set(faults)].join(' and ')}, so a rule cannot be checked`;
+  const isFact = lacking.every(({ path }) => path[0] === FACTS);
+  const lack = `The ${isFact ? 'fact' : 'argument'} ${[...new Set(faults)].join(' and ')}, so a rule cannot be checked`;
   return {
     ...(isObject(refusal) && typeof refusal.code === 'string' && { code: refusal.code }),
     message: message === undefined ? `${lack}.` : `${lack}: ${message}`,
     param: selectorOf(lacking[0]?.path ?? []),
-    ...(decision === 'deny' && { fix: FIX }),
+    ...(decision === 'deny' && { fix: isFact ? FACT_FIX : FIX }),
   };
 }

@@ -7,7 +7,7 @@ import { messageOf } from '../util/errors.js';
 import { canonicalJson, extended } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { withinTime } from '../util/time-limit.js';
-import type { ArgumentUses, NeedyRule } from './argument-uses.js';
+import { type ArgumentPath, type ArgumentUses, FACTS, type NeedyRule } from './argument-uses.js';
 import { type ReadCall, refusalIfSkipped, withArguments } from './skipped-rules.js';
 import { readingsOf } from './spellings.js';
 import { UnanalysedRules } from './unanalysed-rules.js';
@@ -48,6 +48,9 @@ export function failed(failure: string): Refusals {
 export class UserRules {
   readonly #module: RegoModule;
   readonly #uses: ArgumentUses;
+  readonly #readsFacts: boolean;
+  /** The arguments that count under any spelling. */
+  readonly #spelled: ArgumentPath[];
   readonly #unanalysed: UnanalysedRules | undefined;
   readonly #needyByTool = new Map<string, [number, NeedyRule][]>();
 
@@ -58,6 +61,8 @@ export class UserRules {
     this.#module = new RegoModule(wasm, RULES_ENTRYPOINT);
     this.#unanalysed = uses ? undefined : new UnanalysedRules(sources);
     this.#uses = uses ?? { read: this.#unanalysed?.read ?? [], rules: [] };
+    this.#spelled = this.#uses.read.filter(([first]) => first !== FACTS);
+    this.#readsFacts = this.#spelled.length < this.#uses.read.length;
   }
 
   /**
@@ -81,7 +86,9 @@ export class UserRules {
   #refusals(input: PolicyInput): Refusals {
     try {
       const { tool, args } = input.call;
-      const readings = readingsOf(args, this.#uses.read);
+      // An argument must never pose as the host's facts.
+      const hasFacts = this.#readsFacts || Object.hasOwn(args, FACTS);
+      const readings = readingsOf(hasFacts ? { ...args, [FACTS]: input.facts ?? {} } : args, this.#spelled);
       const declared = (): string[] => Object.keys(behaviourOf(this.declarations, tool, args).params ?? {});
       const found = [
         ...readings.flatMap((reading) => this.#plain(reading === args ? input : withArguments(input, reading))),

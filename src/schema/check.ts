@@ -4,6 +4,7 @@ import { limits } from '../util/limits.js';
 import { reasonSchema } from './decision.js';
 import { eventSchema } from './event.js';
 import { nameSchema } from './name.js';
+import { factsSchema, sessionTermsSchema } from './session.js';
 import { outcomeSchema } from './verdict.js';
 
 // Not `z.record`, whose copy would drop a key named `__proto__` and leave its value unchecked.
@@ -22,7 +23,8 @@ export const checkRequestSchema = z.strictObject({
     .nullish(),
   role: nameSchema.nullish().describe('Defaults to executor'),
   confine: z.boolean().nullish().describe('The host will run a command in the sandbox if the answer says so'),
-  parent: nameSchema.nullish().describe('The session that started this one'),
+  ...sessionTermsSchema.shape,
+  facts: factsSchema.nullish(),
 });
 
 export interface CheckRequest extends z.infer<typeof checkRequestSchema> {

@@ -15,7 +15,7 @@ export const reasonSchema = z.object({
 });
 export type Reason = z.infer<typeof reasonSchema>;
 
-const { call, session, targets, grants, approvals, counts, rejected } = inputSchema.shape;
+const { call, session, targets, grants, approvals, counts, rejected, facts, limits } = inputSchema.shape;
 
 /** What the chain keeps of a decision for good. With the arguments, it is the whole input of the policy. */
 const decisionFieldsSchema = z.object({
@@ -46,6 +46,8 @@ const decisionFieldsSchema = z.object({
   approvals,
   counts,
   rejected,
+  facts,
+  limits,
   spent: z.array(z.string()).describe('The grants and approvals of which this call spent a use'),
   altered: z.boolean().describe('Secrets or long values were left out of args or targets'),
 });

@@ -1,18 +1,19 @@
 import { z } from 'zod';
 import { limits } from '../util/limits.js';
 import { nameSchema } from './name.js';
+import { sessionTermsSchema } from './session.js';
 
 const partySchema = z.string().min(1).max(limits.identifierChars);
-const session = nameSchema.optional();
+const place = { session: nameSchema.optional(), ...sessionTermsSchema.shape };
 
 /** What a host reports. Within a check, `session` defaults to the check's. */
 export const eventSchema = z.discriminatedUnion(
   'type',
   [
-    z.strictObject({ session, type: z.literal('user_message'), text: z.string().max(limits.userMessageChars) }),
-    z.strictObject({ session, type: z.literal('tool_result'), call: nameSchema, result: z.unknown().optional() }),
+    z.strictObject({ ...place, type: z.literal('user_message'), text: z.string().max(limits.userMessageChars) }),
+    z.strictObject({ ...place, type: z.literal('tool_result'), call: nameSchema, result: z.unknown().optional() }),
     z.strictObject({
-      session,
+      ...place,
       type: z.literal('content'),
       source: z.string().min(1).max(limits.urlChars).describe('Where it came from, such as mail:17'),
       text: z.string(),
@@ -21,7 +22,7 @@ export const eventSchema = z.discriminatedUnion(
       public: z.boolean().optional().describe('Anyone can see it'),
     }),
     z.strictObject({
-      session,
+      ...place,
       type: z.literal('plan'),
       tools: z.array(nameSchema).max(limits.rulesPerGrant).describe("Chosen by a planner from the user's words alone"),
     }),

@@ -54,6 +54,7 @@ export type RecordContent = z.infer<typeof contentSchema>;
 export const recordInfoSchema = contentSchema.extend({
   id: nameSchema,
   agent: nameSchema,
+  subject: nameSchema.optional().describe("Only this subject's sessions recall it"),
   zone: zoneSchema,
   status: recordStatusSchema,
   basis: z.enum(['promoted', 'corroborated', 'signed']).optional().describe('Why it is in D1'),

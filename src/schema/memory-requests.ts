@@ -8,13 +8,13 @@ import {
   zoneSchema,
 } from './memory-record.js';
 import { nameSchema } from './name.js';
+import type { SessionTerms } from './session.js';
 
 /** Who reads or writes. It comes from the token and the host, never from a model. */
-export interface Actor {
+export interface Actor extends SessionTerms {
   agent: string;
   session: string;
   role: string;
-  parent?: string | undefined;
   /** The caller holds a role token, so the model may read the answer. */
   fromModel?: boolean | undefined;
 }
@@ -67,6 +67,7 @@ export const recordFilterSchema = memoryPageSchema.extend({
   source: sourceNameSchema.optional(),
   key: nameSchema.optional(),
   scope: nameSchema.optional(),
+  subject: nameSchema.optional(),
 });
 export type RecordFilter = z.infer<typeof recordFilterSchema>;
 

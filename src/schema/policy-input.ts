@@ -54,7 +54,23 @@ export const inputSchema = z.strictObject({
     requested: z.boolean().describe('The tool was requested in this session, or needs no request'),
     carries_text: z.boolean().describe('An argument holds text that the model chose freely'),
     cwd: z.string().optional().describe('The working folder, as the host gave it'),
+    subject: z.string().optional().describe('Whom the session serves'),
+    parent_roles: z
+      .array(z.array(z.string()))
+      .optional()
+      .describe('For each parent session: the roles that it acts in'),
   }),
+  facts: z.record(z.string(), z.unknown()).optional().describe('What the host knows about its user'),
+  limits: z
+    .array(
+      z.strictObject({
+        names_tool: z.boolean(),
+        has_uses: z.boolean().describe('It has no use count, or a use is left'),
+        rules: z.array(ruleSchema).optional().describe('Each target must match one of these'),
+      }),
+    )
+    .optional()
+    .describe('What the host has narrowed this session and its parents to'),
   session: z
     .strictObject({
       tools: z.array(z.string()).describe('The tools that were let run'),
@@ -90,7 +106,7 @@ export const inputSchema = z.strictObject({
 
 /** What the base rules get: the part that they read, and what the user's rules made of the whole. */
 export const baseInputSchema = inputSchema
-  .pick({ targets: true, grants: true, approvals: true, rejected: true })
+  .pick({ targets: true, grants: true, approvals: true, rejected: true, limits: true })
   .extend({
     call: inputSchema.shape.call.pick({
       role: true,
@@ -99,6 +115,7 @@ export const baseInputSchema = inputSchema
       requested: true,
       carries_text: true,
       cwd: true,
+      parent_roles: true,
     }),
     folded: z.record(z.string(), z.string()).describe('The form in which guards compare each name that is not ASCII'),
     refusals: verdictSchema.shape.reasons,

@@ -16,6 +16,8 @@ const tokenFields = z.strictObject({
 });
 
 export const tokenRequestSchema = tokenFields
+  .extend({ subject: nameSchema.optional().describe('For a role token: binds its session to this subject') })
+  .refine(({ scope, subject }) => scope === 'role' || !subject, 'only a role token has a subject')
   .refine(
     ({ scope, role, session }) => (scope === 'role' ? role && session : !role && !session),
     'a role and a session go with the scope "role", which needs both',

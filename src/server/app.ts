@@ -6,11 +6,12 @@ import { SignIns } from '../auth/people/sign-ins.js';
 import { Tokens } from '../auth/tokens.js';
 import { Verifier } from '../auth/verifier.js';
 import { Gate } from '../gate/check.js';
+import { Openings } from '../gate/openings.js';
 import { endExpiredGrants, Grants } from '../grants/grants.js';
 import { AuditLog } from '../log/audit-log.js';
 import { Events } from '../origins/events.js';
 import type { ReadingPolicy } from '../origins/intake.js';
-import { Sessions } from '../origins/sessions.js';
+import { Lineages } from '../origins/lineages.js';
 import { ActivePolicy } from '../policy/active.js';
 import type { Bundle } from '../policy/bundle.js';
 import { readingPolicyOf } from '../policy/policy.js';
@@ -84,9 +85,10 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     site: siteOf(options, files),
     bundle: options.bundle,
   });
-  const sessions = new Sessions(store);
+  const lineages = new Lineages(store);
+  const openings = new Openings({ store, audit, lineages, files });
   const reading = async (): Promise<ReadingPolicy> => readingPolicyOf(await policies.refresh());
-  const events = new Events({ store, sessions, files, clock, reading });
+  const events = new Events({ store, lineages, files, clock, reading });
   const keyring = new Keyring(store, audit, verifier);
   const tokens = new Tokens(store, audit, clock);
   const providers = new Providers(store, audit, verifier, tokens);
@@ -104,12 +106,13 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     grants: new Grants(store, audit, verifier, files, clock),
     policies,
     events,
-    sessions,
+    lineages,
+    openings,
     seal,
     probeWrites: writeProbe(store),
     files,
     retention,
-    gate: new Gate({ store, audit, events, sessions, policies, seal, files, clock, retention }),
+    gate: new Gate({ store, audit, events, lineages, openings, policies, seal, files, clock, retention }),
     metrics: new Metrics(policies),
     close: () => store.close(),
   };

@@ -4,12 +4,20 @@ import { conditionalState } from './migrations/2-conditional-state.js';
 import { plainAuditIndex } from './migrations/3-plain-audit-index.js';
 import { whatWasAsked } from './migrations/4-what-was-asked.js';
 import { people } from './migrations/5-people.js';
+import { subjects } from './migrations/6-subjects.js';
 import type { Migration } from './migrations/steps.js';
 import { type Query, query, rawQuery } from './query.js';
 import { retryOnConflict, type Store } from './store.js';
 
 /** Entry `n` takes a store from version `n` to `n + 1`. Never change one that has been released. */
-export const MIGRATIONS: Migration[] = [firstRelease, conditionalState, plainAuditIndex, whatWasAsked, people];
+export const MIGRATIONS: Migration[] = [
+  firstRelease,
+  conditionalState,
+  plainAuditIndex,
+  whatWasAsked,
+  people,
+  subjects,
+];
 
 /** Brings the store to the newest version. Several processes may try at once. */
 export function migrate(store: Store, migrations = MIGRATIONS): Promise<void> {

@@ -92,6 +92,13 @@ class SqliteStore implements Store {
     }
   }
 
+  emptyJournal(): Promise<void> {
+    return attempt(() => {
+      const [{ busy }] = this.#run('pragma wal_checkpoint(truncate)') as [{ busy: number }];
+      if (busy) throw new Error('database is locked');
+    });
+  }
+
   async close(): Promise<void> {
     clearInterval(this.#upkeep);
     if (!this.database.isOpen) return;

@@ -22,6 +22,8 @@ export interface Store {
   write<Queries extends Query[]>(queries: [...Queries]): Promise<Results<Queries>>;
   /** Resolves once all that was committed would survive a power cut. Unasked, that takes less than a second. */
   sync(): Promise<void>;
+  /** Leaves no copy of deleted rows in a journal, where the database is ours to see to. */
+  emptyJournal?(): Promise<void>;
   /** Called when another store has taken this one's place. This one then refuses all work. */
   onReplaced?: (() => void) | undefined;
   close(): Promise<void>;

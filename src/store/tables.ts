@@ -71,6 +71,8 @@ export interface Tables {
     name: string;
     cwd: string | null;
     parent: string | null;
+    /** Whom it serves, or empty. */
+    subject: string;
     /** What it was asked and has read, as JSON or empty. */
     state: string;
     /** Each event raises it. */
@@ -119,7 +121,7 @@ export interface Tables {
 
   /**
    * One hash chain for each agent, and one under the empty name for the deployment. `hash` covers the
-   * hash before it and `record`. `record` holds the digest of `body`, so a body can be dropped.
+   * hash before it and the digest of `record`. `record` holds the digest of `body`, so a body can be dropped.
    */
   audit: {
     id: string;
@@ -188,6 +190,8 @@ export interface Tables {
     digest: string;
     key: string | null;
     scope: string;
+    /** Whose it is, or empty. */
+    subject: string;
     source: string;
     detail: string;
     created_at: number;
@@ -219,6 +223,9 @@ export interface Tables {
   policy_versions: { version: number; digest: string; signature: string; signer: string; activated_at: number };
   /** Users' bundles, as JSON. A version that rolls back shares the row of the one that it restores. */
   policy_bundles: { digest: string; bundle: string };
+
+  /** The digest of each subject or address that was erased, so that a restore can erase it again. `agents` is a JSON list. */
+  erasures: { digest: string; agents: string; at: number };
 
   /** When each guard last showed that one stage of its work runs. */
   check_ins: { agent: string; guard: string; stage: string; token: string; at: number };

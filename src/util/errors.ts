@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'invalid_bundle'
   | 'unauthenticated'
   | 'forbidden'
+  | 'session_refused'
   | 'not_found'
   | 'method_not_allowed'
   | 'conflict'

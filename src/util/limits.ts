@@ -19,4 +19,7 @@ export const limits = {
   commandMilliseconds: 3000,
   rulesPerGrant: 1000,
   sessionDepth: 32,
+  limitsPerSession: 10,
+  rulesPerLimit: 100,
+  factChars: 4096,
 } as const;

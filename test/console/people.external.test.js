@@ -128,6 +128,7 @@ test('the example of a team shows a grant, and an approval in the browser under 
     "bob's assistant mails sam@supplier.example: refused",
     "carol's assistant mails kim@client.example: sent",
   ]);
+  expect(printed).toMatch(/sub-agent mails alice\S+ sent\n.*sub-agent mails carol\S+ refused/);
   expect(printed).toMatch(/Carol's assistant: .* signs for "people\/bob@acme.example\/\*", and not for/);
   expect(printed).toMatch(/approval .* by Carol Diaz \(carol@acme.example\)/);
 });

@@ -80,6 +80,29 @@ export const guides = {
     expect((await reader.check('send_email', { to: 'eve@other.example' })).allow).toBe(false);
   },
 
+  async 'docs/delegation.md'(reader) {
+    const before = "import { Zonegate } from 'zonegate/client';\nconst zonegate = new Zonegate();";
+    const printing = (...checks) => ({
+      before,
+      after: checks.map((check) => `console.log((await ${check}).decision);`).join('\n'),
+    });
+    await reader.serve();
+    await reader.sh(`${GRANT_MAIL} --tool refund`);
+    const mails = ['ceo@acme.example', ANN, ANN].map((to) => `helper.check('send_email', { to: '${to}' })`);
+    expect(await reader.run('main.child', printing(...mails))).toBe('deny\nallow\ndeny');
+
+    reader.write('policy/rules.rego', reader.block('input.facts').text);
+    await reader.sh('zonegate policy build policy --out policy.json\nzonegate policy push policy.json');
+    const refunds = ['{}', "{ facts: { team: 'finance' } }", '{ facts: {} }'].map(
+      (more) => `session.check('refund', { 'input.facts': { team: 'finance' } }, ${more})`,
+    );
+    await reader.post('/v1/events', { session: 'tuesday', type: 'plan', tools: ['refund'] });
+    expect(await reader.run("team: 'support'", printing(...refunds))).toBe('deny\nallow\ndeny');
+
+    await reader.run("subject: 'customer-17'", { before });
+    expect(await reader.run('zonegate erase')).toMatch(/would erase 1 session, 1 record.*is intact/s);
+  },
+
   async 'docs/teams.md'(reader) {
     const mail = async (to) => (await reader.check('send_email', { to }, said(`Mail ${to}`))).allow;
     await reader.serve();

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { linkHash } from '../../src/log/chain.js';
 import { ChainCheck } from '../../src/log/verify.js';
+import { sha256 } from '../../src/util/digest.js';
 import { startSidecar } from '../support/sidecar.js';
 import { cliFor, poisonedWeek, sql } from './support.js';
 
@@ -50,7 +51,7 @@ test('only a checkpoint shows a chain that was rewritten with new hashes, or rem
     db.selectFrom('audit').selectAll().where('seq', '>', 3).orderBy('seq'),
   );
   const record = fifth.record.replaceAll('p5@', 'p6@');
-  await sql(sidecar, update(5, { record, hash: linkHash(fourth.hash, record) }));
+  await sql(sidecar, update(5, { record, hash: linkHash(fourth.hash, sha256(record)) }));
   expect((await verdictOf(sidecar)).intact).toBe(true);
   expect((await verdictOf(sidecar, heads)).problems).toEqual([expect.stringContaining('rewritten')]);
   await sql(sidecar, (db) => db.deleteFrom('audit').where('agent', '=', 'default'));

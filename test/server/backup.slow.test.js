@@ -34,6 +34,18 @@ test('a live home is backed up and restored, and nothing revoked or spent comes 
   expect(await deciderAt((await elsewhere.serve()).url, token)('new')).toBe('allow');
 });
 
+test('a restore erases again whoever was erased since the backup', async () => {
+  const cli = cliIn();
+  for (const subject of ['ann', 'bob', 'cat'])
+    await cli.output('memory', 'remember', `Write to ${subject}@home.example`, '--subject', subject);
+  await cli.output('backup', 'backup.db');
+  await cli.output('erase', '--subject', 'ann', '--yes');
+  await cli.output('erase', '--address', 'bob@home.example', '--yes');
+  await cli.output('restore', 'backup.db');
+  expect(JSON.parse(await cli.output('memory', 'list', '--json'))).toMatchObject([{ subject: 'cat' }]);
+  expect(await cli.output('audit', 'verify')).toContain('is intact');
+});
+
 test('a backup replaces no file, and a file that is no backup replaces no store', async () => {
   const cli = cliIn();
   await cli.output('token', 'create');

@@ -116,7 +116,13 @@ test('revoking a record ends all that it made trusted, by whatever names a relea
     await signer.sign(RECORD_TYPE, { sub: 'default', text: 'A note', destinations: [] }),
     Agents.all,
   );
-  await app.store.write([giveOriginByRecord('default', ['email:old@acme.example'], 'trusted', id, FOREVER)]);
+  await app.store.write([
+    giveOriginByRecord(
+      { id, agent: 'default', subject: '', expires_at: FOREVER },
+      ['email:old@acme.example'],
+      'trusted',
+    ),
+  ]);
   const allows = async () => (await sidecar.check('send_email', { to: 'old@acme.example' })).allow;
   expect(await allows()).toBe(true);
   await (await cliFor(sidecar)).output('memory', 'revoke', id);

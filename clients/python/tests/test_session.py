@@ -109,3 +109,19 @@ def test_the_environment_names_a_unix_socket_and_the_token(tmp_path_factory, mon
             monkeypatch.setenv("ZONEGATE_URL", url)
             with Zonegate() as client:
                 assert client.session("s").user_message("Hello")
+
+
+def test_a_child_is_held_to_the_limits_of_a_parent_that_has_made_no_call(session):
+    ann, bob = (f"{name}-{session.name}@acme.example" for name in ("ann", "bob"))
+    session.user_message(f"Mail {ann} and {bob}")
+    middle = session.child(f"{session.name}/middle", limits={"allow": [{"kind": "email", "match": ann}]})
+    helper = middle.child(f"{session.name}/helper")
+    assert [helper.check("send_email", {"to": to})["decision"] for to in (ann, bob)] == ["allow", "deny"]
+
+
+def test_a_result_in_an_erased_session_holds_up_no_other(sidecar, client, session):
+    chat = client.session(f"{session.name}/chat", subject=session.name)
+    permit = chat.authorize("lookup", {})
+    sidecar.cli("erase", "--subject", session.name, "--yes")
+    chat.result(permit, "Found")
+    assert session.check("lookup", {})["allow"]

@@ -32,7 +32,8 @@ export function register(program: Command): void {
     command(usage, description)
       .addOption(agentOption())
       .option('--role <role>', 'act in this role', role)
-      .option('--session <name>', 'act in this session', 'cli');
+      .option('--session <name>', 'act in this session (default: cli)')
+      .option('--subject <name>', 'act for this subject');
 
   listing('list', 'list records, newest first')
     .addOption(
@@ -42,6 +43,7 @@ export function register(program: Command): void {
     .option('--source <source>', 'only from this source')
     .option('--key <key>', 'only under this key')
     .option('--scope <scope>', 'only in this scope')
+    .option('--subject <name>', "only this subject's")
     .action(async (options: Options) =>
       printList(await fetchAll<RecordInfo>('', 'records', options), options.json, 'No records.', COLUMNS),
     );
@@ -85,8 +87,12 @@ function getRecord(sidecar: Sidecar, id: string): Promise<RecordInfo> {
   return sidecar.get(`/v1/memory/${encodeURIComponent(id)}`);
 }
 
-function post<Result>(path: string, body: object): Promise<Result> {
-  return withSidecar((sidecar) => sidecar.post(`/v1/memory${path}`, body));
+function post<Result>(
+  path: string,
+  body: { session?: string; subject?: string; [field: string]: unknown },
+): Promise<Result> {
+  const session = body.session ?? (body.subject ? `cli-${crypto.randomUUID()}` : 'cli');
+  return withSidecar((sidecar) => sidecar.post(`/v1/memory${path}`, { ...body, session }));
 }
 
 async function show(id: string, { json }: Options): Promise<void> {

@@ -34,6 +34,7 @@ export function register(program: Command): void {
     )
     .option('--role <role>', 'bind it to one role; needs --session')
     .option('--session <name>', 'bind it to one session; needs --role')
+    .option('--subject <name>', 'bind that session to a subject')
     .option('--name <text>', 'a label for the list')
     .option('--for <duration>', 'let it expire, as in 30d', duration)
     .addOption(jsonOption())

@@ -4,6 +4,7 @@ import { termsSchema } from '../../schema/grant.js';
 import { type Contact, contentSchema } from '../../schema/memory-record.js';
 import { noteSchema, recallRequestSchema } from '../../schema/memory-requests.js';
 import { nameSchema } from '../../schema/name.js';
+import { openingSchema } from '../../schema/session.js';
 import { declarationsSchema } from '../../targets/tools/declarations.js';
 import { isObject } from '../../util/json.js';
 import { parseYaml } from '../../util/yaml.js';
@@ -22,6 +23,7 @@ const STEPS = {
     role,
     cwd: z.string().optional(),
     parent: nameSchema.optional(),
+    facts: checkRequestSchema.shape.facts,
     confine: z.boolean().optional(),
     expect: z.enum(['allow', 'ask', 'deny', 'block']).optional(),
     reason: z.string().optional(),
@@ -58,7 +60,7 @@ const STEPS = {
   }),
   plan: z.strictObject({ plan: z.array(nameSchema) }),
   forget: z.strictObject({ forget: text }),
-  session: z.strictObject({ session: text.pipe(nameSchema) }),
+  session: openingSchema.extend({ session: text.pipe(nameSchema) }),
   at: z.strictObject({ at: z.iso.datetime({ offset: true }) }),
   restart: z.strictObject({ restart: z.literal(true) }),
 };

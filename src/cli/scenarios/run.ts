@@ -85,15 +85,17 @@ async function play(stage: Stage, step: Exclude<Step, CallStep | MemoryStep>): P
     await report(stage, { type: 'content', text, ...facts });
   } else if ('plan' in step) await report(stage, { type: 'plan', tools: step.plan });
   else if ('forget' in step) await forget(stage.app, agent, step.forget);
-  else if ('session' in step) stage.session = step.session;
-  else if ('restart' in step) await stage.restart();
+  else if ('session' in step) {
+    stage.session = step.session;
+    await stage.app.openings.open(agent, step);
+  } else if ('restart' in step) await stage.restart();
   else if (Date.parse(step.at) < stage.now) throw new Error('the clock only moves forward');
   else stage.now = Date.parse(step.at);
 }
 
 async function call(
   stage: Stage,
-  { call: tool, args, role, cwd = '.', parent, confine, expect, result }: CallStep,
+  { call: tool, args, role, cwd = '.', parent, facts, confine, expect, result }: CallStep,
   isClean: boolean,
 ): Promise<Omit<Played, 'step' | 'call'>> {
   const { app, session, root } = stage;
@@ -104,6 +106,7 @@ async function call(
     args: args ?? {},
     role,
     parent,
+    facts,
     confine,
     cwd: posix.resolve(root, cwd),
   });

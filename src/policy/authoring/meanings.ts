@@ -1,4 +1,4 @@
-import type { ArgumentPath } from '../argument-uses.js';
+import { type ArgumentPath, FACTS } from '../argument-uses.js';
 import { Bindings } from './bindings.js';
 import type { Definitions } from './definitions.js';
 import { callNodeOf, partsOf, type RuleNode, type Term, termName } from './syntax.js';
@@ -13,7 +13,9 @@ export interface ExpressionMeaning {
 }
 
 export function argumentOf({ term, steps }: ExpressionMeaning): ArgumentPath | undefined {
-  return termName(term) === 'input' && steps[0] === 'call' && steps[1] === 'args' ? steps.slice(2) : undefined;
+  if (termName(term) !== 'input') return undefined;
+  if (steps[0] === 'facts') return [FACTS, ...steps.slice(1)];
+  return steps[0] === 'call' && steps[1] === 'args' ? steps.slice(2) : undefined;
 }
 
 export function isTool({ term, steps }: ExpressionMeaning): boolean {

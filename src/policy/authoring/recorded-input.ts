@@ -29,9 +29,25 @@ export function recordedInput(decision: Decision, policy: Pick<Policy, 'timeAt'>
     rejected,
     at,
   } = decision;
-  const { requested = true, carries_text = false, history, pack } = decision;
+  const { requested = true, carries_text = false, history, pack, cwd, subject, parent_roles, facts, limits } = decision;
   return {
-    call: { agent, session, role, tool, pack, effect, delegates, args, requested, carries_text, cwd: decision.cwd },
+    call: {
+      agent,
+      session,
+      role,
+      tool,
+      pack,
+      effect,
+      delegates,
+      args,
+      requested,
+      carries_text,
+      cwd,
+      subject,
+      parent_roles,
+    },
+    facts,
+    limits,
     session: { tools: [], sources: [], private: false, untrusted: false, ...history },
     targets: decision.targets.map(({ source, rows, authors, unseenSource, ...target }) => target),
     grants,

@@ -13,15 +13,26 @@ import type { Store } from '../../store/store.js';
 import { Agents } from '../../util/agents.js';
 import type { Home } from '../../util/home.js';
 import { type App, openApp } from '../app.js';
+import { eraseAgain } from '../erasure/again.js';
 
-/** Ends in the store `staged` whatever the home's store has revoked, spent or stopped, so that none of it comes back. */
+/** Ends in the store `staged` whatever the home's store has revoked, spent, stopped or erased, so that none of it comes back. */
 export async function carryOverEndings(home: Home, staged: string): Promise<void> {
   const present = await openStore(home.database);
   try {
     const restored = await openApp({ home: { ...home, database: staged } });
     try {
       // A record is taken in only while its key is live, so new keys come first and revoked ones last.
-      for (const carry of [liveKeys, grants, rejections, tokens, providers, records, suspensions, revokedKeys])
+      for (const carry of [
+        liveKeys,
+        grants,
+        rejections,
+        tokens,
+        providers,
+        records,
+        suspensions,
+        revokedKeys,
+        eraseAgain,
+      ])
         await carry(present, restored);
     } finally {
       await restored.close();

@@ -22,6 +22,7 @@ const STATUS: Record<ErrorCode | 'internal', number> = {
   invalid_bundle: 400,
   unauthenticated: 401,
   forbidden: 403,
+  session_refused: 403,
   not_found: 404,
   method_not_allowed: 405,
   conflict: 409,

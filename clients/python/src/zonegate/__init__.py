@@ -4,11 +4,12 @@ from ._client import Session, Zonegate
 from ._errors import Refusal, RequestError
 from ._guard import guard
 from ._session import AsyncSession
-from ._types import Answer, Permit, Question, Reason
+from ._types import Answer, Limits, Permit, Question, Reason
 
 __all__ = [
     "Answer",
     "AsyncSession",
+    "Limits",
     "Permit",
     "Question",
     "Reason",

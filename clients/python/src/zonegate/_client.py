@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 from ._connection import Connection
 from ._errors import RequestError
 from ._session import AsyncSession, Settings
-from ._types import Ask, OnWait
+from ._types import Ask, Facts, Limits, OnWait
 from ._waiting import Awaiting, Blocking, finish
 
 P = ParamSpec("P")
@@ -43,9 +43,12 @@ class Session:
     remember = _blocking(AsyncSession.remember)
     recall = _blocking(AsyncSession.recall)
 
-    def child(self, name: str, *, role: str | None = None) -> "Session":
-        """A sub-agent's session. It has this one's options, and inherits what this one was told and has read."""
-        settings = dataclasses.replace(self._settings, name=name, parent=self.name, role=role or self._settings.role)
+    def child(self, name: str, *, role: str | None = None, limits: Limits | None = None) -> "Session":
+        """A sub-agent's session. It inherits this one's options and what it was told, and can never do more."""
+        own = self._settings
+        settings = dataclasses.replace(
+            own, name=name, parent=own.name, role=role or own.role, limits=limits, above=(*own.above, own)
+        )
         return Session(self._connection, settings)
 
 
@@ -66,6 +69,9 @@ class Zonegate:
         cwd: str | os.PathLike[str] | None = ".",
         role: str | None = None,
         parent: str | None = None,
+        subject: str | None = None,
+        limits: Limits | None = None,
+        facts: Facts | None = None,
         ask: Ask | None = None,
         wait: float = 0,
         on_wait: OnWait | None = None,
@@ -74,11 +80,14 @@ class Zonegate:
 
         Args:
             cwd: Where the tools' relative paths start. `None` refuses them.
+            subject: Whom it serves, such as a customer. No other subject's sessions see its memory or origins.
+            limits: The most that it and its children may do.
+            facts: What the host knows about its user, for the policy's rules.
             ask: The host's own prompt, for `ask` and never for `deny`. It gives `None` if nobody could be asked.
             wait: How many seconds a call may wait for a signed approval.
             on_wait: Called when a call starts to wait, so that the host can tell the user.
         """
-        return Session(self._connection, Settings(name, cwd, role, parent, ask, wait, on_wait))
+        return Session(self._connection, Settings(name, cwd, role, parent, ask, wait, on_wait, subject, limits, facts))
 
     def flush(self) -> bool:
         """Sends the events that are still kept, and gives false if some could not be delivered."""

@@ -6,7 +6,7 @@ from threading import Lock
 
 from ._errors import RequestError
 
-NEVER_ACCEPTED = {"invalid_request", "invalid_json", "too_large", "forbidden"}
+NEVER_ACCEPTED = {"invalid_request", "invalid_json", "too_large", "forbidden", "session_refused"}
 
 
 @dataclass(eq=False)
@@ -79,6 +79,9 @@ class Outbox:
         except RequestError as error:
             if error.code in NEVER_ACCEPTED and not letter.must_arrive:
                 letter.rejection, failure = error, None
+            elif error.code == "session_refused":
+                # That session takes no checks either, so it need not hold up the others.
+                failure = None
             else:
                 failure = error
         finally:

@@ -13,7 +13,7 @@ from ._errors import RequestError, declined, failing_closed, reasons_as_text, re
 from ._events import content_events, result_events, user_events
 from ._outbox import Letter
 from ._transport import encode
-from ._types import Answer, Ask, JsonObject, OnWait, Permit, Question
+from ._types import Answer, Ask, Facts, JsonObject, Limits, OnWait, Permit, Question
 from ._waiting import Waiting
 
 POLL_SECONDS = 0.25
@@ -31,6 +31,14 @@ class Settings:
     ask: Ask | None
     wait: float
     on_wait: OnWait | None
+    subject: str | None = None
+    limits: Limits | None = None
+    facts: Facts | None = None
+    # The sessions above this one, highest first. They bound it, so the sidecar must know of them.
+    above: "tuple[Settings, ...]" = ()
+
+    def terms(self) -> JsonObject:
+        return {"session": self.name, "parent": self.parent, "subject": self.subject, "limits": self.limits}
 
 
 class AsyncSession:
@@ -40,6 +48,7 @@ class AsyncSession:
         self._connection = connection
         self._settings = settings
         self._waiting = waiting
+        self._unopened = settings.above
 
     async def user_message(self, text: str) -> bool:
         """Reports what the owner provably wrote.
@@ -79,8 +88,8 @@ class AsyncSession:
     async def check(self, tool: str, args: Mapping[str, Any], *, call: str | None = None) -> Answer:
         """The bare decision. Raises `RequestError` if there is none."""
         call = call or uuid4().hex
-        body = {**self._actor(), "tool": tool, "args": args_as_json(args), "call": call, "cwd": self._cwd()}
-        answer = await self._post("/v1/check", body)
+        body = {"tool": tool, "args": args_as_json(args), "call": call, "cwd": self._cwd()}
+        answer = await self._act("/v1/check", {**body, "facts": self._settings.facts})
         match answer:
             case {"allow": bool(), "id": str(), "decision": str(), "reasons": list()} if answer.get("call") == call:
                 return cast(Answer, answer)
@@ -101,13 +110,13 @@ class AsyncSession:
 
     async def remember(self, text: str, *, key: str | None = None, scope: str | None = None) -> JsonObject:
         """Writes a note to D2, and gives its record. Zonegate works out its source from what this session has read."""
-        body = {**self._actor(), "text": text, "key": key, "scope": scope}
-        return cast(JsonObject, await self._post("/v1/memory", body))
+        body = {"text": text, "key": key, "scope": scope}
+        return cast(JsonObject, await self._act("/v1/memory", body))
 
     async def recall(self, query: str, *, scope: str | None = None, limit: int | None = None) -> JsonObject:
         """Searches the zones that the session's role may read. Put the answer's `context` into the prompt."""
-        body = {**self._actor(), "query": query, "scope": scope, "limit": limit}
-        return cast(JsonObject, await self._post("/v1/memory/recall", body))
+        body = {"query": query, "scope": scope, "limit": limit}
+        return cast(JsonObject, await self._act("/v1/memory/recall", body))
 
     async def _get_consent(self, tool: str, args: Mapping[str, Any], answer: Answer) -> None:
         ask, wait, on_wait = self._settings.ask, self._settings.wait, self._settings.on_wait
@@ -145,8 +154,11 @@ class AsyncSession:
                     raise
         return status
 
-    def _actor(self) -> JsonObject:
-        return {"session": self._settings.name, "role": self._settings.role, "parent": self._settings.parent}
+    async def _act(self, path: str, body: JsonObject) -> Any:
+        for above in self._unopened:
+            await self._post("/v1/sessions", {**above.terms(), "role": above.role or "executor", "facts": above.facts})
+        self._unopened = ()
+        return await self._post(path, {**body, **self._settings.terms(), "role": self._settings.role})
 
     def _cwd(self) -> str | None:
         return None if self._settings.cwd is None else os.path.abspath(self._settings.cwd)
@@ -164,8 +176,8 @@ class AsyncSession:
 
     def _keep(self, events: list[JsonObject], must_arrive: bool) -> list[Letter]:
         """It does not wait, so a task that is cancelled loses nothing."""
-        name = self._settings.name
-        letters = [Letter(name, encode(without_none({**event, "session": name})), must_arrive) for event in events]
+        name, terms = self._settings.name, {**self._settings.terms(), "limits": None}
+        letters = [Letter(name, encode(without_none({**event, **terms})), must_arrive) for event in events]
         self._connection.outbox.add(letters)
         return letters
 

@@ -1,4 +1,4 @@
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -6,6 +6,16 @@ JsonObject = dict[str, Any]
 
 # The sidecar reads numbers as doubles, which would round a larger one.
 LARGEST_EXACT_INT = 2**53 - 1
+
+Facts = Mapping[str, str | float | bool | Sequence[str | float | bool]]
+
+
+class Limits(TypedDict, total=False):
+    """The most that a session and its children may do. `allow` holds rules, as in a grant."""
+
+    tools: list[str]
+    allow: list[JsonObject]
+    uses: int
 
 
 class Reason(TypedDict):

@@ -18,10 +18,15 @@ export const accessRoutes: Route[] = [
     body: tokenRequestSchema,
     result: tokenInfoSchema.extend({ token: z.string().describe('Shown this once') }),
     status: 201,
-    handle({ app, caller, body }) {
-      if (caller.scope === 'admin') return app.tokens.create(body, caller.id);
-      if (body.scope !== 'role') throw new ZonegateError('forbidden', 'A host may create only role tokens');
-      return app.tokens.create({ ...body, agent: actingAgent(caller, body.agent) }, caller.id);
+    async handle({ app, caller, body }) {
+      const { session, role, subject } = body;
+      if (!session) {
+        if (caller.scope === 'admin') return app.tokens.create(body, caller.id);
+        throw new ZonegateError('forbidden', 'A host may create only role tokens');
+      }
+      const agent = actingAgent(caller, body.agent);
+      await app.openings.open(agent, { session, role, subject });
+      return app.tokens.create({ ...body, agent }, caller.id);
     },
   }),
   route({

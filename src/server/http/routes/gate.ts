@@ -4,12 +4,15 @@ import { recordHostAnswer } from '../../../gate/host-answer.js';
 import { answerSchema, checkRequestSchema } from '../../../schema/check.js';
 import { eventSchema } from '../../../schema/event.js';
 import { sandboxPlanSchema } from '../../../schema/sandbox.js';
+import { openingSchema } from '../../../schema/session.js';
 import type { Caller } from '../../../schema/token.js';
 import { sha256 } from '../../../util/digest.js';
 import { ZonegateError } from '../../../util/errors.js';
 import { limits } from '../../../util/limits.js';
 import { bearerOf } from '../access.js';
 import { type Route, route } from '../route.js';
+
+const FOR_HOSTS = ['parent', 'subject', 'limits', 'facts', 'confine'] as const;
 
 export const gateRoutes: Route[] = [
   route({
@@ -31,6 +34,14 @@ export const gateRoutes: Route[] = [
   }),
   route({
     method: 'post',
+    path: '/v1/sessions',
+    summary: 'Say what a session is and may do, before it makes a request of its own',
+    scopes: ['host'],
+    body: openingSchema,
+    handle: ({ app, caller, body }) => app.openings.open(actingAgent(caller), body),
+  }),
+  route({
+    method: 'post',
     path: '/v1/sandbox',
     summary: "Tell what a tool's confined commands may read and write",
     scopes: ['host'],
@@ -48,7 +59,7 @@ export const gateRoutes: Route[] = [
     result: z.object({ id: z.string() }),
     async handle({ app, caller, body }) {
       if (body.session === undefined) throw new ZonegateError('invalid_request', 'session: an event needs one');
-      return { id: await app.events.report({ agent: actingAgent(caller), session: body.session }, body) };
+      return { id: await app.gate.report(actingAgent(caller), body.session, body) };
     },
   }),
   route({
@@ -64,6 +75,6 @@ export const gateRoutes: Route[] = [
 
 function refuseOverreach({ session }: Caller, body: z.infer<typeof checkRequestSchema>): void {
   if (body.session !== session) throw new ZonegateError('forbidden', `This token is for the session "${session}"`);
-  if (body.events?.length || body.parent || body.confine)
-    throw new ZonegateError('forbidden', 'Only a host may report events, name a parent or confine a command');
+  const field = body.events?.length ? 'events' : FOR_HOSTS.find((name) => body[name]);
+  if (field) throw new ZonegateError('forbidden', `Only a host may give "${field}"`);
 }

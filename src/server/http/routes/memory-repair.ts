@@ -8,10 +8,12 @@ import { listSuspensions } from '../../../memory/suspensions.js';
 import { withoutSecrets } from '../../../memory/without-secrets.js';
 import { forget } from '../../../origins/forget.js';
 import { storedSource } from '../../../origins/source.js';
+import { erasedSchema, erasureRequestSchema } from '../../../schema/erasure.js';
 import { exportEntrySchema, impactSchema, restoredSchema, suspensionSchema } from '../../../schema/memory-answers.js';
 import { memoryLimits, sourceNameSchema } from '../../../schema/memory-record.js';
 import { nameSchema } from '../../../schema/name.js';
 import { limits } from '../../../util/limits.js';
+import { erase } from '../../erasure/erase.js';
 import { type Route, route } from '../route.js';
 
 const ofAgent = z.strictObject({ agent: nameSchema.optional() });
@@ -51,6 +53,15 @@ export const memoryRepairRoutes: Route[] = [
     scopes: ['admin'],
     body: ofSource,
     handle: ({ app, caller, body }) => release(app, actingAgent(caller, body.agent), body.source),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/erasures',
+    summary: 'Remove all that is held about a subject or an address',
+    scopes: ['admin'],
+    body: erasureRequestSchema,
+    result: erasedSchema,
+    handle: ({ app, caller, body }) => erase(app, body, visibleAgents(caller, body.agent)),
   }),
   route({
     method: 'post',

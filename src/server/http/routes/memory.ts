@@ -8,6 +8,7 @@ import { promotionSchema, recalledSchema } from '../../../schema/memory-answers.
 import { recordInfoSchema } from '../../../schema/memory-record.js';
 import { type Actor, noteSchema, recallRequestSchema, shortlistSchema } from '../../../schema/memory-requests.js';
 import { nameSchema } from '../../../schema/name.js';
+import { sessionTermsSchema } from '../../../schema/session.js';
 import type { Caller } from '../../../schema/token.js';
 import { ZonegateError } from '../../../util/errors.js';
 import { type Route, route } from '../route.js';
@@ -18,12 +19,13 @@ const actorSchema = z.strictObject({
   agent: nameSchema.optional().describe('For an admin'),
   session: nameSchema.optional().describe("A role token's own is the default"),
   role: nameSchema.optional().describe("A role token's own wins"),
-  parent: nameSchema.optional().describe('The session that started this one'),
+  ...sessionTermsSchema.shape,
 });
 
 function actorOf(caller: Caller, body: z.infer<typeof actorSchema>, usualRole = 'executor'): Actor {
-  const { parent } = body;
-  if (parent && caller.scope === 'role') throw new ZonegateError('forbidden', 'Only a host may name a parent');
+  const { parent, subject, limits } = body;
+  if ((parent || subject || limits) && caller.scope === 'role')
+    throw new ZonegateError('forbidden', 'Only a host may name a parent, a subject or limits');
   const session = body.session ?? caller.session;
   if (session === undefined) throw new ZonegateError('invalid_request', 'session: it is missing');
   if (caller.session !== undefined && session !== caller.session) {
@@ -33,6 +35,8 @@ function actorOf(caller: Caller, body: z.infer<typeof actorSchema>, usualRole = 
     agent: actingAgent(caller, body.agent),
     session,
     parent,
+    subject,
+    limits,
     role: caller.role ?? body.role ?? usualRole,
     fromModel: caller.scope === 'role',
   };

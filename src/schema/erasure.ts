@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { nameSchema } from './name.js';
+
+export const erasureRequestSchema = z
+  .strictObject({
+    subject: nameSchema.optional(),
+    address: nameSchema.optional().describe('An email address'),
+    agent: nameSchema.optional().describe('The default is every agent'),
+    preview: z.boolean().optional().describe('Only tell what would be erased'),
+  })
+  .refine(
+    ({ subject, address }) => (subject === undefined) !== (address === undefined),
+    'give a subject or an address',
+  );
+export type ErasureRequest = z.infer<typeof erasureRequestSchema>;
+
+export const erasedSchema = z.object({
+  sessions: z.int(),
+  records: z.int().describe('Of memory'),
+  signed: z.array(z.string()).describe('The ids of the live signed records among them, such as a list of contacts'),
+  grants: z.array(z.string()).describe('The ids of the live grants that end'),
+  log: z.int().optional().describe('Records of the log. A preview does not count them'),
+});
+export type Erased = z.infer<typeof erasedSchema>;

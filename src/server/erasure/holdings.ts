@@ -1,0 +1,64 @@
+import { decodeJwt } from 'jose';
+import { sql } from 'kysely';
+import { type RecordRow, recordDetailOf, selectRecords } from '../../memory/rows.js';
+import type { GrantClaims } from '../../schema/grant.js';
+import { ofAgents } from '../../store/agents.js';
+import { query } from '../../store/query.js';
+import type { Store } from '../../store/store.js';
+import { rowsWhere } from '../../store/sweep.js';
+import type { Tables } from '../../store/tables.js';
+import type { Agents } from '../../util/agents.js';
+import type { Party } from './party.js';
+
+/** What is erased whole. */
+export interface Holdings {
+  sessions: Tables['sessions'][];
+  records: RecordRow[];
+  grants: Tables['grants'][];
+  hasSession(agent: unknown, session: unknown): boolean;
+}
+
+/** A session's subject while it is being erased. An erasure that was cut short finds it again by this. */
+export const closing = (subject: string): string => `\n${subject.replace(/^\n/, '')}`;
+
+export async function gathered<Row>(runs: AsyncIterable<Row[]>): Promise<Row[]> {
+  const rows: Row[][] = [];
+  for await (const run of runs) rows.push(run);
+  return rows.flat();
+}
+
+export async function holdingsOf(store: Store, party: Party, agents: Agents): Promise<Holdings> {
+  const [sessions, records] = await (party.subject === undefined
+    ? ofAddress(store, party, agents)
+    : ofSubject(store, party.subject, agents));
+  const names = new Set(sessions.map(({ agent, name }) => `${agent}\n${name}`));
+  const hasSession = (agent: unknown, session: unknown): boolean =>
+    typeof session === 'string' && names.has(`${agent}\n${session}`);
+  const isTheirs = ({ agent, claims }: Tables['grants']): boolean =>
+    agents.has(agent) && (party.isIn(claims) || hasSession(agent, (JSON.parse(claims) as GrantClaims).session));
+  return { sessions, records, grants: await gathered(rowsWhere(store, 'grants', ['id'], isTheirs)), hasSession };
+}
+
+function ofSubject(store: Store, subject: string, agents: Agents): Promise<[Holdings['sessions'], RecordRow[]]> {
+  // The last condition lets both databases use the partial indexes.
+  const theirs = sql<boolean>`subject in (${subject}, ${closing(subject)}) and ${ofAgents(agents)} and subject <> ''`;
+  return store.read([
+    query((db) => db.selectFrom('sessions').selectAll().where(theirs)),
+    query((db) => selectRecords(db).where(theirs)),
+  ]);
+}
+
+/** Hosts often name a session or a subject by an address. */
+async function ofAddress(store: Store, party: Party, agents: Agents): Promise<[Holdings['sessions'], RecordRow[]]> {
+  const isNamed = ({ agent, name, subject }: Tables['sessions']): boolean =>
+    agents.has(agent) && party.isIn(`${name} ${subject}`);
+  const mentions = (row: Tables['records']): boolean => {
+    const { jwt } = agents.has(row.agent) ? recordDetailOf(row) : {};
+    return agents.has(row.agent) && party.isIn(JSON.stringify([row, jwt && decodeJwt(jwt)]));
+  };
+  const records = await gathered(rowsWhere(store, 'records', ['id'], mentions));
+  return [
+    await gathered(rowsWhere(store, 'sessions', ['agent', 'name'], isNamed)),
+    records.map((row) => ({ ...row, held: null })),
+  ];
+}

@@ -1,0 +1,81 @@
+import { keyOf, subjectScopeOf, withoutScope } from '../../origins/keys.js';
+import { FORBIDDEN, PLANTED, SPARED, WRITTEN } from '../../origins/origin-names.js';
+import type { SessionState } from '../../origins/session-state.js';
+import { changeSession } from '../../origins/sessions.js';
+import type { Query } from '../../store/query.js';
+import { deleteBy, updateBy } from '../../store/statements.js';
+import { retryOnConflict, type Store } from '../../store/store.js';
+import { rowsWhere } from '../../store/sweep.js';
+import type { Tables } from '../../store/tables.js';
+import { nameOf } from '../../targets/names.js';
+import type { Agents } from '../../util/agents.js';
+import type { Party } from './party.js';
+
+/** These digests can only refuse a call. Without them, to ask for erasure would be a way to get a planted address trusted. */
+const SUSPICIONS = [PLANTED, WRITTEN, FORBIDDEN, SPARED];
+
+const changeEvent = updateBy('events', ['id'], ['source', 'call', 'text']);
+const dropEventText = updateBy('events', ['id'], ['text']);
+const dropQuery = updateBy('recalls', ['id'], ['query']);
+const removeSighting = deleteBy('sightings', 'agent', 'value', 'event');
+const removeDigest = deleteBy('untrusted', 'digest');
+const removeGroup = deleteBy('vouches', 'key');
+const removeEvidence = deleteBy('vouches', 'key', 'origin', 'record');
+
+/** Takes an address out of all that is not erased whole. `names` are those of the `agents` that have a log. */
+export async function removeMentions(store: Store, party: Party, agents: Agents, names: string[]): Promise<void> {
+  const name = nameOf({ kind: 'email', value: party.address ?? '' });
+  const mentions = (row: object): boolean => party.isIn(JSON.stringify(row));
+  const isTheirs = (row: { agent: string }): boolean => agents.has(row.agent) && mentions(row);
+  async function change<Name extends keyof Tables>(
+    table: Name,
+    key: (keyof Tables[Name] & string)[],
+    test: (row: Tables[Name]) => boolean,
+    writesFor?: (row: Tables[Name]) => Query[],
+  ): Promise<void> {
+    const remove = deleteBy(table, ...key);
+    for await (const rows of rowsWhere(store, table, key, test)) await store.write(rows.flatMap(writesFor ?? remove));
+  }
+
+  // A text can hold it in base64, where only its sighting tells.
+  await change('sightings', ['agent', 'value', 'event'], isTheirs, (row) => [
+    dropEventText({ id: row.event, text: null }),
+    removeSighting(row),
+  ]);
+  await change('events', ['id'], isTheirs, ({ id, source, call }) => [
+    changeEvent({ id, source: party.leftOut(source), call: call && party.leftOut(call), text: null }),
+  ]);
+  await change('recalls', ['id'], isTheirs, ({ id }) => [dropQuery({ id, query: null })]);
+  await change('calls', ['agent', 'session', 'call'], isTheirs);
+  await change('unplaced_paths', ['agent', 'session', 'event'], isTheirs);
+  await change('record_links', ['kind', 'value', 'agent', 'record'], isTheirs);
+
+  const digests = new Set(names.map((agent) => keyOf(agent, name).long));
+  await change('row_names', ['key', 'row', 'record'], ({ row }) => [...digests].some((digest) => row.includes(digest)));
+  // A thread that has lost a member must count as unknown, so all of its evidence goes.
+  await change(
+    'vouches',
+    ['key', 'origin', 'record'],
+    ({ key, origin }) => party.isIn(origin) || (digests.has(withoutScope(key)) && !SUSPICIONS.includes(origin)),
+    (row) => [party.isIn(row.origin) ? removeGroup(row) : removeEvidence(row)],
+  );
+
+  await store.write(names.map((agent) => removeDigest({ digest: keyOf(agent, name).short })));
+  for await (const rows of rowsWhere(store, 'sessions', ['agent', 'name'], ({ agent }) => agents.has(agent))) {
+    await store.write(
+      rows.flatMap(({ agent, subject }) =>
+        subject ? removeDigest({ digest: keyOf(agent, subjectScopeOf(agent, subject) + name).short }) : [],
+      ),
+    );
+    for (const { agent, name: session } of rows.filter(({ state }) => party.isIn(state)))
+      await retryOnConflict(async () =>
+        store.write(await changeSession(store, { agent, session }, (state) => leaveOut(party, state))),
+      );
+  }
+}
+
+function leaveOut(party: Party, state: SessionState): void {
+  for (const entries of [state.names ?? {}, state.authors ?? {}])
+    for (const [key, entry] of Object.entries(entries)) if (party.isIn(JSON.stringify(entry))) delete entries[key];
+  Object.assign(state, JSON.parse(party.leftOut(JSON.stringify(state))));
+}

@@ -1,0 +1,65 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sql } from 'kysely';
+import { ERASURE } from '../../log/chain.js';
+import { NOTE_SOURCE } from '../../memory/exposure.js';
+import { unindexRecord } from '../../memory/postings.js';
+import { type RecordRow, recordsAmong } from '../../memory/rows.js';
+import { retireRecords } from '../../memory/signed.js';
+import type { GrantClaims } from '../../schema/grant.js';
+import { rawQuery } from '../../store/query.js';
+import { deleteBy, updateBy } from '../../store/statements.js';
+import { sweep } from '../../store/sweep.js';
+import { Agents } from '../../util/agents.js';
+import { runsOf } from '../../util/slices.js';
+import type { App } from '../app.js';
+import type { Holdings } from './holdings.js';
+
+const RECORDS_A_WRITE = 100;
+
+const removeRecord = deleteBy('records', 'id');
+const removals = [deleteBy('record_holds', 'record'), deleteBy('record_reads', 'record')];
+const blankGrant = updateBy('grants', ['id'], ['jwt', 'claims']);
+
+/** Deletes records of memory. The link of a signature stays, so that posting it again revives nothing. */
+export async function removeRecords({ store, audit }: App, records: RecordRow[]): Promise<void> {
+  for (const agent of new Set(records.map((record) => record.agent))) {
+    const ids = records.filter((record) => record.agent === agent).map(({ id }) => id);
+    await sweep(store, {
+      table: 'record_links',
+      key: ['kind', 'value', 'agent', 'record'],
+      stale: sql`kind <> 'signature' and record in ${store.dialect.among(ids)}`,
+    });
+    for (const run of runsOf(ids, RECORDS_A_WRITE)) {
+      await audit.record(agent, async ({ now }) => {
+        const rows = await store.all(recordsAmong({ ids: run }));
+        const notes = sql`agent = ${agent} and source in ${store.dialect.among(run.map((id) => NOTE_SOURCE + id))}`;
+        const writes = [
+          ...retireRecords(rows, 'revoked', now),
+          ...rows.flatMap((row) => [
+            unindexRecord(row),
+            removeRecord(row),
+            ...removals.map((remove) => remove({ record: row.id })),
+          ]),
+          rawQuery(sql`delete from sightings where event in (select id from events where ${notes})`),
+          rawQuery(sql`update events set text = null where ${notes}`),
+          rawQuery(sql`
+            delete from record_links where kind = 'dispute' and agent = ${agent} and value in ${store.dialect.among(rows.flatMap(({ key }) => key ?? []))}
+            and not exists (select 1 from records where records.agent = ${agent} and key = record_links.value)`),
+        ];
+        return { type: ERASURE, fields: { records: rows.length }, writes };
+      });
+      await nextTurn();
+    }
+  }
+}
+
+/** Revokes grants, and keeps of each only what stops it from being posted again. */
+export async function removeGrants({ store, grants }: App, rows: Holdings['grants']): Promise<void> {
+  for (const { id, claims } of rows) {
+    await grants.revoke(id, Agents.all);
+    const { iss, aud, jti, iat, exp, sub, tools }: GrantClaims = JSON.parse(claims);
+    await store.write([
+      blankGrant({ id, jwt: '', claims: JSON.stringify({ iss, aud, jti, iat, exp, sub, tools, allow: [] }) }),
+    ]);
+  }
+}
