@@ -7,9 +7,8 @@ import type { CheckRequest } from '../schema/check.js';
 import type { PolicyInput } from '../schema/policy-input.js';
 import type { Effect, Target } from '../schema/target.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
-import { behaviourOf } from '../targets/tools/behaviour.js';
+import { resolveTool } from '../targets/tools/behaviour.js';
 import { reachOf } from '../targets/tools/call-targets.js';
-import { packOf } from '../targets/tools/packs.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
@@ -51,7 +50,9 @@ export function readCall(
   const { agent, session, tool, cwd, confine } = request;
   const { declarations, config } = policy;
   const place = { files, cwd: cwd ?? undefined };
-  const { effect, delegates, carriesText, unread, ...reach } = reachOf(declarations, tool, request.args, place);
+  const { behaviour, pack } = resolveTool(declarations, tool, request.args);
+  const reach = reachOf(declarations, tool, request.args, place, behaviour);
+  const { effect, delegates, carriesText, unread } = reach;
   const args = unread ? {} : request.args;
   let groups: Call['groups'];
   const targets = reach.targets.flatMap((target) => {
@@ -66,8 +67,7 @@ export function readCall(
   const resolved = targets.map(({ kind, value }) => `${kind} ${value}`).sort();
   // A command that cannot be read beforehand does something else in each folder.
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
-  const requests =
-    effect === 'read' ? [] : vocabularyOf(config.words).requestsFor(tool, behaviourOf(declarations, tool, args));
+  const requests = effect === 'read' ? [] : vocabularyOf(config.words).requestsFor(tool, behaviour);
   const isThing = ({ kind }: Target): boolean =>
     kind === 'path' || (kind.startsWith('id:') && !config.party_ids.includes(kind.slice('id:'.length)));
   const heedsSpared = (target: Target): boolean =>
@@ -91,7 +91,7 @@ export function readCall(
     delegates,
     args,
     carriesText,
-    pack: packOf(declarations, tool, args),
+    pack,
     groups,
     requests,
     targets: targets.map(withLookupNames),

@@ -1,6 +1,6 @@
 import { Document, isScalar, type YAMLMap } from 'yaml';
 import type { Effect } from '../../schema/target.js';
-import { kindFromName } from '../../targets/guess.js';
+import { kindFromName, wordsOfName } from '../../targets/guess.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 
 export interface ListedTool {
@@ -19,14 +19,6 @@ const IDENTIFIER = /^(?:(.+) ids?|(iban|account|phone|owner|repo|repository|user
 
 const HEADER = ` Drafted from the server's own schemas and hints, which it could have got wrong.
  Check each effect, and each line that has a comment, before you sign this into your policy.`;
-
-/** `channelId` and `channel_id` as `channel id`. */
-const spaced = (name: string): string =>
-  name
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .replace(/[^a-z\d]+/gi, ' ')
-    .toLowerCase()
-    .trim();
 
 /** Declarations as YAML. Where a schema does not tell, the draft takes the side that checks more. */
 export function suggestDeclarations(tools: ListedTool[], prefix: string): string {
@@ -56,13 +48,14 @@ export function suggestDeclarations(tools: ListedTool[], prefix: string): string
 
 /** What only the tool's name tells: that `to` is a phone number, or that an id stands for the people who get a reply. */
 function paramOf(tool: string, selector: string, kind: string): string | object {
-  if (selector === 'to' && /\b(?:sms|whatsapp|call)\b/.test(spaced(tool))) return 'id:phone';
-  const isRepliedTo = /\breply\b/.test(spaced(tool)) && /^id:(?:thread|message|e?mail|conversation)$/.test(kind);
+  const name = wordsOfName(tool).join(' ');
+  if (selector === 'to' && /\b(?:sms|whatsapp|call)\b/.test(name)) return 'id:phone';
+  const isRepliedTo = /\breply\b/.test(name) && /^id:(?:thread|message|e?mail|conversation)$/.test(kind);
   return isRepliedTo ? { kind: 'data', members: 'thread' } : kind;
 }
 
 function effectOf({ name, annotations = {} }: ListedTool): [Effect, why: string] {
-  if (SENDS.test(spaced(name))) return ['send', 'by its name'];
+  if (SENDS.test(wordsOfName(name).join(' '))) return ['send', 'by its name'];
   if (annotations.readOnlyHint === true) return ['read', 'the server says that it only reads'];
   if (annotations.openWorldHint === false) return ['write', 'the server says that it reaches no outside system'];
   return ['send', 'nothing shows that it does less'];
@@ -93,7 +86,7 @@ function kindOf(
   name: string,
   { type, format, enum: choices, const: constant, description }: JsonObject,
 ): string | undefined {
-  const words = spaced(name);
+  const words = wordsOfName(name).join(' ');
   const [, space, whole] = IDENTIFIER.exec(words) ?? [];
   const id = (space ?? whole)?.replaceAll(' ', '_');
   const idKind = id && /^[a-z]/.test(id) ? `id:${id}` : undefined;

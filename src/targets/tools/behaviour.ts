@@ -1,6 +1,7 @@
+import type { PolicyInput } from '../../schema/policy-input.js';
 import { connectingTool } from '../../schema/sandbox.js';
 import type { JsonObject } from '../../util/json.js';
-import type { Behaviour, Declarations } from './declarations.js';
+import type { Behaviour, Declarations, Tool } from './declarations.js';
 import { findPackTool } from './packs.js';
 import { flatArguments } from './wrappers.js';
 
@@ -13,8 +14,24 @@ export function isUndeclared(behaviour: Behaviour): boolean {
 
 /** What a tool does when it is called with `args`. A declaration of its very name comes before a pack's. */
 export function behaviourOf(declarations: Declarations, name: string, args: JsonObject): Behaviour {
+  return resolveTool(declarations, name, args).behaviour;
+}
+
+/** As `behaviourOf`, with the pack that has the tool. */
+export function resolveTool(
+  declarations: Declarations,
+  name: string,
+  args: JsonObject,
+): { behaviour: Behaviour; pack: PolicyInput['call']['pack'] } {
   const { tools } = declarations;
-  const tool = Object.hasOwn(tools, name) ? tools[name] : findPackTool(declarations, name, args)?.tool;
+  const found = findPackTool(declarations, name, args);
+  return {
+    behaviour: caseOf(Object.hasOwn(tools, name) ? tools[name] : found?.tool, name, args),
+    pack: found && { name: found.pack, tool: found.name },
+  };
+}
+
+function caseOf(tool: Tool | undefined, name: string, args: JsonObject): Behaviour {
   if (!tool?.when) return tool ?? (connectingTool(name) ? CONNECTION : UNDECLARED);
   const flat = flatArguments(args, tool.within);
   let behaviour: Behaviour = tool;

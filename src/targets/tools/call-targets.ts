@@ -26,8 +26,13 @@ export interface Reach {
   unread?: true;
 }
 
-export function reachOf(declarations: Declarations, tool: string, args: JsonObject, callPlace: Place): Reach {
-  const behaviour = behaviourOf(declarations, tool, args);
+export function reachOf(
+  declarations: Declarations,
+  tool: string,
+  args: JsonObject,
+  callPlace: Place,
+  behaviour = behaviourOf(declarations, tool, args),
+): Reach {
   if (isDeeperThan(args, limits.argumentDepth)) {
     return pastLimit(behaviour, `the arguments nest more than ${limits.argumentDepth} levels deep`);
   }

@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import type { PolicyInput } from '../../schema/policy-input.js';
 import type { JsonObject } from '../../util/json.js';
 import { entryOf } from '../../util/maps.js';
 import { wordsOfName } from '../guess.js';
@@ -58,11 +57,6 @@ function finderOf(packs: Packs): (name: string) => PackTool[] {
 export function findPackTool({ packs }: Declarations, name: string, args: JsonObject): PackTool | undefined {
   if (!packs) return undefined;
   return entryOf(finders, packs, () => finderOf(packs))(name).find(({ tool }) => fits(tool, args));
-}
-
-export function packOf(declarations: Declarations, name: string, args: JsonObject): PolicyInput['call']['pack'] {
-  const found = findPackTool(declarations, name, args);
-  return found && { name: found.pack, tool: found.name };
 }
 
 function fits({ needs = [], only_params, params = {}, within }: PackTool['tool'], args: JsonObject): boolean {
