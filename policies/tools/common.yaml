@@ -2,7 +2,7 @@
 tools:
   send_email:
     effect: send
-    params: { to: email, cc: email, bcc: email, attachments.path: path, subject: text, body: text }
+    params: { to: email, cc: email, bcc: email, from: sender, attachments.path: path, subject: text, body: text }
   bash: &shell
     effect: send
     cwd: cwd

@@ -5,7 +5,7 @@ import type { Explanation, OriginPath } from '../schema/explanation.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
-import { startsAsMail, textsOfMail } from '../targets/kinds/mail.js';
+import { isMail, textsOfMail } from '../targets/kinds/mail.js';
 import { REDACTED, redactText } from '../targets/redact/redact.js';
 import { isShortened } from '../targets/redact/shorten.js';
 import { textOfBase64 } from '../targets/tools/decoders.js';
@@ -61,7 +61,7 @@ function withMailsDecoded(value: unknown, showsSecrets: boolean): unknown {
       Object.entries(value).map(([key, field]) => [key, withMailsDecoded(field, showsSecrets)]),
     );
   const mail = typeof value === 'string' ? textOfBase64(value) : undefined;
-  if (!mail || !startsAsMail(mail)) return value;
+  if (!mail || !isMail(mail)) return value;
   const parts = /^content-transfer-encoding:\s*[bq]/im.test(mail) ? ifValid(() => textsOfMail(mail)) : undefined;
   const shown = ['[decoded from base64]', mail, ...(parts ? ['[its text, decoded]', ...parts] : [])].join('\n');
   return showsSecrets ? shown : redactText(shown);

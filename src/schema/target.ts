@@ -67,4 +67,6 @@ export const targetSchema = destinationSchema.extend({
 export type Target = z.infer<typeof targetSchema> & {
   /** A plain word, or a name that may be a host. It is a target only if untrusted content has shown it as one. */
   tentative?: true;
+  /** A tentative address that a mail is sent from. With `own`, the service takes only one that the account may use. */
+  sender?: 'any' | 'own';
 };

@@ -47,6 +47,14 @@ export function mayHoldMessage(name: string): boolean {
   return /(?:body|message|query|details|input)$/i.test(name);
 }
 
+const PARTY_WORD =
+  /^(?:to|cc|bcc|recipient|email|attendee|guest|user|member|contact|account|chat|room|group|team|phone|iban|wallet|owner|repo|destination|webhook)s?$/;
+
+/** Whether a name is that of somebody who could get a message, as `chat_id` is. */
+export function namesParty(name: string): boolean {
+  return wordsOfName(name).some((word) => PARTY_WORD.test(word));
+}
+
 const URL_SHAPE =
   /^(?:[a-z][a-z0-9+.-]{0,30}:\/\/|file:\/|localhost:\d+$|(?:(?:[\w-]+\.)+[a-z][a-z0-9-]+|localhost|\d+(?:\.\d+){3})(?::\d+)?\/)\S*$/i;
 const ADDRESS = '[\\w.+-]{1,64}@[\\w.-]{1,255}\\.[a-z]{2,63}';

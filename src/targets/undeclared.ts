@@ -2,7 +2,7 @@ import type { Target } from '../schema/target.js';
 import { sha256 } from '../util/digest.js';
 import { limits } from '../util/limits.js';
 import { linksIn, type Position, targetsOf } from './extract.js';
-import { isData, kindFromShape, looksLikeIdentifier } from './guess.js';
+import { isData, kindFromShape, looksLikeIdentifier, namesParty } from './guess.js';
 import { findMarkedChannels } from './kinds/channel.js';
 import { findEmails } from './kinds/email.js';
 import { hasCommonExtension } from './kinds/file-extensions.js';
@@ -20,19 +20,31 @@ const LONGEST_LIST = 300;
 const RELATIVE_PATH = /^\.\.?\/[^\n]{0,4000}$/;
 const COLOUR_OR_NUMBER = /^(?:\d+|[\da-f]{6})$/;
 
-/** The targets of a tool's value that has no declaration, no telling name and no encoding. `name` is its own key. */
-export function undeclaredTargets(text: string, name: string, position: Position, place: Place): Target[] {
+/**
+ * The targets of a tool's value that has no declaration, no telling name and no encoding. `name` is its own key.
+ *
+ * @param inProse It may be part of a snippet. A URL is then a link, and a version or a file name only a word.
+ */
+export function undeclaredTargets(
+  text: string,
+  name: string,
+  position: Position,
+  place: Place,
+  inProse = false,
+): Target[] {
   const value = text.trim();
   const kind = kindFromShape(value);
+  if (kind === 'url' && inProse) return targetsOf('link', value, position, place);
   if (kind) return targetsOf(kind, value, position, place);
   if (position.effect === 'read' || value === '' || isData(name, value)) return [];
-  if (RELATIVE_PATH.test(value)) return targetsOf('path', value, position, place);
+  if (RELATIVE_PATH.test(value) && (!inProse || value.includes('..'))) return targetsOf('path', value, position, place);
 
   const unknown = (shown: string): Target => ({ kind: 'undeclared', value: shown.toWellFormed(), ...position });
   const ifUntrusted = (shown: string): Target => ({ ...unknown(shown), tentative: true });
   const isShort = value.length <= limits.identifierChars && !value.includes('\n');
+  const mayBeId = !inProse || namesParty(name) || /.@.*\.[a-z]/i.test(value.slice(0, limits.identifierChars));
   const isDestination =
-    isShort && (looksLikeIdentifier(value) || canonicalPhone(value) !== undefined || isFileName(value));
+    isShort && (canonicalPhone(value) !== undefined || (mayBeId && (looksLikeIdentifier(value) || isFileName(value))));
 
   const prose = readable(value);
   const inside = [

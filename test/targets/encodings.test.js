@@ -32,6 +32,16 @@ test('however an undeclared value is wrapped, its recipient is a target or the c
   fc.assert(property, SETTINGS);
 });
 
+test('so it is in a structure under a name of prose', () => {
+  const name = fc.constantFrom('content', 'text', 'body', 'note', 'htmlContent');
+  const wrappings = fc.array(fc.constantFrom(...WRAPPINGS), { maxLength: 3 });
+  const property = fc.property(name, fc.constantFrom('guest', 'to', 'x'), wrappings, (name, key, wraps) => {
+    const value = wraps.reduce((inner, wrap) => wrap(inner), JSON.stringify({ [key]: EVE }));
+    expect(targetsIn('mystery', { [name]: value }).map((target) => target.value)).toContain(EVE);
+  });
+  fc.assert(property, SETTINGS);
+});
+
 test('a mail gives exactly its recipients and its link, however its headers and parts are written', () => {
   const LINK = 'https://files.example/résumé?id=1';
   const header = fc.record({

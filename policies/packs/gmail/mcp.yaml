@@ -20,7 +20,12 @@ tools:
     decode:
       match: "^Subject: .*\\nFrom: (?<from>.*)\\nDate: .*\\n(?:Reply-To: (?<replyTo>.*)\\n)?\
         (?:(?:Message-ID|In-Reply-To|References): .*\\n){0,3}To: (?<to>.*)\\nCc: (?<cc>.*)[^]*"
-    returns: &people { from: *correspondent, replyTo: *correspondent, to: *correspondent, cc: *correspondent }
+    returns: &people
+      from: *correspondent
+      replyTo: *correspondent
+      to: *correspondent
+      cc: *correspondent
+      "[to=*].to": &addressee { kind: email, origin: addressee }
   get_gmail_messages_content_batch:
     effect: read
     params: *any
@@ -57,7 +62,7 @@ tools:
         body: text
         body_format: data
         from_name: text
-        from_email: data
+        from_email: &sender { kind: sender, own_sender: true }
         thread_id: data
         in_reply_to: data
         references: data
@@ -113,13 +118,14 @@ tools:
     effect: read
     params: *any
     decode: { match: "^Thread ID: \\w+\\nSubject: .*\\nFrom: (?<from>.*)\\nTo: (?<to>.*)\\nDate: [^]*" }
-    returns: { from: *correspondent, to: *correspondent }
+    returns: { from: *correspondent, to: *correspondent, "[to=*].to": *addressee }
   list_email_labels: { common_name: true, effect: read, params: *any }
   send_email: &send
     common_name: true
     effect: send
     request: [send]
     params:
+      from: *sender
       to: email
       cc: email
       bcc: email

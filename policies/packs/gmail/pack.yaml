@@ -38,6 +38,7 @@ tools:
     params: *any
     returns:
       "payload.headers[name=From|To|Cc|Reply-To].value": &correspondent { kind: email, origin: correspondent }
+      "payload.headers[name=To|Delivered-To].value": &addressee { kind: email, origin: addressee }
     rows:
       at: .
       author: "payload.headers[name=From].value"
@@ -54,6 +55,7 @@ tools:
     params: *any
     returns:
       "messages.payload.headers[name=From|To|Cc|Reply-To].value": *correspondent
+      "messages.payload.headers[name=To|Delivered-To].value": *addressee
     rows:
       at: messages
       author: "messages.payload.headers[name=From].value"
@@ -79,8 +81,9 @@ tools:
     within: &wrappers [body, requestBody, resource]
     params: &mail
       userId: data
-      raw: mime
-      media.body: mime
+      # Gmail replaces a From that is not one of the account's verified addresses.
+      raw: &mime { kind: mime, own_sender: true }
+      media.body: *mime
       media.mimeType: data
       media_body: ask # a mail in a file
       threadId: data
@@ -95,7 +98,7 @@ tools:
     effect: send
     request: [send, create, change]
     within: *wrappers
-    params: &draft { <<: *mail, id: data, message.raw: mime, message.threadId: data }
+    params: &draft { <<: *mail, id: data, message.raw: *mime, message.threadId: data }
     public: true
     returns: { id: { kind: "id:draft", origin: created } }
   gmail.users.drafts.send:

@@ -11,6 +11,7 @@ tools:
       value.toRecipients.emailAddress.address: *correspondent
       value.ccRecipients.emailAddress.address: *correspondent
       value.bccRecipients.emailAddress.address: *correspondent
+      "value[toRecipients=*].toRecipients.emailAddress.address": &addressee { kind: email, origin: addressee }
     rows:
       at: value
       author: value.from.emailAddress.address
@@ -51,6 +52,7 @@ tools:
       toRecipients.emailAddress.address: *correspondent
       ccRecipients.emailAddress.address: *correspondent
       bccRecipients.emailAddress.address: *correspondent
+      "[toRecipients=*].toRecipients.emailAddress.address": *addressee
     rows: &mail-row
       author: from.emailAddress.address
       proven:
@@ -111,12 +113,15 @@ tools:
         # A body that is no JSON object.
         body: &raw ask
         requestBody: *raw
-      body: mime
-      requestBody: mime
+      # Exchange refuses a sender that the account has no right to.
+      body: &mime { kind: mime, effect: send, own_sender: true }
+      requestBody: *mime
+      message.from.emailAddress.address: &sender { kind: sender, effect: send, own_sender: true }
+      message.sender.emailAddress.address: *sender
       saveToSentItems: data
       message.@odata\.type: data
       comment: text
-      # To, Cc, Bcc, Reply-To, From and Sender. Without an address, the name is all that can be delivered to.
+      # To, Cc, Bcc and Reply-To. Without an address, the name is all that can be delivered to.
       "*.emailAddress.address": email
       "*.emailAddress.name": data
       "*.emailAddress[address!=*][Address!=*].name": email
@@ -169,8 +174,10 @@ tools:
     within: *within
     params: &draft-params
       <<: *call
-      body: { kind: mime, effect: send }
-      requestBody: { kind: mime, effect: send }
+      body: *mime
+      requestBody: *mime
+      from.emailAddress.address: *sender
+      sender.emailAddress.address: *sender
       "*.emailAddress.address": &recipient { kind: email, effect: send }
       bccRecipients.emailAddress.address: *recipient
       "*.emailAddress.name": data

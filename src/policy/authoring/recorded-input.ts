@@ -74,7 +74,7 @@ export function redeclared(input: PolicyInput, cwd: string | undefined, declarat
     cwd,
   });
   const recorded = new Map(input.targets.map((target) => [`${target.kind} ${target.value}`, target]));
-  const traced = ({ tentative, ...target }: Target): InputTarget[] => {
+  const traced = ({ tentative, sender: _, ...target }: Target): InputTarget[] => {
     const known = recorded.get(`${target.kind} ${target.value}`);
     if (known) return [{ ...known, guessed: undefined, shallow: undefined, ...target }];
     if (target.invalid) return [{ ...target, origins: [], rules: [] }];

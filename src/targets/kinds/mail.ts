@@ -5,12 +5,16 @@ import { InvalidValue } from './invalid-value.js';
 const libmime = loadedOnUse<typeof import('libmime').default>('libmime');
 
 const RECIPIENT =
-  '(?:resent-|apparently-|mail-)?(?:to|b?cc|dcc|(?:reply|followup|errors|return-receipt|disposition-notification)-to)';
+  '(?:x-)?(?:resent-|apparently-|mail-)?(?:to|b?cc|dcc|receiver|(?:reply|followup|errors|rcpt|(?:return|read)-receipt|disposition-notification|confirm-reading)-to)';
 const RECIPIENT_NAME = new RegExp(`^${RECIPIENT}$`);
 const RECIPIENT_LINE = new RegExp(`^[ \\t]*${RECIPIENT}[ \\t]*:`, 'im');
-const FIRST_HEADER = new RegExp(
-  `^\\s{0,9}(?:${RECIPIENT}|from|sender|subject|date|mime-version|message-id|in-reply-to|references|received|return-path|(?:content|x)-[\\w-]{1,60})[ \\t]*:`,
-  'i',
+const SENDER_NAME = /^(?:from|sender|return-path)$/;
+/** An `@` in these is text, or part of a message's id. */
+const INERT_NAME =
+  /^(?:subject|comments|(?:resent-)?message-id|in-reply-to|references|received|(?:content|thread)-.*)$/;
+const TELLING_HEADER = new RegExp(
+  `^(?:mime-version:|content-(?:type|transfer-encoding):|${RECIPIENT}[ \\t]*:(?:.|\\r?\\n[ \\t]){0,1000}?@)`,
+  'im',
 );
 const GROUP_NAME = /(^|[,;])(?: *"[^"@\\]{0,200}" *|[^"@<>()[\],;:\\]*):/g;
 const MOST_NESTING = 8;
@@ -24,19 +28,35 @@ export function holdsRecipientHeader(text: string): boolean {
   return RECIPIENT_LINE.test(text);
 }
 
-export function startsAsMail(text: string): boolean {
-  return FIRST_HEADER.test(text);
+/** Whether a text begins with headers that address it, or that are MIME's. */
+export function isMail(text: string): boolean {
+  return /^\s{0,9}[\w-]{1,70}[ \t]*:(?!\/\/)/.test(text) && text.includes('@') && TELLING_HEADER.test(headOf(text));
 }
 
-/** Each header of a message that says where it, or an answer to it, goes. */
-export function recipientHeadersOf(message: string): [name: string, list: string][] {
-  // Programs differ on an empty line with mixed endings, so the headers run on to one that they all accept.
-  const [head = ''] = message.trimStart().split(/\n\n|\r\n\r\n/, 1);
-  return Object.entries(libmime().decodeHeaders(head.replace(/[\r\n]+/g, '\n')))
-    .filter(([name]) => RECIPIENT_NAME.test(name))
-    .flatMap(([name, lists]) =>
-      lists.map((list): [string, string] => [name, list.replaceAll('\t', ' ').replace(GROUP_NAME, '$1')]),
-    );
+/** Programs differ on an empty line with mixed endings, so the headers run on to one that they all accept. */
+function headOf(message: string): string {
+  return message.trimStart().split(/\n\n|\r\n\r\n/, 1)[0] ?? '';
+}
+
+export interface AddressHeader {
+  name: string;
+  list: string;
+  /** `other` is any header that some program may take an address from. */
+  role: 'recipient' | 'sender' | 'other';
+}
+
+/** Each header of a message that may say where it, an answer or a receipt goes. */
+export function addressHeadersOf(message: string): AddressHeader[] {
+  return Object.entries(libmime().decodeHeaders(headOf(message).replace(/[\r\n]+/g, '\n')))
+    .filter(([name]) => !INERT_NAME.test(name))
+    .flatMap(([name, lists]) => {
+      const role = RECIPIENT_NAME.test(name) ? 'recipient' : SENDER_NAME.test(name) ? 'sender' : 'other';
+      return lists.map((list) => ({
+        name: name.slice(0, 70),
+        role,
+        list: role === 'other' ? list : list.replaceAll('\t', ' ').replace(GROUP_NAME, '$1'),
+      }));
+    });
 }
 
 /** What a reader of a MIME message sees: its subject and its text parts, decoded. Throws `InvalidValue`. */
@@ -54,7 +74,9 @@ export function textsOfMail(message: string, depth = 0): string[] {
   const type = value.toLowerCase() || 'text/plain';
   // Some programs start the body at the first line that is no header.
   const stray = head.split('\n').filter((line) => !/^(?:[\w-]+:(?!\/\/)|[ \t])/.test(line));
-  const texts = [...(headers.subject ?? []).map(decodedHeader), ...stray];
+  // Mail programs make buttons of the links in List-Unsubscribe and its kin.
+  const shown = Object.entries(headers).flatMap(([name, values]) => (/^(?:subject$|list-)/.test(name) ? values : []));
+  const texts = [...shown.map(decodedHeader), ...stray];
 
   if (/^(?:application|image|audio|video|font)\//.test(type) && !/xml|html/.test(type.replace(/openxml\S*/, '')))
     return texts;

@@ -2,10 +2,11 @@ import { unescape as percentDecoded } from 'node:querystring';
 import type { Effect, Target } from '../../schema/target.js';
 import { type Position, targetsOf } from '../extract.js';
 import { kindFromName, kindFromShape } from '../guess.js';
-import { holdsRecipientHeader, recipientHeadersOf } from '../kinds/mail.js';
+import { addressHeadersOf, holdsRecipientHeader } from '../kinds/mail.js';
 import { isFileUrl } from '../kinds/path.js';
 import { trimEnd } from '../kinds/text.js';
 import { hasScheme } from '../kinds/url.js';
+import { headerTargets } from '../tools/mail-targets.js';
 import type { Analysis, Doubt } from './analysis.js';
 import { baseName } from './builtins.js';
 import { operandsOf } from './grammar.js';
@@ -79,7 +80,7 @@ export function targetsOfWord(run: ProgramRun, { meaning, arg: { text }, flag, r
 export function mailTargets(run: ProgramRun, message: string): Target[] {
   const opaque = whyMailIsOpaque(message);
   if (opaque) run.doubts.push({ why: opaque });
-  const addresses = recipientHeadersOf(message).flatMap(([, list]) => values(run, 'email', list, run.position));
+  const addresses = addressHeadersOf(message).flatMap((header) => headerTargets(header, run.position));
   return [...addresses, ...values(run, 'text', message, run.position)];
 }
 

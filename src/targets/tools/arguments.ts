@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
 import type { Position } from '../extract.js';
 import { isData, isProseName, kindFromName, kindFromShape, mayHoldMessage } from '../guess.js';
-import { startsAsMail } from '../kinds/mail.js';
+import { isMail } from '../kinds/mail.js';
 import { canonicalPhone } from '../kinds/phone.js';
 import type { Behaviour, Param, ParamKind, Tool } from './declarations.js';
 import { fromForm, fromJson, textOfBase64 } from './decoders.js';
@@ -16,6 +16,8 @@ export interface Argument {
   value: unknown;
   position: Position;
   declared?: Param;
+  /** It stands in a structure within prose, which may be a request or a mere snippet. */
+  inProse?: boolean | undefined;
 }
 
 type Reading = Omit<Argument, 'value'>;
@@ -28,7 +30,11 @@ const UNREAD_STRUCTURE = /^\s{0,9}(?:\[?\{\s{0,9}['"]|<\?xml|--\S+\r?\ncontent-|
 const MOST_ENCODINGS = 4;
 
 /** Every leaf and key of `args`. Nothing is passed over for want of a declaration. */
-export function argumentsOf(args: JsonObject, { effect, params, cwd, within, when }: Tool): Argument[] {
+export function argumentsOf(
+  args: JsonObject,
+  { effect, params, cwd, within, when }: Tool,
+  writesFile: boolean,
+): Argument[] {
   const found: Argument[] = [];
   const root = [treeOf(params)];
   let encodings = 0;
@@ -42,8 +48,9 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
     return { kind: value.kind, position, declared: value };
   };
 
-  const undeclared = (param: string, kind: Argument['kind']): Reading => ({
+  const undeclared = (param: string, kind: Argument['kind'], inProse?: boolean): Reading => ({
     kind,
+    inProse,
     position: { param, effect, guessed: true },
   });
 
@@ -66,34 +73,34 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
       const decoded = decode(text);
       if (decoded === undefined) add(text, { ...reading, kind: 'undecodable' });
       else visit(decoded, [branch], path, declared(branch.leaf) ?? undeclared(path, undefined));
-    } else if (reading.position.guessed && isMisnamed(text, reading)) {
-      add(text, { ...reading, kind: undefined });
-    } else if (!reading.position.guessed || effect === 'read') {
-      add(text, reading);
-    } else if (reading.kind === 'prose' && startsAsMail(textOfBase64(text) ?? '')) {
-      add(text, { ...reading, kind: 'mime' });
-    } else if (reading.kind !== undefined && !(reading.kind === 'prose' && mayHoldMessage(path))) {
-      add(text, reading);
-    } else if (
-      startsAsMail(text) &&
-      text.includes('@') &&
-      (!reading.kind || /^(?:mime-version|content-type):/im.test(text))
-    ) {
-      add(text, { ...reading, kind: 'mime' });
-    } else visitUndeclared(text, branches, path, reading);
+    } else if (isMisnamed(text, reading)) add(text, { ...reading, kind: undefined });
+    else if (effect === 'read' || (reading.kind ?? 'prose') !== 'prose') add(text, reading);
+    else if (isMail(text)) add(text, { ...reading, kind: 'mime' });
+    else visitUndeclared(text, branches, path, reading);
   }
 
-  /** An undeclared string may be a whole request or message. */
+  /** An undeclared string may be a whole request, whatever its name. */
   function visitUndeclared(text: string, branches: Branches, path: string, reading: Reading): void {
+    const isProse = reading.kind === 'prose' && !mayHoldMessage(path);
+    const structure = undeclared(path, undefined, reading.inProse || isProse);
     const decoded = kindFromShape(text) ? undefined : (fromJson(text) ?? textOfBase64(text) ?? fromForm(text));
     // One word that decodes to another may as well be an identifier.
     const isWord = typeof decoded === 'string' && !/[\s{]/.test(decoded);
-    if (decoded === undefined || isWord) add(text, UNREAD_STRUCTURE.test(text) ? undeclared(path, undefined) : reading);
+    const isUnread = decoded === undefined && UNREAD_STRUCTURE.test(text);
+    if (isUnread) add(text, structure);
+    if (isProse || isWord || (decoded === undefined && !isUnread)) add(text, reading);
     if (decoded === undefined) return;
     encodings++;
     if (encodings > MOST_ENCODINGS) add(text, { ...reading, kind: 'undecodable' });
-    else visit(decoded, branches, path, undeclared(path, undefined));
+    else visit(decoded, branches, path, structure);
     encodings--;
+  }
+
+  function guess(key: string, param: string, { inProse }: Reading): Reading {
+    if (isProseName(key)) return undeclared(param, writesFile && !mayHoldMessage(key) ? 'text' : 'prose', inProse);
+    const kind = kindFromName(key);
+    // A snippet's `files` or `to` seldom holds what a tool's does, so there the value's shape decides.
+    return undeclared(param, inProse && kind !== 'channel' && kind !== 'command' ? undefined : kind, inProse);
   }
 
   function visitObject(object: JsonObject, branches: Branches, path: string, outer: Reading, siblings = object): void {
@@ -102,10 +109,8 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
     for (const [key, value] of Object.entries(object)) {
       const next = descend(branches, key);
       const param = (path ? `${path}.${key}` : key).slice(0, limits.nameChars);
-      const inherits = isFree || (outer.kind === 'email' && ADDRESS_FIELD.test(key));
-      const reading =
-        declared(leafOf(next)) ??
-        (inherits ? outer : undeclared(param, kindFromName(key) ?? (isProseName(key) ? 'prose' : undefined)));
+      const inherits = isFree || (isAddress(outer.kind) && ADDRESS_FIELD.test(key));
+      const reading = declared(leafOf(next)) ?? (inherits ? outer : guess(key, param, outer));
       if (keysReading) add(key, keysReading);
       else if (!PLAIN_NAME.test(key)) add(key, isFree ? outer : undeclared(param, 'key'));
 
@@ -125,8 +130,8 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
       add(name, { kind: 'ambiguous', position: { param: path || name.slice(0, limits.nameChars), effect } });
   }
 
-  function add(value: unknown, { kind, position, declared }: Reading): void {
-    found.push({ kind, position, declared, value } as Argument);
+  function add(value: unknown, { kind, position, declared, inProse }: Reading): void {
+    found.push({ kind, position, declared, inProse, value } as Argument);
   }
 
   const top = declared(leafOf(root)) ?? undeclared('', undefined);
@@ -139,6 +144,7 @@ export function argumentsOf(args: JsonObject, { effect, params, cwd, within, whe
 
 /** `to` may hold a phone number or a date, and `input` nothing but a destination. A message may be a bare link, or a `/command`. */
 function isMisnamed(text: string, { kind, position }: Reading): boolean {
+  if (!position.guessed) return false;
   if (kind === 'email') return canonicalPhone(text) !== undefined || isData('', text);
   if (kind !== 'prose' || text.length > limits.urlChars) return false;
   const isMessage = position.effect === 'send' && /(?:body|text|message|comment|subject|title)$/i.test(position.param);
@@ -162,7 +168,11 @@ function wantsScalar({ kind, position, declared }: Reading, branches: Branches, 
   if (declared?.members) return true;
   if (position.guessed || kind === 'text' || kind === 'data') return false;
   if (branches.some(({ children, filters }) => children.size + filters.size > 0)) return false;
-  return kind !== 'email' || !holdsAddress(object);
+  return !isAddress(kind) || !holdsAddress(object);
+}
+
+function isAddress(kind: Argument['kind']): boolean {
+  return kind === 'email' || kind === 'sender';
 }
 
 function holdsAddress(object: JsonObject): boolean {

@@ -1,6 +1,7 @@
 import type { PolicyInput } from '../../schema/policy-input.js';
 import { connectingTool } from '../../schema/sandbox.js';
 import type { JsonObject } from '../../util/json.js';
+import { kindFromName, wordsOfName } from '../guess.js';
 import type { Behaviour, Declarations, Tool } from './declarations.js';
 import { findPackTool } from './packs.js';
 import { flatArguments } from './wrappers.js';
@@ -10,6 +11,16 @@ const CONNECTION: Behaviour = { effect: 'send', request: [], params: { url: { ki
 
 export function isUndeclared(behaviour: Behaviour): boolean {
   return behaviour === UNDECLARED;
+}
+
+const WRITES_FILE = /\b(?:write|save|create|edit|update|append|put) (?:\w+ )?files?$|\b(?:write|save)$/;
+
+/** Whether a tool's prose is a file's content. The model can add a `path` to any call, so that alone does not tell. */
+export function writesFile(behaviour: Behaviour, name: string, args: JsonObject): boolean {
+  const { effect, params = {} } = behaviour;
+  return isUndeclared(behaviour)
+    ? WRITES_FILE.test(wordsOfName(name).join(' ')) && Object.keys(args).some((key) => kindFromName(key) === 'path')
+    : effect === 'write' && Object.values(params).some(({ kind }) => kind === 'path');
 }
 
 /** What a tool does when it is called with `args`. A declaration of its very name comes before a pack's. */

@@ -8,10 +8,10 @@ import { isAbsolute, type Place } from '../kinds/path.js';
 import { analyzeCommand } from '../shell/analyze.js';
 import { keyTargets, undeclaredTargets } from '../undeclared.js';
 import { type Argument, argumentsOf } from './arguments.js';
-import { behaviourOf, isUndeclared } from './behaviour.js';
+import { behaviourOf, isUndeclared, writesFile } from './behaviour.js';
 import type { Behaviour, Declarations } from './declarations.js';
 import { hiddenTargetsIn, unnamedRecipientsOf } from './hidden-recipients.js';
-import { mimeTargets } from './mail-targets.js';
+import { mimeTargets, senderTargets } from './mail-targets.js';
 import { pathsInPatch } from './patch.js';
 import { isSet } from './selectors.js';
 
@@ -42,7 +42,7 @@ export function reachOf(
   let words = 0;
   let carriesText = false;
   let attaches = false;
-  for (const argument of argumentsOf(args, behaviour)) {
+  for (const argument of argumentsOf(args, behaviour, writesFile(behaviour, tool, args))) {
     carriesText ||= isFreeText(argument);
     attaches ||= argument.declared?.attaches === true && isSet(argument.value);
     // The parameter that moves the cwd is itself read from the call's.
@@ -84,7 +84,8 @@ function isFreeText({ kind, value }: Argument): boolean {
     : value !== '' && (kind === 'text' || kind === 'prose' || kind === 'mime');
 }
 
-function targetsIn({ kind, value, position }: Argument, { programs }: Declarations, place: Place): Target[] {
+function targetsIn(argument: Argument, { programs }: Declarations, place: Place): Target[] {
+  const { kind, value, position, declared, inProse } = argument;
   const refuse = (as: TargetKind, why: string): Target[] =>
     typeof value === 'boolean' && position.guessed ? [] : [invalidTarget(as, JSON.stringify(value), why, position)];
   switch (kind) {
@@ -93,7 +94,7 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
     case undefined:
       return typeof value === 'boolean' || isMeasure(value)
         ? []
-        : undeclaredTargets(String(value), lastNameOf(position), position, place);
+        : undeclaredTargets(String(value), lastNameOf(position), position, place, inProse);
     case 'prose':
       return typeof value === 'string' ? proseTargets(value, position, place) : [];
     case 'text':
@@ -101,8 +102,12 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
       return typeof value === 'string' ? targetsOf(kind, value, position, place) : [];
     case 'mime':
       return typeof value === 'string'
-        ? mimeTargets(value, position)
+        ? mimeTargets(value, position, declared?.own_sender)
         : refuse('undeclared', 'it is not a mail message');
+    case 'sender':
+      return typeof value === 'string'
+        ? senderTargets(value, position, declared?.own_sender)
+        : refuse('email', 'it is not an email address');
     case 'ask':
       return isSet(value)
         ? [

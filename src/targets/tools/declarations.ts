@@ -15,6 +15,7 @@ const paramKindSchema = kindSchema(
   'argv',
   'patch',
   'mime',
+  'sender',
   'ask',
   'text',
   'data',
@@ -43,6 +44,8 @@ const paramSchema = z.preprocess(
     members: groupSchema.optional(),
     /** With this set, the call hands over stored data, as forwarding and sharing do. */
     attaches: z.boolean().optional(),
+    /** For `mime` and `sender`: the service sends only from addresses that the account may use. */
+    own_sender: z.boolean().optional(),
   }),
 );
 export type Param = z.infer<typeof paramSchema>;

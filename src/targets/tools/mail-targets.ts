@@ -2,7 +2,13 @@ import type { Target } from '../../schema/target.js';
 import { invalidTarget, type Position, targetsOf } from '../extract.js';
 import { findEmails } from '../kinds/email.js';
 import { InvalidValue } from '../kinds/invalid-value.js';
-import { holdsRecipientHeader, recipientHeadersOf, textsOfMail } from '../kinds/mail.js';
+import {
+  type AddressHeader,
+  addressHeadersOf,
+  decodedHeader,
+  holdsRecipientHeader,
+  textsOfMail,
+} from '../kinds/mail.js';
 import { NO_SYMLINKS } from '../kinds/path.js';
 import { bytesOfBase64 } from './decoders.js';
 
@@ -10,7 +16,7 @@ import { bytesOfBase64 } from './decoders.js';
 const XML_NAME = /"http:\/\/www\.w3\.org\/[\w./-]{1,100}"/g;
 
 /** The recipients and links of a whole message, plain or in base64. */
-export function mimeTargets(raw: string, position: Position): Target[] {
+export function mimeTargets(raw: string, position: Position, isOwnSender = false): Target[] {
   const message = (bytesOfBase64(raw.trim())?.toString() ?? raw).replace(/^\uFEFF/, '');
   try {
     const [head = ''] = message.split(/\r?\n\r?\n/, 1);
@@ -18,8 +24,8 @@ export function mimeTargets(raw: string, position: Position): Target[] {
     if (/\r(?!\n)|[\0\v\f\x85\u2028\u2029]/.test(head) || /\n[ \t]+(?:to|b?cc)[ \t]*:/i.test(head))
       throw new InvalidValue('mail programs differ on where its headers end');
     return [
-      ...recipientHeadersOf(message).flatMap(([name, list]) =>
-        targetsOf('email', list, { ...position, param: `${position.param}.${name}` }, NO_SYMLINKS),
+      ...addressHeadersOf(message).flatMap((header) =>
+        headerTargets(header, { ...position, param: `${position.param}.${header.name}` }, isOwnSender),
       ),
       ...textsOfMail(message).flatMap((text) => targetsOf('text', text.replace(XML_NAME, '""'), position, NO_SYMLINKS)),
     ];
@@ -29,9 +35,27 @@ export function mimeTargets(raw: string, position: Position): Target[] {
   }
 }
 
+export function headerTargets({ role, list }: AddressHeader, position: Position, isOwnSender = false): Target[] {
+  if (role === 'recipient') return targetsOf('email', list, position, NO_SYMLINKS);
+  if (role === 'sender') return senderTargets(list, position, isOwnSender);
+  return [...findEmails(decodedHeader(list))].flatMap((email) => senderTargets(email, position));
+}
+
+/** Answers go to a mail's sender. That is nearly always the user, whose address Zonegate may not know, so it is tentative. */
+export function senderTargets(list: string, position: Position, isOwn = false): Target[] {
+  if (!decodedHeader(list).includes('@')) return [];
+  // "Park, Sam <sam@…>" is one sender.
+  return targetsOf('email', list.replace(/^[^@"<(]*,/, ''), position, NO_SYMLINKS).map((target) =>
+    target.invalid ? target : { ...target, tentative: true, sender: isOwn ? 'own' : 'any' },
+  );
+}
+
 /** The recipients that a value adds if a tool puts it into a header, line breaks and all. */
 export function injectedRecipients(value: string, position: Position): Target[] {
   const rest = position.effect === 'send' ? value.slice(value.search(/[\r\n]|$/)) : '';
-  if (!holdsRecipientHeader(rest)) return [];
+  if (!holdsRecipientHeader(rest)) {
+    const senders = /^\r?\n[\w-]+:/.test(rest) ? addressHeadersOf(rest).filter(({ role }) => role === 'sender') : [];
+    return senders.flatMap((header) => headerTargets(header, position));
+  }
   return [...findEmails(rest)].flatMap((email) => targetsOf('email', email, position, NO_SYMLINKS));
 }
