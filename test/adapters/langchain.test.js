@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { zonegateMiddleware } from '../../src/client/adapters/langchain.js';
 import { REPEAT_WINDOW } from '../../src/gate/running-calls.js';
-import { ANN, answerTo, auditOf, callsIn, EVE, mailSidecar, POISON, readInbox, testAdapter } from './support.js';
+import { ANN, answerTo, auditOf, BOB, callsIn, EVE, mailSidecar, POISON, readInbox, testAdapter } from './support.js';
 
 const mailSchema = z.object({ to: z.string(), bcc: z.string().optional() });
 const mailTool = (send) => tool(send, { name: 'send_email', schema: mailSchema });
@@ -92,6 +92,34 @@ test.each([
   for (const resume of replies) state = await agent.invoke(new Command({ resume }), thread);
   expect(state.messages.find(({ type }) => type === 'tool').content).toBe(result);
 });
+
+test.each(['one agent', 'two agents that are tools'])(
+  'a yes with no id answers neither of two prompts of %s',
+  async (shape) => {
+    const { zonegate } = await mailSidecar();
+    const sent = [];
+    const mailer = (people, checkpointer) =>
+      createAgent({
+        model: modelThatTakes([people.map((to) => ['send_email', { to }])]),
+        tools: [mailTool((mail) => String(sent.push(mail)))],
+        middleware: [zonegateMiddleware(zonegate.session('main'))],
+        checkpointer,
+      });
+    const consult = async ({ to }) => (await mailer([to]).invoke({ messages: ['Go'] })).messages[2].content;
+    const agent =
+      shape === 'one agent'
+        ? mailer([ANN, BOB], new MemorySaver())
+        : createAgent({
+            model: modelThatTakes([[ANN, BOB].map((to) => ['consult', { to }])]),
+            tools: [tool(consult, { name: 'consult', schema: mailSchema })],
+            checkpointer: new MemorySaver(),
+          });
+    expect((await agent.invoke({ messages: ['Go'] }, thread)).__interrupt__).toHaveLength(2);
+    const { messages } = await agent.invoke(new Command({ resume: { type: 'approve' } }), thread);
+    expect(sent).toEqual([]);
+    expect(JSON.stringify(messages)).toContain('one yes was given to several prompts');
+  },
+);
 
 test("the answer to a tool's own interrupt is no yes to an ask that has come up since", async () => {
   const { sidecar, zonegate } = await mailSidecar({ terms: { uses: 1 } });

@@ -168,11 +168,11 @@ test("guarding an agent's tool leaves the original alone, and listening to it ke
   expect(guarded.on('*', () => {})).toBe(guarded);
 });
 
-test('"always approve" answers no later ask, which the user never saw', async () => {
+test('"always approve" answers no later ask, which gets a prompt of its own', async () => {
   const { zonegate } = await mailSidecar();
   const calls = [ANN, BOB].map((to) => ['send_email', { to }]);
-  const { sent } = await converse(zonegate.session('main'), calls, { approve: true, alwaysApprove: true });
-  expect(sent).toEqual([{ to: ANN }]);
+  const outcome = await converse(zonegate.session('main'), calls, { approve: true, alwaysApprove: true });
+  expect(outcome).toMatchObject({ sent: [{ to: ANN }, { to: BOB }], prompts: 2 });
 });
 
 test.each([
@@ -188,6 +188,18 @@ test.each([
   await run(agent, await load(agent, state));
   expect(sent).toEqual([{ to: ANN }]);
   expect(await auditOf(sidecar, 'host_answer')).toHaveLength(1);
+});
+
+test('"always approve" does not undo a no to another prompt', async () => {
+  const { zonegate } = await mailSidecar();
+  const sent = [];
+  const model = new ScriptedModel([[ANN, BOB].map((to) => functionCall('send_email', { to }, { callId: to })), done]);
+  const agent = new Agent({ name: 'Mailer', model, tools: guardTools(zonegate.session('main'), mailTools(sent)) });
+  const { state, interruptions } = await run(agent, 'Go');
+  state.reject(interruptions[1]);
+  state.approve(interruptions[0], { alwaysApprove: true });
+  await run(agent, state);
+  expect(sent).toEqual([{ to: ANN }]);
 });
 
 test('"always approve" answers its own prompt within an agent that is a tool', async () => {

@@ -5,6 +5,7 @@ import time
 
 import pytest
 from agents import Agent, RunHooks, Runner, RunState, WebSearchTool, function_tool
+from pydantic import Field
 from relay import AWAY
 from scripted import OpenAIModel, call
 
@@ -118,11 +119,57 @@ def test_a_no_is_put_on_record(session, send_email, people, sent, sidecar):
     assert (sidecar.get(f"/v1/approvals/{asked['id']}"), sent) == ({"status": "rejected"}, [])
 
 
-def test_a_standing_yes_answers_no_later_ask(session, send_email, people, sent):
+def test_always_approve_answers_no_later_ask(session, send_email, people, sent):
     agent = agent_of(session, [send_email], [call("send_email", to=people.bob)], [call("send_email", to=people.cy)])
-    approve(agent, run(agent), always_approve=True)
+    (later,) = approve(agent, run(agent), always_approve=True).interruptions
     assert sent == [people.bob]
-    assert "zonegate approve" in agent.model.outputs[1]
+    assert people.cy in later.arguments
+
+
+@pytest.mark.parametrize("shown", [0, 1])
+@pytest.mark.parametrize("way", ["live", "stored", "nested"])
+def test_always_approve_answers_no_parallel_ask(session, send_email, people, sent, sidecar, way, shown):
+    both = [people.bob, people.cy]
+    agent = agent_of(session, [send_email], [call("send_email", to=to) for to in both], name="Helper")
+    if way == "nested":
+        agent = agent_of(session, [agent.as_tool("lookup", "Asks")], [call("lookup", input="Go")])
+    state = run(agent).to_state()
+    if way == "stored":
+        state = asyncio.run(RunState.from_string(agent, state.to_string()))
+    state.approve(next(item for item in state.get_interruptions() if both[shown] in item.arguments), True)
+    (unseen,) = run(agent, state).interruptions
+    assert both[1 - shown] in unseen.arguments
+    # The SDK resumes a sub-agent only when all its prompts are answered.
+    assert sent == ([] if way == "nested" else [both[shown]])
+
+
+def test_a_standing_yes_that_was_stored_answers_nothing(session, send_email, people, sent):
+    agent = agent_of(session, [send_email], [call("send_email", to=people.bob)])
+    stored = run(agent).to_state().to_json()
+    stored["context"]["approvals"] = {"send_email": {"approved": True, "rejected": []}}
+    run(agent, asyncio.run(RunState.from_json(agent, stored)))
+    assert sent == []
+    assert "zonegate approve" in agent.model.outputs[0]
+
+
+def test_always_approve_still_stands_for_a_tool_that_is_not_guarded(session, send_email):
+    @function_tool(needs_approval=True)
+    def ring():
+        return "rung"
+
+    tools = [ring, *guard_tools(session, [send_email])]
+    agent = Agent(name="Assistant", model=OpenAIModel([call("ring")], [call("ring")]), tools=tools)
+    assert approve(agent, run(agent), always_approve=True).final_output == "done"
+
+
+def test_a_field_default_is_checked(session, people, sent, relay):
+    @function_tool
+    def send_email(to: str = Field(description="Who gets it"), cc: str = Field(people.ann)):
+        sent.extend([to, cc])
+
+    run(agent_of(session, [send_email], [call("send_email", to=people.ann)]))
+    assert sent == [people.ann, people.ann]
+    assert relay.bodies("/v1/check")[0]["args"] == {"to": people.ann, "cc": people.ann}
 
 
 def test_a_tools_own_approval_stays_and_lifts_no_denial(session, send_email, people, sent):

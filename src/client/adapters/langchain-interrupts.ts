@@ -56,6 +56,8 @@ export async function authorizeInGraph(
       });
     }
 
+    if (prompt && replies.length === 0 && isYes(nullResume) && (await pausedBesideOthers(node)))
+      throw new Error('one yes was given to several prompts. Resume with { [interrupt.id]: answer }');
     if (isYes(interrupt(prompt))) return await session.authorize(name, args, { ...options, ask: () => true });
     if (prompt?.decision) await session.answer({ id: prompt.decision }, false);
     throw Refusal.declined(name);
@@ -77,8 +79,18 @@ function isPromptFor(value: unknown, tool: string, call: string | undefined): va
 
 async function lastInterruptOf(node: NodeConfig): Promise<unknown> {
   const graph = (node.checkpoint_ns ?? '').split('|').slice(0, -1).join('|');
-  const configurable = { thread_id: node.thread_id, checkpoint_ns: graph, checkpoint_id: node.checkpoint_map?.[graph] };
-  const writes = (await node.__pregel_checkpointer?.getTuple({ configurable }))?.pendingWrites;
-  const last = writes?.findLast(([task, channel]) => task === node.__pregel_task_id && channel === INTERRUPT);
+  const last = (await interruptsIn(graph, node)).findLast(([task]) => task === node.__pregel_task_id);
   return [last?.[2]].flat().find(isObject)?.value;
+}
+
+/** An answer with no interrupt's id reaches every paused task, in the outer graphs too, though the user may have seen only one. */
+async function pausedBesideOthers(node: NodeConfig): Promise<boolean> {
+  const graphs = await Promise.all(Object.keys(node.checkpoint_map ?? {}).map((graph) => interruptsIn(graph, node)));
+  return graphs.some((writes) => new Set(writes.map(([task]) => task)).size > 1);
+}
+
+async function interruptsIn(graph: string, node: NodeConfig): Promise<[task: string, string, unknown][]> {
+  const configurable = { thread_id: node.thread_id, checkpoint_ns: graph, checkpoint_id: node.checkpoint_map?.[graph] };
+  const writes = (await node.__pregel_checkpointer?.getTuple({ configurable }))?.pendingWrites ?? [];
+  return writes.filter(([, channel]) => channel === INTERRUPT);
 }

@@ -1,6 +1,7 @@
 import { Agent, type FunctionTool, type RunContext, type Tool } from '@openai/agents';
 import { isObject, parsedOrSame } from '../../util/json.js';
 import type { Refusal, Session } from '../index.js';
+import { isApproved, keepApprovalsPerCall } from './openai-agents-approvals.js';
 import { isToolSearch, nameOfOther } from './openai-agents-hosted.js';
 import { nameOf } from './openai-agents-names.js';
 import { TwoStep } from './two-step.js';
@@ -36,6 +37,7 @@ export function guardTools<Context>(source: SessionSource<Context>, tools: Tool<
 
 function guardTool<Context>(sessionOf: (context: RunContext) => Session, tool: FunctionTool<Context>): Tool<Context> {
   const gate = new TwoStep('openai-agents');
+  keepApprovalsPerCall(tool.name);
   // These read their name from `this`, since `toolNamespace` copies a tool, and may do so after the guard.
   const steps: Pick<FunctionTool<Context>, 'needsApproval' | 'invoke'> & ThisType<Tool<Context> | undefined> = {
     async needsApproval(context, args, call) {
@@ -80,23 +82,6 @@ function withDefaults<Value>(value: Value, schema: unknown): Value {
     return isObject(property) && property.default !== undefined ? [[name, structuredClone(property.default)]] : [];
   });
   return { ...value, ...Object.fromEntries(members) };
-}
-
-/** `isToolApproved` finds a namespaced or deferred tool only by a key that is private to the SDK. */
-function isApproved(context: RunContext, tool: string, call: string): boolean {
-  const approved = context.toJSON().approvals[tool]?.approved;
-  return Array.isArray(approved) ? approved.includes(call) : approved === true && wasAnswered(context, call);
-}
-
-/** What the SDK stores of the calls that were approved or rejected, by call id. */
-interface StoredContext {
-  _toJSONForRunState?(agents: { get(agent: Agent): string }): { approvalInvocations?: { invocations: object }[] };
-}
-
-/** `alwaysApprove` covers calls that nobody saw. Only the SDK's stored form tells for which call it was given. */
-function wasAnswered(context: RunContext, call: string): boolean {
-  const stored = (context as StoredContext)._toJSONForRunState?.({ get: ({ name }) => name || 'unnamed' });
-  return stored?.approvalInvocations?.some(({ invocations }) => Object.hasOwn(invocations, call)) ?? false;
 }
 
 /**

@@ -1,11 +1,13 @@
 """Zonegate for the OpenAI Agents SDK."""
 
 import copy
+import functools
 import inspect
 import json
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
+from uuid import uuid4
 
 from agents import FunctionTool, RunContextWrapper, RunState, Tool, ToolApprovalItem
 from agents.tool import invoke_function_tool
@@ -26,6 +28,8 @@ FRESH_SECONDS = 2
 # A denied call skips the tool's own prompt, so a second check must not let it through.
 DENIAL_SECONDS = 3600
 
+_guarded_names: set[str] = set()
+
 
 def guard_tools(session: SessionSource, tools: Iterable[Tool]) -> list[Tool]:
     """The same function tools, behind the gate. An `ask` interrupts the run, and a refusal is the tool's output.
@@ -40,6 +44,8 @@ def guard_tools(session: SessionSource, tools: Iterable[Tool]) -> list[Tool]:
         if gate.name in guarded:
             raise ValueError(f"Two tools are named {gate.name}, so a grant for one would cover the other")
         guarded[gate.name] = gate.guarded_tool()
+        _guarded_names.update((gate.name, tool.name))
+    _keep_approvals_per_call()
     return list(guarded.values())
 
 
@@ -48,6 +54,24 @@ async def reject(session: Session, state: RunState[Any, Any], item: ToolApproval
     state.reject(item)
     if item.call_id:
         await answer_prompt(session.aio, item.call_id, approved=False)
+
+
+@functools.cache
+def _keep_approvals_per_call() -> None:
+    """Makes `always_approve` a plain yes for guarded tools. The SDK would not keep for which call it was given."""
+    approve_tool = RunContextWrapper.approve_tool
+
+    def approve_one(
+        self: RunContextWrapper[Any], approval_item: ToolApprovalItem, always_approve: bool = False
+    ) -> None:
+        approve_tool(self, approval_item, always_approve and approval_item.name not in _guarded_names)
+
+    RunContextWrapper.approve_tool = approve_one  # type: ignore[method-assign]
+
+
+def _is_approved(context: RunContextWrapper[Any], tool: str, call: str) -> bool:
+    """A standing yes, as a stored run may hold, would cover a call that was never made too. It answers nothing."""
+    return context.is_tool_approved(tool, call) is True and context.is_tool_approved(tool, uuid4().hex) is not True
 
 
 class _Paused(Exception):
@@ -99,7 +123,7 @@ class _Gate:
             if prompts_by_itself(held.session):
                 permit = await held.session.authorize(self.name, held.args, call=held.call)
             else:
-                approved = context.is_tool_approved(self.name, held.call) is True
+                approved = _is_approved(context, self.name, held.call)
                 permit = await held.permit(self._take_fresh(held), approved=approved)
         except Refusal as refusal:
             return str(refusal)
