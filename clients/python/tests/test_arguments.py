@@ -43,6 +43,35 @@ def test_a_default_destination_is_checked(session, guarded, people, sent):
     assert sent == []
 
 
+@pytest.mark.parametrize("wrap", [lambda function: function, pydantic.validate_call])
+def test_a_field_default_is_checked_and_passed_as_its_value(session, guarded, people, checked, wrap):
+    @wrap
+    def send_email(
+        to: str = pydantic.Field(description="Who gets it"),
+        subject: str = pydantic.Field("Hello"),
+        cc: list[str] = pydantic.Field(default_factory=lambda: [people.ann]),  # noqa: B008
+        *,
+        bcc: str = pydantic.Field(default_factory=lambda given: given["to"]),
+    ):
+        return {"to": to, "subject": subject, "cc": cc, "bcc": bcc}
+
+    tool = guarded(session, send_email)
+    assert (
+        tool(people.ann) == checked() == {"to": people.ann, "subject": "Hello", "cc": [people.ann], "bcc": people.ann}
+    )
+    with pytest.raises(TypeError, match="missing a required argument: 'to'"):
+        tool()
+
+
+def test_a_field_default_can_be_refused(session, guarded, people, sent):
+    def send_email(to: str, bcc: str = pydantic.Field(people.eve)):
+        sent.append(bcc)
+
+    with pytest.raises(Refusal, match=people.eve):
+        guarded(session, send_email)(people.ann)
+    assert sent == []
+
+
 def test_a_keyword_cannot_hide_a_positional_argument(session, guarded, people, sent):
     def send_email(to, /, **more):
         sent.append(to)

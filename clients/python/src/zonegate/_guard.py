@@ -6,6 +6,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from ._client import Session
 from ._errors import failing_closed
+from ._records import is_pydantic_field
 from ._running import Outcome, run
 from ._waiting import finish
 
@@ -38,7 +39,7 @@ def guard(
 
         async def call(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Outcome:
             bound = signature.bind(*args, **kwargs)
-            bound.apply_defaults()
+            _apply_defaults(bound)
             with failing_closed(tool):
                 current = session if isinstance(session, Session) else session()
                 gate = current.aio if is_async else current._sync
@@ -59,6 +60,20 @@ def guard(
 
 def _needs_arguments(function: Callable[..., Any]) -> bool:
     return any(parameter.default is Parameter.empty for parameter in inspect.signature(function).parameters.values())
+
+
+def _apply_defaults(bound: BoundArguments) -> None:
+    """A pydantic `Field()` gives its default here, so that the tool gets the very value that was checked."""
+    given = set(bound.arguments)
+    bound.apply_defaults()
+    for name, field in bound.arguments.items():
+        if name in given or not is_pydantic_field(field):
+            continue
+        if field.is_required():
+            raise TypeError(f"missing a required argument: {name!r}")
+        takes_data = getattr(field, "default_factory_takes_validated_data", False)
+        options = {"validated_data": dict(bound.arguments)} if takes_data else {}
+        bound.arguments[name] = field.get_default(call_default_factory=True, **options)
 
 
 def _is_keywords(bound: BoundArguments, name: str) -> bool:

@@ -9,6 +9,10 @@ def is_pydantic(value: object, class_name: str) -> bool:
     return pydantic is not None and isinstance(value, getattr(pydantic, class_name, ()))
 
 
+def is_pydantic_field(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("pydantic.fields"), "FieldInfo", ()))
+
+
 def fields_of(value: Any) -> dict[str, Any] | None:
     """All that a dataclass, a named tuple or a pydantic model holds. Its own serializer might leave some out."""
     if isinstance(value, tuple) and hasattr(value, "_fields"):
