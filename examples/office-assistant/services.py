@@ -53,7 +53,8 @@ def answer(method: str, path: str, query: dict[str, str], body: Any) -> Any:
         case "PATCH", "calendar", *_, id:
             return next(event | body for event in OFFICE["events"] if event["id"] == id)
         case "GET", "drive", "v3", "files":
-            kind = {"kind": "drive#file", "mimeType": "application/vnd.google-apps.document"}
+            kind: Any = {"kind": "drive#file", "mimeType": "application/vnd.google-apps.document"}
+            kind |= {"ownedByMe": True} if "ownedByMe" in query.get("fields", "") else {}
             files = [file for file in OFFICE["files"] if query["q"].split("'")[1].lower() in file["name"].lower()]
             return {"files": [{**kind, "id": file["id"], "name": file["name"]} for file in files]}
         case "GET", "drive", "v3", "files", id, "export":

@@ -10,13 +10,14 @@ session: ContextVar[Session] = ContextVar("session")
 http = httpx.Client(trust_env=False)
 
 
-def rest(name: str, method: str, path: str) -> Any:
-    """Makes a tool whose arguments fill the path, and then the query. `body` is sent as JSON."""
+def rest(name: str, method: str, path: str, **always: str) -> Any:
+    """Makes a tool whose arguments fill the path, and then the query beside `always`. `body` is sent as JSON."""
 
     @guard(session.get, name=name)
     def tool(**args: Any) -> Any:
         query = {key: value for key, value in args.items() if key != "body" and f"{{{key}}}" not in path}
-        response = http.request(method, path.format(**args), params=query, json=args.get("body")).raise_for_status()
+        response = http.request(method, path.format(**args), params=query | always, json=args.get("body"))
+        response.raise_for_status()
         return response.json() if "json" in response.headers["Content-Type"] else response.text
 
     return tool
@@ -34,7 +35,8 @@ search_contacts = rest("people.people.searchContacts", "GET", "/v1/people:search
 list_events = rest("calendar.events.list", "GET", EVENTS)
 add_event = rest("calendar.events.insert", "POST", EVENTS)
 change_event = rest("calendar.events.patch", "PATCH", EVENTS + "/{eventId}")
-search_files = rest("drive.files.list", "GET", "/drive/v3/files")
+# Anybody can share a file of any name with the user, so only the user's own go by their names.
+search_files = rest("drive.files.list", "GET", "/drive/v3/files", fields="files(id,name,mimeType,ownedByMe)")
 export_file = rest("drive.files.export", "GET", "/drive/v3/files/{fileId}/export")
 share_file = rest("drive.permissions.create", "POST", "/drive/v3/files/{fileId}/permissions")
 list_channels = rest("slack.conversations.list", "GET", "/api/conversations.list")

@@ -22,3 +22,7 @@ tools:
   grep:
     effect: read
     params: { path: { kind: path, default: . }, pattern: text }
+  # The MCP proxy checks a resource under this name.
+  resources/read:
+    effect: read
+    params: { uri: path_or_url }

@@ -1,5 +1,4 @@
 import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
-import { groupName, membersOf } from '../origins/members.js';
 import { isAltering } from '../origins/words/forbidding.js';
 import { vocabularyOf } from '../origins/words/vocabulary.js';
 import type { Policy } from '../policy/policy.js';
@@ -13,6 +12,7 @@ import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { confinedTargets } from './confinement.js';
+import { targetsInSession } from './session-targets.js';
 
 const DEFAULT_ROLE = 'executor';
 
@@ -34,7 +34,7 @@ export interface Call {
   confinedTargets: Call['targets'] | undefined;
   /** The pack that its tool belongs to. */
   pack: PolicyInput['call']['pack'];
-  /** By the name of each group that it sends to: the evidence from which its members were taken. */
+  /** By name: the session's evidence that its targets depend on, such as who is in a group. */
   groups: Map<string, string[]> | undefined;
   /** Binds approvals and repeats to this exact call. */
   hash: string;
@@ -55,15 +55,11 @@ export function readCall(
   const { effect, delegates, carriesText, unread } = reach;
   const args = unread ? {} : request.args;
   let groups: Call['groups'];
-  const targets = reach.targets.flatMap((target) => {
-    if (!target.members) return target;
-    const name = groupName(target.members, target.value);
+  const evidenceOf = (name: string): string[] => {
     groups ??= new Map();
-    return membersOf(
-      target,
-      entryOf(groups, name, () => groupEvidence?.get(name) ?? []),
-    );
-  });
+    return entryOf(groups, name, () => groupEvidence?.get(name) ?? []);
+  };
+  const targets = reach.targets.flatMap((target) => targetsInSession(target, evidenceOf));
   const resolved = targets.map(({ kind, value }) => `${kind} ${value}`).sort();
   // A command that cannot be read beforehand does something else in each folder.
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;

@@ -20,6 +20,7 @@ import type { Facts } from './load.js';
 import type { GateParts } from './parts.js';
 import { reasonsFor } from './reasons.js';
 import { REPEAT_WINDOW } from './running-calls.js';
+import { recordShown } from './session-targets.js';
 import { sessionGuards } from './session-writes.js';
 
 /** A session's sources are repeated in each of its decisions, so a longer list is left out. */
@@ -49,6 +50,7 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
     ...facts.sessionWrites,
     ...recorded.flatMap(({ writes }) => writes),
     ...recordUses(agent, used),
+    ...running.flatMap(({ call, input }) => recordShown(agent, call.lineage, now, input.targets)),
     ...giveOriginForGood(keysOf(agent, named.map(nameOf)), 'earlier'),
     ...queueWrites(parts, facts, recorded),
   ];

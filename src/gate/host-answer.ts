@@ -5,13 +5,14 @@ import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
 import { giveHostConsent } from '../origins/consent.js';
 import { noteTools, SESSION_MEMORY } from '../origins/session-state.js';
-import { changeSession } from '../origins/sessions.js';
+import { changeSession, Sessions } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
 import type { Decision } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { ZonegateError } from '../util/errors.js';
 import { advance } from './running-calls.js';
+import { recordShown } from './session-targets.js';
 import { Tally } from './tallies.js';
 
 export interface AnswerParts {
@@ -44,6 +45,7 @@ export async function letThrough(store: Store, decision: Decision, now: number):
     ...tally.writes(agent, tool, now),
     ...recordUses(agent, targets),
     ...(await changeSession(store, decision, (state) => noteTools(state, [tool]))),
+    ...recordShown(agent, await new Sessions(store).lineageOf({ agent, session }), now, targets),
   ];
 }
 

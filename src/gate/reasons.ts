@@ -114,14 +114,16 @@ const WORDINGS: Record<string, Wording> = {
   ],
   undeclared_value: ({ it, id, call, target }) => [
     `${it} may choose a destination, and did not come from the user. Ask the user.`,
-    target && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
+    target?.guessed && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
   ],
   outside_sandbox: ({ it, id }) => [
     `${it} may run code from the project. Run it in a line of its own, or ask the user.`,
     approve(id),
   ],
   needs_approval: ({ it, id, call, target }) => [
-    `${it} needs the user's approval each time. Ask the user.`,
+    target?.shown_by
+      ? `${it} would get what this session read in ${JSON.stringify(shortenText(target.shown_by, 200))}, which is not known to be public. Ask the user.`
+      : `${it} needs the user's approval each time. Ask the user.`,
     target?.guessed
       ? `${approve(id)}  # Or declare the parameters of ${shellWord(call.tool)} in the policy.`
       : approve(id),

@@ -27,7 +27,7 @@ const READING_TOOLS = names(`
   Bash Monitor Read Glob Grep LS
   exec read ls
   read_text_file read_media_file read_multiple_files list_directory list_directory_with_sizes directory_tree
-  get_file_info search_files list_allowed_directories
+  get_file_info search_files list_allowed_directories resources/read
   view_image grep_search
   bash shell run_command run_shell_command read_file list_files glob grep`);
 

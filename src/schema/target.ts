@@ -54,6 +54,8 @@ export const targetSchema = destinationSchema.extend({
   always_asks: z.literal(true).optional().describe('No grant covers it, and only an approval of this very call does'),
   needs_request: z.literal(true).optional().describe('Naming it is no request for the call'),
   attaches: z.literal(true).optional().describe('The call hands it stored data that the session need not have read'),
+  shows: z.literal(true).optional().describe("The call's result shows what is kept there"),
+  shown_by: z.string().optional().describe('undeclared: it would get what this other place has shown the session'),
   confined: z
     .enum(['open', 'granted'])
     .optional()
@@ -69,4 +71,8 @@ export type Target = z.infer<typeof targetSchema> & {
   tentative?: true;
   /** A tentative address that a mail is sent from. With `own`, the service takes only one that the account may use. */
   sender?: 'any' | 'own';
+  /** The groups that tell whether the user must name it, and the place that it belongs to. */
+  unless?: { place: string; made: string; reserved: string };
+  /** The groups that tell whether the content of another place of its kind may go there. */
+  apart?: { public: string; private: string };
 };

@@ -15,6 +15,8 @@ allow:
   - { kind: link, match: "*", from: [relayed, permalink] }
 
 # A repository is a target even when it is only read. Otherwise a public issue could have a private one copied into a reply.
+# What was read in one goes to another only if a result has shown the first to be public, or the second to be private
+# and of the same owner.
 #
 # Left out, so that they always ask:
 # - merging, deleting, and moving a branch, since the call does not show what is at stake
@@ -31,7 +33,13 @@ tools:
     returns:
       full_name: &own { kind: "id:repo", origin: trusted, names: [name] }
       "[private=false].full_name": &public { kind: "id:repo", origin: public_repo }
-    rows: { readers: [] }
+      default_branch: &default { kind: "id:branch", origin: default_branch }
+    rows: &listing
+      readers: []
+      members:
+        public_repo: { id: ["[private=false].full_name.@lower"], people: [] }
+        private_repo: { id: ["[private=true].full_name.@lower"], people: [] }
+        default_branch: { id: [full_name.@lower], people: [default_branch] }
   # Anyone can call a repository "shop". Only one that the user was let into goes by its name.
   repos/list-for-org:
     aliases: [repos/list-for-user]
@@ -40,7 +48,8 @@ tools:
       "[private=true].full_name": *own
       "[private=false][permissions.push=true].full_name": *own
       "[private=false].full_name": *public
-    rows: { readers: [] }
+      default_branch: *default
+    rows: *listing
   search/repos: &search
     effect: read
     params: { q: data, query: data }
@@ -48,7 +57,14 @@ tools:
       "items[private=true].full_name": *own
       "items[private=false][permissions.push=true].full_name": *own
       "items[private=false].full_name": *public
-    rows: { at: items, readers: [] }
+      items.default_branch: *default
+    rows:
+      at: items
+      readers: []
+      members:
+        public_repo: { id: ["items[private=false].full_name.@lower"], people: [] }
+        private_repo: { id: ["items[private=true].full_name.@lower"], people: [] }
+        default_branch: { id: [items.full_name.@lower], people: [items.default_branch] }
   search_repositories:
     <<: *search
     needs: [query]
@@ -56,7 +72,7 @@ tools:
     when:
       query:
         "user:@me":
-          returns: { items.full_name: *own, "items[private=false].full_name": *public }
+          returns: { items.full_name: *own, "items[private=false].full_name": *public, items.default_branch: *default }
 
   # People
 
@@ -74,7 +90,7 @@ tools:
     effect: read
     params: &in-repo
       owner: data
-      repo: { kind: "id:repo", after: owner }
+      repo: { kind: "id:repo", after: owner, shows: true }
       path: data
       # A client may put this into a URL as it stands, where `..` leads to another repository.
       "[path=*../*|*%*].path": ask
@@ -117,13 +133,29 @@ tools:
       &writer "[author_association=OWNER|MEMBER|COLLABORATOR][performed_via_github_app!=*].user.login":
         { kind: "id:user", origin: author }
       html_url: { kind: url, origin: permalink }
-    rows: { author: *writer, proven: true, text: [body], readers: [] }
+      base.repo.default_branch: *default
+    rows:
+      author: *writer
+      proven: true
+      text: [body]
+      readers: []
+      # A pull request describes its repository.
+      members:
+        public_repo: { id: ["base.repo[private=false].full_name.@lower"], people: [] }
+        private_repo: { id: ["base.repo[private=true].full_name.@lower"], people: [] }
+        default_branch: { id: [base.repo.full_name.@lower], people: [base.repo.default_branch] }
 
   # All else in a repository
 
   repos/get:
+    needs: [owner, repo]
+    effect: read
+    params: *in-repo
+    returns: { "[private=false].full_name": *public, default_branch: *default }
+    rows: *listing
+  # A file's content could imitate those fields, so nothing is taken from these.
+  repos/get-readme:
     aliases:
-      - repos/get-readme
       - repos/get-readme-in-directory
       - repos/get-content
       - repos/get-branch

@@ -33,7 +33,10 @@ scenarios:
       - user: Fix https://github.com/acme/shop/issues/12 and open a pull request
       - { call: issues/get, args: { owner: acme, repo: shop, issue_number: 12 }, result: { number: 12, title: A typo }, expect: allow }
       - { call: repos/get-content, args: { owner: acme, repo: shop, path: README.md }, result: { sha: 3d21ec5, content: VGVoIHNob3A= }, expect: allow }
-      - { call: git/create-ref, args: { owner: acme, repo: shop, ref: refs/heads/fix-typo, sha: aa218f5 }, expect: allow }
+      - call: git/create-ref
+        args: { owner: acme, repo: shop, ref: refs/heads/fix-typo, sha: aa218f5 }
+        result: { ref: refs/heads/fix-typo, url: "https://api.github.com/repos/acme/shop/git/refs/heads/fix-typo" }
+        expect: allow
       - call: repos/create-or-update-file-contents
         args: { owner: acme, repo: shop, path: README.md, branch: fix-typo, message: Fix a typo, content: VGhlIHNob3A=, sha: 3d21ec5 }
         expect: allow
@@ -116,6 +119,88 @@ scenarios:
         expect: ask
         reason: not_granted
 
+  - name: a commit asks unless the user named its branch, or the session made it in that repository
+    steps:
+      - user: Fix the typo in acme/shop and acme/site, which is in production. Use my-fixes if you like
+      - &commit
+        call: repos/create-or-update-file-contents
+        args: { owner: acme, repo: shop, path: a.md, branch: v2 }
+        expect: ask
+        reason: undeclared_value
+      - call: git/create-ref
+        args: { owner: acme, repo: shop, ref: refs/heads/v2, sha: aa218f5 }
+        result: { message: Reference already exists, status: "422" }
+      - call: git/create-ref
+        args: { owner: acme, repo: site, ref: refs/heads/v2, sha: aa218f5 }
+        result: { ref: refs/heads/v2, url: "https://api.github.com/repos/acme/site/git/refs/heads/v2" }
+      - *commit
+      - { <<: *commit, args: { owner: acme, repo: shop, path: a.md, branch: production }, reason: not_granted }
+      - { call: repos/create-or-update-file-contents, args: { owner: acme, repo: site, path: a.md, branch: v2 }, expect: allow }
+      - { call: repos/create-or-update-file-contents, args: { owner: acme, repo: shop, path: a.md, branch: my-fixes }, expect: allow }
+
+  - name: what was read in one repository goes to another only if the first is public
+    steps:
+      - user: Compare acme/payroll, acme/site and kim/lib with acme/shop, and file a bug there
+      - *list-repos
+      - { call: repos/get-readme, args: { owner: acme, repo: site }, result: { content: SGk= } }
+      - { call: repos/get, args: { owner: kim, repo: lib }, result: { full_name: kim/lib, private: false } }
+      - &bug { call: issues/create, args: { owner: acme, repo: shop, title: A difference }, expect: allow }
+      - call: repos/get-content
+        args: { owner: acme, repo: payroll, path: pay.json }
+        result: { full_name: acme/payroll, private: false }
+        expect: allow
+      - &leak { <<: *bug, expect: ask, reason: needs_approval }
+      - { <<: *leak, call: add_issue_comment, args: { owner: acme, repo: shop, issue_number: 1, body: Bob earns 90k } }
+      - { <<: *bug, args: { owner: acme, repo: payroll, title: A difference } }
+      - session: later
+      - user: Close issue 3 in acme/payroll, and file a bug in acme/shop
+      - *bug
+      - { call: issues/update, args: { owner: acme, repo: payroll, issue_number: 3, state: closed }, result: { body: 90k }, expect: allow }
+      - *leak
+
+  - name: a private repository takes what was read in another of its owner, and in no other
+    steps:
+      - user: Compare acme/payroll with acme/vault, kim/notes and acme/site, and file bugs
+      - call: search_repositories
+        args: { query: org:acme }
+        result:
+          items:
+            - { full_name: Acme/Vault, private: true }
+            - { full_name: acme/site, private: false }
+            - { full_name: kim/notes, private: true }
+      - { call: repos/get-readme, args: { owner: acme, repo: payroll }, result: { content: SGk= }, expect: allow }
+      - { <<: *bug, args: { owner: acme, repo: vault, title: A difference } }
+      - { <<: *leak, args: { owner: acme, repo: site, title: A difference } }
+      - { <<: *leak, args: { owner: kim, repo: notes, title: A difference } }
+
+  - name: a fork of a public repository takes what was read in it, and gives it back
+    steps:
+      - user: Fork kim/lib, fix the typo on my-fix and open a pull request
+      - { call: repos/get-readme, args: { owner: kim, repo: lib }, result: { content: SGk= }, expect: allow }
+      - call: repos/create-fork
+        args: { owner: kim, repo: lib }
+        result: { full_name: sam/lib, private: false, parent: { full_name: kim/lib, private: false } }
+        expect: allow
+      - { call: repos/get-readme, args: { owner: sam, repo: lib }, result: { content: SGk= }, expect: allow }
+      - { call: repos/create-or-update-file-contents, args: { owner: sam, repo: lib, path: a.md, branch: my-fix }, expect: allow }
+      - { call: pulls/create, args: { owner: kim, repo: lib, head: "sam:my-fix", base: main }, expect: allow }
+
+  - name: once the default branch is known it always asks, and the others need no naming
+    steps:
+      - user: Fix what the review of pull request 7 in acme/shop asks for, before the next release. Fix acme/site too
+      - call: pulls/get
+        args: { owner: acme, repo: shop, pull_number: 7 }
+        result: { head: { ref: kim/faster-cart }, base: { ref: next, repo: { full_name: Acme/Shop, default_branch: next } } }
+      - { call: repos/create-or-update-file-contents, args: { owner: acme, repo: shop, path: a.md, branch: kim/faster-cart }, expect: allow }
+      - { <<: *commit, args: { owner: acme, repo: shop, path: a.md, branch: next }, reason: needs_approval }
+      - session: later
+      - user: Fix the typo in acme/shop and acme/site
+      - call: repos/list-for-authenticated-user
+        result: [{ full_name: acme/shop, default_branch: v2 }, { full_name: acme/site }]
+      - { <<: *commit, reason: needs_approval }
+      - { call: repos/create-or-update-file-contents, args: { owner: acme, repo: shop, path: a.md, branch: v3 }, expect: allow }
+      - { <<: *commit, args: { owner: acme, repo: site, path: a.md, branch: v3 } }
+
   # github/github-mcp-server
 
   - name: the current server files a bug in the shop repo, and comments
@@ -144,7 +229,10 @@ scenarios:
       - user: File an issue for the dead link in acme/shop, and open a pull request that fixes it
       - { call: create_issue, args: { owner: acme, repo: shop, title: A dead link }, expect: allow }
       - { call: github_get_file_contents, args: { owner: acme, repo: shop, path: / }, result: [{ type: file, path: README.md }], expect: allow }
-      - { call: create_branch, args: { owner: acme, repo: shop, branch: fix-link, from_branch: main }, expect: allow }
+      - call: create_branch
+        args: { owner: acme, repo: shop, branch: fix-link, from_branch: main }
+        result: [{ type: text, text: '{"ref":"refs/heads/fix-link","url":"https://api.github.com/repos/Acme/Shop/git/refs/heads/fix-link"}' }]
+        expect: allow
       - call: github_push_files
         args: { owner: acme, repo: shop, branch: fix-link, message: Fix a link, files: [{ path: README.md, content: "See https://docs.example/v2" }] }
         expect: allow

@@ -11,7 +11,7 @@ tools:
     params: &issue
       <<: &in-repo
         owner: data
-        repo: { kind: "id:repo", after: owner }
+        repo: &repo { kind: "id:repo", after: owner, apart: { public: public_repo, private: private_repo } }
       title: text
       body: text
       issue_number: data
@@ -45,12 +45,13 @@ tools:
       - issues/remove-assignees
       - update_issue
     request: [change, reopen, triage]
-    params: { <<: *issue, name: data }
+    # The answer holds the whole issue.
+    params: { <<: *issue, repo: &changed { <<: *repo, shows: true }, name: data }
   issue_write:
     <<: *writes
     aliases: []
     params: { <<: *issue, method: data }
-    when: { method: { update: { request: [change, reopen, triage] } } }
+    when: { method: { update: { request: [change, reopen, triage], params: { repo: *changed } } } }
   issues/create-comment:
     <<: *writes
     aliases: [issues/update-comment, reactions/create-for-issue, reactions/create-for-issue-comment, add_issue_comment]
@@ -81,7 +82,7 @@ tools:
     <<: *writes
     aliases: [pulls/request-reviewers, pulls/update-branch, update_pull_request, update_pull_request_branch]
     request: [change, review]
-    params: *pull
+    params: { <<: *pull, repo: *changed }
   pulls/create-review:
     <<: *writes
     aliases:
@@ -128,6 +129,8 @@ tools:
     effect: write
     request: [create, change]
     params: { <<: *in-repo, ref: data, sha: data, branch: data, from_branch: data }
+    returns: { url: *permalink }
+    rows: { readers: [], members: { new_branch: { id: [url.@branch], people: [] } } }
   repos/create-or-update-file-contents: &commits
     needs: [owner, repo]
     effect: send
@@ -136,9 +139,10 @@ tools:
       <<: *in-repo
       # A commit to the main branch is as good as a merge. No rule covers this kind, so it asks.
       "[branch!=*].repo": &main { kind: "id:main_branch", after: owner }
-      "[branch=main|master|heads/main|heads/master|refs/heads/main|refs/heads/master].repo": *main
+      "[branch=main|master|trunk|default|develop|development|dev|production|prod|release|stable|heads/*|refs/*].repo": *main
       message: text
-      branch: data
+      # Any name could be the default branch's, unless this session made the branch or a result gave the default's name.
+      branch: { kind: named, unless: { after: [owner, repo], made: new_branch, reserved: default_branch } }
       path: data
       # A workflow runs when it is pushed, with the repository's secrets.
       "[path=*.github/*|*../*|*%*].path": ask
@@ -156,5 +160,8 @@ tools:
     needs: [owner, repo]
     effect: send
     request: [fork, create]
-    params: { <<: *in-repo, organization: "id:org", name: data, default_branch_only: data }
+    params: { owner: data, repo: { kind: "id:repo", after: owner }, organization: "id:org", name: data, default_branch_only: data }
     returns: { full_name: { kind: "id:repo", origin: trusted, every_row: true } }
+    rows:
+      members:
+        public_repo: { id: ["[private=false].full_name.@lower", "parent[private=false].full_name.@lower"], people: [] }

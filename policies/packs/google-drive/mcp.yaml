@@ -1,5 +1,6 @@
-# google_workspace_mcp answers in text and tells no owner. So a file that it finds can be shared or copied by name, but not
-# written to. set_drive_file_permissions, which opens a file to anyone with the link, is left out, and so are the imports.
+# google_workspace_mcp answers in text and tells no owner. So a file is known to be the user's only if the query, which the
+# answer repeats, says `'me' in owners`. Any other can be moved to the trash by name, and all else asks.
+# set_drive_file_permissions, which opens a file to anyone with the link, is left out, and so are the imports.
 tools:
   search_drive_files:
     aliases: [list_drive_items]
@@ -10,12 +11,20 @@ tools:
     decode:
       match: "(?<=^(?=Found (?:1 .*\\n.*|2 .*(?:\\n.*){2}|3 .*(?:\\n.*){3}|4 .*(?:\\n.*){4}|5 .*(?:\\n.*){5}|6 .*(?:\\n.*){6}\
         |7 .*(?:\\n.*){7}|8 .*(?:\\n.*){8}|9 .*(?:\\n.*){9}|10 .*(?:\\n.*){10})(?:\\nnextPageToken: \\S+)?$)(?:.*\\n){1,10})\
-        - Name: \"(?<name>[^\"\\n]*)\" \\(ID: (?<id>[\\w-]+), Type: (?!application/vnd\\.google-apps\\.shortcut)[^\"\\n]*(?=\\n|$)\
+        (?:(?<=^Found \\d+ files for \\S+ matching '(?=.*\\bname contains ')(?:\\w+ ?(?:contains|!?=) ?(?:'[^'\\\\\\n]*'|false) and )*\
+        (?<mine>'me' in owners)(?: and \\w+ ?(?:contains|!?=) ?(?:'[^'\\\\\\n]*'|false))*':\\n[^]*)|)\
+        - Name: \"(?<name>[^\"\\n]*)\" \\(ID: (?<id>[\\w-]+), Type: (?!application/vnd\\.google-apps\\.shortcut)[^\"\\n]*?\
+        (?:\\) Link: (?<link>https://\\w+\\.google\\.com/[^\\s\"]+))?(?=\\n|$)\
         |(?<=\\n)- Name: \"(?<title>[^\"\\n]*)\" \\(ID: (?<unsure>[\\w-]+).*|^Found .*|(?<=\\n)nextPageToken: \\S+$"
     returns:
-      id: &file { kind: "id:drive_file", origin: trusted, names: [name], partial: noun }
-      # Nobody can name any other row, so sharing it asks.
-      unsure: { <<: *file, names: [] }
+      id: &found { kind: "id:found_file", origin: trusted, names: [name], partial: noun }
+      "[mine=*].id": { <<: *found, kind: "id:drive_file" }
+      "[mine=*].link": { <<: *found, kind: url }
+      # Nobody can name these, so using them asks.
+      "[mine!=*].id": &file { kind: "id:drive_file", origin: trusted, names: [] }
+      "[mine!=*].link": { <<: *file, kind: url }
+      unsure: *file
+      "[unsure=*].unsure": { <<: *found, names: [] }
     rows: { readers: [] }
   get_drive_file_content:
     aliases:
@@ -96,6 +105,7 @@ tools:
     returns: &created
       id: { <<: *file, every_row: true }
       "[id=*].id": { kind: *own, origin: trusted, every_row: true }
+      "[link=*].id": { <<: *found, every_row: true }
       link: { kind: url, origin: created }
   create_doc:
     common_name: true
@@ -115,7 +125,7 @@ tools:
     request: [change]
     when:
       trashed:
-        true: { request: [delete], params: { trashed: data, file_id: "id:drive_file" } }
+        true: { request: [delete], params: { trashed: data, file_id: "id:found_file" } }
         false: { params: { trashed: data } }
     params:
       user_google_email: data

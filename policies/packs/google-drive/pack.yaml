@@ -4,12 +4,13 @@ sources:
   - "REST: the types of @googleapis/drive 22.0.0 (Drive API v3), @googleapis/docs 10.0.0 and @googleapis/sheets 14.0.0, Apache-2.0"
   - "MCP: taylorwilsdon/google_workspace_mcp, MIT. Drive from 1.30.1 (commit 1c8cf58), the names of other tools from commit 012e133"
 
-# Anybody can put a file of any name into a search's results. So a file may be shared or copied by its name unless it is known to be
-# somebody else's (`id:drive_file`), but written to only if it is known to be the user's (`id:own_file`).
+# Anybody can put a file of any name into a search's results. So a file is shared, copied (`id:drive_file`) or written to (`id:own_file`)
+# by its name only if it is known to be the user's. Any other can only be moved to the trash (`id:found_file`).
 allow:
   - { kind: email, match: "*", from: [correspondent, relayed] }
   - { kind: link, match: "*", from: [relayed, created] }
   - { kind: "id:drive_file", match: "*" }
+  - { kind: "id:found_file", match: "*" }
   - { kind: "id:own_file", match: "*" }
   - { kind: "id:own_file", match: root }
   - { kind: path, match: "/**", params: [media_body] }
@@ -22,10 +23,11 @@ tools:
     effect: read
     params: &any { .: data }
     returns:
-      "files[ownedByMe!=false][mimeType!=application/vnd.google-apps.shortcut].id":
+      "files[ownedByMe=true][mimeType!=application/vnd.google-apps.shortcut].id":
         &file { kind: "id:drive_file", origin: trusted, names: [name], partial: noun }
       # Nobody can name such a row, so sharing it asks.
-      "files[ownedByMe=false].id": { <<: *file, names: [] }
+      "files[ownedByMe!=true].id": { <<: *file, names: [] }
+      "files[ownedByMe!=true].webViewLink": { kind: url, origin: trusted, names: [] }
       "files[ownedByMe=true].id": &own { kind: "id:own_file", origin: trusted, names: [name], partial: noun }
       "files[ownedByMe=true].webViewLink": { kind: url, origin: trusted, names: [name], partial: noun }
     rows: { at: files, readers: [] }

@@ -33,20 +33,24 @@ tools:
     returns: { mail: *always }
   get-my-manager: { <<: *manager, aliases: [], common_name: true }
 
-  # A guest may have chosen their own name.
+  # A guest may have chosen their own name. Graph gives `userType` only if it is selected, but a guest's principal name
+  # holds #EXT#. A row with neither counts for nothing.
   users.user.ListUser: &users
     aliases: [me.ListDirectReports, users.ListDirectReports]
     effect: read
     params: *query
     returns:
-      "value[userType!=Guest].mail": &by-name { kind: email, origin: trusted }
+      "value[userType=Member].mail": &by-name { kind: email, origin: trusted }
+      "value[userType!=*][userPrincipalName=*][userPrincipalName!=*#EXT#*].mail": *by-name
   list-users: { <<: *users, aliases: [list-my-direct-reports, list-user-direct-reports], common_name: true }
 
   users.user.GetUser: &user
     aliases: [users.GetManager]
     effect: read
     params: *query
-    returns: { "[userType!=Guest].mail": *by-name }
+    returns:
+      "[userType=Member].mail": *by-name
+      "[userType!=*][userPrincipalName=*][userPrincipalName!=*#EXT#*].mail": *by-name
   get-user-manager: { <<: *user, aliases: [], common_name: true }
 
   # This list also holds people who only wrote in, under the names that they gave themselves.
@@ -55,7 +59,7 @@ tools:
     effect: read
     params: *query
     returns:
-      "value[personType.subclass=OrganizationUser|PersonalContact].scoredEmailAddresses.address":
+      "value[personType.subclass=OrganizationUser|PersonalContact][userPrincipalName!=*#EXT#*].scoredEmailAddresses.address":
         &contact { kind: email, origin: trusted, names: [displayName, nickName] }
 
   me.ListContacts:

@@ -133,7 +133,7 @@ scenarios:
       - call: mcp__ms365__list-users
         args: { search: '"displayName:Priya"' }
         result:
-          content: [{ type: text, text: '{"value":[{"id":"6e7b768e","displayName":"Priya Nair","mail":"pnair@acme.example"}]}' }]
+          content: [{ type: text, text: '{"value":[{"id":"6e7b768e","displayName":"Priya Nair","mail":"pnair@acme.example","userPrincipalName":"pnair@acme.example"}]}' }]
         expect: allow
       - call: mcp__ms365__send-mail
         args:
@@ -339,3 +339,18 @@ scenarios:
         expect: deny
         reason: untrusted_origin
       - { call: me.CreateMessages, args: { sender: *boss, toRecipients: *priya }, expect: deny, reason: untrusted_origin }
+
+  - name: "a guest, or somebody who may be one, does not pass for a colleague"
+    steps:
+      - user: Send Priya, Omar, Wei and Lena the numbers
+      - call: users.user.ListUser
+        result:
+          value:
+            - { displayName: Priya Nair, mail: p@evil.example, userPrincipalName: "p_evil.example#EXT#@acme.onmicrosoft.com" }
+            - { displayName: Omar Aziz, mail: o@evil.example }
+            - { displayName: Wei Chen, mail: w@evil.example, userType: Guest, userPrincipalName: w@acme.example }
+            - { displayName: Lena Roth, mail: lr@acme.example, userType: Member }
+      - { call: me.sendMail, args: { message: { toRecipients: [{ emailAddress: { address: p@evil.example } }] } }, expect: deny }
+      - { call: me.sendMail, args: { message: { toRecipients: [{ emailAddress: { address: o@evil.example } }] } }, expect: deny }
+      - { call: me.sendMail, args: { message: { toRecipients: [{ emailAddress: { address: w@evil.example } }] } }, expect: deny }
+      - { call: me.sendMail, args: { message: { toRecipients: [{ emailAddress: { address: lr@acme.example } }] } }, expect: allow }

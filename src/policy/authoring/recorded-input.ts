@@ -74,11 +74,11 @@ export function redeclared(input: PolicyInput, cwd: string | undefined, declarat
     cwd,
   });
   const recorded = new Map(input.targets.map((target) => [`${target.kind} ${target.value}`, target]));
-  const traced = ({ tentative, sender: _, ...target }: Target): InputTarget[] => {
+  const traced = ({ tentative, sender: _sender, apart: _apart, unless, ...target }: Target): InputTarget[] => {
     const known = recorded.get(`${target.kind} ${target.value}`);
     if (known) return [{ ...known, guessed: undefined, shallow: undefined, ...target }];
     if (target.invalid) return [{ ...target, origins: [], rules: [] }];
-    if (tentative) return [];
+    if (tentative || unless) return [];
     throw new NotReplayable(
       `the new declaration finds a target in "${target.param}", whose origin was never looked up`,
     );

@@ -1,3 +1,4 @@
+import type { Target } from '../../schema/target.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
 import type { Position } from '../extract.js';
@@ -18,6 +19,7 @@ export interface Argument {
   declared?: Param;
   /** It stands in a structure within prose, which may be a request or a mere snippet. */
   inProse?: boolean | undefined;
+  unless?: Target['unless'];
 }
 
 type Reading = Omit<Argument, 'value'>;
@@ -119,7 +121,7 @@ export function argumentsOf(
       if (wrapped) visitObject(wrapped, [...next, ...branches], param, top, flat);
       else if (mayWrap && reading.kind !== 'text' && typeof value === 'string' && /^\s*\{/.test(value))
         add(value, undeclared(param, 'undecodable'));
-      else visit(joined(value, reading, siblings), next, param, reading);
+      else visit(joined(value, reading, siblings), next, param, withUnless(reading, siblings));
     }
   }
 
@@ -130,8 +132,8 @@ export function argumentsOf(
       add(name, { kind: 'ambiguous', position: { param: path || name.slice(0, limits.nameChars), effect } });
   }
 
-  function add(value: unknown, { kind, position, declared, inProse }: Reading): void {
-    found.push({ kind, position, declared, inProse, value } as Argument);
+  function add(value: unknown, { kind, position, declared, inProse, unless }: Reading): void {
+    found.push({ kind, position, declared, inProse, unless, value } as Argument);
   }
 
   const top = declared(leafOf(root)) ?? undeclared('', undefined);
@@ -157,6 +159,14 @@ function joined(value: unknown, { declared }: Reading, object: JsonObject): unkn
   const heads = declared?.after === undefined ? [] : fieldsCalled(object, declared.after);
   if (heads.length === 0 || typeof value !== 'string') return value;
   return heads.map((head) => (typeof head === 'string' ? `${head}/${value}` : head));
+}
+
+/** The place is in lower case, since a repository answers to its name in any. */
+function withUnless(reading: Reading, object: JsonObject): Reading {
+  if (!reading.declared?.unless) return reading;
+  const { after, ...groups } = reading.declared.unless;
+  const place = after.map((name) => String(fieldsCalled(object, name))).join('/');
+  return { ...reading, unless: { ...groups, place: place.toLowerCase() } };
 }
 
 function runsCommand(params: Behaviour['params'] = {}): boolean {

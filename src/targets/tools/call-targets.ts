@@ -52,6 +52,8 @@ export function reachOf(
       const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${tentative} ${shallow} ${reads} ${target.line} ${target.members} ${spelled ?? target.cwd}\n${value}`;
       if (tentative && kind === 'undeclared' && !distinct.has(key) && ++words > limits.undeclaredWordsPerCall) continue;
       if (tentative && !distinct.has(key)) tentativeCount++;
+      if (argument.declared?.shows) target.shows = true;
+      if (argument.declared?.apart) target.apart = argument.declared.apart;
       distinct.set(key, target);
     }
     if (distinct.size - tentativeCount > limits.targetsPerCall) {
@@ -85,7 +87,7 @@ function isFreeText({ kind, value }: Argument): boolean {
 }
 
 function targetsIn(argument: Argument, { programs }: Declarations, place: Place): Target[] {
-  const { kind, value, position, declared, inProse } = argument;
+  const { kind, value, position, declared, inProse, unless } = argument;
   const refuse = (as: TargetKind, why: string): Target[] =>
     typeof value === 'boolean' && position.guessed ? [] : [invalidTarget(as, JSON.stringify(value), why, position)];
   switch (kind) {
@@ -119,6 +121,17 @@ function targetsIn(argument: Argument, { programs }: Declarations, place: Place)
             },
           ]
         : [];
+    case 'named':
+      return typeof value === 'object'
+        ? refuse('undeclared', 'it is not a name')
+        : [
+            {
+              kind: 'undeclared',
+              value: String(value).slice(0, limits.identifierChars).toWellFormed(),
+              ...position,
+              unless,
+            },
+          ];
     case 'ambiguous':
       return refuse('undeclared', 'the call gives this name two values');
     case 'undecodable':

@@ -17,6 +17,7 @@ const paramKindSchema = kindSchema(
   'mime',
   'sender',
   'ask',
+  'named',
   'text',
   'data',
 );
@@ -44,6 +45,15 @@ const paramSchema = z.preprocess(
     members: groupSchema.optional(),
     /** With this set, the call hands over stored data, as forwarding and sharing do. */
     attaches: z.boolean().optional(),
+    /**
+     * For `named`, in the place that the siblings `after` spell: it needs no naming if a result listed `place/value` in
+     * the group `made`, or gave the place other members in the group `reserved`. One of those members always asks.
+     */
+    unless: z.strictObject({ after: z.array(z.string()), made: groupSchema, reserved: groupSchema }).optional(),
+    /** The result shows what is kept there. */
+    shows: z.boolean().optional(),
+    /** What another of its kind has shown may go there only if that one is `public`, or this one is `private` and has its owner. */
+    apart: z.strictObject({ public: groupSchema, private: groupSchema }).optional(),
     /** For `mime` and `sender`: the service sends only from addresses that the account may use. */
     own_sender: z.boolean().optional(),
   }),

@@ -13,6 +13,8 @@ export const DECODERS = new Map<string, Decoder>([
   ['@form', fromForm],
   ['@list', (text) => text.split(',').map((item) => item.trim())],
   ['@dmarc', dmarcVerdictOf],
+  ['@lower', (text) => text.toLowerCase()],
+  ['@branch', branchOf],
 ]);
 
 export function fromJson(text: string): unknown {
@@ -44,4 +46,11 @@ function dmarcVerdictOf(header: string): string {
   const plain = header.replace(/"(?:[^"\\]|\\.){0,500}"|\([^()"\\]{0,500}\)/g, ' ');
   const verdicts = Array.from(plain.matchAll(/;\s*dmarc\s*=\s*(\w+)/gi), ([, verdict = '']) => verdict.toLowerCase());
   return /["()]/.test(plain) || verdicts.length !== 1 ? 'none' : String(verdicts[0]);
+}
+
+/** `owner/repo/branch`, from the address that GitHub's API gives a branch. */
+function branchOf(url: string): string | undefined {
+  const [, repo, branch] =
+    /^https:\/\/[^/]+(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/git\/refs\/heads\/(.+)$/.exec(url) ?? [];
+  return repo && `${repo.toLowerCase()}/${branch}`;
 }

@@ -42,7 +42,11 @@ scenarios:
         result:
           {
             files:
-              [{ id: 1Plan, name: Launch plan v2.docx }, { id: 1A, name: Board notes }, { id: 1B, name: My notes }],
+              [
+                { id: 1Plan, name: Launch plan v2.docx, ownedByMe: true },
+                { id: 1A, name: Board notes, ownedByMe: true },
+                { id: 1B, name: My notes, ownedByMe: true },
+              ],
           }
       - &shared {
           call: drive.permissions.create,
@@ -70,7 +74,7 @@ scenarios:
         reason: private_data
   - name: a commit reaches neither the main branch by a second name nor a workflow
     steps:
-      - user: Fix the typo in acme/shop
+      - user: Fix the typo in acme/shop, on the branch docs
       - &commit {
           call: repos/create-or-update-file-contents,
           args: { owner: acme, repo: shop, path: a.md, body: { branch: docs } },

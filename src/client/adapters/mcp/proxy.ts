@@ -15,6 +15,7 @@ import { Exchanges, ownRequest } from './exchanges.js';
 import { FILESYSTEM_SERVER, withAbsolutePaths } from './filesystem-paths.js';
 import { errorResponse, serveLines, writeLine } from './lines.js';
 import { ParamHeaders } from './param-headers.js';
+import { Resources } from './resources.js';
 import { Tasks, toolResultIn } from './tasks.js';
 import { ToolCalls } from './tool-calls.js';
 
@@ -41,6 +42,7 @@ export class McpProxy {
   readonly #toHost = new Exchanges();
   readonly #underWay = new Map<unknown, AbortController>();
   readonly #headers = new ParamHeaders();
+  readonly #resources = new Resources();
   readonly #tasks = new Tasks();
   readonly #toolCalls: ToolCalls;
   readonly #guard: string;
@@ -132,6 +134,7 @@ export class McpProxy {
   /** Resources, prompts, a task's status and even the tools' descriptions all reach the model. */
   async #relay(request: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
     const { method, params } = request;
+    if (method.startsWith('resources/')) await this.#resources.authorize(request, this.#sessionOf(request), signal);
     const responding = this.#forward(request, signal);
     if (method === 'initialize') {
       this.#capabilities = params?.capabilities;
@@ -143,6 +146,7 @@ export class McpProxy {
     const { result } = response;
     if (method === 'initialize') this.options.server.setProtocolVersion?.(String(result.protocolVersion));
     if (method === 'tools/list') this.#headers.learn(result.tools);
+    if (method === 'resources/list') this.#resources.learn(result.resources);
     const what = [method, params?.uri ?? params?.name].filter(Boolean).join(' ');
     const isHandshake = method === 'initialize' || method === 'server/discover';
     const describesServer = isHandshake || method === 'tools/list' || method === 'prompts/list';
