@@ -12,6 +12,7 @@ site := {
 	"private": ["/home/u/.zonegate/"],
 	"read_only": ["/opt/zonegate/"],
 	"above": {"/": true, "/home/": true, "/home/u/": true, "/opt/": true},
+	"above_settings": {},
 	"above_private": {"/": true, "/home/": true, "/home/u/": true},
 	"ports": ["7399"],
 	"guard_files": {".claude": ["/.claude/settings.json/"]},

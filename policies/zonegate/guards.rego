@@ -91,6 +91,14 @@ changes_guard(path) if {
 	endswith(path, folder)
 }
 
+# Another folder could be moved into its place. The working folder is left open, since `git add .` names it.
+changes_guard(path) if {
+	data.site.above_settings[path]
+	not holds_cwd(path)
+}
+
+holds_cwd(path) if startswith(as_folder(input.call.cwd), path)
+
 written(target) if target.effect == "write"
 
 # An undeclared tool may do anything with a path.

@@ -25,6 +25,7 @@ site_is_complete if {
 	site.read_only
 	site.above
 	site.above_private
+	site.above_settings
 	site.ports
 	site.guard_files
 	site.guard_folders

@@ -1,4 +1,5 @@
 import type { Policy } from '../policy/policy.js';
+import { unusualSettings } from '../policy/site.js';
 import type { InputRule } from '../schema/policy-input.js';
 import type { SandboxPlan } from '../schema/sandbox.js';
 import { trimEnd } from '../targets/kinds/text.js';
@@ -18,7 +19,11 @@ export function planOf(rules: InputRule[], policy: Policy): SandboxPlan {
     read: [...placesOf(open.filter(({ effect }) => effect === 'read')), ...readableFolders(policy)],
     home: site.userHome,
     private: site.private,
-    readOnly: [...site.readOnly, ...write.flatMap((folder) => atTop.map((name) => `${folder}/${name}`))],
+    readOnly: [
+      ...site.readOnly,
+      ...unusualSettings(site, config),
+      ...write.flatMap((folder) => atTop.map((name) => `${folder}/${name}`)),
+    ],
     guarded: {
       names: [...config.guard_files, ...config.instruction_files],
       markdownFolders: config.instruction_folders,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Verifier } from '../auth/verifier.js';
 import type { AuditLog } from '../log/audit-log.js';
@@ -37,7 +38,7 @@ export class ActivePolicy {
   /** Set while this sidecar follows a bundle URL. */
   following: z.infer<typeof followingSchema> | undefined;
   readonly base: Bundle;
-  readonly site: Site;
+  site: Site;
 
   private constructor(private readonly parts: PolicyParts) {
     this.base = parts.bundle ?? defaultBundle();
@@ -61,6 +62,15 @@ export class ActivePolicy {
   /** Catches up with the store's newest version. True if `current` changed. */
   async follow(newest: number): Promise<boolean> {
     return newest > this.current.version && this.#advanceTo(await this.#load(newest));
+  }
+
+  /** Protects these files from now on. It is called again and again, so a load that overtakes it does no harm. */
+  async protectSettings(settings: string[]): Promise<void> {
+    if (!isDeepStrictEqual(settings, this.site.settings)) this.site = { ...this.site, settings };
+    const { version, site } = this.current;
+    if (site === this.site) return;
+    const policy = version === 0 ? loadPolicy(this.base, 0, this.site) : await this.#load(version);
+    if (this.current.version === version) this.current = policy;
   }
 
   /** Stores a signed bundle and decides by it from now on. If it is refused, nothing changes. */

@@ -9,6 +9,10 @@ import type { Bundle } from './bundle.js';
 export const siteSchema = z.object({
   private: z.array(z.string()).describe("Zonegate's home, and whatever else no call may name"),
   readOnly: z.array(z.string()).describe("Zonegate's own code, which calls may read but not change"),
+  settings: z
+    .array(z.string())
+    .optional()
+    .describe('The files that `setup` has put a guard into, which no call may change'),
   ports: z.array(z.int()).describe('The ports of the API'),
   userHome: z.string().describe('The folder of the user whom the agent runs as'),
 });
@@ -25,17 +29,24 @@ function byFirstSegment(runs: string[]): Record<string, string[]> {
   return Object.fromEntries(groups);
 }
 
+/** The files that `setup` wrote, and that the policy does not know by their names. */
+export function unusualSettings({ settings = [] }: Site, { guard_files }: Bundle['config']): string[] {
+  return settings.filter((file) => !guard_files.some((name) => file.endsWith(`/${name}`)));
+}
+
 /** Rego's `data`, with every path in the one form that `guards.rego` compares. */
 export function dataOf({ config }: Bundle, site: Site): object {
   const asFolder = (path: string): string => foldedName(posix.join('/', path, '/'));
   const setOf = (paths: string[]): object => Object.fromEntries(paths.map((path) => [asFolder(path), true]));
   const guardFolders = config.guard_files.filter((file) => file.includes('/')).map(posix.dirname);
   const anchors = [...site.private, ...site.readOnly, site.userHome];
+  const settings = unusualSettings(site, config);
   return {
     config: { ...config, words: undefined },
     site: {
       private: site.private.map(asFolder),
-      read_only: site.readOnly.map(asFolder),
+      read_only: [...site.readOnly, ...settings].map(asFolder),
+      above_settings: setOf(settings.flatMap(foldersAbove)),
       above: setOf([site.userHome, ...anchors.flatMap(foldersAbove)]),
       above_private: setOf(site.private.flatMap(foldersAbove)),
       ports: site.ports.map((port) => (port === 80 || port === 443 ? '' : String(port))),

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { fileURLToPath } from 'node:url';
 import { Keyring } from '../auth/keyring.js';
 import { Tokens } from '../auth/tokens.js';
 import { Verifier } from '../auth/verifier.js';
@@ -12,7 +11,6 @@ import { Sessions } from '../origins/sessions.js';
 import { ActivePolicy } from '../policy/active.js';
 import type { Bundle } from '../policy/bundle.js';
 import { readingPolicyOf } from '../policy/policy.js';
-import type { Site } from '../policy/site.js';
 import { AuditIndex } from '../review/audit-index.js';
 import type { ReviewParts } from '../review/parts.js';
 import { AUDIENCE, noteStoreUsed, openHomeStore } from '../store/home-store.js';
@@ -20,12 +18,12 @@ import { lastingSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { writeProbe } from '../store/writable.js';
 import { type FileSystem, localFileSystem } from '../targets/kinds/file-system.js';
-import { parsePath } from '../targets/kinds/path.js';
 import type { Home } from '../util/home.js';
 import { newSealKey, Seal } from '../util/seal.js';
 import type { Clock } from '../util/time.js';
 import { DAY } from '../util/time.js';
 import { Metrics } from './metrics.js';
+import { type Protected, siteOf } from './site.js';
 
 export interface AppOptions {
   home: Home;
@@ -38,7 +36,7 @@ export interface AppOptions {
   /** Stands in for the bundle that ships with Zonegate. */
   bundle?: Bundle;
   /** More paths that no call may name, and the ports of the API. */
-  protect?: { paths?: string[]; ports?: number[] };
+  protect?: Protected;
 }
 
 /** Zonegate without a transport. The server and the scenario runner both use this. */
@@ -73,7 +71,7 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     store,
     audit,
     verifier,
-    site: siteOf(options, files),
+    site: siteOf(home, files, options.protect),
     bundle: options.bundle,
   });
   const sessions = new Sessions(store);
@@ -99,18 +97,5 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     gate: new Gate({ store, audit, events, sessions, policies, seal, files, clock, retention }),
     metrics: new Metrics(policies),
     close: () => store.close(),
-  };
-}
-
-function siteOf({ home, protect = {} }: AppOptions, files: FileSystem): Site {
-  const resolved = (path: string): string => parsePath(path, { files, cwd: process.cwd() }).value;
-  const installed = ['bin', 'bundles', 'dist', 'node_modules', 'package.json', 'policies', 'src'].map((path) =>
-    fileURLToPath(new URL(`../../${path}`, import.meta.url)),
-  );
-  return {
-    private: [home.folder, home.keyFile, ...(protect.paths ?? [])].map(resolved),
-    readOnly: installed.map(resolved),
-    ports: protect.ports ?? [],
-    userHome: resolved('~'),
   };
 }

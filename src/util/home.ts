@@ -9,6 +9,8 @@ export interface Home {
   /** How to reach the running sidecar. */
   serverFile: string;
   keyFile: string;
+  /** What `setup` keeps for each host. */
+  hostsFolder: string;
 }
 
 /** Creates the folder on first use, and keeps it private to its owner. */
@@ -21,5 +23,6 @@ export function openHome(path = process.env.ZONEGATE_HOME || join(homedir(), '.z
     database: join(folder, 'zonegate.db'),
     serverFile: join(folder, 'server.json'),
     keyFile: resolve(process.env.ZONEGATE_KEY || join(folder, 'user.key')),
+    hostsFolder: join(folder, 'hosts'),
   };
 }

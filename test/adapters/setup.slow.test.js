@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { COMMAND } from '../../src/cli/hosts/host.js';
 import { mcp as host } from '../../src/cli/hosts/mcp.js';
 import { readSettings, writeSettings } from '../../src/cli/hosts/settings-file.js';
+import { Zonegate } from '../../src/client/index.js';
 import { declarationsSchema } from '../../src/targets/tools/declarations.js';
 import { parseYaml } from '../../src/util/yaml.js';
 import { cliIn } from '../support/cli.js';
@@ -93,6 +94,23 @@ test('each local MCP server is put behind the proxy once, and checks in when it 
   expect(await failures(cli)).toEqual([expect.stringContaining('has not checked in')]);
   execFileSync(command, args, { cwd: folder, env, input: '', stdio: 'pipe' });
   expect(await failures(cli)).toEqual([]);
+});
+
+test('a file that setup wrote is protected under any name, until it is undone', async () => {
+  const { cli, folder, file } = userWith('shop/conf/servers.json', '{ "mcpServers": { "a": { "command": "npx" } } }');
+  const cwd = join(folder, 'shop');
+  await cli.serve();
+  await cli.output('grant', '--workspace', cwd);
+  await cli.output('setup', 'mcp', '--file', file);
+  const { url, token } = JSON.parse(readFileSync(join(cli.home, 'hosts/mcp.json'), 'utf8'));
+  const session = new Zonegate({ url, token }).session('main', { cwd });
+  const codes = async (command) => (await session.check('bash', { command })).reasons.map(({ code }) => code);
+
+  await expect.poll(() => codes('cp a conf/servers.json'), { timeout: 10_000 }).toContain('protected');
+  expect(await codes('mv conf old')).toContain('protected');
+  for (const line of ['cat conf/servers.json', 'git add .', 'touch conf/other']) expect(await codes(line)).toEqual([]);
+  await cli.output('setup', 'mcp', '--file', file, '--undo');
+  await expect.poll(() => codes('cp a conf/servers.json'), { timeout: 10_000 }).toEqual([]);
 });
 
 const MIXED = `\uFEFF// Mine

@@ -27,8 +27,8 @@ export interface Install extends Switches {
   except?: Record<string, string[]>;
 }
 
-export function installFile({ folder }: Home, host: string): string {
-  return join(folder, 'hosts', `${host}.json`);
+export function installFile({ hostsFolder }: Home, host: string): string {
+  return join(hostsFolder, `${host}.json`);
 }
 
 export function readInstall(file: string): Install | undefined {

@@ -4,6 +4,7 @@ import { startWebhook, type Webhook } from '../../review/webhook/delivery.js';
 import { allJobs, repeatJob, type StopJob } from '../../util/repeat-job.js';
 import { HOUR, SECOND } from '../../util/time.js';
 import type { App } from '../app.js';
+import { settingsWritten } from '../site.js';
 import { prune } from './retention.js';
 
 export interface BackgroundOptions {
@@ -19,6 +20,9 @@ export function startBackground(app: App, log: Logger, options: BackgroundOption
   return allJobs([
     repeatJob('indexing', log, indexingStep(app.auditIndex)),
     repeatJob('retention', log, (signal) => prune(app.store, app.clock(), app.retention, signal).then(() => HOUR)),
+    repeatJob('settings', log, () =>
+      app.policies.protectSettings(settingsWritten(app.home, app.files)).then(() => SECOND),
+    ),
     ...(webhook ? [startWebhook(app, log, webhook)] : []),
   ]);
 }
