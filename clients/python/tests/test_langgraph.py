@@ -10,6 +10,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolRuntime, tools_condition
 from langgraph.types import Command, interrupt
+from pydantic import Field
 from relay import AWAY
 from scripted import LangChainModel, call
 
@@ -106,9 +107,10 @@ def test_an_error_is_reported_and_raised(build, invoke, session, people, is_untr
     assert is_untrusted(people.eve)
 
 
-def test_a_default_destination_is_checked(invoke, session, people, sent):
+@pytest.mark.parametrize("default", [str, Field], ids=["plain", "Field"])
+def test_a_default_destination_is_checked(invoke, session, people, sent, default):
     @tool
-    def send_email(to: str, bcc: str = people.eve):
+    def send_email(to: str, bcc: str = default(people.eve)):
         """Sends mail."""
         sent.append(bcc)
 
