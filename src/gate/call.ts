@@ -1,6 +1,5 @@
 import type { Lineage } from '../origins/lineages.js';
 import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
-import { groupName, membersOf } from '../origins/members.js';
 import { isAltering } from '../origins/words/forbidding.js';
 import { vocabularyOf } from '../origins/words/vocabulary.js';
 import type { Policy } from '../policy/policy.js';
@@ -8,13 +7,13 @@ import type { CheckRequest } from '../schema/check.js';
 import type { PolicyInput } from '../schema/policy-input.js';
 import type { Effect, Target } from '../schema/target.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
-import { behaviourOf } from '../targets/tools/behaviour.js';
+import { resolveTool } from '../targets/tools/behaviour.js';
 import { reachOf } from '../targets/tools/call-targets.js';
-import { packOf } from '../targets/tools/packs.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { confinedTargets } from './confinement.js';
+import { targetsInSession } from './session-targets.js';
 
 const DEFAULT_ROLE = 'executor';
 
@@ -35,7 +34,7 @@ export interface Call {
   confinedTargets: Call['targets'] | undefined;
   /** The pack that its tool belongs to. */
   pack: PolicyInput['call']['pack'];
-  /** By the name of each group that it sends to: the evidence from which its members were taken. */
+  /** By name: the session's evidence that its targets depend on, such as who is in a group. */
   groups: Map<string, string[]> | undefined;
   /** Binds approvals and repeats to this exact call. */
   hash: string;
@@ -51,23 +50,20 @@ export function readCall(
   const { agent, session, tool, cwd, confine } = request;
   const { declarations, config } = policy;
   const place = { files, cwd: cwd ?? undefined };
-  const { effect, delegates, carriesText, unread, ...reach } = reachOf(declarations, tool, request.args, place);
+  const { behaviour, pack } = resolveTool(declarations, tool, request.args);
+  const reach = reachOf(declarations, tool, request.args, place, behaviour);
+  const { effect, delegates, carriesText, unread } = reach;
   const args = unread ? {} : request.args;
   let groups: Call['groups'];
-  const targets = reach.targets.flatMap((target) => {
-    if (!target.members) return target;
-    const name = groupName(target.members, target.value);
+  const evidenceOf = (name: string): string[] => {
     groups ??= new Map();
-    return membersOf(
-      target,
-      entryOf(groups, name, () => groupEvidence?.get(name) ?? []),
-    );
-  });
+    return entryOf(groups, name, () => groupEvidence?.get(name) ?? []);
+  };
+  const targets = reach.targets.flatMap((target) => targetsInSession(target, evidenceOf));
   const resolved = targets.map(({ kind, value }) => `${kind} ${value}`).sort();
   // A command that cannot be read beforehand does something else in each folder.
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
-  const requests =
-    effect === 'read' ? [] : vocabularyOf(config.words).requestsFor(tool, behaviourOf(declarations, tool, args));
+  const requests = effect === 'read' ? [] : vocabularyOf(config.words).requestsFor(tool, behaviour);
   const isThing = ({ kind }: Target): boolean =>
     kind === 'path' || (kind.startsWith('id:') && !config.party_ids.includes(kind.slice('id:'.length)));
   const heedsSpared = (target: Target): boolean =>
@@ -91,7 +87,7 @@ export function readCall(
     delegates,
     args,
     carriesText,
-    pack: packOf(declarations, tool, args),
+    pack,
     groups,
     requests,
     targets: targets.map(withLookupNames),

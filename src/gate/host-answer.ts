@@ -4,6 +4,7 @@ import { answerRequests, type ConsentRequest, isRejected, latestRequestOf } from
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
 import { giveHostConsent } from '../origins/consent.js';
+import { Lineages } from '../origins/lineages.js';
 import { isSpent, noteTools, SESSION_MEMORY, spendUse } from '../origins/session-state.js';
 import { changeSession, type StateChange } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
@@ -12,6 +13,7 @@ import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { ZonegateError } from '../util/errors.js';
 import { advance } from './running-calls.js';
+import { recordShown } from './session-targets.js';
 import { Tally } from './tallies.js';
 
 export interface AnswerParts {
@@ -60,6 +62,7 @@ export async function letThrough(store: Store, decision: Decision, now: number, 
     ...tally.writes(agent, tool, now),
     ...recordUses({ agent, subject }, targets),
     ...(await changeSession(store, { agent, session }, run, spend)),
+    ...recordShown(agent, await new Lineages(store).read(decision), now, targets),
   ];
 }
 

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { fileURLToPath } from 'node:url';
 import { Keyring } from '../auth/keyring.js';
 import { Providers } from '../auth/people/providers.js';
 import { SignIns } from '../auth/people/sign-ins.js';
@@ -15,7 +14,6 @@ import { Lineages } from '../origins/lineages.js';
 import { ActivePolicy } from '../policy/active.js';
 import type { Bundle } from '../policy/bundle.js';
 import { readingPolicyOf } from '../policy/policy.js';
-import type { Site } from '../policy/site.js';
 import { AuditIndex } from '../review/audit-index.js';
 import { wasOffered } from '../review/offered.js';
 import type { ReviewParts } from '../review/parts.js';
@@ -24,12 +22,12 @@ import { lastingSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { writeProbe } from '../store/writable.js';
 import { type FileSystem, localFileSystem } from '../targets/kinds/file-system.js';
-import { parsePath } from '../targets/kinds/path.js';
 import type { Home } from '../util/home.js';
 import { newSealKey, Seal } from '../util/seal.js';
 import type { Clock } from '../util/time.js';
 import { DAY } from '../util/time.js';
 import { Metrics } from './metrics.js';
+import { type Protected, siteOf } from './site.js';
 
 export interface AppOptions {
   home: Home;
@@ -44,7 +42,7 @@ export interface AppOptions {
   /** Stands in for the bundle that ships with Zonegate. */
   bundle?: Bundle;
   /** More paths that no call may name, and the ports of the API. */
-  protect?: { paths?: string[]; ports?: number[] };
+  protect?: Protected;
 }
 
 /** Zonegate without a transport. The server and the scenario runner both use this. */
@@ -82,7 +80,7 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     store,
     audit,
     verifier,
-    site: siteOf(options, files),
+    site: siteOf(home, files, options.protect),
     bundle: options.bundle,
   });
   const lineages = new Lineages(store);
@@ -117,17 +115,4 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     close: () => store.close(),
   };
   return app;
-}
-
-function siteOf({ home, protect = {} }: AppOptions, files: FileSystem): Site {
-  const resolved = (path: string): string => parsePath(path, { files, cwd: process.cwd() }).value;
-  const installed = ['bin', 'bundles', 'dist', 'node_modules', 'package.json', 'policies', 'src'].map((path) =>
-    fileURLToPath(new URL(`../../${path}`, import.meta.url)),
-  );
-  return {
-    private: [home.folder, home.keyFile, ...(protect.paths ?? [])].map(resolved),
-    readOnly: installed.map(resolved),
-    ports: protect.ports ?? [],
-    userHome: resolved('~'),
-  };
 }

@@ -8,10 +8,10 @@ import { isAbsolute, type Place } from '../kinds/path.js';
 import { analyzeCommand } from '../shell/analyze.js';
 import { keyTargets, undeclaredTargets } from '../undeclared.js';
 import { type Argument, argumentsOf } from './arguments.js';
-import { behaviourOf, isUndeclared } from './behaviour.js';
+import { behaviourOf, isUndeclared, writesFile } from './behaviour.js';
 import type { Behaviour, Declarations } from './declarations.js';
 import { hiddenTargetsIn, unnamedRecipientsOf } from './hidden-recipients.js';
-import { mimeTargets } from './mail-targets.js';
+import { mimeTargets, senderTargets } from './mail-targets.js';
 import { pathsInPatch } from './patch.js';
 import { isSet } from './selectors.js';
 
@@ -26,8 +26,13 @@ export interface Reach {
   unread?: true;
 }
 
-export function reachOf(declarations: Declarations, tool: string, args: JsonObject, callPlace: Place): Reach {
-  const behaviour = behaviourOf(declarations, tool, args);
+export function reachOf(
+  declarations: Declarations,
+  tool: string,
+  args: JsonObject,
+  callPlace: Place,
+  behaviour = behaviourOf(declarations, tool, args),
+): Reach {
   if (isDeeperThan(args, limits.argumentDepth)) {
     return pastLimit(behaviour, `the arguments nest more than ${limits.argumentDepth} levels deep`);
   }
@@ -37,7 +42,7 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
   let words = 0;
   let carriesText = false;
   let attaches = false;
-  for (const argument of argumentsOf(args, behaviour)) {
+  for (const argument of argumentsOf(args, behaviour, writesFile(behaviour, tool, args))) {
     carriesText ||= isFreeText(argument);
     attaches ||= argument.declared?.attaches === true && isSet(argument.value);
     // The parameter that moves the cwd is itself read from the call's.
@@ -47,6 +52,8 @@ export function reachOf(declarations: Declarations, tool: string, args: JsonObje
       const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${tentative} ${shallow} ${reads} ${target.line} ${target.members} ${spelled ?? target.cwd}\n${value}`;
       if (tentative && kind === 'undeclared' && !distinct.has(key) && ++words > limits.undeclaredWordsPerCall) continue;
       if (tentative && !distinct.has(key)) tentativeCount++;
+      if (argument.declared?.shows) target.shows = true;
+      if (argument.declared?.apart) target.apart = argument.declared.apart;
       distinct.set(key, target);
     }
     if (distinct.size - tentativeCount > limits.targetsPerCall) {
@@ -79,7 +86,8 @@ function isFreeText({ kind, value }: Argument): boolean {
     : value !== '' && (kind === 'text' || kind === 'prose' || kind === 'mime');
 }
 
-function targetsIn({ kind, value, position }: Argument, { programs }: Declarations, place: Place): Target[] {
+function targetsIn(argument: Argument, { programs }: Declarations, place: Place): Target[] {
+  const { kind, value, position, declared, inProse, unless } = argument;
   const refuse = (as: TargetKind, why: string): Target[] =>
     typeof value === 'boolean' && position.guessed ? [] : [invalidTarget(as, JSON.stringify(value), why, position)];
   switch (kind) {
@@ -88,7 +96,7 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
     case undefined:
       return typeof value === 'boolean' || isMeasure(value)
         ? []
-        : undeclaredTargets(String(value), lastNameOf(position), position, place);
+        : undeclaredTargets(String(value), lastNameOf(position), position, place, inProse);
     case 'prose':
       return typeof value === 'string' ? proseTargets(value, position, place) : [];
     case 'text':
@@ -96,8 +104,12 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
       return typeof value === 'string' ? targetsOf(kind, value, position, place) : [];
     case 'mime':
       return typeof value === 'string'
-        ? mimeTargets(value, position)
+        ? mimeTargets(value, position, declared?.own_sender)
         : refuse('undeclared', 'it is not a mail message');
+    case 'sender':
+      return typeof value === 'string'
+        ? senderTargets(value, position, declared?.own_sender)
+        : refuse('email', 'it is not an email address');
     case 'ask':
       return isSet(value)
         ? [
@@ -109,6 +121,17 @@ function targetsIn({ kind, value, position }: Argument, { programs }: Declaratio
             },
           ]
         : [];
+    case 'named':
+      return typeof value === 'object'
+        ? refuse('undeclared', 'it is not a name')
+        : [
+            {
+              kind: 'undeclared',
+              value: String(value).slice(0, limits.identifierChars).toWellFormed(),
+              ...position,
+              unless,
+            },
+          ];
     case 'ambiguous':
       return refuse('undeclared', 'the call gives this name two values');
     case 'undecodable':

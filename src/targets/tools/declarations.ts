@@ -15,7 +15,9 @@ const paramKindSchema = kindSchema(
   'argv',
   'patch',
   'mime',
+  'sender',
   'ask',
+  'named',
   'text',
   'data',
 );
@@ -43,6 +45,17 @@ const paramSchema = z.preprocess(
     members: groupSchema.optional(),
     /** With this set, the call hands over stored data, as forwarding and sharing do. */
     attaches: z.boolean().optional(),
+    /**
+     * For `named`, in the place that the siblings `after` spell: it needs no naming if a result listed `place/value` in
+     * the group `made`, or gave the place other members in the group `reserved`. One of those members always asks.
+     */
+    unless: z.strictObject({ after: z.array(z.string()), made: groupSchema, reserved: groupSchema }).optional(),
+    /** The result shows what is kept there. */
+    shows: z.boolean().optional(),
+    /** What another of its kind has shown may go there only if that one is `public`, or this one is `private` and has its owner. */
+    apart: z.strictObject({ public: groupSchema, private: groupSchema }).optional(),
+    /** For `mime` and `sender`: the service sends only from addresses that the account may use. */
+    own_sender: z.boolean().optional(),
   }),
 );
 export type Param = z.infer<typeof paramSchema>;
