@@ -11,7 +11,7 @@ import { canonicalJson } from '../../util/json.js';
 import { quoted } from '../../util/quote.js';
 import { DAY, SECOND, toIso } from '../../util/time.js';
 import type { Host } from '../hosts/host.js';
-import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
+import { HOSTS, type Install, installFile, problemsOf, readInstall } from '../hosts/installs.js';
 import { readSettings } from '../hosts/settings-file.js';
 import { wantsSandbox, whyUnconfined } from '../hosts/switches.js';
 import { duration, jsonOption, withQuery } from '../options.js';
@@ -150,14 +150,9 @@ async function examineSandbox(name: string, host: Host, install: Install): Promi
   ];
 }
 
-async function examineSurroundings(
-  name: string,
-  host: Host,
-  { trustProjects }: Install,
-  connection: string,
-): Promise<Finding[]> {
+async function examineSurroundings(name: string, host: Host, install: Install, connection: string): Promise<Finding[]> {
   try {
-    return ((await host.problems?.(connection, trustProjects === true)) ?? []).map((problem) => bad(name, problem));
+    return (await problemsOf(host, connection, install)).map((problem) => bad(name, problem));
   } catch (error) {
     return [bad(name, messageOf(error))];
   }

@@ -12,7 +12,9 @@ import { openHome } from '../../util/home.js';
 import { canonicalJson, type JsonObject } from '../../util/json.js';
 import { describeTerms } from '../describe.js';
 import type { Host, Outcome, Switches } from '../hosts/host.js';
-import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
+import { HOSTS, type Install, installFile, problemsOf, readInstall } from '../hosts/installs.js';
+import { installLauncher, removeLauncher } from '../hosts/launcher.js';
+import { noteIfMissing, removeEmptyMade } from '../hosts/made.js';
 import { readSettings, writeJson, writeSettings } from '../hosts/settings-file.js';
 import { addSwitches, switchesFor, wantsSandbox, whyUnconfined } from '../hosts/switches.js';
 import { agentOption, duration, expiryIn, repeated } from '../options.js';
@@ -80,21 +82,34 @@ async function setUp(name: string, options: SetupOptions): Promise<void> {
     const exceptions = { ...earlier?.except, ...(target && { [target]: except }) };
     writeJson(connection, { ...access, ...switches, confine, undone: undefined, files, except: exceptions });
   });
-  host.install?.(connection, before);
+  host.install?.(connection, before, target);
   // A running host may have saved its settings meanwhile.
   const { settings, outcomes } = configure();
   if (target === undefined) {
     note(`Merge this into ${file ?? "your host's settings"}:`);
     printJson(settings);
-  } else save(host, connection, target, settings);
+  } else {
+    save(host, connection, target, settings);
+    await host.activate?.(connection);
+    if (host.launcher && switches.trustProjects) removeLauncher(host.launcher, connection);
+    else if (host.launcher) for (const done of installLauncher(host.launcher, connection)) note(inert(done));
+  }
   for (const { text } of file ? outcomes : []) note(`  ${inert(text)}`);
   if (confine) note('Commands run in the sandbox.');
   if (obstacle) note(`Commands will NOT run in the sandbox: ${trimEnd(obstacle, '.')}.\n${WITHOUT_SANDBOX}`);
-  for (const problem of (await host.problems?.(connection, switches.trustProjects === true)) ?? [])
-    note(inert(problem));
   note(`Keep "zonegate serve" running. ${host.next} "zonegate doctor" tells whether the guard has checked in.`);
   const unguarded = outcomes.filter(({ ok }) => !ok).length;
   if (unguarded > 0) throw new ZonegateError('conflict', `Not guarded: ${unguarded} of ${outcomes.length} servers`);
+  if (target !== undefined) await failIfUnfinished(host, connection, target, switches);
+}
+
+async function failIfUnfinished(host: Host, connection: string, file: string, switches: Switches): Promise<void> {
+  const disabled = host.disables?.(readSettings(file, host));
+  const problems = await problemsOf(host, connection, switches);
+  if (disabled) problems.unshift(`${file} switches the guard off: ${disabled}.`);
+  const last = problems.pop();
+  for (const problem of problems) note(inert(problem));
+  if (last) throw new ZonegateError('conflict', `Setup is not finished. ${last}`);
 }
 
 function configured(host: Host, connection: string, file: string | undefined, except: string[]): Configured {
@@ -114,24 +129,28 @@ function save(host: Host, connection: string, file: string, settings: JsonObject
     return;
   }
   mkdirSync(dirname(connection), { recursive: true });
+  noteIfMissing(connection, file);
   if (existsSync(file)) copyFileSync(file, `${connection}.${Date.now()}.backup`);
   writeSettings(file, settings, host);
   note(`Wrote ${file}`);
 }
 
 /** The token stays, since other files, and entries merged by hand, may use it. */
-function undo(host: Host, connection: string, file: string | undefined): void {
+async function undo(host: Host, connection: string, file: string | undefined): Promise<void> {
   if (file === undefined) throw new ZonegateError('invalid_request', '--undo needs --file');
   const install = readInstall(connection);
   if (!existsSync(file) && !install?.files.includes(file))
     throw new ZonegateError('invalid_file', `${file} does not exist`);
   const settings = readSettings(file, host);
-  host.undo?.(settings);
+  const files = install?.files.filter((other) => other !== file) ?? [];
+  if (files.length === 0) await host.uninstall?.(connection);
+  host.undo?.(settings, connection);
   save(host, connection, file, settings);
+  if (host.launcher && files.length === 0) removeLauncher(host.launcher, connection);
+  removeEmptyMade(connection);
   const leftOver = host.leftOver?.();
   if (leftOver) note(leftOver);
   if (!install) return;
-  const files = install.files.filter((other) => other !== file);
   const last = host.defaultFile && files.length === 0 ? { undone: true, confine: false } : {};
   writeJson(connection, { ...install, ...last, files, except: { ...install.except, [file]: undefined } });
 }

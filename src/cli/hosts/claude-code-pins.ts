@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from '../../util/json.js';
 import { quoted } from '../../util/quote.js';
 import { readSettings } from './settings-file.js';
 
-// A project's settings outrank the user's, and only managed settings outrank a project's.
+// A project's settings outrank the user's, and only `--settings` and managed settings outrank a project's.
 const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 const DROP_INS = 'managed-settings.d';
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { claudeCodeHooks } from '../../client/adapters/claude-code/events.js';
@@ -6,6 +6,7 @@ import { configFolder, launcherFile } from '../../client/adapters/claude-code/pl
 import { readChoices } from '../../client/adapters/hooks/choices.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { quoted } from '../../util/quote.js';
+import { argumentsFor, launchSettingsFolder } from './claude-code-arguments.js';
 import { everydayGrants } from './claude-code-grants.js';
 import {
   envOf,
@@ -20,6 +21,7 @@ import {
 import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
 import { type Host, objectAt } from './host.js';
 import { readSettings, replaceFile, writeJson } from './settings-file.js';
+import { execNode } from './wrapper.js';
 
 const PREFIX = 'CLAUDE_CODE_SHELL_PREFIX';
 const LAUNCHER = fileURLToPath(new URL('../claude-code-shell.cjs', import.meta.url));
@@ -55,11 +57,11 @@ case $1 in
   # Hooks, MCP servers and the status line are the user's own, and only they are told the project's folder.
   *) [ -z "$CLAUDE_PROJECT_DIR" ] || exec /bin/sh -c "$1" ;;
 esac
-ZONEGATE_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= exec ${[process.execPath, LAUNCHER, connection].map(quoted).join(' ')} "$1"
+${execNode(LAUNCHER, connection)} "$1"
 `;
 }
 
-function problems(connection: string, trustsProjects: boolean): string[] {
+function problems(connection: string, isLaunched: boolean): string[] {
   const launcher = launcherFile(connection);
   const isCurrent = existsSync(launcher) && readFileSync(launcher, 'utf8') === launcherScript(connection);
   if (!isCurrent || !existsSync(pinsFile(connection)))
@@ -70,9 +72,15 @@ function problems(connection: string, trustsProjects: boolean): string[] {
   const isManaged = JSON.stringify(managed.hooks ?? '').includes(' hook claude-code');
   if (off === 'disableAllHooks' || (off && !isManaged))
     return [`Managed settings switch the guard off: they set ${off}.`];
-  const isPinned = holdsPins(managed, pins);
-  const unpinned = `Any project's settings can switch the guard off. To forbid that, run: ${howToPin(connection)}`;
-  return [...projectProblems(process.cwd(), pins, isPinned), ...(isPinned || trustsProjects ? [] : [unpinned])];
+  return projectProblems(process.cwd(), pins, isLaunched || holdsPins(managed, pins));
+}
+
+/** With the hooks too, the guard holds where the user's settings are not read. Claude Code runs equal hooks once. */
+function pin(settings: JsonObject, connection: string): void {
+  if (!existsSync(pinsFile(connection))) throw new Error('Run "zonegate setup claude-code" again');
+  const pins = readSettings(pinsFile(connection));
+  Object.assign(settings, pins, { env: { ...envOf(settings), ...envOf(pins) } });
+  addHooks(settings, claudeCodeHooks, (event) => hookFor(event, connection));
 }
 
 export const claudeCode: Host = {
@@ -87,12 +95,23 @@ export const claudeCode: Host = {
     removeHooks(settings, claudeCodeHooks);
     removePrefix(settings);
   },
+  uninstall: (connection) => rmSync(launchSettingsFolder(connection), { recursive: true, force: true }),
   leftOver: () => (existsSync(MANAGED_PINS) ? `Also run: sudo rm ${quoted(MANAGED_PINS)}` : undefined),
   install(connection, settings) {
     // It is written with no sandbox too, since managed settings may still name it.
     replaceFile(launcherFile(connection), launcherScript(connection), 0o700);
     const prefix = readChoices(connection).confine ? launcherFile(connection) : ownPrefix(settings);
     writeJson(pinsFile(connection), pinsFor(prefix));
+  },
+  launcher: {
+    program: 'claude',
+    argumentsFor: (given, connection) => argumentsFor(given, connection, (settings) => pin(settings, connection)),
+    promptsIn: (given) => given.filter((argument) => !/^-\S*$/.test(argument)),
+    pins: {
+      hold: (connection) => holdsPins(managedSettings(), readSettings(pinsFile(connection))),
+      step: (connection) => `Run: ${howToPin(connection)}`,
+      neededBy: ['anthropic.claude-code-', 'Claude.app'],
+    },
   },
   switches: ['sandbox', 'hostPrompts', 'trustProjects'],
   whyUnconfined(settings) {

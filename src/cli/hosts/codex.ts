@@ -2,10 +2,12 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { codexHooks, STARTS_WRAPPER } from '../../client/adapters/codex/events.js';
+import { codexHome, readConfig, tableAt, whyProjectEscapes } from '../../client/adapters/codex/project-config.js';
 import { wrapperFile } from '../../client/adapters/hooks/wrapping.js';
-import { whyCodexSkipsHooks } from './codex-trust.js';
+import { configFile, forgetHooks, trustHooks, whyCodexSkipsHooks } from './codex-trust.js';
 import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
 import { type Host, pathsIn, words } from './host.js';
+import { noteIfMissing } from './made.js';
 import { installWrapper, type WrapperRules, wrapperProblems } from './wrapper.js';
 
 const HARMLESS_TOOLS = words(`
@@ -14,8 +16,9 @@ const HARMLESS_TOOLS = words(`
   tool_search request_user_input request_user_input_async send_message_to_user_async send_user_message_async curr_time
   sleep`);
 
-const folder = (): string => process.env.CODEX_HOME || join(homedir(), '.codex');
-const rulesFile = (): string => join(folder(), 'rules/zonegate.rules');
+const REQUIREMENTS = '/etc/codex/requirements.toml';
+
+const rulesFile = (): string => join(codexHome(), 'rules/zonegate.rules');
 
 /** Zonegate's sandbox cannot start inside Codex's. Only the wrapper leaves that, so it still holds if the hooks are off. */
 function rulesFor(connection: string): WrapperRules {
@@ -27,8 +30,8 @@ prefix_rule(pattern = ${pattern}, decision = "allow")
 }
 
 export const codex: Host = {
-  defaultFile: () => join(folder(), 'hooks.json'),
-  switches: ['sandbox'],
+  defaultFile: () => join(codexHome(), 'hooks.json'),
+  switches: ['sandbox', 'trustProjects'],
   configure(settings, connection) {
     // Without `onFailure`, Codex goes on after a hook that crashes or takes too long.
     const hook = { type: 'command', command: hookCommand(codexHooks, connection), timeout: 30, onFailure: 'block' };
@@ -36,25 +39,40 @@ export const codex: Host = {
     return [];
   },
   install: (connection) => installWrapper(connection, rulesFor(connection)),
-  undo(settings) {
-    removeHooks(settings, codexHooks);
+  activate(connection) {
+    noteIfMissing(connection, configFile());
+    return trustHooks(connection);
+  },
+  undo: (settings) => removeHooks(settings, codexHooks),
+  uninstall(connection) {
     rmSync(rulesFile(), { force: true });
+    return forgetHooks(connection);
+  },
+  launcher: {
+    program: 'codex',
+    argumentsFor: (given) => ['--enable', 'hooks', ...given],
+    pins: {
+      hold: () => tableAt(readConfig(REQUIREMENTS), 'features').hooks === true,
+      step: () => `Put "hooks = true" under [features] in ${REQUIREMENTS}`,
+      neededBy: ['openai.chatgpt-', 'Codex.app'],
+    },
   },
   async problems(connection) {
-    const skipped = await whyCodexSkipsHooks(connection, process.cwd());
-    return [...wrapperProblems(codexHooks.name, connection, rulesFor(connection)), ...(skipped ? [skipped] : [])];
+    const [skipped, escapes] = [await whyCodexSkipsHooks(connection), whyProjectEscapes(process.cwd())];
+    const changed = wrapperProblems(codexHooks.name, connection, rulesFor(connection));
+    return [...changed, ...(skipped ? [skipped] : []), ...(escapes ? [`${escapes}.`] : [])];
   },
   guards: () => [codexHooks.name],
   stages: {
-    prompt: 'Start Codex anew, trust the hooks with /hooks, and send it a prompt.',
+    prompt: 'Start Codex anew, and send it a prompt.',
     call: 'Have Codex use any tool.',
   },
   get everyday(): Host['everyday'] {
-    const skills = [...pathsIn([folder()], 'skills/**'), ...pathsIn([homedir()], '.agents/skills/**')];
+    const skills = [...pathsIn([codexHome()], 'skills/**'), ...pathsIn([homedir()], '.agents/skills/**')];
     return [
       { tools: HARMLESS_TOOLS.map((name) => `codex.${name}`), allow: [] },
       { tools: words('Bash view_image'), allow: skills.map((rule) => ({ ...rule, effect: 'read' })) },
     ];
   },
-  next: 'Nothing is guarded until you start Codex and trust the hooks with /hooks. Your grants replace its prompts for confined commands. In each project, run "zonegate grant --workspace . --for 8h".',
+  next: 'Your grants replace its prompts for confined commands. In each project, run "zonegate grant --workspace . --for 8h". Then start Codex anew.',
 };

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { Rule } from '../../schema/grant.js';
 import { ZonegateError } from '../../util/errors.js';
 import { isObject, type JsonObject } from '../../util/json.js';
+import type { Launcher } from './launcher.js';
 import type { Dialect } from './settings-file.js';
 
 /** What became of one server in a host's settings. */
@@ -27,17 +28,22 @@ export interface Host extends Dialect {
   /** Adds the guard to its settings, except to the servers named. Doing so twice changes nothing. */
   configure(settings: JsonObject, connection: string, except: string[]): Outcome[];
   /** Takes the guard out again. */
-  undo?(settings: JsonObject): void;
+  undo?(settings: JsonObject, connection: string): void;
+  /** Removes what `install` and `activate` wrote, while the settings still name the guard. */
+  uninstall?(connection: string): void | Promise<void>;
   /** What the user must still remove after that. */
   leftOver?(): string | undefined;
-  /** Writes whatever else the settings refer to. */
-  install?(connection: string, settings: JsonObject): void;
+  /** Writes whatever else the settings refer to, before they are saved in `file`. */
+  install?(connection: string, settings: JsonObject, file: string | undefined): void;
+  /** Has the host accept the settings once they are saved. */
+  activate?(connection: string): Promise<void>;
+  launcher?: Launcher;
   /** The switches of `setup` that it has. With `sandbox`, its commands are confined by default. */
   switches?: (keyof Switches)[];
   /** Why these settings leave no room for the sandbox. */
   whyUnconfined?(settings: JsonObject): string | undefined;
-  /** What endangers the guard from outside the files that `setup` wrote. */
-  problems?(connection: string, trustsProjects: boolean): string[] | Promise<string[]>;
+  /** What endangers the guard from outside the files that `setup` wrote. `isLaunched`: it has its launcher. */
+  problems?(connection: string, isLaunched: boolean): string[] | Promise<string[]>;
   /** Why settings that name the guard still leave it off. */
   disables?(settings: JsonObject): string | undefined;
   /** The names under which its guards check in. */

@@ -5,6 +5,7 @@ import { claudeCode } from './claude-code.js';
 import { codex } from './codex.js';
 import { gemini } from './gemini.js';
 import type { Host, Switches } from './host.js';
+import { launcherProblems } from './launcher.js';
 import { mcp } from './mcp.js';
 import { openClaw } from './openclaw.js';
 import { readSettings } from './settings-file.js';
@@ -33,4 +34,10 @@ export function installFile({ hostsFolder }: Home, host: string): string {
 
 export function readInstall(file: string): Install | undefined {
   return existsSync(file) ? (readSettings(file) as unknown as Install) : undefined;
+}
+
+/** What could leave a host unguarded, apart from its own settings file. */
+export async function problemsOf(host: Host, connection: string, { trustProjects }: Switches): Promise<string[]> {
+  const left = host.launcher && !trustProjects ? launcherProblems(host.launcher, connection) : [];
+  return [...((await host.problems?.(connection, !trustProjects)) ?? []), ...left];
 }

@@ -60,7 +60,7 @@ export function writeJson(file: string, value: unknown): void {
 }
 
 /** Replaces a file whole or not at all, and keeps any symlink to it, and its mode unless one is given. */
-export function replaceFile(path: string, text: string, mode?: number): void {
+export function replaceFile(path: string, text: string | Buffer, mode?: number): void {
   const file = existsSync(path) ? realpathSync(path) : path;
   const draft = `${file}.${process.pid}`;
   mkdirSync(dirname(file), { recursive: true });

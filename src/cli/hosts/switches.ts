@@ -15,8 +15,8 @@ export function addSwitches(command: Command): Command {
     .option('--no-sandbox', 'judge commands by their text alone')
     .option('--host-prompts', "keep the host's own permission prompts (the default)")
     .option('--no-host-prompts', 'run what Zonegate allows with no prompt from the host')
-    .option('--trust-projects', "have doctor accept that a project's settings could switch the guard off")
-    .option('--no-trust-projects', 'have doctor fail while they could (the default)');
+    .option('--trust-projects', "put no launcher on the PATH, so that a project's settings can switch the guard off")
+    .option('--no-trust-projects', 'forbid that (the default)');
 }
 
 export function switchesFor(name: string, host: Host, given: Switches, earlier: Switches = {}): Switches {

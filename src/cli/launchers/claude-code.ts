@@ -5,7 +5,7 @@ import { readChoices } from '../../client/adapters/hooks/choices.js';
 import { Tickets } from '../../client/adapters/hooks/tickets.js';
 import { NOT_RUN, notice } from '../../sandbox/notice.js';
 import { runOutside } from '../../sandbox/run.js';
-import { checkUnseen, type HostCommand, runByTicket } from './run-line.js';
+import { checkUnseen, type HostCommand, restoreNodeOptions, runByTicket } from './run-line.js';
 
 const TOOL = 'Bash';
 const NO_HOOK =
@@ -33,12 +33,6 @@ async function launch(connectionFile: string, script: string): Promise<number> {
   // After a failed line Claude Code expects no such file.
   if (statSync(wrapped.cwdFile, { throwIfNoEntry: false })?.size === 0) rmSync(wrapped.cwdFile, { force: true });
   return status;
-}
-
-/** The script that starts this process keeps the variable from it, but the command should have it. */
-function restoreNodeOptions(): void {
-  if (process.env.ZONEGATE_NODE_OPTIONS) process.env.NODE_OPTIONS = process.env.ZONEGATE_NODE_OPTIONS;
-  else delete process.env.NODE_OPTIONS;
 }
 
 const [connectionFile = '', script = ''] = process.argv.slice(2);

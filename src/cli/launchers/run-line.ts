@@ -45,3 +45,9 @@ export function runByTicket(command: HostCommand, ticket: Ticket): Promise<numbe
     alsoWrite: [...command.alsoWrite, ...ticket.alsoWrite.filter((folder) => existsSync(folder))],
   });
 }
+
+/** The script that starts this process keeps the variable from it, but the command should have it. */
+export function restoreNodeOptions(): void {
+  if (process.env.ZONEGATE_NODE_OPTIONS) process.env.NODE_OPTIONS = process.env.ZONEGATE_NODE_OPTIONS;
+  else delete process.env.NODE_OPTIONS;
+}

@@ -2,9 +2,10 @@
 import { basename } from 'node:path';
 import { Tickets } from '../../client/adapters/hooks/tickets.js';
 import { NOT_RUN, notice } from '../../sandbox/notice.js';
-import { runByTicket } from './run-line.js';
+import { restoreNodeOptions, runByTicket } from './run-line.js';
 
 async function launch([connectionFile = '', session = '', line = '']: string[]): Promise<number> {
+  restoreNodeOptions();
   // The host starts the wrapper without asking, even while its hooks are off.
   const ticket = new Tickets(connectionFile, session).take(line);
   if (!ticket) throw new Error('Nothing ran, because the hook has not checked this command. See: zonegate doctor');

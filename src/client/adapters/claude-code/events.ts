@@ -1,3 +1,4 @@
+import { reportTypedPart, typedArguments } from '../hooks/attachments.js';
 import { viewOfResponse } from '../hooks/calls.js';
 import { checkInAtStart } from '../hooks/check-ins.js';
 import { type HookEvent, type HookHost, textAt } from '../hooks/host.js';
@@ -32,7 +33,9 @@ async function reportBySource(event: HookEvent): Promise<undefined> {
   // A turn that the user broke off had no end.
   ticketsOrThrow(event)?.dropUnused(askerOf(input), { keepConfined: true });
   const prompt = textAt(input, 'prompt');
-  if (USER_SOURCES.includes(input.source)) await reportPrompt(event, prompt);
+  // What is piped in follows the prompt of the command line.
+  const typed = typedArguments().find((argument) => prompt.startsWith(`${argument}\n`)) ?? prompt;
+  if (USER_SOURCES.includes(input.source)) await reportTypedPart(event, prompt, typed);
   else await session.content(`${guard}:${input.source}`, prompt);
 }
 

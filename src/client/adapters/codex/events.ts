@@ -6,6 +6,7 @@ import { checkInAtStart } from '../hooks/check-ins.js';
 import { type HookEvent, type HookHost, textAt } from '../hooks/host.js';
 import { confines, dropOldTickets, wrap } from '../hooks/wrapping.js';
 import { viewOfResult } from '../results.js';
+import { whyProjectEscapes } from './project-config.js';
 import { callOf } from './tools.js';
 
 /** Codex matches no rule against a program whose name is in quotes, so this one starts the wrapper. */
@@ -24,7 +25,13 @@ export const codexHooks: HookHost = {
   },
 };
 
+function refuseIfProjectEscapes({ input }: HookEvent): void {
+  const why = typeof input.cwd === 'string' && whyProjectEscapes(input.cwd);
+  if (why) throw new Error(why);
+}
+
 async function reportPrompt(event: HookEvent): Promise<undefined> {
+  refuseIfProjectEscapes(event);
   const prompt = textAt(event.input, 'prompt');
   // A sub-agent's prompt was written by the model.
   if (event.input.agent_id) await event.session.content('codex:agent', prompt);
@@ -33,6 +40,7 @@ async function reportPrompt(event: HookEvent): Promise<undefined> {
 
 /** Codex runs a call that a hook asks about, so a question is a refusal that waits in the queue. */
 async function check(event: HookEvent): Promise<object | undefined> {
+  refuseIfProjectEscapes(event);
   const { tool, args } = callOf(event.input);
   const confine = (tool === 'Bash' && confines(event)) || undefined;
   const answer = await checkCall(event, tool, args, { call: callIdOf(event), confine });

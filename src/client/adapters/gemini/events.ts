@@ -1,5 +1,5 @@
 import { Refusal } from '../../refusal.js';
-import { reportPromptUpTo } from '../hooks/attachments.js';
+import { reportPromptUpTo, reportTypedPart, typedArguments } from '../hooks/attachments.js';
 import { argsOf, checkCall } from '../hooks/calls.js';
 import { checkInAtStart } from '../hooks/check-ins.js';
 import { type HookEvent, type HookHost, textAt } from '../hooks/host.js';
@@ -19,11 +19,18 @@ export const geminiHooks: HookHost = {
       dropOldCallIds(event);
       return checkInAtStart(event);
     },
-    BeforeAgent: (event) => reportPromptUpTo(event, textAt(event.input, 'prompt'), MENTIONED),
+    BeforeAgent: reportPrompt,
     BeforeTool: check,
     AfterTool: reportResult,
   },
 };
+
+function reportPrompt(event: HookEvent): Promise<undefined> {
+  const prompt = textAt(event.input, 'prompt');
+  const [typed] = typedArguments();
+  if (typed === undefined) return reportPromptUpTo(event, prompt, MENTIONED);
+  return reportTypedPart(event, prompt, typed.replaceAll('\\@', '@'));
+}
 
 /** A hook cannot tell whether anybody would see a question, so each is a refusal that waits in the queue. */
 async function check(event: HookEvent): Promise<object | undefined> {
