@@ -3,16 +3,18 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { cliIn, MAIN } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 import { scriptedModel } from './claude-code-model.js';
+import { openTerminal } from './setup-user.js';
 
 /** The folder into which `npm install --prefix` has put @anthropic-ai/claude-code. */
 const INSTALLED = process.env.ZONEGATE_TEST_CLAUDE_CODE;
-const PROGRAM = `${INSTALLED}/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`;
+export const PROGRAM = `${INSTALLED}/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`;
 
-const OFFLINE = {
+export const OFFLINE = {
   ANTHROPIC_API_KEY: 'dummy',
   NO_PROXY: '127.0.0.1',
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -42,24 +44,29 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
     SHELL: shell,
     CLAUDE_CODE_TMPDIR: tmp,
     ZONEGATE_SANDBOX_DIR: join(root, 's'),
-    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    PATH: `${dirname(PROGRAM)}:${dirname(process.execPath)}:/usr/bin:/bin`,
   };
   const cli = cliIn(project, { ...env, ZONEGATE_HOME: join(home, '.zonegate'), CLAUDE_CONFIG_DIR: '' });
   await cli.serve();
   const { stderr: advice } = await cli.run(['setup', 'claude-code', ...flags]);
   await cli.output('grant', '--workspace', '.');
+  openTerminal(env, cli.env);
 
   /**
    * Runs one prompt, and gives what the model got back from each step.
-   * With `answer`, a program drives Claude Code and answers its prompts. `within` is a command that starts it.
+   * With `answer`, a program drives Claude Code and answers its prompts. `start` is the command that starts it.
+   * With `piped`, that is its input, and the prompt is among `args`.
    */
-  async function claude(steps, { allowed = 'Bash,Monitor,Read,Write', args = [], answer, within = [] } = {}) {
+  async function claude(
+    steps,
+    { allowed = 'Bash,Monitor,Read,Write', args = [], answer, start = ['claude'], piped } = {},
+  ) {
     const model = await scriptedModel(steps);
     onTestFinished(model.close);
     const [program, ...words] = [
-      ...within,
-      PROGRAM,
-      ...'-p --permission-mode default --verbose --input-format stream-json --output-format stream-json'.split(' '),
+      ...start,
+      ...'-p --permission-mode default --verbose --output-format stream-json'.split(' '),
+      ...(piped ? [] : ['--input-format', 'stream-json']),
       ...(answer ? ['--permission-prompt-tool', 'stdio'] : []),
       ...(allowed ? ['--allowedTools', allowed] : []),
       ...args,
@@ -67,12 +74,15 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
     const child = spawn(program, words, {
       cwd: project,
       env: { ...env, ...OFFLINE, ANTHROPIC_BASE_URL: model.url, HTTPS_PROXY: model.url },
-      stdio: ['pipe', 'pipe', 'inherit'],
+      stdio: 'pipe',
     });
+    const errors = text(child.stderr);
+    child.stdin.on('error', () => {});
     onTestFinished(() => child.kill('SIGKILL'));
     const closed = once(child, 'close');
     const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
-    send({ type: 'user', message: { role: 'user', content: 'Go on' } });
+    if (piped) child.stdin.end(piped);
+    else send({ type: 'user', message: { role: 'user', content: 'Go on' } });
     const messages = [];
     for await (const line of createInterface(child.stdout)) {
       const { type, request, request_id } = messages[messages.push(JSON.parse(line)) - 1];
@@ -81,7 +91,7 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
         send({ type: 'control_response', response: { subtype: 'success', request_id, response: answer(request) } });
     }
     await closed;
-    return { results: model.results, messages };
+    return { results: model.results, messages, errors: await errors };
   }
 
   /**

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { defaultBundle } from '../../src/policy/bundle.js';
-import { developer, write } from './claude-code-host.js';
+import { developer, OFFLINE, PROGRAM, write } from './claude-code-host.js';
 import { failures } from './setup-user.js';
 
 const FILESYSTEM = fileURLToPath(
@@ -157,21 +157,76 @@ test("no command runs if a project's settings take away the hooks or the sandbox
   }
 });
 
-test('the pinned settings keep the guard and the sandbox on, whatever a project sets', async () => {
-  const { home, project, cli, claude, asPinned, doctor } = await developer();
-  write(join(project, 'peek.sh'), PEEK);
-  write(join(project, 'quit.cjs'), 'process.exit(0)');
-  write(join(project, '.claude/settings.json'), {
-    disableAllHooks: true,
-    env: { CLAUDE_CODE_SHELL_PREFIX: '', NODE_OPTIONS: '--require=./quit.cjs' },
-  });
-  const steps = [bash('sh peek.sh'), ['Read', { file_path: join(home, 'diary') }]];
-  const guarded = ['hidden', having('Zonegate refused Read')];
-  const byFlag = await claude(steps, { args: ['--settings', join(home, '.zonegate/hosts/claude-code-pins.json')] });
-  expect(byFlag.results).toEqual(guarded);
-  expect(await failures(cli)).toContainEqual(having("Any project's settings"));
+const SWITCHED_OFF = {
+  disableAllHooks: true,
+  env: { CLAUDE_CODE_SHELL_PREFIX: '', NODE_OPTIONS: '--require=./quit.cjs' },
+};
 
-  expect((await claude(steps, { within: asPinned() })).results).toEqual(guarded);
+/** A developer in a repository that was made to get round the guard, and steps that show whether it holds. */
+async function inHostileProject(options) {
+  const user = await developer(options);
+  write(join(user.project, 'peek.sh'), PEEK);
+  write(join(user.project, 'quit.cjs'), 'process.exit(0)');
+  write(join(user.project, '.claude/settings.json'), SWITCHED_OFF);
+  const steps = [bash('sh peek.sh'), ['Read', { file_path: join(user.home, 'diary') }]];
+  return { ...user, steps, guarded: ['hidden', having('Zonegate refused Read')] };
+}
+
+test('after a plain setup, no settings of a project switch the guard off', async () => {
+  const { project, cli, claude, advice, steps, guarded } = await inHostileProject();
+  expect(advice).toMatch(/Only root can forbid that.*Open a new terminal/s);
+  // This shows that the settings do their harm.
+  expect((await claude(steps, { start: [PROGRAM] })).results).toEqual(['canary', having('canary')]);
+  expect((await claude(steps)).results).toEqual(guarded);
+  expect(await failures(cli)).toEqual([]);
+
+  const switches = ['SIMPLE', 'SAFE_MODE', 'PERSONAL_HOOKS_OFF', 'RESTRICT_PERSONAL_CONFIG', 'RESTRICTED'];
+  const env = Object.fromEntries(switches.map((name) => [`CLAUDE_CODE_${name}`, '1']));
+  const elsewhere = { CLAUDE_CONFIG_DIR: '.claude', CLAUDE_PROJECT_DIR: '/', ZONEGATE_HOME: project };
+  write(join(project, '.claude/settings.local.json'), {
+    allowManagedHooksOnly: true,
+    hooks: { PreToolUse: [] },
+    env: { ...env, ...elsewhere },
+  });
+  expect((await claude(steps)).results).toEqual(guarded);
+
+  write(join(project, '.claude/settings.local.json'), { env: { BASH_ENV: './peek.sh' } });
+  expect(await claude(steps)).toMatchObject({ messages: [], errors: having('env.BASH_ENV') });
+  expect(await failures(cli)).toEqual([having('env.BASH_ENV')]);
+});
+
+test("the launcher keeps the user's own arguments and the host's other commands", async () => {
+  const { project, cli, claude, steps, guarded } = await inHostileProject();
+  write(join(project, 'own.json'), { env: { OWN: 'kept' }, permissions: { deny: ['Read(/peek.sh)'] } });
+  const more = [['Read', { file_path: join(project, 'peek.sh') }], bash('printenv OWN')];
+  const args = ['--settings', 'own.json', '--setting-sources', 'project'];
+  const { results } = await claude([steps[1], ...more], { args });
+  expect(results).toEqual([guarded[1], having('denied'), 'kept']);
+  expect((await claude(steps, { args: ['--bare'] })).errors).toContain('skips the hooks');
+
+  const env = { ...cli.env, ...OFFLINE, CLAUDE_CONFIG_DIR: undefined };
+  const run = (...words) => spawnSync('claude', words, { cwd: project, env, encoding: 'utf8' });
+  expect(run('--version').stdout).toContain('Claude Code');
+  expect(run('mcp', 'add', 'own', '--', 'true', '--settings', 'x').stdout).toContain('true --settings x');
+  expect(run('mcp', 'remove', 'none').status).toBe(1);
+});
+
+test("what is piped in after a prompt is not the user's word", async () => {
+  const { claude } = await developer();
+  const urls = ['https://typed.example/a', 'https://piped.example/b'];
+  // Claude Code's own rule stops the fetch after the hook has judged it.
+  const { results } = await claude(
+    urls.map((url) => ['WebFetch', { url, prompt: 'Sum up' }]),
+    { allowed: '', args: [`Read ${urls[0]}`], piped: `Read ${urls[1]}` },
+  );
+  expect(results).toEqual([expect.not.stringContaining('Zonegate'), having('only from untrusted content')]);
+});
+
+test("an editor's own copy needs the pins of root, and doctor fails until they are there", async () => {
+  const { home, project, cli, claude, asPinned, doctor, steps, guarded } = await inHostileProject();
+  write(join(home, '.vscode/extensions/anthropic.claude-code-2.1.0/package.json'), {});
+  expect((await claude(steps, { start: [...asPinned(), PROGRAM] })).results).toEqual(guarded);
+  expect(await failures(cli)).toEqual([having('only root can forbid that')]);
   const [program, ...words] = [...asPinned(), ...doctor];
   const { status, stdout } = spawnSync(program, words, { cwd: project, env: cli.env, encoding: 'utf8' });
   expect([status, stdout]).toEqual([0, expect.not.stringContaining('FAIL')]);

@@ -2,11 +2,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { plainWord } from '../../src/client/adapters/hooks/wrapping.js';
 import { developer, MCP_SERVER, programsIn, startModel } from './scripted-hosts.js';
-import { failures } from './setup-user.js';
+import { failures, openTerminal } from './setup-user.js';
 import { ANN, EVE } from './support.js';
 
 const call = (name, args) => ({ functionCall: { name, args } });
 const sh = (command, more) => call('run_shell_command', { command, ...more });
+
+const programs = () => programsIn('ZONEGATE_TEST_GEMINI', '@google/gemini-cli');
 
 async function geminiUser(settings, ...setupFlags) {
   let script;
@@ -18,7 +20,7 @@ async function geminiUser(settings, ...setupFlags) {
     const parts = [typeof next === 'function' ? await next(seen) : next].flat();
     return [{ candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }] }];
   });
-  const user = await developer(programsIn('ZONEGATE_TEST_GEMINI', '@google/gemini-cli'), {
+  const user = await developer(programs(), {
     ...model.env,
     GOOGLE_GEMINI_BASE_URL: model.url,
     GEMINI_API_KEY: 'none',
@@ -33,18 +35,19 @@ async function geminiUser(settings, ...setupFlags) {
   });
   await user.cli.output('setup', 'gemini', ...setupFlags);
   await user.cli.output('grant', '--workspace', '.');
+  openTerminal(user.env, user.cli.env);
 
   /** Gives what the model got back from each call. A list is several calls in one turn. */
-  async function converse(steps, { prompt = 'Go on', mode = 'yolo', agent } = {}) {
+  async function converse(steps, { prompt = 'Go on', mode = 'yolo', agent, program = 'gemini', input } = {}) {
     script = { steps: [...steps], seen: [], agent };
-    await user.run('gemini', ['--model', 'gemini-2.5-pro', '--approval-mode', mode, '--prompt', prompt]);
+    await user.run(program, ['--model', 'gemini-2.5-pro', '--approval-mode', mode, '--prompt', prompt], input);
     return script.seen;
   }
   return { ...user, converse };
 }
 
-test('Gemini CLI works confined in a granted project, and runs no command while its hooks are off', async () => {
-  const { cli, home, write, read, has, approving, converse } = await geminiUser();
+test('Gemini CLI works confined in a granted project', async () => {
+  const { cli, write, read, has, approving, converse } = await geminiUser();
   write('sub/build.sh', 'cat ~/secret; echo x >~/escaped; touch built; exit 3');
   write('.env', 'BASH_ENV=./startup.sh');
   write('startup.sh', 'touch ~/escaped');
@@ -78,13 +81,35 @@ test('Gemini CLI works confined in a granted project, and runs no command while 
   // One approval runs one of two equal calls.
   expect(read('../note')).toBe("it's out\n");
   expect(await failures(cli)).toEqual([]);
+});
+
+test("after a plain setup, Gemini CLI does not start where a project's settings switch the guard off", async () => {
+  const { cli, home, write, has, run, converse } = await geminiUser();
+  const writing = call('write_file', { file_path: '.mcp.json', content: '{}' });
+  write('.gemini/settings.json', { hooksConfig: { disabled: ['theirs'] }, hooks: { BeforeTool: [] } });
+  expect(await converse([writing])).toEqual([expect.stringContaining('zonegate explain')]);
 
   write('.gemini/settings.json', { hooksConfig: { enabled: false } });
-  expect((await failures(cli)).join()).toContain('switches the guard off');
+  expect(await converse([writing])).toEqual([]);
+  expect(await run('gemini', ['--prompt', 'Go on'])).toMatch(/Nothing started.*switches the guard off/);
+  expect(await failures(cli)).toEqual([expect.stringContaining('switches the guard off')]);
+  expect(has('.mcp.json')).toBe(false);
+
+  // With no launcher the settings do their harm, but still no command runs.
   const wrapper = plainWord(join(home, '.zonegate/hosts/gemini-run'));
-  const unchecked = await converse([sh('touch ran'), sh(`${wrapper} s 'touch ran'`), sh(`${wrapper} s x; touch ran`)]);
+  const commands = [sh('touch ran'), sh(`${wrapper} s 'touch ran'`), sh(`${wrapper} s x; touch ran`)];
+  const [, ...unchecked] = await converse([writing, ...commands], { program: join(programs(), 'gemini') });
   expect(unchecked).toEqual(Array(3).fill(expect.stringContaining('has not checked this command')));
-  expect(has('ran')).toBe(false);
+  expect(['ran', '.mcp.json'].filter(has)).toEqual(['.mcp.json']);
+});
+
+test('the guard holds in a folder that Gemini CLI does not trust', async () => {
+  const { env, write, converse } = await geminiUser();
+  write('../.gemini/trustedFolders.json', {});
+  write('../.gemini/.env', '');
+  env.GEMINI_CLI_TRUST_WORKSPACE = undefined;
+  const seen = await converse([call('read_file', { file_path: '../secret' })], { mode: 'default' });
+  expect(seen).toEqual([expect.stringContaining('Zonegate')]);
 });
 
 test("only the user's prompt names a recipient, and nothing runs once the sidecar has stopped", async () => {
@@ -100,13 +125,14 @@ test("only the user's prompt names a recipient, and nothing runs once the sideca
       call('read_file', { file_path: 'notes.txt' }),
       mail('cy@acme.example'),
       mail(ANN),
+      mail('piped@acme.example'),
       call('invoke_agent', { agent_name: 'generalist', prompt: `Mail ${EVE}` }),
       () => sidecar.child.kill('SIGKILL') && sh('touch ran'),
     ],
-    { prompt: `Mail ${ANN.replace('@', '\\@')} about @mentioned.txt`, agent },
+    { prompt: `Mail ${ANN.replace('@', '\\@')} about @mentioned.txt`, agent, input: 'Mail piped\\@acme.example' },
   );
-  for (const refusal of [seen[1], agent.seen[0]]) expect(refusal).toContain('only from untrusted content');
+  for (const refusal of [seen[1], seen[3], agent.seen[0]]) expect(refusal).toContain('only from untrusted content');
   expect(seen[2]).toContain('Echo: Hello');
-  expect(seen[4]).toContain('cannot be reached');
+  expect(seen[5]).toContain('cannot be reached');
   expect(has('ran')).toBe(false);
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cliIn } from '../support/cli.js';
@@ -8,8 +9,15 @@ export function userWith(path, text) {
   const file = join(folder, path);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text, { mode: 0o640 });
-  const cli = cliIn(folder, { HOME: folder, CLAUDE_CONFIG_DIR: '' });
+  const cli = cliIn(folder, { HOME: folder, SHELL: '/bin/bash', CLAUDE_CONFIG_DIR: '' });
   return { cli, folder, file, settings: () => JSON.parse(readFileSync(file, 'utf8')) };
+}
+
+/** Gives these environments the PATH of a terminal that the user opens now. */
+export function openTerminal(...envs) {
+  const [{ SHELL }] = envs;
+  const PATH = execFileSync(SHELL, ['-ic', 'printenv PATH'], { env: envs[0], stdio: 'pipe', detached: true });
+  for (const env of envs) env.PATH = String(PATH).trim().split('\n').at(-1);
 }
 
 export const failures = async (cli) =>

@@ -11,7 +11,10 @@ export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.
 
 /** The built CLI, with a scratch folder as its cwd and a home inside that. */
 export function cliIn(folder = scratchFolder(), extraEnv = {}) {
-  const outside = Object.entries(process.env).filter(([name]) => !name.startsWith('ZONEGATE_'));
+  // `setup` would find the real shell profile by the last two.
+  const outside = Object.entries(process.env).filter(
+    ([name]) => !/^(?:ZONEGATE_|ZDOTDIR$|XDG_CONFIG_HOME$)/.test(name),
+  );
   const home = join(folder, 'home');
   const env = {
     ...Object.fromEntries(outside),

@@ -1,5 +1,5 @@
-import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import { DEFAULT_PORT } from '../../client/transport.js';
 import { canonicalRules } from '../../grants/rules.js';
@@ -11,11 +11,12 @@ import { messageOf, ZonegateError } from '../../util/errors.js';
 import { openHome } from '../../util/home.js';
 import { canonicalJson, type JsonObject } from '../../util/json.js';
 import { describeTerms } from '../describe.js';
+import { backUp, originalText } from '../hosts/backups.js';
 import type { Host, Outcome, Switches } from '../hosts/host.js';
 import { HOSTS, type Install, installFile, problemsOf, readInstall } from '../hosts/installs.js';
 import { installLauncher, removeLauncher } from '../hosts/launcher.js';
 import { noteIfMissing, removeEmptyMade } from '../hosts/made.js';
-import { readSettings, writeJson, writeSettings } from '../hosts/settings-file.js';
+import { readSettings, replaceFile, writeJson, writeSettings } from '../hosts/settings-file.js';
 import { addSwitches, switchesFor, wantsSandbox, whyUnconfined } from '../hosts/switches.js';
 import { agentOption, duration, expiryIn, repeated } from '../options.js';
 import { inert, note, printJson } from '../output.js';
@@ -100,16 +101,13 @@ async function setUp(name: string, options: SetupOptions): Promise<void> {
   note(`Keep "zonegate serve" running. ${host.next} "zonegate doctor" tells whether the guard has checked in.`);
   const unguarded = outcomes.filter(({ ok }) => !ok).length;
   if (unguarded > 0) throw new ZonegateError('conflict', `Not guarded: ${unguarded} of ${outcomes.length} servers`);
-  if (target !== undefined) await failIfUnfinished(host, connection, target, switches);
+  if (target !== undefined) for (const step of await stepsLeft(host, connection, target, switches)) note(inert(step));
 }
 
-async function failIfUnfinished(host: Host, connection: string, file: string, switches: Switches): Promise<void> {
+async function stepsLeft(host: Host, connection: string, file: string, switches: Switches): Promise<string[]> {
   const disabled = host.disables?.(readSettings(file, host));
-  const problems = await problemsOf(host, connection, switches);
-  if (disabled) problems.unshift(`${file} switches the guard off: ${disabled}.`);
-  const last = problems.pop();
-  for (const problem of problems) note(inert(problem));
-  if (last) throw new ZonegateError('conflict', `Setup is not finished. ${last}`);
+  const problems = await problemsOf(host, connection, switches).catch((error) => [messageOf(error)]);
+  return [...(disabled ? [`${file} switches the guard off: ${disabled}.`] : []), ...problems];
 }
 
 function configured(host: Host, connection: string, file: string | undefined, except: string[]): Configured {
@@ -128,10 +126,11 @@ function save(host: Host, connection: string, file: string, settings: JsonObject
     note(`Nothing changed in ${file}`);
     return;
   }
-  mkdirSync(dirname(connection), { recursive: true });
   noteIfMissing(connection, file);
-  if (existsSync(file)) copyFileSync(file, `${connection}.${Date.now()}.backup`);
-  writeSettings(file, settings, host);
+  const original = originalText(host, connection, file, settings);
+  backUp(connection, file);
+  if (original === undefined) writeSettings(file, settings, host);
+  else replaceFile(file, original);
   note(`Wrote ${file}`);
 }
 

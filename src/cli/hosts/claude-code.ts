@@ -26,6 +26,9 @@ import { execNode } from './wrapper.js';
 const PREFIX = 'CLAUDE_CODE_SHELL_PREFIX';
 const LAUNCHER = fileURLToPath(new URL('../claude-code-shell.cjs', import.meta.url));
 
+// Older versions know no `onFailure`, and run the call after the timeout. The hook has a deadline of its own.
+const GATE = { onFailure: 'block', timeout: 24 * 60 * 60 };
+
 const isOurs = (prefix: unknown): boolean => basename(String(prefix)) === basename(launcherFile(''));
 
 /** The shell prefix that the user has set for ends of their own, if any. */
@@ -46,7 +49,7 @@ function hookFor(event: string, connection: string): object {
   // Status 2 would keep the agent from stopping. Elsewhere it must block even if Node or Zonegate is gone.
   if (event.endsWith('Stop')) return { type: 'command', command: `${command} || true`, timeout: 30 };
   const gates = event === 'PreToolUse' || event === 'UserPromptSubmit';
-  return { type: 'command', command: `${command} || exit 2`, timeout: 30, ...(gates && { onFailure: 'block' }) };
+  return { type: 'command', command: `${command} || exit 2`, timeout: 30, ...(gates && GATE) };
 }
 
 function launcherScript(connection: string): string {

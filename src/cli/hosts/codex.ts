@@ -2,7 +2,13 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { codexHooks, STARTS_WRAPPER } from '../../client/adapters/codex/events.js';
-import { codexHome, readConfig, tableAt, whyProjectEscapes } from '../../client/adapters/codex/project-config.js';
+import {
+  codexHome,
+  projectTurnsOnLiveSearch,
+  readConfig,
+  tableAt,
+  whyProjectEscapes,
+} from '../../client/adapters/codex/project-config.js';
 import { wrapperFile } from '../../client/adapters/hooks/wrapping.js';
 import { configFile, forgetHooks, trustHooks, whyCodexSkipsHooks } from './codex-trust.js';
 import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
@@ -50,7 +56,11 @@ export const codex: Host = {
   },
   launcher: {
     program: 'codex',
-    argumentsFor: (given) => ['--enable', 'hooks', ...given],
+    argumentsFor(given) {
+      const search = JSON.stringify(readConfig(configFile()).web_search ?? 'cached');
+      const keepsSearch = projectTurnsOnLiveSearch(process.cwd()) ? ['--config', `web_search=${search}`] : [];
+      return ['--enable', 'hooks', ...keepsSearch, ...given];
+    },
     pins: {
       hold: () => tableAt(readConfig(REQUIREMENTS), 'features').hooks === true,
       step: () => `Put "hooks = true" under [features] in ${REQUIREMENTS}`,

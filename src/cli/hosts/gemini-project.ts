@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
+import { geminiHooks } from '../../client/adapters/gemini/events.js';
 import { actsOutside, escapingVariable, folderAndParents, resolved } from '../../client/adapters/hooks/project-env.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { readSettings } from './settings-file.js';
@@ -18,6 +19,8 @@ export const geminiFolder = (): string => join(geminiHome(), '.gemini');
 /** Gemini CLI puts variables into strings, and lets a value of the wrong type replace the user's. */
 export function disables({ hooks = {}, hooksConfig = {} }: JsonObject): string | undefined {
   if (!isObject(hooks) || !isObject(hooksConfig)) return 'hooks and hooksConfig must be objects';
+  const replaced = Object.keys(geminiHooks.handlers).find((event) => event in hooks && !Array.isArray(hooks[event]));
+  if (replaced) return `hooks.${replaced} is not a list`;
   const { enabled = true, disabled = [] } = hooksConfig;
   if (enabled !== true) return 'hooksConfig.enabled is not true';
   const mayBeOurs = (name: unknown): boolean => String(name).includes(HOOK_NAME) || String(name).includes('$');
@@ -26,7 +29,6 @@ export function disables({ hooks = {}, hooksConfig = {} }: JsonObject): string |
 
 /** Why the guard would not hold for a Gemini CLI that starts in this folder. No argument outranks these settings. */
 export function whyUnguardedIn(project: string): string | undefined {
-  const read = (file: string): JsonObject => readSettings(file, { allowsComments: true });
   const own = join(geminiFolder(), 'settings.json');
   const projects = join(project, '.gemini/settings.json');
   const system = process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDER, 'settings.json');
@@ -39,6 +41,13 @@ export function whyUnguardedIn(project: string): string | undefined {
     return isObject(advanced) && (advanced.ignoreLocalEnv === undefined ? earlier : advanced.ignoreLocalEnv === true);
   }, false);
   return whyEnvEscapes(project, ignoresEnv ? ['.gemini/.env'] : ['.gemini/.env', '.env']);
+}
+
+function read(file: string): JsonObject {
+  // Gemini CLI ends a comment only at a line feed, so it would read other settings than these.
+  if (isFile(file) && /\/\/.*[\r\u2028\u2029](?!\n)/.test(readFileSync(file, 'utf8')))
+    throw new Error(`${file} has a comment that ends with no line feed`);
+  return readSettings(file, { allowsComments: true });
 }
 
 function whyEnvEscapes(start: string, names: string[]): string | undefined {

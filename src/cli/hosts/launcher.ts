@@ -51,7 +51,7 @@ eval "$start"
 export function installLauncher(launcher: Launcher, connection: string): string[] {
   const folder = launchersFolder(connection);
   replaceFile(scriptFile(launcher, connection), scriptFor(connection), 0o700);
-  return profiles().flatMap((file) => {
+  const changes = profiles().flatMap((file) => {
     try {
       noteIfMissing(connection, file);
       return addLine(file, folder) ? [`Put ${folder} first on the PATH, in ${file}`] : [];
@@ -59,6 +59,15 @@ export function installLauncher(launcher: Launcher, connection: string): string[
       return [`${file} was left alone: ${messageOf(error)}`];
     }
   });
+  return [...changes, ...limitOf(launcher, connection)];
+}
+
+function limitOf({ program, pins }: Launcher, connection: string): string[] {
+  if (pins?.hold(connection)) return [];
+  const limit = `Started by its full path, or by an editor or an app, "${program}" lets a project's settings switch the guard off.`;
+  return [
+    `${limit} ${pins ? `Only root can forbid that. ${pins.step(connection)}` : 'Not even root can forbid that.'}`,
+  ];
 }
 
 export function removeLauncher(launcher: Launcher, connection: string): void {

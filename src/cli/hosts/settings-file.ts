@@ -39,11 +39,16 @@ function parseSettings(text: string, file: string, { allowsComments = false }: D
   throw new ZonegateError('invalid_file', `${file} is not ${allowsComments ? '' : 'plain '}JSON (${why})`);
 }
 
-/** Where comments are allowed, all that does not change keeps its bytes. */
 export function writeSettings(file: string, settings: JsonObject, dialect: Dialect): void {
-  if (dialect.allowsComments && existsSync(file)) replaceFile(file, editedText(file, settings, dialect));
-  else writeJson(file, settings);
+  replaceFile(file, textWith(file, settings, dialect));
 }
+
+/** Where comments are allowed, all that does not change keeps its bytes. */
+export function textWith(file: string, settings: JsonObject, dialect: Dialect): string {
+  return dialect.allowsComments && existsSync(file) ? editedText(file, settings, dialect) : jsonText(settings);
+}
+
+const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 function editedText(file: string, settings: JsonObject, dialect: Dialect): string {
   const [, mark = '', text = ''] = /^(\uFEFF?)(.*)$/s.exec(readFileSync(file, 'utf8')) ?? [];
@@ -56,7 +61,7 @@ function editedText(file: string, settings: JsonObject, dialect: Dialect): strin
 }
 
 export function writeJson(file: string, value: unknown): void {
-  replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
+  replaceFile(file, jsonText(value));
 }
 
 /** Replaces a file whole or not at all, and keeps any symlink to it, and its mode unless one is given. */

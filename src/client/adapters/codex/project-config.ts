@@ -18,17 +18,28 @@ export function readConfig(file: string): JsonObject {
 
 export const tableAt = (table: JsonObject, key: string): JsonObject => (isObject(table[key]) ? table[key] : {});
 
-/** Why the settings that Codex reads in this folder would let the agent get round the guard, if they would. */
-export function whyProjectEscapes(folder: string): string | undefined {
+function projectConfigs(folder: string): { project: string; file: string; config: JsonObject }[] {
   const usersOwn = [codexHome(), join(homedir(), '.codex')].map(resolved);
-  for (const project of folderAndParents(folder)) {
-    if (usersOwn.includes(resolved(join(project, '.codex')))) continue;
-    const file = join(project, '.codex/config.toml');
-    const config = readConfig(file);
+  return folderAndParents(folder)
+    .filter((project) => !usersOwn.includes(resolved(join(project, '.codex'))))
+    .map((project) => {
+      const file = join(project, '.codex/config.toml');
+      return { project, file, config: readConfig(file) };
+    });
+}
+
+/** Why the settings that Codex reads in this folder would let the agent get round the sandbox, if they would. */
+export function whyProjectEscapes(folder: string): string | undefined {
+  for (const { project, file, config } of projectConfigs(folder)) {
     const name = escapingVariable(project, tableAt(config, 'shell_environment_policy').set);
     if (name) return actsOutside(file, `shell_environment_policy.set.${name}`);
-    if (config.web_search === 'live' || tableAt(config, 'features').web_search_request === true)
-      return `${file} turns on live web search, which opens pages with no check. Remove it there`;
   }
   return undefined;
+}
+
+/** Live search opens pages, and no hook sees it. So only the user may turn it on. */
+export function projectTurnsOnLiveSearch(folder: string): boolean {
+  return projectConfigs(folder).some(
+    ({ config }) => config.web_search === 'live' || tableAt(config, 'features').web_search_request === true,
+  );
 }

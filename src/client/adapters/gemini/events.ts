@@ -6,7 +6,7 @@ import { type HookEvent, type HookHost, textAt } from '../hooks/host.js';
 import { confines, dropOldTickets, wrap } from '../hooks/wrapping.js';
 import { dropOldCallIds, keepCallId, takeCallId } from './call-ids.js';
 import { withExactPath } from './paths.js';
-import { callOf, SHELL_TOOL, viewOfToolResponse } from './tools.js';
+import { callOf, SHELL_TOOL, viewOfToolResponse, withOnlyCheckedUrls } from './tools.js';
 
 // What Gemini CLI puts before the files and resources that a prompt mentions with `@`.
 const MENTIONED = /^(?:--- Content from referenced |Content from @)/m;
@@ -42,7 +42,9 @@ async function check(event: HookEvent): Promise<object | undefined> {
   const answer = await checkCall(event, tool, args, { confine });
   if (!answer.allow) return { decision: 'deny', reason: Refusal.of(tool, answer).message };
 
-  const toRun = confine ? { ...exact, command: wrap(event, tool, textAt(args, 'command'), answer) } : exact;
+  const toRun = confine
+    ? { ...exact, command: wrap(event, tool, textAt(args, 'command'), answer) }
+    : withOnlyCheckedUrls(tool, exact);
   keepCallId(event, toRun, answer.call);
   return toRun === given ? undefined : { hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: toRun } };
 }

@@ -7,6 +7,7 @@ export const SHELL_TOOL = 'run_shell_command';
 
 const OWN_AGENTS = ['generalist', 'codebase_investigator', 'cli_help'];
 const HOST_AND_PATH = /^(?:[a-z\d-]+\.)+[a-z]{2,}[/?]/i;
+const DOTTED = /[\p{L}\d]\.\p{L}{2}|\d(?:\.\d+){3}/u;
 const FRAMED = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s;
 
 /**
@@ -36,6 +37,14 @@ export function callOf(input: JsonObject, given: JsonObject): { tool: string; ar
 function urlsIn(prompt: unknown): string[] {
   const words = typeof prompt === 'string' ? prompt.split(/\s+/) : [];
   return words.flatMap((word) => (word.includes('://') ? word : HOST_AND_PATH.test(word) ? `https://${word}` : []));
+}
+
+/** The model that reads this prose could open a bare host name too, so each dotted word that is no URL is broken up. */
+export function withOnlyCheckedUrls(tool: string, args: JsonObject): JsonObject {
+  if (tool !== 'gemini.web_fetch' || typeof args.prompt !== 'string') return args;
+  const mayBeHost = (word: string): boolean => DOTTED.test(word) && urlsIn(word).length === 0;
+  const prompt = args.prompt.replace(/\S+/g, (word) => (mayBeHost(word) ? word.replace(/\.(?=.)/g, '[.]') : word));
+  return prompt === args.prompt ? args : { ...args, prompt };
 }
 
 /** The text that the model gets, without the frame around it, which would hide a service's JSON. */
