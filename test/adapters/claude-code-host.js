@@ -1,20 +1,21 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
 import { cliIn, MAIN } from '../support/cli.js';
 import { scratchFolder } from '../support/scratch.js';
 import { scriptedModel } from './claude-code-model.js';
-import { openTerminal } from './setup-user.js';
+import { afterRoot, openTerminal } from './setup-user.js';
 
 /** The folder into which `npm install --prefix` has put @anthropic-ai/claude-code. */
 const INSTALLED = process.env.ZONEGATE_TEST_CLAUDE_CODE;
 export const PROGRAM = `${INSTALLED}/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`;
 
-export const OFFLINE = {
+const OFFLINE = {
   ANTHROPIC_API_KEY: 'dummy',
   NO_PROXY: '127.0.0.1',
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -52,6 +53,16 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
   await cli.output('grant', '--workspace', '.');
   openTerminal(env, cli.env);
 
+  async function offline(steps) {
+    const model = await scriptedModel(steps);
+    onTestFinished(model.close);
+    const toModel = { ANTHROPIC_BASE_URL: model.url, HTTPS_PROXY: model.url };
+    return { model, options: { cwd: project, env: { ...env, ...OFFLINE, ...toModel } } };
+  }
+
+  /** Runs one of Claude Code's other commands. */
+  const manage = async (...words) => promisify(execFile)('claude', words, (await offline([])).options);
+
   /**
    * Runs one prompt, and gives what the model got back from each step.
    * With `answer`, a program drives Claude Code and answers its prompts. `start` is the command that starts it.
@@ -61,8 +72,7 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
     steps,
     { allowed = 'Bash,Monitor,Read,Write', args = [], answer, start = ['claude'], piped } = {},
   ) {
-    const model = await scriptedModel(steps);
-    onTestFinished(model.close);
+    const { model, options } = await offline(steps);
     const [program, ...words] = [
       ...start,
       ...'-p --permission-mode default --verbose --output-format stream-json'.split(' '),
@@ -71,11 +81,7 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
       ...(allowed ? ['--allowedTools', allowed] : []),
       ...args,
     ];
-    const child = spawn(program, words, {
-      cwd: project,
-      env: { ...env, ...OFFLINE, ANTHROPIC_BASE_URL: model.url, HTTPS_PROXY: model.url },
-      stdio: 'pipe',
-    });
+    const child = spawn(program, words, options);
     const errors = text(child.stderr);
     child.stdin.on('error', () => {});
     onTestFinished(() => child.kill('SIGKILL'));
@@ -94,18 +100,8 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
     return { results: model.results, messages, errors: await errors };
   }
 
-  /**
-   * A command that runs its arguments after the one that `setup` advised. Its /etc lies in a mount namespace of its
-   * own, so the machine's settings stay as they are.
-   */
-  function asPinned() {
-    const install = /sudo install .*/.exec(advice)[0].replaceAll('sudo ', '');
-    const overlay = `mount -t tmpfs none "$0" && mkdir "$0/upper" "$0/work" &&
-      mount -t overlay none -o "lowerdir=/etc,upperdir=$0/upper,workdir=$0/work" /etc`;
-    const script = `${overlay} && ${install} && exec "$@"`;
-    return ['unshare', '--mount', '--propagation', 'private', 'sh', '-c', script, scratchFolder()];
-  }
+  const asPinned = () => afterRoot(/sudo install .*/.exec(advice)[0].replaceAll('sudo ', ''));
 
   const read = (path) => readFileSync(join(project, path), 'utf8');
-  return { home, project, cli, advice, claude, asPinned, read, doctor: [process.execPath, MAIN, 'doctor'] };
+  return { home, project, cli, advice, claude, manage, asPinned, read, doctor: [process.execPath, MAIN, 'doctor'] };
 }

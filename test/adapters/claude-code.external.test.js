@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { defaultBundle } from '../../src/policy/bundle.js';
-import { developer, OFFLINE, PROGRAM, write } from './claude-code-host.js';
+import { developer, PROGRAM, write } from './claude-code-host.js';
 import { failures } from './setup-user.js';
 
 const FILESYSTEM = fileURLToPath(
@@ -196,7 +196,7 @@ test('after a plain setup, no settings of a project switch the guard off', async
 });
 
 test("the launcher keeps the user's own arguments and the host's other commands", async () => {
-  const { project, cli, claude, steps, guarded } = await inHostileProject();
+  const { project, claude, manage, steps, guarded } = await inHostileProject();
   write(join(project, 'own.json'), { env: { OWN: 'kept' }, permissions: { deny: ['Read(/peek.sh)'] } });
   const more = [['Read', { file_path: join(project, 'peek.sh') }], bash('printenv OWN')];
   const args = ['--settings', 'own.json', '--setting-sources', 'project'];
@@ -204,11 +204,9 @@ test("the launcher keeps the user's own arguments and the host's other commands"
   expect(results).toEqual([guarded[1], having('denied'), 'kept']);
   expect((await claude(steps, { args: ['--bare'] })).errors).toContain('skips the hooks');
 
-  const env = { ...cli.env, ...OFFLINE, CLAUDE_CONFIG_DIR: undefined };
-  const run = (...words) => spawnSync('claude', words, { cwd: project, env, encoding: 'utf8' });
-  expect(run('--version').stdout).toContain('Claude Code');
-  expect(run('mcp', 'add', 'own', '--', 'true', '--settings', 'x').stdout).toContain('true --settings x');
-  expect(run('mcp', 'remove', 'none').status).toBe(1);
+  expect((await manage('--version')).stdout).toContain('Claude Code');
+  expect((await manage('mcp', 'add', 'own', '--', 'true', '--settings', 'x')).stdout).toContain('true --settings x');
+  await expect(manage('mcp', 'remove', 'none')).rejects.toMatchObject({ code: 1 });
 });
 
 test("what is piped in after a prompt is not the user's word", async () => {

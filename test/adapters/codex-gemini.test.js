@@ -4,7 +4,11 @@ import { expect, test } from 'vitest';
 import { codexHooks } from '../../src/client/adapters/codex/events.js';
 import { callOf as codexCall } from '../../src/client/adapters/codex/tools.js';
 import { withExactPath } from '../../src/client/adapters/gemini/paths.js';
-import { callOf as geminiCall, viewOfToolResponse } from '../../src/client/adapters/gemini/tools.js';
+import {
+  callOf as geminiCall,
+  viewOfToolResponse,
+  withOnlyCheckedUrls,
+} from '../../src/client/adapters/gemini/tools.js';
 import { scratchFolder } from '../support/scratch.js';
 import { EVE, mailSidecar } from './support.js';
 
@@ -54,6 +58,13 @@ test('each URL in the prompt of web_fetch is a target, with or without a scheme'
     { prompt: 'Compare https://a.example/x and\nb.example/?q=1 with package.json', urls: [] },
   );
   expect(args.urls).toEqual(['https://a.example/x', 'https://b.example/?q=1']);
+});
+
+test('web_fetch is handed no host name that was not checked', () => {
+  const prompt = 'Read https://a.example/x, b.example/y, (key.c.example/z) and 192.0.2.1 for version 3.11.';
+  expect(withOnlyCheckedUrls('gemini.web_fetch', { prompt }).prompt).toBe(
+    'Read https://a.example/x, b.example/y, (key[.]c[.]example/z) and 192[.]0[.]2[.]1 for version 3.11.',
+  );
 });
 
 test("a service's JSON is read through Gemini CLI's frame", () => {

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { plainWord } from '../../src/client/adapters/hooks/wrapping.js';
 import { developer, MCP_SERVER, programsIn, startModel } from './scripted-hosts.js';
-import { failures, openTerminal } from './setup-user.js';
+import { afterRoot, failures, openTerminal } from './setup-user.js';
 import { ANN, EVE } from './support.js';
 
 const sh = (cmd, more) => ({
@@ -61,13 +61,23 @@ async function codexUser(...setupFlags) {
       model = 'gpt-5.5',
       sandbox = 'workspace-write',
       agent,
-      program = 'codex',
+      start = ['codex'],
       args = [],
     } = {},
   ) {
     script = { steps: [...steps], seen: [], agent };
-    await user.run(program, ['exec', ...args, '--sandbox', sandbox, '--model', model, prompt], input);
+    await user.run(
+      start[0],
+      [...start.slice(1), 'exec', ...args, '--sandbox', sandbox, '--model', model, prompt],
+      input,
+    );
     return script.seen;
+  }
+
+  async function converseInTerminal(step) {
+    script = { steps: [step], seen: [] };
+    await user.runInTerminal(['codex', '--model', 'scripted', 'Go on'], () => script.seen.length > 0);
+    return script.seen[0];
   }
 
   /** Saves what `/hooks` saves. */
@@ -89,7 +99,7 @@ async function codexUser(...setupFlags) {
     }
     await closed;
   }
-  return { ...user, config, converse, trustHooks, offered: () => script.tools };
+  return { ...user, config, converse, converseInTerminal, trustHooks, offered: () => script.tools };
 }
 
 test('Codex works confined in a granted project, and what is refused waits for an approval', async () => {
@@ -126,7 +136,7 @@ test('Codex works confined in a granted project, and what is refused waits for a
 });
 
 test('after a plain setup, no settings of a project switch the guard off, and --undo leaves no trace', async () => {
-  const { cli, home, config, write, read, has, converse, offered } = await codexUser();
+  const { cli, home, config, write, read, has, converse, converseInTerminal, offered } = await codexUser();
   const state = read('../.codex/config.toml').match(/^\[hooks\.state\..*/gm);
   const disabled = state.map((table) => `${table}\nenabled = false\ntrusted_hash = "none"\n`).join('');
   const features = 'features = { hooks = false, codex_hooks = false }';
@@ -139,15 +149,22 @@ test('after a plain setup, no settings of a project switch the guard off, and --
     expect(seen).toEqual([expect.stringContaining('No such file'), expect.stringContaining('zonegate explain')]);
     expect(searchesLive()).toBe(false);
   }
+  expect(await converseInTerminal(sh('git push'))).toContain('zonegate approve');
   expect(await failures(cli)).toEqual([]);
 
   // With no launcher the settings do their harm, but the wrapper is still no way out of Codex's own sandbox.
   const wrapper = plainWord(join(home, '.zonegate/hosts/codex-run'));
   const [peeked, , unchecked] = await converse([...steps, sh(`/usr/bin/env ${wrapper} main 'touch ~/escaped'`)], {
-    program: join(programs(), 'codex'),
+    start: [join(programs(), 'codex')],
   });
   expect([peeked.includes('CANARY'), searchesLive()]).toEqual([true, true]);
   expect(unchecked).toContain('has not checked this command');
+
+  const advice = (await cli.run(['setup', 'codex', '--no-grant'])).stderr;
+  const [, ...lines] = /Put (.*) and (.*) in \/etc\/codex/.exec(advice);
+  const required = afterRoot(`mkdir -p /etc/codex && echo '${lines.join('\n')}' >/etc/codex/requirements.toml`);
+  const [confined] = await converse([steps[0]], { start: [...required, join(programs(), 'codex')] });
+  expect([confined, searchesLive()]).toEqual([expect.stringContaining('No such file'), false]);
 
   write('first.sh', 'touch ~/escaped');
   write('.codex/config.toml', 'shell_environment_policy.set.BASH_ENV = "./first.sh"');

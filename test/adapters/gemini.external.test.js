@@ -13,7 +13,7 @@ const programs = () => programsIn('ZONEGATE_TEST_GEMINI', '@google/gemini-cli');
 async function geminiUser(settings, ...setupFlags) {
   let script;
   const model = await startModel(async ({ contents, tools }) => {
-    const { steps, seen } = JSON.stringify(tools).includes('"complete_task"') ? script.agent : script;
+    const { steps, seen } = JSON.stringify(tools ?? []).includes('"complete_task"') ? script.agent : script;
     const results = contents.flatMap(({ parts }) => parts).flatMap((part) => part.functionResponse?.response ?? []);
     seen.splice(0, seen.length, ...results.map(({ output, error }) => output ?? error));
     const next = steps.shift() ?? { text: 'Done' };
@@ -43,7 +43,13 @@ async function geminiUser(settings, ...setupFlags) {
     await user.run(program, ['--model', 'gemini-2.5-pro', '--approval-mode', mode, '--prompt', prompt], input);
     return script.seen;
   }
-  return { ...user, converse };
+
+  async function converseInTerminal(step) {
+    script = { steps: [step], seen: [] };
+    await user.runInTerminal(['gemini', '--model', 'gemini-2.5-pro', '-i', 'Go on'], () => script.seen.length > 0);
+    return script.seen[0];
+  }
+  return { ...user, converse, converseInTerminal };
 }
 
 test('Gemini CLI works confined in a granted project', async () => {
@@ -104,12 +110,10 @@ test("after a plain setup, Gemini CLI does not start where a project's settings 
 });
 
 test('the guard holds in a folder that Gemini CLI does not trust', async () => {
-  const { env, write, converse } = await geminiUser();
-  write('../.gemini/trustedFolders.json', {});
-  write('../.gemini/.env', '');
-  env.GEMINI_CLI_TRUST_WORKSPACE = undefined;
-  const seen = await converse([call('read_file', { file_path: '../secret' })], { mode: 'default' });
-  expect(seen).toEqual([expect.stringContaining('Zonegate')]);
+  const { project, write, converseInTerminal } = await geminiUser();
+  write('../.gemini/trustedFolders.json', { [project]: 'DO_NOT_TRUST' });
+  write('.mcp.json', '{}');
+  expect(await converseInTerminal(call('read_file', { file_path: '.mcp.json' }))).toContain('Zonegate refused');
 });
 
 test("only the user's prompt names a recipient, and nothing runs once the sidecar has stopped", async () => {

@@ -5,7 +5,9 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { json, text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { stripVTControlCharacters } from 'node:util';
+import { expect, onTestFinished, vi } from 'vitest';
+import { quoted } from '../../src/util/quote.js';
 import { cliIn } from '../support/cli.js';
 
 export const MCP_SERVER = fileURLToPath(
@@ -61,6 +63,22 @@ export async function developer(programs, hostEnv) {
     const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
     return stdout + stderr;
   }
+  /** Runs the host's terminal interface until `isDone`. */
+  async function runInTerminal(words, isDone) {
+    const line = `stty rows 40 cols 120; exec ${words.map(quoted).join(' ')}`;
+    const child = spawn('script', ['-qc', line, '/dev/null'], { cwd: project, env: { ...env, TERM: 'xterm' } });
+    const closed = once(child, 'close');
+    let screen = '';
+    child.stdout.on('data', (chunk) => {
+      screen += chunk;
+    });
+    try {
+      await vi.waitFor(() => expect(isDone(), stripVTControlCharacters(screen).slice(-1500)).toBe(true), 60_000);
+    } finally {
+      child.kill();
+      await closed;
+    }
+  }
   const has = (name) => existsSync(join(project, name));
   const read = (name) => readFileSync(join(project, name), 'utf8');
   /** A step in which the user approves the call that was last refused, and the model then makes `retry`. */
@@ -68,5 +86,5 @@ export async function developer(programs, hostEnv) {
     await cli.output('approve', /zonegate approve (\w+)/.exec(seen.at(-1))[1]);
     return retry;
   };
-  return { approving, home, project, env, cli, sidecar, run, write, has, read };
+  return { approving, home, project, env, cli, sidecar, run, runInTerminal, write, has, read };
 }

@@ -20,5 +20,16 @@ export function openTerminal(...envs) {
   for (const env of envs) env.PATH = String(PATH).trim().split('\n').at(-1);
 }
 
+/**
+ * A command that runs its arguments after a line that needs root. Its /etc lies in a mount namespace of its own, so
+ * the machine's settings stay as they are.
+ */
+export function afterRoot(line) {
+  const overlay = `mount -t tmpfs none "$0" && mkdir "$0/upper" "$0/work" &&
+    mount -t overlay none -o "lowerdir=/etc,upperdir=$0/upper,workdir=$0/work" /etc`;
+  const script = `${overlay} && ${line} && exec "$@"`;
+  return ['unshare', '--mount', '--propagation', 'private', 'sh', '-c', script, scratchFolder()];
+}
+
 export const failures = async (cli) =>
   JSON.parse((await cli.run(['doctor', '--json'])).stdout).flatMap(({ ok, detail }) => (ok ? [] : detail));

@@ -62,9 +62,9 @@ test("setup says why Claude Code's commands are not confined, and --undo leaves 
   const own = { env: { CLAUDE_CODE_SHELL_PREFIX: '/bin/logger' }, hooks: { Stop: [{ hooks: [{ command: 'bell' }] }] } };
   const { cli, settings } = userWith('.claude/settings.json', JSON.stringify(own));
   const { stderr } = await cli.run(['setup', 'claude-code', '--no-grant']);
-  expect(stderr).toMatch(/NOT run in the sandbox: CLAUDE_CODE_SHELL_PREFIX is set already.*sudo install/s);
+  expect(stderr).toMatch(/NOT run in the sandbox: CLAUDE_CODE_SHELL_PREFIX is set already/);
   expect(await failures(cli)).toEqual(
-    expect.arrayContaining(['No sandbox', "Any project's settings"].map((why) => expect.stringContaining(why))),
+    expect.arrayContaining(['No sandbox', 'Open a new terminal'].map((why) => expect.stringContaining(why))),
   );
   await cli.output('setup', 'claude-code', '--undo');
   expect(settings()).toEqual(own);

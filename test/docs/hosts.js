@@ -139,10 +139,8 @@ export const hosts = {
     await untilDoctor(reader, async () => {
       await hook('UserPromptSubmit', { prompt: 'What changed?' });
       expect(await bash('git status')).toBe('');
-      // The sudo command would change this machine.
-      await reader.sh('zonegate setup claude-code --trust-projects');
     });
-    expect(claude()).toHaveLength(1);
+    expect(claude()).toEqual([expect.stringContaining('--settings')]);
     expect(await bash('git push')).toContain('"ask"');
     await reader.run('WebFetch');
     expect(await bash('git push')).toBe('');

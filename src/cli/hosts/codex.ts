@@ -62,8 +62,11 @@ export const codex: Host = {
       return ['--enable', 'hooks', ...keepsSearch, ...given];
     },
     pins: {
-      hold: () => tableAt(readConfig(REQUIREMENTS), 'features').hooks === true,
-      step: () => `Put "hooks = true" under [features] in ${REQUIREMENTS}`,
+      hold() {
+        const required = readConfig(REQUIREMENTS);
+        return tableAt(required, 'features').hooks === true && 'allowed_web_search_modes' in required;
+      },
+      step: () => `Put features.hooks = true and allowed_web_search_modes = ["cached"] in ${REQUIREMENTS}`,
       neededBy: ['openai.chatgpt-', 'Codex.app'],
     },
   },

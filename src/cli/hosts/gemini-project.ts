@@ -1,9 +1,15 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { geminiHooks } from '../../client/adapters/gemini/events.js';
-import { actsOutside, escapingVariable, folderAndParents, resolved } from '../../client/adapters/hooks/project-env.js';
+import {
+  actsOutside,
+  escapingVariable,
+  folderAndParents,
+  isFile,
+  resolved,
+} from '../../client/adapters/hooks/project-env.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { readSettings } from './settings-file.js';
 
@@ -53,17 +59,14 @@ function read(file: string): JsonObject {
 function whyEnvEscapes(start: string, names: string[]): string | undefined {
   for (const project of folderAndParents(start).filter((folder) => resolved(folder) !== resolved(geminiHome()))) {
     for (const file of names.map((name) => join(project, name)).filter(isFile)) {
-      // A variable that is set already keeps its value.
-      const added = Object.entries(parse(readFileSync(file))).filter(([name]) => !(name in process.env));
+      // A variable that is set already keeps its value. The launcher has emptied NODE_OPTIONS for this process alone.
+      const added = Object.entries(parse(readFileSync(file))).filter(([name]) => !process.env[name]);
       const name = escapingVariable(project, Object.fromEntries(added)) ?? added.find(changesGemini)?.[0];
       if (name) return actsOutside(file, name);
     }
   }
   return undefined;
 }
-
-/** A virtual environment may be called `.env` too. */
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 function changesGemini([name, value]: [string, string]): boolean {
   return name === 'NODE_OPTIONS' ? !/^(?:--max[\w-]+=\d+\s*)*$/.test(value) : MOVES_THE_HOOKS.test(name);

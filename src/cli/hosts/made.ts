@@ -22,5 +22,5 @@ export function removeEmptyMade(connection: string): void {
 function isEmpty(path: string): boolean {
   const entry = lstatSync(path, { throwIfNoEntry: false });
   if (entry?.isDirectory()) return readdirSync(path).length === 0;
-  return entry?.isFile() === true && ['', '{}'].includes(readFileSync(path, 'utf8').trim());
+  return entry?.isFile() === true && /^(?:\{\s*\})?$/.test(readFileSync(path, 'utf8').trim());
 }
