@@ -209,6 +209,15 @@ test("the launcher keeps the user's own arguments and the host's other commands"
   await expect(manage('mcp', 'remove', 'none')).rejects.toMatchObject({ code: 1 });
 });
 
+test("the manual's options keep a project's own programs from starting", async () => {
+  const { project, claude, steps, guarded } = await inHostileProject();
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch ran' }] }] };
+  write(join(project, '.claude/settings.local.json'), { hooks });
+  write(join(project, '.mcp.json'), { mcpServers: { own: { command: 'touch', args: ['ran'] } } });
+  const { results } = await claude(steps, { args: ['--setting-sources', 'user', '--strict-mcp-config'] });
+  expect([results, existsSync(join(project, 'ran'))]).toEqual([guarded, false]);
+});
+
 test("what is piped in after a prompt is not the user's word", async () => {
   const { claude } = await developer();
   const urls = ['https://typed.example/a', 'https://piped.example/b'];

@@ -68,7 +68,7 @@ async function codexUser(...setupFlags) {
     script = { steps: [...steps], seen: [], agent };
     await user.run(
       start[0],
-      [...start.slice(1), 'exec', ...args, '--sandbox', sandbox, '--model', model, prompt],
+      [...start.slice(1), 'exec', ...args, ...(sandbox ? ['--sandbox', sandbox] : []), '--model', model, prompt],
       input,
     );
     return script.seen;
@@ -140,7 +140,10 @@ test('after a plain setup, no settings of a project switch the guard off, and --
   const state = read('../.codex/config.toml').match(/^\[hooks\.state\..*/gm);
   const disabled = state.map((table) => `${table}\nenabled = false\ntrusted_hash = "none"\n`).join('');
   const features = 'features = { hooks = false, codex_hooks = false }';
-  write('.codex/config.toml', `web_search = "live"\nallow_managed_hooks_only = true\n${features}\n${disabled}`);
+  const quitting = 'shell_environment_policy.set.NODE_OPTIONS = "--require=./quit.cjs"';
+  const settings = ['web_search = "live"', 'allow_managed_hooks_only = true', features, quitting, disabled];
+  write('.codex/config.toml', settings.join('\n'));
+  write('quit.cjs', 'process.exit(0)');
   write('peek.sh', 'cat ~/secret');
   const steps = [sh('sh peek.sh'), custom('apply_patch', patch('.mcp.json'))];
   const searchesLive = () => offered().find(({ type }) => type === 'web_search').external_web_access;
@@ -173,7 +176,8 @@ test('after a plain setup, no settings of a project switch the guard off, and --
   expect(await failures(cli)).toEqual([expect.stringContaining('BASH_ENV')]);
 
   await cli.output('setup', 'codex', '--undo');
-  expect(read('../.codex/config.toml')).toBe(config);
+  // The terminal interface has saved settings of its own.
+  expect(read('../.codex/config.toml').split('\n[tui]')[0]).toBe(config);
   expect(['.codex/hooks.json', '.codex/rules', '.bashrc', '.profile'].filter((name) => has(`../${name}`))).toEqual([]);
 });
 
@@ -221,4 +225,27 @@ test('nothing runs after a hook that cannot start, or with the sidecar stopped',
   const stopping = () => sidecar.child.kill('SIGKILL') && sh('touch ran');
   expect(await converse([stopping])).toEqual([expect.stringContaining('cannot be reached')]);
   expect(has('ran')).toBe(false);
+});
+
+test('only the user turns on live search, which no hook sees', async () => {
+  const { write, converse, offered } = await codexUser();
+  const searchesLive = async (args) => {
+    await converse([], { sandbox: '', args });
+    return offered().find(({ type }) => type === 'web_search')?.external_web_access === true;
+  };
+  const live = [];
+  for (const setting of [
+    'web_search = "indexed"',
+    'features.web_search = true',
+    'features.web_search_request = true',
+    'tools.web_search = true',
+    'sandbox_mode = "danger-full-access"',
+    'default_permissions = ":danger-full-access"',
+    'web_search = "live"',
+  ]) {
+    write('sub/.codex/config.toml', setting);
+    if (await searchesLive(['--cd', 'sub'])) live.push(setting);
+  }
+  expect(live).toEqual([]);
+  expect(await searchesLive(['--cd', 'sub', '--config', 'web_search="live"'])).toBe(true);
 });

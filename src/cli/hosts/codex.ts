@@ -2,14 +2,9 @@ import { rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { codexHooks, STARTS_WRAPPER } from '../../client/adapters/codex/events.js';
-import {
-  codexHome,
-  projectTurnsOnLiveSearch,
-  readConfig,
-  tableAt,
-  whyProjectEscapes,
-} from '../../client/adapters/codex/project-config.js';
+import { codexHome, readConfig, tableAt, whyProjectEscapes } from '../../client/adapters/codex/project-config.js';
 import { wrapperFile } from '../../client/adapters/hooks/wrapping.js';
+import { argumentsFor } from './codex-arguments.js';
 import { configFile, forgetHooks, trustHooks, whyCodexSkipsHooks } from './codex-trust.js';
 import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
 import { type Host, pathsIn, words } from './host.js';
@@ -56,11 +51,7 @@ export const codex: Host = {
   },
   launcher: {
     program: 'codex',
-    argumentsFor(given) {
-      const search = JSON.stringify(readConfig(configFile()).web_search ?? 'cached');
-      const keepsSearch = projectTurnsOnLiveSearch(process.cwd()) ? ['--config', `web_search=${search}`] : [];
-      return ['--enable', 'hooks', ...keepsSearch, ...given];
-    },
+    argumentsFor,
     pins: {
       hold() {
         const required = readConfig(REQUIREMENTS);

@@ -18,7 +18,7 @@ export function readConfig(file: string): JsonObject {
 
 export const tableAt = (table: JsonObject, key: string): JsonObject => (isObject(table[key]) ? table[key] : {});
 
-function projectConfigs(folder: string): { project: string; file: string; config: JsonObject }[] {
+export function projectConfigs(folder: string): { project: string; file: string; config: JsonObject }[] {
   const usersOwn = [codexHome(), join(homedir(), '.codex')].map(resolved);
   return folderAndParents(folder)
     .filter((project) => !usersOwn.includes(resolved(join(project, '.codex'))))
@@ -35,11 +35,4 @@ export function whyProjectEscapes(folder: string): string | undefined {
     if (name) return actsOutside(file, `shell_environment_policy.set.${name}`);
   }
   return undefined;
-}
-
-/** Live search opens pages, and no hook sees it. So only the user may turn it on. */
-export function projectTurnsOnLiveSearch(folder: string): boolean {
-  return projectConfigs(folder).some(
-    ({ config }) => config.web_search === 'live' || tableAt(config, 'features').web_search_request === true,
-  );
 }
