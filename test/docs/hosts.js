@@ -31,7 +31,7 @@ async function walkCodingAgent(reader, host, settings, [promptEvent, callEvent, 
   const trusted = `const hooks = Object.values(require(process.env.HOME + '/${settings}').hooks)
     .map(([{ hooks: [hook] }]) => ({ ...hook, enabled: true, trustStatus: 'trusted' }));
     console.log(JSON.stringify({ id: 2, result: { data: [{ hooks }] } }))`;
-  reader.standIn(host, `[ "$1" != app-server ] || node -e ${quoted(trusted)}`);
+  reader.standIn(host, `case $* in *app-server*) node -e ${quoted(trusted)} ;; esac`);
   const hook = (event, fields) => {
     const [{ command }] = JSON.parse(reader.read(`../${settings}`)).hooks[event][0].hooks;
     const input = { hook_event_name: event, session_id: 's', cwd: reader.folder, ...fields };
