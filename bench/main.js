@@ -5,11 +5,13 @@ import { confinement } from './confinement.js';
 import { onPostgres } from './postgres.js';
 import { fullStore, millionChecks } from './scale.js';
 import { callSizes, resultSizes } from './sizes.js';
+import { waits } from './waits.js';
 
 const PARTS = {
   opa: againstOpa,
   results: resultSizes,
   calls: callSizes,
+  waits,
   commands,
   sandbox: confinement,
   scale: fullStore,
@@ -22,7 +24,7 @@ const names = asked.includes('all')
   ? Object.keys(PARTS)
   : asked.length > 0
     ? asked
-    : ['opa', 'results', 'calls', 'sandbox'];
+    : ['opa', 'results', 'calls', 'waits', 'sandbox'];
 if (names.some((name) => !(name in PARTS))) {
   console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]...`);
   process.exit(2);

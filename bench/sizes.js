@@ -19,7 +19,7 @@ function repeat(bytes, piece) {
   return pieces;
 }
 
-const RESULTS = {
+export const RESULTS = {
   prose: (bytes) => repeat(bytes, () => sentence() + (random(6) ? '' : '\n')).join(''),
   HTML: (bytes) =>
     repeat(

@@ -1,3 +1,4 @@
+import { type RedactedArguments, redactArguments } from '../origins/calls.js';
 import type { Lineage } from '../origins/lineages.js';
 import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
 import { isAltering } from '../origins/words/forbidding.js';
@@ -10,7 +11,7 @@ import type { FileSystem } from '../targets/kinds/file-system.js';
 import { resolveTool } from '../targets/tools/behaviour.js';
 import { reachOf } from '../targets/tools/call-targets.js';
 import { sha256 } from '../util/digest.js';
-import { canonicalJson, type JsonObject } from '../util/json.js';
+import { canonicalJson } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { confinedTargets } from './confinement.js';
 import { targetsInSession } from './session-targets.js';
@@ -18,13 +19,19 @@ import { targetsInSession } from './session-targets.js';
 const DEFAULT_ROLE = 'executor';
 
 /** A call, read as far as it can be without the store. */
-export interface Call {
+export interface Call extends ReadArguments {
   request: CheckRequest;
   lineage: Lineage;
+}
+
+/** It is plain data, so that another thread can make it. */
+export interface ReadArguments {
   role: string;
   effect: Effect;
   delegates: boolean;
-  args: JsonObject;
+  /** They are past a limit, and count as none. */
+  unread: boolean;
+  redacted: RedactedArguments;
   carriesText: boolean;
   /** Any one of these requests its tool. If there are none, it needs no request. */
   requests: string[];
@@ -40,13 +47,12 @@ export interface Call {
   hash: string;
 }
 
-export function readCall(
+export function readArguments(
   request: CheckRequest,
-  lineage: Lineage,
   policy: Pick<Policy, 'declarations' | 'config' | 'site'>,
   files: FileSystem,
   groupEvidence?: Map<string, string[]>,
-): Call {
+): ReadArguments {
   const { agent, session, tool, cwd, confine } = request;
   const { declarations, config } = policy;
   const place = { files, cwd: cwd ?? undefined };
@@ -80,12 +86,11 @@ export function readCall(
         : lookupNamesOf(target, target.effect, heedsSpared(target)),
   });
   return {
-    request,
-    lineage,
     role: request.role ?? DEFAULT_ROLE,
     effect,
     delegates,
-    args,
+    unread: unread === true,
+    redacted: redactArguments(agent, args),
     carriesText,
     pack,
     groups,

@@ -4,6 +4,7 @@ import { badToken } from '../auth/tokens.js';
 import { GrantCache } from '../grants/cache.js';
 import { whyClosed } from '../origins/lineages.js';
 import { stateOf } from '../origins/session-state.js';
+import type { Policy } from '../policy/policy.js';
 import { newestPolicyVersion } from '../policy/versions.js';
 import type { Answer, CheckRequest } from '../schema/check.js';
 import type { Event } from '../schema/event.js';
@@ -11,15 +12,30 @@ import type { SandboxPlan } from '../schema/sandbox.js';
 import { retryOnConflict } from '../store/store.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
 import { ZonegateError } from '../util/errors.js';
+import { isDeeperThan, isLongerThan } from '../util/json.js';
+import { limits } from '../util/limits.js';
 import { entryOf } from '../util/maps.js';
 import { HOUR } from '../util/time.js';
 import { Batches } from './batches.js';
-import { type Call, readCall } from './call.js';
+import { type Call, type ReadArguments, readArguments } from './call.js';
 import { commit } from './commit.js';
 import { decide } from './decide.js';
 import { groupEvidenceOf, loadFacts } from './load.js';
 import type { GateParts } from './parts.js';
+import { reportEvent } from './report.js';
 import { planOf } from './sandbox-plan.js';
+
+/** A large call was read by a policy or by groups that have changed since. */
+class ReadAgain extends Error {
+  constructor(readonly groups: Call['groups']) {
+    super();
+  }
+}
+
+/** What nests too deep cannot be sent to a thread, and is not read anyway. */
+function isLarge(value: unknown): boolean {
+  return isLongerThan(value, limits.mainThreadChars) && !isDeeperThan(value, limits.argumentDepth);
+}
 
 /** Answers whether a tool call may run. */
 export class Gate {
@@ -29,21 +45,36 @@ export class Gate {
     retryOnConflict(() => this.#settle(agent, requests)),
   );
 
+  /** The large calls, which the worker has read, and by which policy. */
+  readonly #readAside = new WeakMap<CheckRequest, { policy: Policy; read: ReadArguments }>();
+
   constructor(private readonly parts: GateParts) {}
 
   /** Resolves only once the decision is on record. If it rejects, the tool must not run. */
   async check(request: CheckRequest): Promise<Answer> {
     const { agent, session, parent, subject, limits, token, events } = request;
     if (parent || subject || limits) await this.parts.openings.open(agent, { session, parent, subject, limits }, token);
-    for (const event of events ?? []) await this.report(agent, event.session ?? session, event);
-    return this.#batches.add(agent, request);
+    for (const event of events ?? []) await this.report(agent, event, session);
+    return isLarge(request.args) ? this.#checkLarge(request) : this.#batches.add(agent, request);
   }
 
-  /** Gives the event's id once every later check will see it. */
-  async report(agent: string, session: string, event: Event): Promise<string> {
-    const { parent, subject, limits } = event;
-    await this.parts.openings.open(agent, { session, parent, subject, limits });
-    return this.parts.events.report({ agent, session }, event);
+  /** @param session That of the check which carries the event. */
+  report(agent: string, event: Event, session?: string): Promise<string> {
+    return isLarge(event)
+      ? this.parts.largeRequests.report(agent, Buffer.from(JSON.stringify(event)), session)
+      : reportEvent(this.parts, agent, event, session);
+  }
+
+  async #checkLarge(request: CheckRequest, groups?: Call['groups']): Promise<Answer> {
+    const policy = this.parts.policies.current;
+    this.#readAside.set(request, {
+      policy,
+      read: await this.parts.largeRequests.readArguments(request, policy, groups),
+    });
+    return this.#batches.add(request.agent, request).catch((error: unknown) => {
+      if (error instanceof ReadAgain) return this.#checkLarge(request, error.groups);
+      throw error;
+    });
   }
 
   async sandboxPlan(agent: string, { session, tool }: Pick<CheckRequest, 'session' | 'tool'>): Promise<SandboxPlan> {
@@ -70,24 +101,29 @@ export class Gate {
     const { store, lineages, policies, clock, retention } = this.parts;
     const policy = policies.current;
     const files = snapshotOf(this.parts.files);
-    const calls = requests.map((request, index) =>
-      readCall(request, lineages.known(request), policy, files, groups[index]),
-    );
+    const calls = requests.map((request, index): Call => {
+      const read = this.#readAside.get(request)?.read ?? readArguments(request, policy, files, groups[index]);
+      return Object.assign(read, { request, lineage: lineages.known(request) });
+    });
     const grantCache = entryOf<string, GrantCache>(this.#grantCaches, agent, () => new GrantCache(agent));
     const facts = await loadFacts({ store, files, retention }, agent, grantCache, calls, clock());
 
     // The calls were read by what this process knew. The store may know a newer policy, another parent, or who is on a thread.
     if (facts.policyVersion > policy.version) await policies.follow(facts.policyVersion);
     const stored = calls.map((call) => groupEvidenceOf(call, facts));
+    const hasGroups = (call: Call, index: number): boolean => isDeepStrictEqual(call.groups, stored[index]);
     const isCurrent =
       calls.filter(({ lineage }) => !lineages.confirm(agent, lineage, facts.sessions)).length === 0 &&
       policies.current === policy &&
-      calls.every((call, index) => isDeepStrictEqual(call.groups, stored[index]));
+      calls.every((call, index) => hasGroups(call, index) || this.#readAside.has(call.request));
     if (!isCurrent) return this.#settle(agent, requests, stored);
 
-    const errors = calls.map(({ request: { token = '' }, lineage }) =>
-      facts.revokedTokens.has(token) ? badToken('was revoked') : whyClosed(lineage, facts.sessions),
-    );
+    const errors = calls.map((call, index) => {
+      if (facts.revokedTokens.has(call.request.token ?? '')) return badToken('was revoked');
+      const aside = this.#readAside.get(call.request);
+      const isStale = aside && (aside.policy !== policy || !hasGroups(call, index));
+      return isStale ? new ReadAgain(stored[index]) : whyClosed(call.lineage, facts.sessions);
+    });
     if (errors.some(Boolean)) {
       const answers = await this.#settle(
         agent,

@@ -107,16 +107,16 @@ function queueWrites({ seal }: GateParts, { agent, now, head, requests }: Facts,
 
 function record(decided: DecidedCall, policy: string): Recorded {
   const { id, input, found, verdict, progress, spent } = decided;
-  const { agent, session, role, tool, effect, delegates, args, requested, carries_text } = input.call;
+  const { agent, session, role, tool, effect, delegates, requested, carries_text } = input.call;
   const { outcome: decision, enforced } = verdict;
-  const { hash, request } = decided.call;
+  const { hash, request, redacted } = decided.call;
   const call = request.call ?? id;
   const cwd = request.cwd ?? undefined;
 
-  const detail = callDetailOf(input.call, cwd, input.targets);
+  const detail = callDetailOf(redacted, input.call, input.targets);
   const kept = JSON.stringify(detail);
   const hasSecrets = kept.includes(REDACTED);
-  const withoutSecrets = targetRedactor(hasSecrets ? args : undefined);
+  const withoutSecrets = targetRedactor(redacted.secrecy);
   const body = JSON.stringify(shorten(detail.args));
   const targets = input.targets.map((target, index) => {
     const { source, naming, relayedBy, unseen } = found[index] as FoundTarget;
@@ -131,7 +131,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     first.message += ' This line would run outside the sandbox.';
   const altered = hasSecrets || body.includes('… [');
   // A secret with a slash in it can be taken for a path, so the detail is made again from the redacted targets.
-  const stored = hasSecrets ? JSON.stringify(callDetailOf(input.call, cwd, targets)) : kept;
+  const stored = hasSecrets ? JSON.stringify(callDetailOf(redacted, input.call, targets)) : kept;
   const { grants, approvals, counts, rejected } = input;
   const fields: DecisionFields = {
     session,

@@ -7,12 +7,14 @@ import type { FileSystem } from '../targets/kinds/file-system.js';
 import type { Seal } from '../util/seal.js';
 import type { Clock } from '../util/time.js';
 import type { Openings } from './openings.js';
+import type { LargeRequests } from './worker/large-requests.js';
 export interface GateParts {
   store: Store;
   audit: AuditLog;
   events: Events;
   lineages: Lineages;
   openings: Openings;
+  largeRequests: LargeRequests;
   policies: ActivePolicy;
   seal: Seal;
   files: FileSystem;

@@ -6,6 +6,7 @@ import { deleteBy, insertInto, selectBy, updateBy } from '../store/statements.js
 import type { Tables } from '../store/tables.js';
 import { foldCase } from '../targets/kinds/text.js';
 import { redact, redactText } from '../targets/redact/redact.js';
+import { type Secrecy, secrecyOf } from '../targets/redact/targets.js';
 import type { JsonObject } from '../util/json.js';
 import { keyOf } from './keys.js';
 import { hasKnownOrigin } from './origin-names.js';
@@ -79,14 +80,24 @@ export function finishCall(call: Tables['calls']): Query {
   return mustChange(call.running > 1 ? countDown(call) : remove(call));
 }
 
-export function callDetailOf(
-  { agent, args: original, effect }: PolicyInput['call'],
-  cwd: string | undefined,
-  targets: InputTarget[],
-): CallDetail {
+export type RedactedArguments = Pick<CallDetail, 'args' | 'hidden'> & { secrecy?: Secrecy };
+
+export function redactArguments(agent: string, original: JsonObject): RedactedArguments {
   const secretive: string[] = [];
   const args = redact(original, (string) => secretive.push(string)) as JsonObject;
-  const hidden = secretive.length > 0 ? digestsOf(agent, new Scan().read(textOf(secretive)).names) : [];
+  if (secretive.length === 0) return { args, hidden: [] };
+  return {
+    args,
+    hidden: digestsOf(agent, new Scan().read(textOf(secretive)).names),
+    secrecy: secrecyOf(original, args),
+  };
+}
+
+export function callDetailOf(
+  { args, hidden }: RedactedArguments,
+  { effect, cwd }: PolicyInput['call'],
+  targets: InputTarget[],
+): CallDetail {
   const valid = targets.filter(({ invalid }) => !invalid);
   const valuesOf = (wanted: string): string[] => valid.filter(({ kind }) => kind === wanted).map(({ value }) => value);
   const [paths, pages] = [valuesOf('path'), valuesOf('url').map(redactText)];

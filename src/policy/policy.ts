@@ -49,6 +49,6 @@ function policyOf(bundle: Bundle, version: number, site: Site, rules?: Rules): P
   return { version, revision, config, declarations, engine, site, timeAt: localTimeIn(config.timezone) };
 }
 
-export function readingPolicyOf({ declarations, config }: Policy): ReadingPolicy {
+export function readingPolicyOf({ declarations, config }: Pick<Policy, 'declarations' | 'config'>): ReadingPolicy {
   return { declarations, words: config.words, partyIds: config.party_ids };
 }

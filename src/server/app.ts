@@ -6,6 +6,7 @@ import { Tokens } from '../auth/tokens.js';
 import { Verifier } from '../auth/verifier.js';
 import { Gate } from '../gate/check.js';
 import { Openings } from '../gate/openings.js';
+import { LargeRequests } from '../gate/worker/large-requests.js';
 import { endExpiredGrants, Grants } from '../grants/grants.js';
 import { AuditLog } from '../log/audit-log.js';
 import { Events } from '../origins/events.js';
@@ -87,6 +88,7 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
   const openings = new Openings({ store, audit, lineages, files });
   const reading = async (): Promise<ReadingPolicy> => readingPolicyOf(await policies.refresh());
   const events = new Events({ store, lineages, files, clock, reading });
+  const largeRequests = new LargeRequests({ store, openings, policies, files, clock });
   const keyring = new Keyring(store, audit, verifier);
   const tokens = new Tokens(store, audit, clock);
   const providers = new Providers(store, audit, verifier, tokens);
@@ -106,13 +108,26 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     events,
     lineages,
     openings,
+    largeRequests,
     seal,
     probeWrites: writeProbe(store),
     files,
     retention,
-    gate: new Gate({ store, audit, events, lineages, openings, policies, seal, files, clock, retention }),
+    gate: new Gate({
+      store,
+      audit,
+      events,
+      lineages,
+      openings,
+      largeRequests,
+      policies,
+      seal,
+      files,
+      clock,
+      retention,
+    }),
     metrics: new Metrics(policies),
-    close: () => store.close(),
+    close: () => largeRequests.close().then(() => store.close()),
   };
   return app;
 }

@@ -5,8 +5,15 @@ import {
   Kysely,
   LimitNode,
   OperationNodeTransformer,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
   type QueryCompiler,
   type RawBuilder,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  sql,
   ValueNode,
 } from 'kysely';
 import type { Tables } from './tables.js';
@@ -42,7 +49,7 @@ class InlineLimits extends OperationNodeTransformer {
   }
 }
 
-export function builderFor(
+function builderFor(
   Adapter: new () => DialectAdapter,
   Introspector: new (db: Kysely<unknown>) => DatabaseIntrospector,
   Compiler: new () => QueryCompiler,
@@ -62,3 +69,27 @@ export function builderFor(
     ],
   });
 }
+
+export const DIALECTS: Record<Dialect['name'], Dialect> = {
+  sqlite: {
+    name: 'sqlite',
+    db: builderFor(SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler),
+    textType: 'text',
+    compactTable: 'without rowid',
+    each: (items) => sql`json_each(${items})`,
+    among: (items) => sql`(select value from json_each(${items}))`,
+    jsonItem: (index) => sql`value ->> ${sql.lit(index)}`,
+    tableNamed: (name) => sql`select 1 from sqlite_master where type = 'table' and name = ${name}`,
+  },
+  postgres: {
+    name: 'postgres',
+    db: builderFor(PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler),
+    textType: 'text collate "C"',
+    compactTable: '',
+    each: (items, type) =>
+      sql`(select cast(item as ${sql.raw(type === 'text' ? 'text' : 'bigint')}) as value from json_array_elements_text(${items}) as item)`,
+    among: (items) => sql`(select json_array_elements_text(${items}))`,
+    jsonItem: (index) => sql`cast(value as json) ->> ${sql.lit(index)}`,
+    tableNamed: (name) => sql`select 1 where to_regclass(${name}) is not null`,
+  },
+};

@@ -2,24 +2,14 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../util/errors.js';
 import { SECOND } from '../util/time.js';
-import { builderFor, type Dialect } from './dialect.js';
+import { DIALECTS } from './dialect.js';
 import { compile, type Query } from './query.js';
 import { Conflict, type Results, type Store, storeFailure } from './store.js';
 
-const dialect: Dialect = {
-  name: 'sqlite',
-  db: builderFor(SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler),
-  textType: 'text',
-  compactTable: 'without rowid',
-  each: (items) => sql`json_each(${items})`,
-  among: (items) => sql`(select value from json_each(${items}))`,
-  jsonItem: (index) => sql`value ->> ${sql.lit(index)}`,
-  tableNamed: (name) => sql`select 1 from sqlite_master where type = 'table' and name = ${name}`,
-};
+const dialect = DIALECTS.sqlite;
 
 const PRAGMAS = `
   pragma journal_mode = wal;

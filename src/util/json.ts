@@ -9,6 +9,20 @@ export function isDeeperThan(value: unknown, depth: number): boolean {
   return depth === 0 || Object.values(value).some((child) => isDeeperThan(child, depth - 1));
 }
 
+/** Whether the JSON of `value` would be longer than about `chars`. It looks no further than that. */
+export function isLongerThan(value: unknown, chars: number): boolean {
+  const stack = [value];
+  for (let left = chars; stack.length > 0; ) {
+    const next = stack.pop();
+    left -= typeof next === 'string' ? next.length + 2 : 4;
+    if (left < 0) return true;
+    if (typeof next !== 'object' || next === null) continue;
+    if (Array.isArray(next)) for (const item of next.slice(0, left)) stack.push(item);
+    else for (const key in next) stack.push(key, (next as JsonObject)[key]);
+  }
+  return false;
+}
+
 /** Every key, string and number in `root`, in order and at any depth. */
 export function* stringsIn(root: unknown): Generator<string> {
   const stack = [root];

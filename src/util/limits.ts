@@ -2,6 +2,9 @@
 export const limits = {
   checkBytes: 4 * 1024 * 1024,
   eventBytes: 16 * 1024 * 1024,
+  waitingEventBytes: 128 * 1024 * 1024,
+  /** Larger arguments and events are read on another thread. */
+  mainThreadChars: 32 * 1024,
   requestsPerSecond: 50_000,
   userMessageChars: 1024 * 1024,
   eventsPerCheck: 100,

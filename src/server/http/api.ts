@@ -4,10 +4,11 @@ import { type Request, type Response, Router } from 'express';
 import type { Logger } from 'pino';
 import type { Caller } from '../../schema/token.js';
 import { parseOrThrow, ZonegateError } from '../../util/errors.js';
+import { parseJsonBody } from '../../util/json-body.js';
 import { limits } from '../../util/limits.js';
 import type { App } from '../app.js';
 import { Access, type AccessOptions } from './access.js';
-import { readJson } from './body.js';
+import { readBody } from './body.js';
 import { problemOf, sendJson, sendProblem } from './problem.js';
 import type { Route } from './route.js';
 import { routes } from './routes/index.js';
@@ -19,10 +20,12 @@ export function createApi(app: App, log: Logger, options: AccessOptions): Reques
   async function serve(route: Route, request: Request, response: ServerResponse): Promise<void> {
     const caller = route.scopes === 'public' ? undefined : await access.admit(request, route);
     if (request.url.includes('%00')) throw new ZonegateError('invalid_request', 'The URL must not hold NUL');
-    const json = route.body && (await readJson(request, route.maxBytes ?? limits.checkBytes));
+    const bytes = route.body && (await readBody(request, route.maxBytes ?? limits.checkBytes));
     // A body can take long to arrive, and the token may have been revoked meanwhile.
     if (caller && route.body && !route.checksRevocation) await access.identify(request);
-    const body = route.body && parseOrThrow(route.body, json, 'invalid_request');
+    if (caller && bytes && route.handleLarge && bytes.length > limits.mainThreadChars)
+      return sendJson(response, 200, await route.handleLarge({ app, caller }, bytes));
+    const body = route.body && bytes && parseOrThrow(route.body, parseJsonBody(bytes), 'invalid_request');
     const query = route.query && parseOrThrow(route.query, queryOf(request), 'invalid_request');
     const id = String(request.params.id ?? '');
     const result = await route.handle({ app, caller: caller as Caller, body, query, id, request, response });

@@ -1,10 +1,8 @@
 import type { IncomingMessage } from 'node:http';
-import { messageOf, ZonegateError } from '../../util/errors.js';
+import { ZonegateError } from '../../util/errors.js';
 
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-/** The request's JSON. `express.json()` would do the same at several times the cost. */
-export function readJson(request: IncomingMessage, maxBytes: number): Promise<unknown> {
+/** `express.raw()` would do the same at several times the cost. */
+export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const refuseSize = (): void => reject(new ZonegateError('too_large', `The body is larger than ${maxBytes} bytes`));
     if (Number(request.headers['content-length']) > maxBytes) return refuseSize();
@@ -18,12 +16,7 @@ export function readJson(request: IncomingMessage, maxBytes: number): Promise<un
     });
     request.on('error', () => reject(new ZonegateError('invalid_request', 'The connection closed inside the body')));
     request.on('end', () => {
-      if (size > maxBytes) return;
-      try {
-        resolve(JSON.parse(utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks))));
-      } catch (error) {
-        reject(new ZonegateError('invalid_json', `The body is not JSON in UTF-8: ${messageOf(error)}`));
-      }
+      if (size <= maxBytes) resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
     });
   });
 }

@@ -1,24 +1,13 @@
-import { PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler, sql } from 'kysely';
 import pg from 'pg';
 import { SECOND } from '../../util/time.js';
-import { builderFor, type Dialect } from '../dialect.js';
+import { DIALECTS } from '../dialect.js';
 import { compile, type Query } from '../query.js';
 import { Conflict, type Results, type Store, storeFailure } from '../store.js';
 import { connect, processIdOf } from './connect.js';
 import { ConnectionPool } from './pool.js';
 import { parsePostgresUrl } from './url.js';
 
-const dialect: Dialect = {
-  name: 'postgres',
-  db: builderFor(PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler),
-  textType: 'text collate "C"',
-  compactTable: '',
-  each: (items, type) =>
-    sql`(select cast(item as ${sql.raw(type === 'text' ? 'text' : 'bigint')}) as value from json_array_elements_text(${items}) as item)`,
-  among: (items) => sql`(select json_array_elements_text(${items}))`,
-  jsonItem: (index) => sql`cast(value as json) ->> ${sql.lit(index)}`,
-  tableNamed: (name) => sql`select 1 where to_regclass(${name}) is not null`,
-};
+const dialect = DIALECTS.postgres;
 
 const CONNECT_WITHIN = 2 * SECOND;
 const ANSWER_WITHIN = 5 * SECOND;

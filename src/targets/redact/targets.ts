@@ -1,6 +1,6 @@
 import type { Target } from '../../schema/target.js';
 import { stringsIn } from '../../util/json.js';
-import { REDACTED, redact, redactText, secretsIn } from './redact.js';
+import { REDACTED, redactText, secretsIn } from './redact.js';
 import { shortenText } from './shorten.js';
 
 /** A command line can hold a whole message. So much of it is searched for secrets before it is cut short. */
@@ -9,18 +9,28 @@ const MOST_SECRETS = 100;
 
 const NO_PARTS = Object.fromEntries(['local', 'domain', 'spelled', 'path', 'query'].map((part) => [part, undefined]));
 
+/** The secrets of a call's arguments, and in lower case all their text that is none. */
+export interface Secrecy {
+  secrets: string[];
+  visible: string;
+}
+
+export function secrecyOf(args: unknown, redacted: unknown): Secrecy {
+  const visible = [...stringsIn(redacted)].join('\n').toLowerCase();
+  // What also stands in plain sight is no secret, or a false password could hide a real destination.
+  const secrets = secretsIn(args)
+    .slice(0, MOST_SECRETS)
+    .filter((secret) => !visible.includes(secret.toLowerCase()));
+  return { secrets, visible };
+}
+
 /**
  * Gives a function that makes a call's targets fit for the log. A declared address, channel, host or path stays whole.
  * Any other target may be a secret that has lost the label which gave it away.
- *
- * @param args The call's arguments, if they hold a secret.
  */
-export function targetRedactor(args?: unknown): <T extends Target>(target: T) => T {
-  const visible = args === undefined ? '' : [...stringsIn(redact(args))].join('\n').toLowerCase();
-  // What also stands in plain sight is no secret, or a false password could hide a real destination.
-  const isHidden = (text: string): boolean => !visible.includes(text.toLowerCase());
-  const secrets = secretsIn(args).slice(0, MOST_SECRETS).filter(isHidden);
-
+export function targetRedactor(
+  { secrets, visible }: Secrecy = { secrets: [], visible: '' },
+): <T extends Target>(target: T) => T {
   const withoutSecrets = (text: string): string =>
     secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
   const clean = (text: string): string =>
@@ -30,7 +40,7 @@ export function targetRedactor(args?: unknown): <T extends Target>(target: T) =>
   function isFromSecret({ kind, value, spelled = value, host }: Target): boolean {
     const telling = (host || (kind === 'path' ? spelled.replace(/.*\//, '') : value)).toLowerCase();
     if (kind === 'path' && withoutSecrets(spelled) !== spelled) return true;
-    return isHidden(telling) && secrets.some((secret) => secret.toLowerCase().includes(telling));
+    return secrets.some((secret) => secret.toLowerCase().includes(telling)) && !visible.includes(telling);
   }
 
   function cleanParts(target: Target): Partial<Target> | undefined {

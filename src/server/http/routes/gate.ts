@@ -57,10 +57,8 @@ export const gateRoutes: Route[] = [
     body: eventSchema,
     maxBytes: limits.eventBytes,
     result: z.object({ id: z.string() }),
-    async handle({ app, caller, body }) {
-      if (body.session === undefined) throw new ZonegateError('invalid_request', 'session: an event needs one');
-      return { id: await app.gate.report(actingAgent(caller), body.session, body) };
-    },
+    handle: async ({ app, caller, body }) => ({ id: await app.gate.report(actingAgent(caller), body) }),
+    handleLarge: async ({ app, caller }, body) => ({ id: await app.largeRequests.report(actingAgent(caller), body) }),
   }),
   route({
     method: 'post',

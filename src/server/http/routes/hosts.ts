@@ -67,10 +67,10 @@ export const hostRoutes: Route[] = [
     maxBytes: limits.eventBytes,
     result: z.object({ handedOff: z.boolean() }),
     async handle({ app, caller, body: { session, text } }) {
-      const name = { agent: actingAgent(caller), session };
-      const own = await withoutHandoffs(app.store, name.agent, text);
-      if (own !== text) await app.events.report(name, { type: 'content', source: 'handoff', text });
-      if (/[\p{L}\p{N}]/u.test(own)) await app.events.report(name, { type: 'user_message', text: own });
+      const agent = actingAgent(caller);
+      const own = await withoutHandoffs(app.store, agent, text);
+      if (own !== text) await app.gate.report(agent, { session, type: 'content', source: 'handoff', text });
+      if (/[\p{L}\p{N}]/u.test(own)) await app.gate.report(agent, { session, type: 'user_message', text: own });
       return { handedOff: own !== text };
     },
   }),
