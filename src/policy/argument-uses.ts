@@ -6,9 +6,12 @@ export type ArgumentPath = z.infer<typeof pathSchema>;
 
 const needSchema = z.strictObject({
   path: pathSchema,
-  expects: z.enum(['number', 'number or text', 'value', 'key']),
-  /** Values that could make the rule refuse. For a `key`, all those of the table that the rule reads with it. */
+  /** A `key` chooses a limit from a table, and a `label` only the refusal's words. */
+  expects: z.enum(['number', 'number or text', 'value', 'key', 'label']),
+  /** Values that could make the rule refuse. For a `key` or a `label`, all those of the table. */
   probes: z.array(z.unknown()),
+  /** The Rego may have another use for it. So it counts only if the rule also accepts some value. */
+  guessed: z.boolean().optional(),
   /** So many leading steps of `path` may be absent. */
   optional: z.int(),
   /** Where the Rego plainly says so, the only tools for which it matters. */
@@ -36,8 +39,19 @@ export type ArgumentUses = z.infer<typeof argumentUsesSchema>;
 
 /** The host's facts are probed like arguments, as if they stood under this key. */
 export const FACTS = 'input.facts';
+/** So are these, where they are the key of a table. */
+export const CALLER = ['input.call.role', 'input.call.agent', 'input.call.subject'];
+export const BESIDE_ARGUMENTS = [FACTS, ...CALLER];
 
 /** No argument or tool has this value. */
 export const UNLIKELY = 'zonegate-probe-7f3a';
 /** Beyond any limit that a rule sets. */
-export const FAR = 1e15;
+const FAR = 1e15;
+const MAX_BETWEEN = 8;
+
+/** Probes for a rule with these numbers in it. It may refuse only a range, as a tier between two limits does. */
+export function numbersAround(literals: number[]): number[] {
+  const limits = [...new Set(literals)].sort((a, b) => a - b);
+  const between = limits.slice(1).map((limit, index) => (limit + (limits[index] ?? 0)) / 2);
+  return [FAR, -FAR, 0, ...between.slice(-MAX_BETWEEN)];
+}

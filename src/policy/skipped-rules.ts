@@ -1,7 +1,15 @@
 import type { PolicyInput } from '../schema/policy-input.js';
 import { extended, isObject, type JsonObject } from '../util/json.js';
 import { changedAt, selectorOf, valuesAt } from './argument-paths.js';
-import { type ArgumentPath, FACTS, type Need, type NeedyRule, UNLIKELY } from './argument-uses.js';
+import {
+  type ArgumentPath,
+  BESIDE_ARGUMENTS,
+  CALLER,
+  FACTS,
+  type Need,
+  type NeedyRule,
+  UNLIKELY,
+} from './argument-uses.js';
 import { folded } from './spellings.js';
 
 /** A call, with every reading of its arguments and the selectors that its tool declares. */
@@ -14,86 +22,147 @@ export interface ReadCall {
 /** What one rule refuses a call with, if anything. */
 export type AskRule = (input: PolicyInput) => unknown[];
 
+type RefusalOf = (args: JsonObject) => unknown;
+
 type Trial = [need: Need, probe: unknown][];
 
-type Lack = Pick<Need, 'path' | 'expects'> & Partial<Need>;
+/** A refusal that probes drew from a rule, the arguments that held them, and the needs that they met. */
+type Finding = [refusal: unknown, probed: JsonObject, lacking: Need[]];
 
 const MAX_JOINT_TRIALS = 64;
-const FIX = 'Give the argument. If it is optional, have the rule read it with object.get.';
-const FACT_FIX = 'Have the host give the fact. If it is optional, have the rule read it with object.get.';
+const MAX_KEYS_TRIED = 32;
+const FIXES = {
+  argument: 'Give the argument. If it is optional, have the rule read it with object.get.',
+  fact: 'Have the host give the fact. If it is optional, have the rule read it with object.get.',
+  field: 'Add it to the table, or have the rule read the table with object.get.',
+};
 
-export function withArguments(input: PolicyInput, args: JsonObject, tool = input.call.tool): PolicyInput {
-  if (!Object.hasOwn(args, FACTS)) return extended(input, { call: extended(input.call, { args, tool }) });
-  const { [FACTS]: facts, ...rest } = args;
-  return extended(input, { call: extended(input.call, { args: rest, tool }), facts: facts as JsonObject });
+/** The arguments, with the fields of `input` that are probed like them. An argument can pose as none of those. */
+export function probedPartsOf(input: PolicyInput, used: string[]): JsonObject {
+  const { args } = input.call;
+  const names = BESIDE_ARGUMENTS.filter((name) => used.includes(name) || Object.hasOwn(args, name));
+  if (names.length === 0) return args;
+  const fieldOf = (name: string): unknown =>
+    valuesAt(input, name.split('.').slice(1))[0] ?? (name === FACTS ? {} : undefined);
+  return { ...args, ...Object.fromEntries(names.map((name) => [name, fieldOf(name)])) };
+}
+
+export function withArguments(input: PolicyInput, parts: JsonObject, tool = input.call.tool): PolicyInput {
+  const args = { ...parts };
+  let changed: unknown = extended(input, { call: extended(input.call, { args, tool }) });
+  for (const name of BESIDE_ARGUMENTS.filter((name) => Object.hasOwn(parts, name))) {
+    delete args[name];
+    changed = changedAt(changed, name.split('.').slice(1), () => parts[name]);
+  }
+  return changed as PolicyInput;
 }
 
 /**
  * Rego skips a rule whose argument is missing, and a skipped refusal is an allow. So this fills the gaps with probes,
  * and gives a refusal if some value there would have made the rule refuse.
  */
-export function refusalIfSkipped(rule: NeedyRule, call: ReadCall, ask: AskRule): JsonObject | undefined {
+export function refusalIfSkipped(
+  rule: NeedyRule & { constants?: unknown[] },
+  call: ReadCall,
+  ask: AskRule,
+): JsonObject | undefined {
   const { input, readings } = call;
-  const needs = rule.needs.filter(({ tools }) => tools?.includes(input.call.tool) ?? true);
+  const refusalOf = (args: JsonObject, tool?: string): unknown => ask(withArguments(input, args, tool))[0];
+  const hasKeys = rule.needs.some(isKey);
   for (const args of readings) {
     // A tool that plainly has no such argument is the rule's concern only if the rule picks it out.
     const toolHas = ({ path }: Need): boolean => hasArgument(call, args, path);
-    const unmet = needs.filter(
+    const needs = rule.needs.filter(
       (need) =>
-        filled(args, [[need, UNLIKELY]]) !== args &&
+        (need.tools?.includes(input.call.tool) ?? true) &&
+        (hasKeys || !isMet(need, args)) &&
         (rule.readsTool || toolHas(need)) &&
         !isSpelledOtherwise(need, args, call),
     );
-    for (const key of unmet.filter(({ expects }) => expects === 'key')) {
-      const refusal = refusalIfUnlisted(key, needs, args, (probed) => ask(withArguments(input, probed)));
-      if (refusal !== undefined && ask(input).length === 0) return worded(rule, refusal, [key], args);
-    }
-    for (const trial of trialsOf(unmet.filter(({ expects }) => expects !== 'key'))) {
-      const probed = filled(args, trial);
-      const [refusal] = ask(withArguments(input, probed));
-      if (refusal === undefined) continue;
-      const lacking = trial.map(([need]) => need);
-      if (!lacking.every(toolHas) && ask(withArguments(input, probed, UNLIKELY)).length > 0) continue;
-      const refusesAnyway = readings.some((reading) => ask(withArguments(input, reading)).length > 0);
-      return refusesAnyway ? undefined : worded(rule, refusal, lacking, args);
+    const ofArguments = needs.filter(({ path }) => !CALLER.includes(path[0] ?? ''));
+    for (const findings of [unlistedKeys(needs, args, refusalOf), gaps(needs, args, refusalOf, rule.constants)]) {
+      for (const [refusal, probed, lacking] of findings) {
+        const isOwn = lacking.some(isKey)
+          ? ofArguments.length === 0 || ofArguments.some(toolHas)
+          : lacking.every(toolHas);
+        if (!isOwn && refusalOf(probed, UNLIKELY) !== undefined) continue;
+        const refusesAnyway = readings.some((reading) => refusalOf(reading) !== undefined);
+        return refusesAnyway ? undefined : worded(rule, refusal, lacking, args);
+      }
     }
   }
   return undefined;
 }
 
-export function hasArgument({ declared }: ReadCall, args: JsonObject, path: ArgumentPath): boolean {
+function hasArgument({ declared }: ReadCall, args: JsonObject, path: ArgumentPath): boolean {
   return (
-    path[0] === FACTS ||
+    BESIDE_ARGUMENTS.includes(path[0] ?? '') ||
     valuesAt(args, path).some((value) => value !== undefined) ||
     declared().includes(selectorOf(path))
   );
+}
+
+/** @param constants Values that the rule might accept for a guessed need. */
+function* gaps(needs: Need[], args: JsonObject, refusalOf: RefusalOf, constants: unknown[] = []): Generator<Finding> {
+  for (const trial of trialsOf(needs.filter((need) => !isKey(need) && !isMet(need, args)))) {
+    const probed = filled(args, trial);
+    const refusal = refusalOf(probed);
+    if (refusal === undefined) continue;
+    const lacking = trial.map(([need]) => need);
+    // A rule that refuses every value tests only that there is one.
+    const acceptsSome = (need: Need): boolean =>
+      [...need.probes, ...constants].some((value) => refusalOf(filled(args, [[need, value], ...trial])) === undefined);
+    if (lacking.some((need) => !need.guessed || acceptsSome(need))) yield [refusal, probed, lacking];
+  }
 }
 
 /**
  * A limit that a table lacks could be any limit. So a key is unlisted if the rule refuses something under a key of the
  * table, and nothing under this one. The rule itself tells that, since it may change the key's case or have a fallback.
  */
-function refusalIfUnlisted(
-  key: Need,
-  needs: Need[],
-  args: JsonObject,
-  refusalsOf: (args: JsonObject) => unknown[],
-): unknown {
-  const trials = [[], ...trialsOf(needs.filter(({ path }) => String(path) !== String(key.path)))];
-  const refusalUnder = (value: unknown): unknown => {
+function* unlistedKeys(needs: Need[], args: JsonObject, refusalOf: RefusalOf): Generator<Finding> {
+  const keys = needs.filter(isKey);
+  if (keys.length === 0) return;
+  const keyPaths = new Set(keys.map(({ path }) => String(path)));
+  const others = needs.filter(({ path }) => !keyPaths.has(String(path)));
+  const numeric = others.filter(
+    ({ expects, path }) =>
+      expects.startsWith('number') || valuesAt(args, path).some((value) => typeof value === 'number'),
+  );
+  const measured = numeric.length > 0 ? numeric : others.filter(({ guessed }) => !guessed);
+  const trials = [...trialsOf(others.filter((need) => measured.includes(need) || !isMet(need, args))), []];
+  const refusedIn = (keyed: JsonObject): JsonObject | undefined => {
     for (const trial of trials) {
-      const [refusal] = refusalsOf(filled(args, [...trial, [key, value]], true));
-      if (refusal !== undefined) return refusal;
+      const probed = filled(keyed, trial, measured);
+      if (refusalOf(probed) !== undefined) return probed;
     }
     return undefined;
   };
-  const given = [...new Set(valuesAt(args, key.path))].filter((value) => !meets(key, value));
-  if (given.every((value) => refusalUnder(value ?? UNLIKELY) !== undefined)) return undefined;
-  for (const listed of key.probes) {
-    const refusal = refusalUnder(listed);
-    if (refusal !== undefined) return refusal;
+  // Two keys that are each listed may not be listed together.
+  const isPair = keyPaths.size > 1 && numeric.length > 0;
+  const isUnlisted = (key: Need, value: unknown): boolean =>
+    (isPair || !meets(key, value)) &&
+    [...new Set([value, value ?? UNLIKELY])].every((given) => !refusedIn(filled(args, [[key, given]], keys)));
+  const suspects = keys
+    .filter((key) => [...new Set(valuesAt(args, key.path))].some((value) => isUnlisted(key, value)))
+    .filter((key) => filled(args, [[key, UNLIKELY]], keys) !== args)
+    .map((key) => ({ ...key, probes: key.probes.slice(0, MAX_KEYS_TRIED) }));
+  for (const listed of trialsOf(suspects)) {
+    const keyed = filled(args, listed, suspects);
+    const probed = refusedIn(keyed);
+    const lacking = listed.map(([key]) => key);
+    const acceptsSome = (): boolean => trials.some((trial) => refusalOf(filled(keyed, trial, measured)) === undefined);
+    if (probed && (lacking.some(({ guessed }) => !guessed) || acceptsSome()))
+      yield [refusalOf(probed), probed, lacking];
   }
-  return undefined;
+}
+
+function isKey({ expects }: Need): boolean {
+  return expects === 'key';
+}
+
+function isMet(need: Need, args: JsonObject): boolean {
+  return filled(args, [[need, UNLIKELY]]) === args;
 }
 
 /** The tool declares `dryRun` where the rule says `dry_run`, so the readings after the first are the true ones. */
@@ -115,48 +184,45 @@ function* trialsOf(needs: Need[]): Generator<Trial> {
   yield* trials;
 }
 
-function meets({ expects, probes }: Lack, value: unknown): boolean {
-  if (expects === 'key') return probes?.includes(value) === true;
+function meets({ expects, probes, guessed }: Need, value: unknown): boolean {
+  if (expects === 'key' || expects === 'label') return !guessed && probes.includes(value);
   if (expects === 'value') return value !== undefined && value !== null;
   return typeof value === 'number' || (expects === 'number or text' && typeof value === 'string');
 }
 
-function filled(args: JsonObject, trial: Trial, overwrites = false): JsonObject {
+function filled(args: JsonObject, trial: Trial, overwritten: Need[] = []): JsonObject {
   const fill = (root: unknown, [need, probe]: Trial[number]): unknown => {
     const rest = need.path.slice(need.optional);
     return changedAt(root, need.path.slice(0, need.optional), (holder) => {
       const isLeftOut = holder === undefined || (holder === null && rest.length > 0);
       return isLeftOut
         ? holder
-        : changedAt(holder, rest, (value) => (!overwrites && meets(need, value) ? value : probe));
+        : changedAt(holder, rest, (value) => (!overwritten.includes(need) && meets(need, value) ? value : probe));
     });
   };
   return trial.reduce(fill, args) as JsonObject;
 }
 
-export function worded(
-  { decision, message }: Pick<NeedyRule, 'decision' | 'message'>,
-  refusal: unknown,
-  lacking: Lack[],
-  args: JsonObject,
-): JsonObject {
+function worded({ decision, message }: NeedyRule, refusal: unknown, lacking: Need[], args: JsonObject): JsonObject {
   const faults = lacking.map((need) => {
     const unfit = valuesAt(args, need.path).filter((value) => !meets(need, value));
-    const isMissing = unfit.every((value) => value === undefined || value === null);
-    const fault =
-      unfit.length === 0
-        ? 'not a list'
-        : isMissing
-          ? 'missing'
-          : `not a ${need.expects === 'key' ? 'key of its table' : need.expects}`;
+    const isMissing = unfit.length > 0 && unfit.every((value) => value === undefined || value === null);
+    const wanted =
+      isKey(need) || need.expects === 'label' ? 'key of its table' : unfit.length === 0 ? 'list' : need.expects;
+    const fault = isMissing ? 'missing' : `not a ${wanted}`;
     return `"${selectorOf(need.path)}" is ${fault}`;
   });
-  const isFact = lacking.every(({ path }) => path[0] === FACTS);
-  const lack = `The ${isFact ? 'fact' : 'argument'} ${[...new Set(faults)].join(' and ')}, so a rule cannot be checked`;
+  const firsts = lacking.map(({ path }) => path[0] ?? '');
+  const kind = firsts.every((first) => first === FACTS)
+    ? 'fact'
+    : firsts.every((first) => CALLER.includes(first))
+      ? 'field'
+      : 'argument';
+  const lack = `The ${kind} ${[...new Set(faults)].join(' and ')}, so a rule cannot be checked`;
   return {
     ...(isObject(refusal) && typeof refusal.code === 'string' && { code: refusal.code }),
     message: message === undefined ? `${lack}.` : `${lack}: ${message}`,
     param: selectorOf(lacking[0]?.path ?? []),
-    ...(decision === 'deny' && { fix: isFact ? FACT_FIX : FIX }),
+    ...(decision === 'deny' && { fix: FIXES[kind] }),
   };
 }

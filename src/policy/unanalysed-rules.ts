@@ -1,99 +1,234 @@
-import type { PolicyInput } from '../schema/policy-input.js';
-import type { Verdict } from '../schema/verdict.js';
-import type { JsonObject } from '../util/json.js';
-import { changedAt, keysAlong, valuesAt } from './argument-paths.js';
-import { type ArgumentPath, FAR, UNLIKELY } from './argument-uses.js';
-import { hasArgument, type ReadCall, withArguments, worded } from './skipped-rules.js';
+import { isObject } from '../util/json.js';
+import { entryOf } from '../util/maps.js';
+import { keysAlong } from './argument-paths.js';
+import { type ArgumentPath, CALLER, type Need, type NeedyRule, numbersAround, UNLIKELY } from './argument-uses.js';
 
-type Reasons = Verdict['reasons'];
-/** Gives nothing if a rule cannot take a value. */
-type Ask = (input: PolicyInput) => Reasons | undefined;
+/** A rule that the Wasm cannot evaluate alone. */
+export interface UnanalysedRule extends NeedyRule {
+  constants: unknown[];
+  mayHaveGiven(refusal: unknown): boolean;
+}
 
-const ARGUMENT =
-  /(\bis_\w+\(|[{;\n]\s*|(?<=\w)\[(?:\w+\()*)?(?:[\w.]+\.)?\bargs((?:\.\w+|\["[^"\n]+"\]|\[\w+\])+)(?=(.{0,9}))/g;
-const STEP = /\.(\w+)|\["([^"]+)"\]|\[\w+\]/g;
-const NOT_EMPTY = /^(?:\s*!=\s*(?:""|null)|\)\s*>)/;
-const TEXT = /"([^"\\\n]+)"/g;
-const NUMBER = /(?<![\w.])[1-9]\d*(?:\.\d+)?/g;
-const PROBES = [FAR, -FAR, UNLIKELY, []];
+/** One mention of an argument, with the text around it on its line. */
+interface Use {
+  path: ArgumentPath;
+  before: string;
+  after: string;
+}
+
+const STRING = /"(?:[^"\\\n]|\\.)*"|`[^`]*`/.source;
+const NAME = /\b[A-Za-z_]\w*(?:\.\w+|\["[^"\n]+"\]|\[\w+\])*/.source;
+const COMMENT = new RegExp(`(${STRING})|#.*`, 'g');
+const MENTION = new RegExp(`${STRING}|(?<!\\.)${NAME}`, 'g');
+const STEP = /(\w+)|\["([^"]+)"\]|\[\w+\]/g;
+const ASSIGNMENT = new RegExp(`(\\w+)\\s*:=\\s*(?:\\w+\\()?(${NAME})(?![\\w([.])`, 'g');
+const ITERATION = new RegExp(`\\b(?:some|every)\\s+(?:(\\w+),\\s*)?(\\w+)\\s+in\\s+(${NAME})`, 'g');
+const CALL = /\b(\w+)\(([^()\n]*)\)/g;
+const OPTIONAL = new RegExp(`object\\.get\\((${NAME}),\\s*("[^"\\n]+"),[^()\\n]*\\)`, 'g');
+const LINE_START = /(?:^|[{;]|\bif)\s*$/;
+const LINE_END = /^\s*(?:[;}]|$)/;
+const INDEX = /[\w\]}]\[(?:[\w.]+\()*$/;
 
 /**
- * A stored bundle need not say how its Rego uses arguments, and only `opa` can parse Rego. So this takes their names from the
- * text. A missing one counts if the rules refuse one value in its place and accept another.
+ * A stored bundle need not say how its Rego uses arguments, and only `opa` can parse Rego. So this guesses each rule's needs
+ * from its text and from that of all that it names.
  */
-export class UnanalysedRules {
-  readonly read: ArgumentPath[];
-  readonly #required: ArgumentPath[];
-  readonly #keys: ArgumentPath[];
-  readonly #texts: string[];
-  readonly #values: unknown[];
+export function unanalysedUsesIn(sources: Record<string, string>): { read: ArgumentPath[]; rules: UnanalysedRule[] } {
+  const rego = Object.values(sources).join('\n').replaceAll('\r', '').replace(COMMENT, '$1');
+  const definitions = definitionsIn(rego);
+  const allTexts = textsIn(rego);
+  const read = new Map<string, ArgumentPath>();
+  const rules = (['deny', 'ask'] as const).flatMap((decision) =>
+    (definitions.get(decision) ?? []).map((own): UnanalysedRule => {
+      const reached = new Set([own]);
+      for (const text of reached)
+        for (const name of text.replace(new RegExp(STRING, 'g'), '').match(/\w+/g) ?? [])
+          if (name !== decision) for (const used of definitions.get(name) ?? []) reached.add(used);
+      const rule = new RuleText([...reached]);
+      for (const path of rule.paths.flatMap(keysAlong)) read.set(JSON.stringify(path), path);
+      const isOthers = (said: unknown): boolean =>
+        typeof said === 'string' && !rule.texts.some(gives(said)) && allTexts.some(gives(said));
+      return {
+        decision,
+        readsTool: [...reached].some((text) => /\btool\b/.test(text)),
+        needs: rule.needs(),
+        constants: [true, ...rule.numbers, ...rule.texts],
+        mayHaveGiven: (refusal) => !(isObject(refusal) ? [refusal.code, refusal.message] : [refusal]).some(isOthers),
+      };
+    }),
+  );
+  return { read: [...read.values()], rules };
+}
 
-  constructor(sources: Record<string, string>) {
-    const rego = Object.values(sources).join('\n');
-    const uses = Array.from(rego.matchAll(ARGUMENT), ([, before = '', steps = '', after = '']) => ({
-      path: Array.from(steps.matchAll(STEP), ([, name, quoted]) => name ?? quoted ?? null),
-      isKey: before.startsWith('['),
-      testsPresence:
-        before.startsWith('is_') || NOT_EMPTY.test(after) || (before !== '' && /^\s*(?:[;}#]|$)/.test(after)),
-    }));
-    const optional = new Set(uses.filter(({ testsPresence }) => testsPresence).map(({ path }) => String(path)));
-    this.read = distinct(uses.flatMap(({ path }) => keysAlong(path)));
-    this.#required = distinct(uses.map(({ path }) => path)).filter((path) => !optional.has(String(path)));
-    this.#keys = distinct(uses.filter(({ isKey }) => isKey).map(({ path }) => path));
-    this.#texts = [...new Set(Array.from(rego.matchAll(TEXT), ([, text = '']) => text))];
-    this.#values = [FAR, -FAR, UNLIKELY, true, ...new Set(rego.match(NUMBER)?.map(Number)), ...this.#texts];
+/** By name. Each starts a line, outside any brackets. */
+function definitionsIn(rego: string): Map<string, string[]> {
+  const starts: number[] = [];
+  let depth = 0;
+  const marks = new RegExp(
+    `${STRING}|[{[(]|[}\\])]|^[ \\t]*(?!(?:else|if)\\b)(?=[A-Za-z_].*(?:=|\\bif\\b|\\bcontains\\b)|import |package )`,
+    'gm',
+  );
+  for (const { 0: mark, index } of rego.matchAll(marks)) {
+    if (/^[{[(]/.test(mark)) depth++;
+    else if (/^[}\])]/.test(mark)) depth--;
+    else if (depth === 0 && mark.trim() === '' && !/(?:\bif|=)\s*$/.test(rego.slice(Math.max(0, index - 20), index)))
+      starts.push(index);
+  }
+  const definitions = new Map<string, string[]>();
+  for (const [at, start] of starts.entries()) {
+    const text = rego
+      .slice(start, starts[at + 1])
+      .trim()
+      .replace(/^import (input\S*) as (\w+)/, '$2 := $1');
+    entryOf(definitions, /^(?:default )?(\w+)/.exec(text)?.[1] ?? '', () => []).push(text);
+  }
+  return definitions;
+}
+
+function textsIn(rego: string): string[] {
+  return [...new Set(rego.match(new RegExp(STRING, 'g'))?.map((text) => text.slice(1, -1)))];
+}
+
+/** Whether a text of the Rego is `said`, or a format that starts it. */
+function gives(said: string): (text: string) => boolean {
+  return (text) => text === said || (text.indexOf('%') > 0 && said.startsWith(text.slice(0, text.indexOf('%'))));
+}
+
+/** The text of one refusal, and then of all that it depends on. */
+class RuleText {
+  readonly texts: string[];
+  readonly numbers: number[];
+  readonly #rego: string;
+  readonly #aliases = new Map<string, { name: string; each: boolean }[]>();
+  readonly #iterated = new Set<string>();
+  readonly #uses: Use[];
+  readonly #optional: ArgumentPath[];
+
+  constructor(private readonly definitions: string[]) {
+    const written = definitions.join('\n');
+    this.texts = textsIn(written);
+    this.numbers = written.match(/(?<![\w."])\d+(?:\.\d+)?/g)?.map(Number) ?? [];
+    this.#rego = written.replace(OPTIONAL, '$1[$2]');
+    this.#bindVariables();
+    this.#optional = [
+      ...Array.from(written.matchAll(OPTIONAL), ([, holder, key]) => `${holder}[${key}]`),
+      ...Array.from(written.matchAll(/("\w+") in object\.keys\(([\w.]+)\)/g), ([, key, holder]) => `${holder}[${key}]`),
+      ...Array.from(written.matchAll(/^default (\w+)/gm), ([, name = '']) => name),
+    ].flatMap((name) => this.#pathsOf(name));
+    // `caps[key]` is one name, and `key` in it is a mention too.
+    this.#uses = this.#rego.split('\n').flatMap((line) =>
+      [...line.matchAll(MENTION), ...line.matchAll(/(?<=\[)\w+(?=\])/g)].flatMap(({ 0: name, index }) =>
+        this.#pathsOf(name).map((path) => ({
+          path,
+          before: line.slice(0, index),
+          after: line.slice(index + name.length),
+        })),
+      ),
+    );
   }
 
-  refusalsIfSkipped(call: ReadCall, ask: Ask): Reasons {
-    return [...this.#missing(call, ask), ...this.#unlisted(call, ask)];
+  get paths(): ArgumentPath[] {
+    return this.#uses.map(({ path }) => path);
   }
 
-  /** A key is unlisted if numbers matter under some other key, and not under this one. */
-  #unlisted({ input }: ReadCall, ask: Ask): Reasons {
-    const { args } = input.call;
-    const refusalsAt = (keyed: JsonObject, number: number): Reasons => {
-      const extreme = (root: unknown, path: ArgumentPath): unknown =>
-        changedAt(root, path, (old) => (typeof old === 'number' ? number : old));
-      return ask(withArguments(input, this.read.reduce(extreme, keyed) as JsonObject)) ?? [];
-    };
-    const limitsIn = (keyed: JsonObject): Reasons => {
-      const [high, low] = [refusalsAt(keyed, FAR), refusalsAt(keyed, -FAR)];
-      return high.length === low.length ? [] : high.length > low.length ? high : low;
-    };
-    const hasNumber = this.read.some((path) => valuesAt(args, path).some((value) => typeof value === 'number'));
-    if (this.#keys.length === 0 || !hasNumber || limitsIn(args).length > 0) return [];
-    return this.#keys.flatMap((path) => {
-      const [limit] = this.#texts.flatMap((text) => limitsIn(changedAt(args, path, () => text) as JsonObject));
-      return limit
-        ? [{ decision: limit.decision, rule: worded(limit, limit.rule, [{ path, expects: 'key' }], args) }]
-        : [];
-    });
-  }
-
-  #missing(call: ReadCall, ask: Ask): Reasons {
-    const { input } = call;
-    const { args, tool } = input.call;
-    const mayBePicked = this.#texts.some((text) => tool.includes(text));
-    return this.#required.flatMap((path) => {
-      const given = (value: unknown): JsonObject => changedAt(args, path, (old) => old ?? value) as JsonObject;
-      const isOwn = call.readings.some((reading) => hasArgument(call, reading, path));
-      if (given(UNLIKELY) === args || !(isOwn || mayBePicked)) return [];
-
-      for (const probe of PROBES) {
-        const [refusal] = ask(withArguments(input, given(probe))) ?? [];
-        if (!refusal || (!isOwn && ask(withArguments(input, given(probe), UNLIKELY))?.length !== 0)) continue;
-        const { decision, rule } = refusal;
-        const passes = (value: unknown): boolean =>
-          ask(withArguments(input, given(value)))?.every((other) => other.decision !== decision) === true;
-        return this.#values.some(passes)
-          ? [{ decision, rule: worded({ decision }, rule, [{ path, expects: 'value' }], args) }]
-          : [];
+  needs(): Need[] {
+    const uses = this.#uses.filter(({ path }) => typeof path[0] === 'string');
+    const tested = [...this.#optional, ...uses.filter(testsPresence).map(({ path }) => path)];
+    const picked = uses.filter((use) => picks(use) && !this.#choosesLimit(use)).map(({ path }) => String(path));
+    const numbers = numbersAround(this.numbers);
+    const tool = /(?:^|[{;]|\bif)\s*[\w.]*\btool\s*==\s*"([^"\\]+)"/m.exec(this.definitions[0] ?? '')?.[1];
+    const needs = uses.flatMap((use): Need[] => {
+      const { path, before } = use;
+      const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
+      const common = { path, optional: Math.max(0, ...depths), tools: tool ? [tool] : undefined };
+      const isQuoted =
+        /\bsprintf\(|"message":/.test(before) && !/\bif\b/.test(before.replace(new RegExp(STRING, 'g'), ''));
+      const isPicked = picked.includes(String(path));
+      const found: Need[] = [];
+      if (isQuoted && uses.some((other) => other.path[0] !== path[0])) {
+        found.push({ ...common, expects: 'value', probes: [UNLIKELY] });
+        const keys = this.#keysOf(/(\w+)\[(?:[\w.]+\()*$/.exec(before)?.[1]);
+        if (keys.length > 0 && !isPicked) found.push({ ...common, expects: 'label', probes: keys });
+      } else if (!isQuoted && !isPicked && this.#choosesLimit(use)) {
+        const keys = [...this.#keysOf(/(\w+)\[(?:[\w.]+\()*$/.exec(before)?.[1]), ...this.texts];
+        found.push({ ...common, expects: 'key', probes: [...new Set(keys)], guessed: true });
       }
-      return [];
+      if (common.optional === path.length || isQuoted || this.paths.some((other) => isBelow(other, path))) return found;
+      const isKey = INDEX.test(before) || /object\.get\([^(),]+,\s*(?:\w+\()*$/.test(before);
+      const probes = isKey ? [UNLIKELY] : [...numbers, UNLIKELY, []];
+      return [...found, { ...common, expects: 'value', probes, guessed: !isKey }];
     });
+    return [...new Map(needs.map((need) => [JSON.stringify(need), need])).values()];
+  }
+
+  #bindVariables(): void {
+    const bind = (variable: string, name: string, each = false): void => {
+      entryOf(this.#aliases, variable, () => []).push({ name: name.trim(), each });
+    };
+    for (const [, variable = '', name = ''] of this.#rego.matchAll(ASSIGNMENT)) bind(variable, name);
+    for (const [, key = '', member = '', name = ''] of this.#rego.matchAll(ITERATION)) {
+      bind(member, name, true);
+      this.#iterated.add(member).add(key);
+    }
+    for (const [, called, given = ''] of this.#rego.matchAll(CALL)) {
+      for (const definition of this.definitions.filter((text) => text.startsWith(`${called}(`))) {
+        const parameters = definition.slice(definition.indexOf('(') + 1, definition.indexOf(')')).split(',');
+        for (const [at, name] of given.split(',').entries()) bind(parameters[at]?.trim() ?? '', name);
+      }
+    }
+  }
+
+  #pathsOf(name: string, open: string[] = []): ArgumentPath[] {
+    if (!/^\w/.test(name)) return [];
+    if (CALLER.includes(name)) return [[name]];
+    const steps = Array.from(name.matchAll(STEP), ([, plain, quoted]) => plain ?? quoted ?? null);
+    if (steps.includes('args')) return [steps.slice(steps.indexOf('args') + 1)];
+    const variable = steps[0] ?? '';
+    return (open.includes(variable) ? [] : (this.#aliases.get(variable) ?? [])).flatMap((alias) =>
+      this.#pathsOf(alias.name, [...open, variable]).map((path) => [
+        ...path,
+        ...(alias.each ? [null] : []),
+        ...steps.slice(1),
+      ]),
+    );
+  }
+
+  /** By an index, by a match with a row, or by the cases of a rule or function that gives a value. */
+  #choosesLimit({ before, after }: Use): boolean {
+    if (INDEX.test(before))
+      return !isBareLookup(before, after) && !/^\)*\][\w.]*\s*==/.test(after) && !/ in [\w.]+\[$/.test(before);
+    const [, other = ''] = /(\w+)[\w.[\]]*\s*==\s*(?:\w+\()*$/.exec(before) ?? /^\)*\s*==\s*(\w+)/.exec(after) ?? [];
+    if (other !== '' && this.#iterated.has(other) && this.#pathsOf(other).length === 0) return true;
+    const called = /(\w+)\((?:[^()]*,\s*)?$/.exec(before)?.[1];
+    const isCase = (text: string): boolean => text.startsWith(`${called}(`) && /^[^)]*"[^)]*\)\s*:=/.test(text);
+    return (
+      this.definitions.some(isCase) ||
+      (/^\s*(?:==|in)\s/.test(after) && /^(?:else|\w+(?:\([^)]*\))?) := .* if /.test(before))
+    );
+  }
+
+  #keysOf(table: string | undefined): string[] {
+    const written = this.definitions.find((text) => text.startsWith(`${table} `)) ?? '';
+    return Array.from(written.matchAll(/"([^"\n]+)"\s*:/g), ([, key = '']) => key);
   }
 }
 
-function distinct(paths: ArgumentPath[]): ArgumentPath[] {
-  return [...new Map(paths.map((path) => [String(path), path])).values()];
+function isBelow(path: ArgumentPath, holder: ArgumentPath): boolean {
+  return path.length > holder.length && holder.every((step, at) => step === path[at]);
+}
+
+function testsPresence({ before, after }: Use): boolean {
+  if (/\bis_\w+\($/.test(before)) return /\bnot is_\w+\($/.test(before) === before.endsWith('is_null(');
+  if (before.endsWith('count(')) return /^\)\s*>/.test(after);
+  return /^\s*!=\s*(?:""|null)/.test(after) || (LINE_START.test(before) && LINE_END.test(after));
+}
+
+function isBareLookup(before: string, after: string): boolean {
+  return LINE_START.test(before.replace(/[\w.]+\[(?:\w+\()*$/, '')) && LINE_END.test(after.replace(/^\)*\]/, ''));
+}
+
+/** As in `args.currency in object.keys(caps)`, or a bare `caps[args.currency]`. */
+function picks({ before, after }: Use): boolean {
+  if (INDEX.test(before)) return isBareLookup(before, after);
+  return LINE_START.test(before.replace(/(?:\w+\()+$/, '')) && /^\)*\s*(?:==|in)\s/.test(after);
 }

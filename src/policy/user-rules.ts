@@ -7,10 +7,10 @@ import { messageOf } from '../util/errors.js';
 import { canonicalJson, extended } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { withinTime } from '../util/time-limit.js';
-import { type ArgumentPath, type ArgumentUses, FACTS, type NeedyRule } from './argument-uses.js';
-import { type ReadCall, refusalIfSkipped, withArguments } from './skipped-rules.js';
+import { type ArgumentPath, type ArgumentUses, BESIDE_ARGUMENTS, type NeedyRule } from './argument-uses.js';
+import { probedPartsOf, type ReadCall, refusalIfSkipped, withArguments } from './skipped-rules.js';
 import { readingsOf } from './spellings.js';
-import { UnanalysedRules } from './unanalysed-rules.js';
+import { type UnanalysedRule, unanalysedUsesIn } from './unanalysed-rules.js';
 import { RegoModule } from './wasm.js';
 
 /** What the user's rules make of one call. */
@@ -47,22 +47,23 @@ export function failed(failure: string): Refusals {
 /** The user's own Rego, under limits of time and memory. A failure is the refusal `policy_error`. */
 export class UserRules {
   readonly #module: RegoModule;
-  readonly #uses: ArgumentUses;
-  readonly #readsFacts: boolean;
+  readonly #needy: (NeedyRule | UnanalysedRule)[];
+  /** The fields that the rules use like arguments. */
+  readonly #beside: string[];
   /** The arguments that count under any spelling. */
   readonly #spelled: ArgumentPath[];
-  readonly #unanalysed: UnanalysedRules | undefined;
-  readonly #needyByTool = new Map<string, [number, NeedyRule][]>();
+  readonly #needyByTool = new Map<string, [number, NeedyRule | UnanalysedRule][]>();
 
   constructor(
     { wasm, sources = {}, arguments: uses }: RunnableRules,
     private readonly declarations: Declarations = { tools: {}, programs: {} },
   ) {
     this.#module = new RegoModule(wasm, RULES_ENTRYPOINT);
-    this.#unanalysed = uses ? undefined : new UnanalysedRules(sources);
-    this.#uses = uses ?? { read: this.#unanalysed?.read ?? [], rules: [] };
-    this.#spelled = this.#uses.read.filter(([first]) => first !== FACTS);
-    this.#readsFacts = this.#spelled.length < this.#uses.read.length;
+    const { read, rules } = uses ?? unanalysedUsesIn(sources);
+    const paths = [...read, ...rules.flatMap(({ needs }) => needs.map(({ path }) => path))];
+    this.#needy = rules;
+    this.#beside = BESIDE_ARGUMENTS.filter((name) => paths.some(([first]) => first === name));
+    this.#spelled = read.filter(([first]) => !BESIDE_ARGUMENTS.includes(first ?? ''));
   }
 
   /**
@@ -86,9 +87,7 @@ export class UserRules {
   #refusals(input: PolicyInput): Refusals {
     try {
       const { tool, args } = input.call;
-      // An argument must never pose as the host's facts.
-      const hasFacts = this.#readsFacts || Object.hasOwn(args, FACTS);
-      const readings = readingsOf(hasFacts ? { ...args, [FACTS]: input.facts ?? {} } : args, this.#spelled);
+      const readings = readingsOf(probedPartsOf(input, this.#beside), this.#spelled);
       const declared = (): string[] => Object.keys(behaviourOf(this.declarations, tool, args).params ?? {});
       const found = [
         ...readings.flatMap((reading) => this.#plain(reading === args ? input : withArguments(input, reading))),
@@ -111,25 +110,31 @@ export class UserRules {
   }
 
   #skipped(call: ReadCall): Refusals['reasons'] {
-    if (this.#unanalysed) return this.#unanalysed.refusalsIfSkipped(call, (input) => this.#unlessFailing(input));
     return this.#needyFor(call.input.call.tool).flatMap(([index, needy]) => {
-      const rule = refusalIfSkipped(needy, call, (input) => this.#alone(extended(input, { rule: index })));
+      const rule = refusalIfSkipped(needy, call, (input) =>
+        'mayHaveGiven' in needy ? this.#amongAll(needy, input) : this.#alone(extended(input, { rule: index })),
+      );
       return rule ? [{ decision: needy.decision, rule }] : [];
     });
   }
 
-  #unlessFailing(input: PolicyInput): Refusals['reasons'] | undefined {
+  #amongAll(needy: UnanalysedRule, input: PolicyInput): unknown[] {
     try {
-      return this.#plain(input);
+      return this.#plain(input).flatMap(({ decision, rule }) =>
+        decision === needy.decision && needy.mayHaveGiven(rule) ? [rule] : [],
+      );
     } catch {
-      return undefined;
+      // It may be another rule that cannot take the probe.
+      return [];
     }
   }
 
-  #needyFor(tool: string): [number, NeedyRule][] {
+  #needyFor(tool: string): [number, NeedyRule | UnanalysedRule][] {
     if (this.#needyByTool.size > KEPT_TOOLS) this.#needyByTool.clear();
     return entryOf(this.#needyByTool, tool, () =>
-      [...this.#uses.rules.entries()].filter(([fits]) => this.#alone({ call: { tool }, fits }).length > 0),
+      [...this.#needy.entries()].filter(
+        ([fits, needy]) => 'mayHaveGiven' in needy || this.#alone({ call: { tool }, fits }).length > 0,
+      ),
     );
   }
 

@@ -11,10 +11,11 @@ import { bundleOf, push } from './support.js';
 
 const LIB = 'package lib.money\nover(value, limit) if value > limit\nfield(name) := input.call.args[name]';
 const HELPERS = `
-most := 100
-caps := {"eur": 100}
-tiers := {"gold": {"most": 9, "to": {"ann"}}, "plain": {"most": 1, "to": set()}}
 args := input.call.args
+caps := {"eur": 100}
+rows := [{"cur": "eur", "max": 100}]
+most := 100
+tiers := {"gold": {"most": 9, "to": {"ann"}}, "plain": {"most": 1, "to": set()}}
 default page := 1
 page := args.page
 small if args.a <= 100
@@ -22,6 +23,24 @@ fine if not big
 big if args.a > 100
 has_b if args.b
 has_a if args.a`;
+const TABLE_HELPERS = `
+args := input.call.args
+caps := {"eur": 100}
+names := {"eur": "euro"}
+frozen := {"rub": "sanctions"}
+pairs := {"gold": {"eur": 100}, "plain": {"usd": 5}}
+rows := [{"cur": "eur", "max": 100}, {"cur": "usd", "max": 120}]
+built := {row.cur: row.max | some row in rows}
+by_agent := {"bob": 100}
+by_case("eur") := 100
+by_case("usd") := 120
+by_else(cur) := 100 if cur == "eur"
+else := 120 if cur == "usd"
+or_else(cur) := 100 if cur == "eur"
+else := 50
+by_rule := 100 if args.c == "eur"
+by_rule := 120 if args.c == "usd"
+over(item) if item.a > caps[item.c]`;
 
 function compiled(...lines) {
   const mistakes = new Mistakes('.');
@@ -38,6 +57,93 @@ function refuserOf(rules, tools = {}) {
 
 const NONE = {};
 const [NULL, TRUE] = [{ a: null }, { a: true }];
+
+const UNLISTED = [{ a: 1, c: 'btc' }, { a: 1 }, { a: 1, c: null }, { c: 'eur' }, { a: 500, c: 'eur' }, NONE];
+const LISTED = [{ a: 1, c: 'eur' }];
+const inList = (args) => ({ l: [...LISTED, args] });
+
+/** Limits from tables. The last of a row, if any, is the rule's message. */
+const TABLES = [
+  ...[
+    'args.a > caps[args.c]',
+    'key := args.c; n := args.a; n > caps[key]',
+    'not args.a <= caps[args.c]',
+    'some key, cap in caps; key == args.c; args.a > cap',
+    'some row in rows; args.c == row.cur; args.a > row.max',
+    'args.a > built[args.c]',
+    'args.a > object.union(caps, {"usd": 1})[args.c]',
+    'args.a > by_case(args.c)',
+    'args.a > by_else(args.c)',
+    'args.a > by_rule',
+    'over(args)',
+  ].map((body) => [body, UNLISTED, LISTED]),
+  ['some i in args.l; i.a > caps[i.c]', UNLISTED.map(inList), [NONE, ...LISTED.map(inList)]],
+  ['args.o.a > caps[args.o.c]', [NONE, ...UNLISTED.map((o) => ({ o }))], [{ o: LISTED[0] }]],
+  [
+    'args.a > pairs[args.t][args.c]',
+    [
+      { a: 1, t: 'gold', c: 'usd' },
+      { a: 1, t: 'x', c: 'y' },
+    ],
+    [{ a: 1, t: 'plain', c: 'usd' }],
+  ],
+  ['args.a > object.get(caps, args.c, 50)', [{ a: 60 }, { a: 60, c: 'btc' }, NONE], [{ a: 1 }, { a: 1, c: 'btc' }]],
+  ['args.a > caps[object.get(args, "c", "eur")]', [{ a: 500 }, { a: 1, c: 'btc' }], [{ a: 1 }]],
+  ['args.a > or_else(args.c)', [{ a: 60 }, { a: 60, c: 'btc' }], [{ a: 1, c: 'btc' }]],
+  ['args.a > by_agent[input.call.agent]', [{ a: 1 }, { a: 1, 'input.call.agent': 'bob' }], []],
+  ['args.a > object.get(by_agent, input.call.agent, 5)', [{ a: 6 }], [{ a: 1 }]],
+  ['not caps[args.c]', [NONE, { c: 'btc' }], [{ c: 'eur' }]],
+  ['args.c in object.keys(caps); args.a > caps[args.c]', [{ c: 'eur' }], [{ a: 500, c: 'btc' }, { a: 500 }]],
+  ['caps[args.c]; args.a > caps[args.c]', [{ c: 'eur' }], [{ a: 500, c: 'btc' }]],
+  ['args.c == "eur"; args.a > 100', [{ c: 'eur' }], [{ a: 500, c: 'btc' }]],
+  ['args.m != "dry"; args.a > caps[args.c]', [{ m: 'x', a: 1, c: 'btc' }], [{ m: 'dry', a: 1, c: 'btc' }]],
+  ['frozen[args.c] == "sanctions"; args.a > 100', [{ a: 500, c: 'rub' }], [{ a: 500, c: 'eur' }]],
+  [
+    'args.a > 100',
+    [{ a: 500 }, { a: 500, c: 'btc' }],
+    [{ a: 1 }, { a: 1, c: 'btc' }],
+    'sprintf("No %s", [names[args.c]])',
+  ],
+  ['args.f == true', [{ f: true }, { f: true, c: 'btc' }], [{ c: 'btc' }], 'sprintf("Not %s", [names[args.c]])'],
+  ['true', [{ c: 'rub' }], [NONE, { c: 'eur' }], 'sprintf("Frozen: %s", [frozen[args.c]])'],
+];
+
+describe.each(['built today', 'stored with no analysis'])('a table in a bundle that is %s', (kind) => {
+  let refuse;
+  beforeAll(() => {
+    const lines = TABLES.map(
+      ([body, , , message = '"No"'], n) =>
+        `deny contains {"code": "c${n}", "message": ${message}} if {\n\tinput.call.tool == "t${n}"\n\t${body.replaceAll('; ', '\n\t')}\n}`,
+    );
+    const { sources, wasm, arguments: uses } = compiled(TABLE_HELPERS, ...lines);
+    refuse = refuserOf({ sources, wasm, ...(kind === 'built today' && { arguments: uses }) });
+  });
+
+  test.each(TABLES.map(([body, refused, allowed], n) => [body, refused, allowed, n]))(
+    '%s',
+    (_, refused, allowed, n) => {
+      const codesFor = (args) => refuse(`t${n}`, args).map(({ rule }) => rule?.code);
+      expect(refused.filter((args) => String(codesFor(args)) !== `c${n}`)).toEqual([]);
+      expect(allowed.filter((args) => codesFor(args).length > 0)).toEqual([]);
+      expect(refused.flatMap((args) => refuse('other', args))).toEqual([]);
+    },
+  );
+});
+
+test.each([true, false])(
+  'a table of callers concerns only the tools that have its argument (analysed: %s)',
+  (analysed) => {
+    const { arguments: uses, ...stored } = compiled(
+      'most := {"bob": 100}',
+      'deny contains "any" if input.call.args.a > most[input.call.agent]',
+      'ask contains "most" if { input.call.tool != "free"; input.call.args.b > most[input.call.agent] }',
+      'deny contains "huge" if input.call.args.a > 1000000',
+    );
+    const refuse = refuserOf({ ...stored, ...(analysed && { arguments: uses }) });
+    expect([NONE, { a: 1 }, { b: 1 }].map((args) => refuse('t', args).length)).toEqual([0, 1, 1]);
+    expect(refuse('t', { a: 1 })[0].rule.message).toMatch('The field "input.call.agent" is not a key of its table');
+  },
+);
 
 /** A rule's body, the arguments that it must refuse, and those that it must not. */
 const CASES = [
@@ -100,6 +206,10 @@ const CASES = [
   ['caps[args.c]; args.a > caps[args.c]', [{ a: 500, c: 'eur' }], [{ a: 500, c: 'btc' }]],
   ['args.c in object.keys(caps); args.a > caps[args.c]', [{ a: 500, c: 'eur' }], [{ a: 500, c: 'btc' }]],
   ['args.a in tiers[args.c].to', [{ a: 'ann', c: 'gold' }], [{ a: 'ann', c: 'tin' }]],
+  ['count(args.l) > tiers[args.c].most', [{ l: [1, 2], c: 'tin' }], [{ l: [1, 2], c: 'gold' }]],
+  ['args.a > object.get(pairs[args.t], args.c, 5)', [{ a: 1, t: 'tin', c: 'eur' }], [{ a: 1, t: 'gold', c: 'x' }]],
+  ['rows[i].cur == args.c; args.a > rows[i].max', UNLISTED, LISTED],
+  ['args.a > [5, 9][args.c]', [{ a: 1, c: 2 }], [{ a: 1, c: 1 }]],
   ['args.force == true', [{ Force: true }, { force: false, FORCE: true }], [NONE, { forced: true }]],
   ['object.get(args, "force", false)', [{ Force: true }], [NONE]],
 

@@ -50,7 +50,10 @@ export class Meanings {
       const [object, key, fallback] = call.args;
       const keys = key?.type === 'array' ? partsOf(key) : key ? [key] : [];
       const found = this.#below(rule, keys, steps).flatMap((path) => this.of(rule, object, path));
-      return [...found.map((meaning) => ({ ...meaning, hasDefault: true })), ...this.of(rule, fallback, steps)];
+      return [
+        ...found.map((meaning) => (termName(meaning.term) === 'input' ? { ...meaning, hasDefault: true } : meaning)),
+        ...this.of(rule, fallback, steps),
+      ];
     }
     const functions = call ? this.definitions.named(rule, call.operator).rules : [];
     if (functions.length > 0) return this.#ofRules(functions, steps);
@@ -86,7 +89,7 @@ export class Meanings {
             : [],
       ),
     );
-    const hasDefault = rules.some((rule) => rule.default || rule.else);
+    const hasDefault = rules.some((rule) => rule.default || branchesOf(rule).slice(1).some(isUnconditional));
     return hasDefault ? meanings.map((meaning) => ({ ...meaning, hasDefault })) : meanings;
   }
 
@@ -104,8 +107,12 @@ export class Meanings {
   }
 }
 
-function branchesOf(rule: RuleNode): RuleNode[] {
+export function branchesOf(rule: RuleNode): RuleNode[] {
   return rule.else ? [rule, ...branchesOf(rule.else)] : [rule];
+}
+
+function isUnconditional({ body = [] }: RuleNode): boolean {
+  return body.every(({ terms }) => (terms as Term).value === true);
 }
 
 /** What a collection that is written out, or built by a comprehension, may hold at `step`. */

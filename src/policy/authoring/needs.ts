@@ -1,24 +1,17 @@
 import { isObject } from '../../util/json.js';
-import { type ArgumentPath, FAR, type Need, UNLIKELY } from '../argument-uses.js';
+import { type ArgumentPath, type Need, numbersAround, UNLIKELY } from '../argument-uses.js';
 import type { Definitions } from './definitions.js';
 import { argumentOf, type ExpressionMeaning, isTool, Meanings } from './meanings.js';
-import {
-  type CallNode,
-  callNodeOf,
-  type Expression,
-  nodesIn,
-  type RuleNode,
-  referencesIn,
-  type Term,
-} from './syntax.js';
-import { argumentsBehind, type TableLookup, tableLookupsIn } from './table-lookups.js';
+import { type CallNode, callNodeOf, type Expression, nodesIn, type RuleNode, type Term } from './syntax.js';
+import { type TableLookup, TableLookups } from './table-lookups.js';
+import { namesIn } from './tool-tests.js';
 
 /** What is known at a place in a rule, from the bodies that lead there. */
 interface Scope {
   /** Arguments that the Rego has itself tested for. */
   tested: ArgumentPath[];
-  /** Arguments for which it has itself picked some values. */
-  picked: ArgumentPath[];
+  /** Arguments for which it has itself picked some values, each with the line that does. */
+  picked: [ArgumentPath, object][];
   tools: string[] | undefined;
   /** Under a `not`, what Rego skips refuses more. */
   isNegated: boolean;
@@ -28,15 +21,17 @@ const ORDERINGS = ['gt', 'gte', 'lt', 'lte'];
 const ARITHMETIC = ['plus', 'minus', 'mul', 'div', 'rem', 'abs', 'round', 'ceil', 'floor'];
 const AGGREGATES = ['sum', 'product', 'max', 'min'];
 const NUMERIC_INPUT = /^(?:counts\.|time\.(?:unix|hour)$)/;
-const MAX_BETWEEN = 8;
 
 /** Finds the arguments whose absence would make Rego skip one refusal. */
 export class Needs {
   readonly #meanings: Meanings;
+  readonly #tables: TableLookups;
   readonly #numbers: number[];
   readonly #found = new Map<string, Need>();
   readonly #quoted: [ArgumentPath, Scope][] = [];
-  readonly #lookups: [TableLookup, Scope][] = [];
+  readonly #lookups: [TableLookup, Scope, at: object][] = [];
+  /** The names in a refusal's words, and the terms that they stand for. */
+  readonly #wording = new Set<object>();
   /** The terms that a refusal measures something against. */
   readonly #compared = new Set<object>();
   readonly #entered = new Set<RuleNode>();
@@ -47,23 +42,40 @@ export class Needs {
     private readonly reached: RuleNode[],
   ) {
     this.#meanings = new Meanings(definitions, reached);
-    // A rule may refuse only a range, as a tier between two limits does.
-    const literals = nodesIn(reached).flatMap(({ type, value }) => (type === 'number' ? Number(value) : []));
-    const limits = [...new Set(literals)].sort((a, b) => a - b);
-    const between = limits.slice(1).map((limit, index) => (limit + (limits[index] ?? 0)) / 2);
-    this.#numbers = [FAR, -FAR, 0, ...between.slice(-MAX_BETWEEN)];
+    this.#tables = new TableLookups(definitions, this.#meanings, reached);
+    this.#numbers = numbersAround(
+      nodesIn(reached).flatMap(({ type, value }) => (type === 'number' ? Number(value) : [])),
+    );
   }
 
   find(): Need[] {
     for (const rule of this.reached.slice(0, 1))
       this.#enter(rule, { tested: [], picked: [], tools: undefined, isNegated: false });
-    for (const [{ path, keys, terms }, scope] of this.#lookups) {
-      const isLimit = terms.some((term) => this.#compared.has(term));
-      if (isLimit && !scope.picked.some((picked) => String(picked) === String(path)))
-        this.#add(path, 'key', keys, scope);
+    const isLimit = ({ terms }: TableLookup): boolean => terms.some((term) => this.#compared.has(term));
+    const joins = new Set(this.#lookups.filter(([lookup]) => lookup.isJoin && isLimit(lookup)).map(([, , at]) => at));
+    const unpicked = this.#lookups.filter(
+      ([{ path, keys }, { picked }]) =>
+        keys.length > 0 && !picked.some(([other, line]) => String(other) === String(path) && !joins.has(line)),
+    );
+    for (const [lookup, scope] of unpicked)
+      if (isLimit(lookup)) this.#add(lookup.path, 'key', lookup.keys, scope, lookup.guessed);
+
+    // In a rule that tests no other argument, to quote one or to look it up may be the way to test it.
+    const hasNeeds = this.#found.size > 0;
+    const tested = this.reached.flatMap((rule) =>
+      namesIn(rule).flatMap((name) => (this.#wording.has(name) ? [] : this.#pathsOf(rule, name))),
+    );
+    const onlyQuotes = ([first]: ArgumentPath): boolean =>
+      hasNeeds || tested.some(([other]) => other && other !== first);
+    for (const [path, scope] of this.#quoted) if (onlyQuotes(path)) this.#add(path, 'value', [UNLIKELY], scope);
+    for (const [lookup, scope] of unpicked) {
+      const { path, keys, terms, isJoin } = lookup;
+      if (!isJoin && !isLimit(lookup) && onlyQuotes(path) && terms.some((term) => this.#wording.has(term)))
+        this.#add(path, 'label', keys, scope);
     }
-    // In a rule that tests no argument, to quote one may be the way to test that it is there.
-    if (this.#found.size > 0) for (const [path, scope] of this.#quoted) this.#add(path, 'value', [UNLIKELY], scope);
+    // A fallback or a `not` serves a key that the table lacks, but not a missing one.
+    for (const [{ path, hasDefault, isJoin }, scope] of this.#lookups)
+      if (!hasDefault && !isJoin) this.#add(path, 'value', [UNLIKELY], scope);
     return [...this.#found.values()];
   }
 
@@ -74,31 +86,38 @@ export class Needs {
     this.#entered.delete(rule);
   }
 
-  #visit(rule: RuleNode, node: unknown, outer: Scope): void {
-    if (Array.isArray(node)) for (const child of node) this.#visit(rule, child, outer);
+  /** Rego evaluates the terms of a negated line outside the `not`, so `isUnderNot` matters only in the rules that they name. */
+  #visit(rule: RuleNode, node: unknown, outer: Scope, isUnderNot = false): void {
+    if (Array.isArray(node)) for (const child of node) this.#visit(rule, child, outer, isUnderNot);
     if (!isObject(node)) return;
     const scope = Array.isArray(node.body) ? this.#narrowed(rule, node.body, outer) : outer;
     const call = callNodeOf(node);
     if (call) this.#note(rule, call, node.negated === true, scope);
-    for (const lookup of tableLookupsIn(rule, node as unknown as Term, this.#meanings))
-      this.#lookups.push([lookup, scope]);
+    for (const lookup of this.#tables.in(rule, node)) this.#lookups.push([lookup, scope, node]);
     const wording =
       call?.name === 'sprintf' ? call.args : node === (this.reached[0] as object) ? rule.head.key : undefined;
-    for (const meaning of referencesIn(wording).flatMap((reference) => this.#meanings.of(rule, reference))) {
-      const path = requiredArgumentOf(meaning);
-      if (path) this.#quoted.push([path, scope]);
+    for (const name of namesIn(wording)) {
+      this.#wording.add(name);
+      for (const meaning of this.#meanings.of(rule, name)) {
+        const path = requiredArgumentOf(meaning);
+        if (path) this.#quoted.push([path, scope]);
+        else if (!meaning.hasDefault) this.#wording.add(meaning.term);
+      }
     }
-    for (const used of this.definitions.named(rule, node as unknown as Term).rules) this.#enter(used, scope);
-    const inner = node.negated ? { ...scope, isNegated: !scope.isNegated } : scope;
+    for (const used of this.definitions.named(rule, node as unknown as Term).rules)
+      this.#enter(used, { ...scope, isNegated: scope.isNegated !== isUnderNot });
     for (const [key, child] of Object.entries(node)) {
-      if (key !== 'location' && key !== 'ref') this.#visit(rule, child, key === 'else' ? outer : inner);
+      if (key === 'location' || key === 'ref') continue;
+      this.#visit(rule, child, key === 'else' ? outer : scope, isUnderNot !== (node.negated === true));
     }
   }
 
   #narrowed(rule: RuleNode, body: Expression[], scope: Scope): Scope {
     const tested = body.flatMap((expression) => this.#testedBy(rule, expression, [rule]));
     const tools = body.map((expression) => this.#toolsNamedBy(rule, expression)).find(Boolean);
-    const picked = body.flatMap((expression) => this.#pickedBy(rule, expression));
+    const picked = body.flatMap((line) =>
+      this.#pickedBy(rule, line).map((path): Scope['picked'][number] => [path, line]),
+    );
     return {
       ...scope,
       tested: [...scope.tested, ...tested],
@@ -111,9 +130,9 @@ export class Needs {
   #pickedBy(rule: RuleNode, expression: Expression): ArgumentPath[] {
     const call = callNodeOf(expression);
     if (expression.negated) return [];
-    if (!call) return tableLookupsIn(rule, expression.terms as Term, this.#meanings).map(({ path }) => path);
+    if (!call) return this.#tables.indexes(rule, expression.terms as Term).map(({ path }) => path);
     const picks = call.name === 'equal' || call.name === 'internal.member_2';
-    return picks ? call.args.flatMap((arg) => argumentsBehind(rule, arg, this.#meanings)) : [];
+    return picks ? call.args.flatMap((arg) => this.#tables.behind(rule, arg)).map(({ path }) => path) : [];
   }
 
   #toolsNamedBy(rule: RuleNode, expression: Expression): string[] | undefined {
@@ -159,7 +178,12 @@ export class Needs {
 
   #note(rule: RuleNode, call: CallNode, isNegated: boolean, scope: Scope): void {
     const { name, args } = call;
-    if (this.#presenceTestedBy(rule, call, isNegated).length > 0) return;
+    if (this.#presenceTestedBy(rule, call, isNegated).length > 0) {
+      // `count(args.to) > caps[args.plan]` still has a limit.
+      const limits = ORDERINGS.includes(name) ? args.flatMap((arg) => this.#meanings.of(rule, arg)) : [];
+      for (const { term, hasDefault } of limits) if (!hasDefault) this.#compared.add(term);
+      return;
+    }
     if (ORDERINGS.includes(name)) {
       for (const [side, arg] of args.entries()) {
         const isNumeric = this.#meanings.of(rule, args[1 - side]).some(isNumber);
@@ -206,12 +230,18 @@ export class Needs {
     }
   }
 
-  #add(path: ArgumentPath, expects: Need['expects'], probes: unknown[], { tested, tools, isNegated }: Scope): void {
+  #add(
+    path: ArgumentPath,
+    expects: Need['expects'],
+    probes: unknown[],
+    { tested, tools, isNegated }: Scope,
+    guessed?: boolean,
+  ): void {
     // Where the rule goes through all arguments, it needs none in particular.
     if (typeof path[0] !== 'string') return;
     const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
-    if (expects !== 'key' && depths.includes(path.length)) return;
-    const need = { path, expects, probes, optional: isNegated ? path.length : Math.max(0, ...depths), tools };
+    if (expects !== 'key' && expects !== 'label' && depths.includes(path.length)) return;
+    const need = { path, expects, probes, optional: isNegated ? path.length : Math.max(0, ...depths), tools, guessed };
     this.#found.set(JSON.stringify(need), need);
   }
 

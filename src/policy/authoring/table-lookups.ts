@@ -1,36 +1,176 @@
-import type { ArgumentPath } from '../argument-uses.js';
-import { argumentOf, type Meanings } from './meanings.js';
-import { callNodeOf, nodesIn, partsOf, type RuleNode, type Term } from './syntax.js';
+import { type ArgumentPath, CALLER } from '../argument-uses.js';
+import type { Definitions } from './definitions.js';
+import { argumentOf, branchesOf, type ExpressionMeaning, type Meanings } from './meanings.js';
+import { type CallNode, callNodeOf, nodesIn, partsOf, type RuleNode, type Term, termName } from './syntax.js';
 
-/** As `caps[args.currency]`: an object that the Rego writes out, read under a key that comes from an argument. */
-export interface TableLookup {
+/** An argument, or a field that names the caller, that a term is made from. */
+export interface Behind {
   path: ArgumentPath;
-  keys: (string | number)[];
-  /** Every term in the table. */
+  hasDefault: boolean;
+}
+
+/** A place where an argument chooses among values that the Rego writes out. */
+export interface TableLookup extends Behind {
+  keys: unknown[];
+  /** The keys are among `keys`, which also holds other constants. */
+  guessed?: boolean;
+  /** Every term that it may choose. */
   terms: object[];
+  /** It is a line of its own, as `row.currency == args.currency`. */
+  isJoin?: boolean;
 }
 
-export function tableLookupsIn(rule: RuleNode, term: Term | undefined, meanings: Meanings): TableLookup[] {
-  const parts = term?.type === 'ref' ? partsOf(term) : [];
-  return parts.flatMap((key, at) => {
-    const paths = at > 0 ? argumentsBehind(rule, key, meanings) : [];
-    if (paths.length === 0) return [];
-    const tables = meanings
-      .of(rule, { type: 'ref', value: parts.slice(0, at) })
-      .flatMap(({ term, steps }) => (term.type === 'object' && steps.length === 0 ? [term] : []));
-    const keys = tables
-      .flatMap(({ value }) => value as [Term, Term][])
-      .flatMap(([{ value }]) => (typeof value === 'string' || typeof value === 'number' ? value : []));
-    return keys.length > 0 ? paths.map((path) => ({ path, keys: [...new Set(keys)], terms: nodesIn(tables) })) : [];
-  });
+type Table = Omit<TableLookup, keyof Behind>;
+
+const COLLECTIONS = ['object', 'array', 'set'];
+
+/** Finds the tables that some rules read, however they are written. */
+export class TableLookups {
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly meanings: Meanings,
+    private readonly reached: RuleNode[],
+  ) {}
+
+  in(rule: RuleNode, node: object): TableLookup[] {
+    const call = callNodeOf(node);
+    if (call?.name === 'object.get') return this.#keyed(rule, call.args[1], () => [{ keys: [], terms: [] }]);
+    return call ? this.#joins(rule, call) : [...this.indexes(rule, node as Term), ...this.#cases(rule, node as Term)];
+  }
+
+  /** As in `caps[args.currency]`. */
+  indexes(rule: RuleNode, term: Term | undefined): TableLookup[] {
+    const parts = term?.type === 'ref' ? partsOf(term) : [];
+    return parts
+      .slice(1)
+      .flatMap((key, at) =>
+        this.#keyed(rule, key, () => [this.#table(rule, { type: 'ref', value: parts.slice(0, at + 1) })]),
+      );
+  }
+
+  /** What a term is, or what built-ins such as `lower` make it from. */
+  behind(rule: RuleNode, term: Term | undefined): Behind[] {
+    return this.meanings.of(rule, term).flatMap((meaning) => {
+      const path = argumentOf(meaning) ?? callerOf(meaning);
+      return path
+        ? [{ path, hasDefault: meaning.hasDefault }]
+        : (callNodeOf(meaning.term)?.args.flatMap((arg) => this.behind(meaning.rule, arg)) ?? []);
+    });
+  }
+
+  #keyed(rule: RuleNode, key: Term | undefined, tables: () => Table[]): TableLookup[] {
+    return this.behind(rule, key).flatMap((behind) => tables().map((table) => ({ ...behind, ...table })));
+  }
+
+  #table(rule: RuleNode, name: Term): Table {
+    const found = this.meanings.of(rule, name);
+    const written = found.map(({ term }) => term);
+    const isPlain = found.length > 0 && found.every(({ term, steps }) => steps.length === 0 && keysOf(term).length > 0);
+    if (isPlain) return { keys: valuesOf(written.flatMap(keysOf)), terms: nodesIn(written) };
+    if (found.some(isInput)) return { keys: [], terms: [] };
+    const terms = nodesIn([
+      written,
+      this.#rulesNamedIn(rule, name),
+      found.map((one) => this.#rulesNamedIn(one.rule, one.term)),
+    ]);
+    return { keys: valuesOf(terms as unknown as Term[]), guessed: true, terms };
+  }
+
+  #rulesNamedIn(rule: RuleNode, term: Term): RuleNode[] {
+    return nodesIn(term)
+      .flatMap((node) => this.definitions.named(rule, node as unknown as Term).rules)
+      .flatMap((named) => this.definitions.reachedFrom(named));
+  }
+
+  /** As in `some row in rows; row.currency == args.currency`, or `some currency, cap in caps; currency == args.currency`. */
+  #joins(rule: RuleNode, call: CallNode): TableLookup[] {
+    return this.#matches(rule, call).flatMap(({ given, other, values }) => {
+      const isVariable = (node: object): boolean =>
+        (node as Term).type === 'var' && this.definitions.named(rule, node as Term).rules.length === 0;
+      if (values.some(isInput) || !nodesIn(other).some(isVariable)) return [];
+      const cells = values.map(({ term }) => term);
+      // A variable that stands for no value goes through keys.
+      const isKey = call.name !== 'internal.member_2' && valuesOf(cells).length === 0;
+      return this.#keyed(rule, given, () =>
+        collectionsIn(this.reached).flatMap((table) => {
+          const terms = nodesIn(table);
+          const keys = isKey ? keysOf(table) : cells.filter((cell) => (terms as object[]).includes(cell));
+          return keys.length > 0 ? [{ keys: valuesOf(keys), terms, isJoin: true }] : [];
+        }),
+      );
+    });
+  }
+
+  /** As in `cap("EUR") := 100`, or `cap := 100 if args.currency == "EUR"`. */
+  #cases(rule: RuleNode, name: Term): TableLookup[] {
+    const branches = this.definitions
+      .named(rule, name)
+      .rules.flatMap((whole) => branchesOf(whole).map((branch) => ({ whole, branch })))
+      .filter(({ branch }) => branch.head.value && branch.head.value.type !== 'boolean');
+    const cases = branches.flatMap(({ whole, branch }) => [
+      ...(branch.head.args ?? []).flatMap((constant, at) =>
+        valuesOf([constant]).flatMap((key) =>
+          this.#passedTo(rule, whole, at).map((behind) => ({ ...behind, keys: [key] })),
+        ),
+      ),
+      ...(branch.body ?? [])
+        .flatMap((line) => this.#matches(whole, line.negated ? undefined : callNodeOf(line)))
+        .flatMap(({ given, values }) =>
+          this.behind(whole, given).map((behind) => ({ ...behind, keys: valuesOf(values.map(({ term }) => term)) })),
+        ),
+    ]);
+    const terms = nodesIn(branches.map(({ branch }) => branch.head.value));
+    return cases.map((one) => ({
+      ...one,
+      keys: [...new Set(cases.flatMap(({ path, keys }) => (String(path) === String(one.path) ? keys : [])))],
+      terms,
+    }));
+  }
+
+  #passedTo(rule: RuleNode, called: RuleNode, at: number): Behind[] {
+    return nodesIn(rule)
+      .flatMap((node) => callNodeOf(node) ?? [])
+      .filter(({ operator }) => this.definitions.named(rule, operator).rules.includes(called))
+      .flatMap(({ args }) => this.behind(rule, args[at]));
+  }
+
+  /** Each side that an equality or an `in` tests, with the values that it must have. */
+  #matches(rule: RuleNode, call: CallNode | undefined): { given: Term; other: Term; values: ExpressionMeaning[] }[] {
+    const [left, right] = call?.args ?? [];
+    if (!left || !right) return [];
+    const match = (given: Term, other: Term, steps: ArgumentPath = []) => ({
+      given,
+      other,
+      values: this.meanings.of(rule, other, steps),
+    });
+    if (call?.name === 'internal.member_2') return [match(left, right, [null])];
+    return call?.name === 'equal' || call?.name === 'eq' ? [match(left, right), match(right, left)] : [];
+  }
 }
 
-/** The arguments that a term is, or that built-ins such as `lower` make it from. */
-export function argumentsBehind(rule: RuleNode, term: Term | undefined, meanings: Meanings): ArgumentPath[] {
-  return meanings.of(rule, term).flatMap((meaning) => {
-    const path = argumentOf(meaning);
-    return path
-      ? [path]
-      : (callNodeOf(meaning.term)?.args.flatMap((arg) => argumentsBehind(meaning.rule, arg, meanings)) ?? []);
-  });
+function isInput({ term }: ExpressionMeaning): boolean {
+  return termName(term) === 'input';
+}
+
+function callerOf(meaning: ExpressionMeaning): ArgumentPath | undefined {
+  const name = ['input', ...meaning.steps].join('.');
+  return isInput(meaning) && CALLER.includes(name) ? [name] : undefined;
+}
+
+function keysOf({ type, value }: Term): Term[] {
+  if (type === 'array') return (value as Term[]).map((_, index) => ({ type: 'number', value: index }));
+  return type === 'object' ? (value as [Term, Term][]).map(([key]) => key) : [];
+}
+
+function valuesOf(terms: Term[]): unknown[] {
+  return [
+    ...new Set(terms.filter(({ type }) => ['string', 'number', 'boolean'].includes(type)).map(({ value }) => value)),
+  ];
+}
+
+/** Those that are written out, and not inside another. */
+function collectionsIn(rules: RuleNode[]): Term[] {
+  const all = (nodesIn(rules) as unknown as Term[]).filter(({ type }) => COLLECTIONS.includes(type));
+  const inner = new Set<object>(all.flatMap(({ value }) => nodesIn(value)));
+  return all.filter((term) => !inner.has(term));
 }

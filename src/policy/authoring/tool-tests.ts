@@ -33,7 +33,7 @@ export function toolTestsOf(rule: RuleNode, definitions: Definitions): string[] 
 }
 
 /** Whole references, and the variables that do not just start one. */
-function namesIn(root: unknown): Term[] {
+export function namesIn(root: unknown): Term[] {
   const references = referencesIn(root);
   const heads = new Set(references.map((reference) => partsOf(reference)[0]));
   const variables = (nodesIn(root) as unknown as Term[]).filter((node) => node.type === 'var' && !heads.has(node));
