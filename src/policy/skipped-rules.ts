@@ -194,7 +194,7 @@ function filled(args: JsonObject, trial: Trial, overwritten: Need[] = []): JsonO
   const fill = (root: unknown, [need, probe]: Trial[number]): unknown => {
     const rest = need.path.slice(need.optional);
     return changedAt(root, need.path.slice(0, need.optional), (holder) => {
-      const isLeftOut = holder === undefined || (holder === null && rest.length > 0);
+      const isLeftOut = holder === undefined || (holder === null && (rest.length > 0 || need.guessed));
       return isLeftOut
         ? holder
         : changedAt(holder, rest, (value) => (!overwritten.includes(need) && meets(need, value) ? value : probe));

@@ -6,6 +6,7 @@ import { type ArgumentPath, CALLER, type Need, type NeedyRule, numbersAround, UN
 /** A rule that the Wasm cannot evaluate alone. */
 export interface UnanalysedRule extends NeedyRule {
   constants: unknown[];
+  mayPick(tool: string): boolean;
   mayHaveGiven(refusal: unknown): boolean;
 }
 
@@ -27,7 +28,7 @@ const CALL = /\b(\w+)\(([^()\n]*)\)/g;
 const OPTIONAL = new RegExp(`object\\.get\\((${NAME}),\\s*("[^"\\n]+"),[^()\\n]*\\)`, 'g');
 const LINE_START = /(?:^|[{;]|\bif)\s*$/;
 const LINE_END = /^\s*(?:[;}]|$)/;
-const INDEX = /[\w\]}]\[(?:[\w.]+\()*$/;
+const INDEX = /[\w\])}]\[(?:[\w.]+\()*$/;
 
 /**
  * A stored bundle need not say how its Rego uses arguments, and only `opa` can parse Rego. So this guesses each rule's needs
@@ -46,12 +47,16 @@ export function unanalysedUsesIn(sources: Record<string, string>): { read: Argum
           if (name !== decision) for (const used of definitions.get(name) ?? []) reached.add(used);
       const rule = new RuleText([...reached]);
       for (const path of rule.paths.flatMap(keysAlong)) read.set(JSON.stringify(path), path);
+      const names = rule.texts.flatMap((text) =>
+        text.includes(' ') ? [] : (text.toLowerCase().match(/\w{2,}|^\w$/g) ?? []),
+      );
       const isOthers = (said: unknown): boolean =>
         typeof said === 'string' && !rule.texts.some(gives(said)) && allTexts.some(gives(said));
       return {
         decision,
         readsTool: [...reached].some((text) => /\btool\b/.test(text)),
         needs: rule.needs(),
+        mayPick: (tool) => names.some((name) => tool.toLowerCase().includes(name)),
         constants: [true, ...rule.numbers, ...rule.texts],
         mayHaveGiven: (refusal) => !(isObject(refusal) ? [refusal.code, refusal.message] : [refusal]).some(isOthers),
       };
@@ -136,25 +141,27 @@ class RuleText {
     const tested = [...this.#optional, ...uses.filter(testsPresence).map(({ path }) => path)];
     const picked = uses.filter((use) => picks(use) && !this.#choosesLimit(use)).map(({ path }) => String(path));
     const numbers = numbersAround(this.numbers);
-    const tool = /(?:^|[{;]|\bif)\s*[\w.]*\btool\s*==\s*"([^"\\]+)"/m.exec(this.definitions[0] ?? '')?.[1];
+    const tool = /(?:^|[{;]|\bif)\s*(?:input\.)?call\.tool\s*==\s*"([^"\\]+)"/m.exec(this.definitions[0] ?? '')?.[1];
     const needs = uses.flatMap((use): Need[] => {
       const { path, before } = use;
       const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
       const common = { path, optional: Math.max(0, ...depths), tools: tool ? [tool] : undefined };
       const isQuoted =
-        /\bsprintf\(|"message":/.test(before) && !/\bif\b/.test(before.replace(new RegExp(STRING, 'g'), ''));
+        /\bsprintf\(|"(?:message|fix|param|value)":/.test(before) &&
+        !/\bif\b/.test(before.replace(new RegExp(STRING, 'g'), ''));
       const isPicked = picked.includes(String(path));
       const found: Need[] = [];
       if (isQuoted && uses.some((other) => other.path[0] !== path[0])) {
-        found.push({ ...common, expects: 'value', probes: [UNLIKELY] });
-        const keys = this.#keysOf(/(\w+)\[(?:[\w.]+\()*$/.exec(before)?.[1]);
+        if (common.optional < path.length) found.push({ ...common, expects: 'value', probes: [UNLIKELY] });
+        const keys = this.#keysBefore(use);
         if (keys.length > 0 && !isPicked) found.push({ ...common, expects: 'label', probes: keys });
       } else if (!isQuoted && !isPicked && this.#choosesLimit(use)) {
-        const keys = [...this.#keysOf(/(\w+)\[(?:[\w.]+\()*$/.exec(before)?.[1]), ...this.texts];
+        const keys = [...this.#keysBefore(use), ...this.texts.filter((text) => !text.includes(' '))];
         found.push({ ...common, expects: 'key', probes: [...new Set(keys)], guessed: true });
       }
-      if (common.optional === path.length || isQuoted || this.paths.some((other) => isBelow(other, path))) return found;
+      if (isQuoted || this.paths.some((other) => isBelow(other, path))) return found;
       const isKey = INDEX.test(before) || /object\.get\([^(),]+,\s*(?:\w+\()*$/.test(before);
+      if (isKey && common.optional === path.length) return found;
       const probes = isKey ? [UNLIKELY] : [...numbers, UNLIKELY, []];
       return [...found, { ...common, expects: 'value', probes, guessed: !isKey }];
     });
@@ -207,7 +214,8 @@ class RuleText {
     );
   }
 
-  #keysOf(table: string | undefined): string[] {
+  #keysBefore({ before }: Use): string[] {
+    const table = /(\w+)\[(?:[\w.]+\()*$/.exec(before)?.[1];
     const written = this.definitions.find((text) => text.startsWith(`${table} `)) ?? '';
     return Array.from(written.matchAll(/"([^"\n]+)"\s*:/g), ([, key = '']) => key);
   }

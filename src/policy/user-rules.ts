@@ -132,9 +132,10 @@ export class UserRules {
   #needyFor(tool: string): [number, NeedyRule | UnanalysedRule][] {
     if (this.#needyByTool.size > KEPT_TOOLS) this.#needyByTool.clear();
     return entryOf(this.#needyByTool, tool, () =>
-      [...this.#needy.entries()].filter(
-        ([fits, needy]) => 'mayHaveGiven' in needy || this.#alone({ call: { tool }, fits }).length > 0,
-      ),
+      this.#needy.flatMap((needy, fits): [number, NeedyRule | UnanalysedRule][] => {
+        if ('mayPick' in needy) return [[fits, { ...needy, readsTool: needy.readsTool && needy.mayPick(tool) }]];
+        return this.#alone({ call: { tool }, fits }).length > 0 ? [[fits, needy]] : [];
+      }),
     );
   }
 

@@ -14,6 +14,7 @@ const HELPERS = `
 args := input.call.args
 caps := {"eur": 100}
 rows := [{"cur": "eur", "max": 100}]
+pairs := {"gold": {"eur": 100}}
 most := 100
 tiers := {"gold": {"most": 9, "to": {"ann"}}, "plain": {"most": 1, "to": set()}}
 default page := 1
@@ -92,6 +93,7 @@ const TABLES = [
   ['args.a > or_else(args.c)', [{ a: 60 }, { a: 60, c: 'btc' }], [{ a: 1, c: 'btc' }]],
   ['args.a > by_agent[input.call.agent]', [{ a: 1 }, { a: 1, 'input.call.agent': 'bob' }], []],
   ['args.a > object.get(by_agent, input.call.agent, 5)', [{ a: 6 }], [{ a: 1 }]],
+  ['is_number(args.a); args.a > caps[args.c]', [{ a: 500, c: 'btc' }], [{ c: 'btc' }, { a: null, c: 'eur' }]],
   ['not caps[args.c]', [NONE, { c: 'btc' }], [{ c: 'eur' }]],
   ['args.c in object.keys(caps); args.a > caps[args.c]', [{ c: 'eur' }], [{ a: 500, c: 'btc' }, { a: 500 }]],
   ['caps[args.c]; args.a > caps[args.c]', [{ c: 'eur' }], [{ a: 500, c: 'btc' }]],
