@@ -42,14 +42,14 @@ const liveSignIns = statement((db, p: { now: number }) =>
 );
 
 /** The first release did not record makers, so a token of its own ends with every token that could have made it. */
-function madeBy({ id, scope, agent, name, created_at, expires_at }: Row): Query<Row> {
+function madeBy({ id, scope, agent, name, created_at, expires_at, revoked_at }: Row): Query<Row> {
   const couldMake = scope === 'host' || (scope === 'admin' && name !== 'console');
   return query((db) =>
     db
       .selectFrom('tokens')
       .selectAll()
       .where(({ eb, and, or }) => {
-        const meanwhile = eb.between('created_at', created_at, expires_at ?? FOREVER);
+        const meanwhile = eb.between('created_at', created_at, Math.min(expires_at ?? FOREVER, revoked_at ?? FOREVER));
         const within = and({
           made_by: 'unknown',
           ...(agent !== null && { agent }),
@@ -128,7 +128,14 @@ export class Tokens {
   }
 
   async list(): Promise<Caller[]> {
-    return (await this.store.all(query((db) => db.selectFrom('tokens').selectAll().orderBy('id')))).map(toCaller);
+    const rows = await this.store.all(query((db) => db.selectFrom('tokens').selectAll().orderBy('id')));
+    const hasEnded = (row: Row): boolean => row.revoked_at !== null || (row.expires_at ?? FOREVER) <= this.clock();
+    // The first release ended nothing with a token. Its log cannot tell what one made from the successor that replaced it.
+    const ended = rows.filter((row) => row.made_by === 'unknown' && row.scope !== 'role' && hasEnded(row));
+    const outlived = new Map<string, string>();
+    for (const maker of ended)
+      for (const row of await this.store.all(madeBy(maker))) if (!hasEnded(row)) outlived.set(row.id, maker.id);
+    return rows.map((row) => ({ ...toCaller(row), mayOutlive: outlived.get(row.id) }));
   }
 
   /** Revokes a token, and those that it made. */

@@ -41,6 +41,7 @@ export const tokenInfoSchema = tokenFields.extend({
   person: personSchema.optional().describe('Who signed in to the console'),
   key: z.string().optional().describe('The id of their browser key'),
   madeBy: z.string().optional().describe('The token that it ends with'),
+  mayOutlive: z.string().optional().describe('In a list: an ended token from 0.1.0 that may have made this one'),
   createdAt: z.iso.datetime(),
   revokedAt: z.iso.datetime().optional(),
 });

@@ -17,6 +17,7 @@ import { wantsSandbox, whyUnconfined } from '../hosts/switches.js';
 import { duration, jsonOption, withQuery } from '../options.js';
 import { inert, print, printJson, shortTime, tabulate } from '../output.js';
 import { type Sidecar, withSidecar } from '../sidecar.js';
+import { doubtsAbout, tokensAt } from './token.js';
 
 interface Finding {
   ok: boolean;
@@ -80,6 +81,7 @@ async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Pro
     if (grants.some((grant) => agentsOfGrantInfo(grant).has(agent))) continue;
     findings.push(bad('grants', `The agent "${agent}" has none, so every call asks. See: zonegate grant --help`));
   }
+  findings.push(...doubtsAbout((await tokensAt(sidecar)) ?? []).map((doubt) => bad('tokens', doubt)));
   return [...findings, ...(await examinePacks(sidecar, grants))];
 }
 

@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
+import { RequestError } from '../../client/transport.js';
 import { describePerson } from '../../console/wording.js';
 import type { Caller } from '../../schema/token.js';
 import { isGroup } from '../../util/agents.js';
 import { toIso } from '../../util/time.js';
 import { duration, jsonOption, repeated } from '../options.js';
-import { note, print, printJson, printList, shortTime } from '../output.js';
-import { withSidecar } from '../sidecar.js';
+import { inert, note, print, printJson, printList, shortTime } from '../output.js';
+import { type Sidecar, withSidecar } from '../sidecar.js';
 
 interface CreateOptions extends Partial<Pick<Caller, 'scope' | 'role' | 'session' | 'name'>> {
   agent?: string[];
@@ -43,10 +44,33 @@ export function register(program: Command): void {
   token
     .command('revoke <id>')
     .description('revoke a token at once, and the tokens that it made')
-    .action(async (id: string) => {
-      await withSidecar((sidecar) => sidecar.delete('/v1/tokens', id));
-      note(`Revoked token ${id}`);
-    });
+    .action((id: string) => withSidecar((sidecar) => revoke(sidecar, id)));
+}
+
+/** Gives nothing if the command's own token may not list them. */
+export function tokensAt(sidecar: Sidecar): Promise<Caller[] | undefined> {
+  return sidecar.get<{ tokens: Caller[] }>('/v1/tokens').then(
+    ({ tokens }) => tokens,
+    (error) => {
+      if (error instanceof RequestError && ['forbidden', 'unauthenticated'].includes(error.code)) return undefined;
+      throw error;
+    },
+  );
+}
+
+function describeToken({ id, scope, name }: Caller): string {
+  return `${scope} token ${id}${name ? ` (${inert(name)})` : ''}`;
+}
+
+async function revoke(sidecar: Sidecar, id: string): Promise<void> {
+  const live = new Set((await tokensAt(sidecar))?.flatMap((token) => (token.revokedAt ? [] : token.id)));
+  await sidecar.delete('/v1/tokens', id);
+  note(`Revoked token ${id}`);
+  const tokens = await tokensAt(sidecar);
+  if (!tokens)
+    note("That ended this command's own token. To see what else it ended, run beside the sidecar: zonegate token list");
+  for (const token of tokens ?? [])
+    if (token.revokedAt && token.id !== id && live.has(token.id)) note(`With it ended the ${describeToken(token)}`);
 }
 
 async function create({ for: lifetime, json, agent, ...fields }: CreateOptions): Promise<void> {
@@ -71,4 +95,13 @@ async function list({ json }: { json?: boolean }): Promise<void> {
     NAME: ({ name = '', person }) => (person ? describePerson(person) : name),
     ENDS: ({ revokedAt, expiresAt }) => (revokedAt ? 'revoked' : shortTime(expiresAt) || 'never'),
   });
+  if (!json) for (const doubt of doubtsAbout(tokens)) note(doubt);
+}
+
+export function doubtsAbout(tokens: Caller[]): string[] {
+  return tokens.flatMap((token) =>
+    token.mayOutlive
+      ? `The ${describeToken(token)} still works, and may have been made with ${token.mayOutlive}, which has ended. If it is yours, replace it. Then run: zonegate token revoke ${token.id}`
+      : [],
+  );
 }

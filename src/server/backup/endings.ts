@@ -79,8 +79,8 @@ async function tokens(present: Store, restored: App): Promise<void> {
   const revoked = await present.all(
     query((db) => db.selectFrom('tokens').select('id').where('revoked_at', 'is not', null)),
   );
-  const known = new Set((await restored.tokens.list()).map(({ id }) => id));
-  for (const { id } of revoked) if (known.has(id)) await restored.tokens.revoke(id);
+  const live = new Set((await restored.tokens.list()).flatMap(({ id, revokedAt }) => (revokedAt ? [] : id)));
+  for (const { id } of revoked) if (live.has(id)) await restored.tokens.revoke(id);
 }
 
 async function records(present: Store, restored: App): Promise<void> {
