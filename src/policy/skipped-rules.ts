@@ -29,6 +29,9 @@ type Trial = [need: Need, probe: unknown][];
 /** A refusal that probes drew from a rule, the arguments that held them, and the needs that they met. */
 type Finding = [refusal: unknown, probed: JsonObject, lacking: Need[]];
 
+/** Stands for a refusal where a rule got as far as a probe, which is not of the type that it needs. */
+export const UNFIT_PROBE = {};
+
 const MAX_JOINT_TRIALS = 64;
 const MAX_KEYS_TRIED = 32;
 const FIXES = {
@@ -134,7 +137,8 @@ function* unlistedKeys(needs: Need[], args: JsonObject, refusalOf: RefusalOf): G
   const refusedIn = (keyed: JsonObject): JsonObject | undefined => {
     for (const trial of trials) {
       const probed = filled(keyed, trial, measured);
-      if (refusalOf(probed) !== undefined) return probed;
+      const refusal = refusalOf(probed);
+      if (refusal !== undefined && refusal !== UNFIT_PROBE) return probed;
     }
     return undefined;
   };

@@ -15,6 +15,8 @@ interface Use {
   path: ArgumentPath;
   before: string;
   after: string;
+  /** It is in a rule or function that gives a value under some condition. */
+  givesValue: boolean;
 }
 
 const STRING = /"(?:[^"\\\n]|\\.)*"|`[^`]*`/.source;
@@ -26,6 +28,8 @@ const ASSIGNMENT = new RegExp(`(\\w+)\\s*:=\\s*(?:\\w+\\()?(${NAME})(?![\\w([.])
 const ITERATION = new RegExp(`\\b(?:some|every)\\s+(?:(\\w+),\\s*)?(\\w+)\\s+in\\s+(${NAME})`, 'g');
 const CALL = /\b(\w+)\(([^()\n]*)\)/g;
 const OPTIONAL = new RegExp(`object\\.get\\((${NAME}),\\s*("[^"\\n]+"),[^()\\n]*\\)`, 'g');
+const GIVES_VALUE = /^\w+(?:\([^)]*\))? := (?!true ).* if\s/;
+const LONG_TEXT = 'x'.repeat(10_000);
 const LINE_START = /(?:^|[{;]|\bif)\s*$/;
 const LINE_END = /^\s*(?:[;}]|$)/;
 const INDEX = /[\w\])}]\[(?:[\w.]+\()*$/;
@@ -121,14 +125,20 @@ class RuleText {
       ...Array.from(written.matchAll(/^default (\w+)/gm), ([, name = '']) => name),
     ].flatMap((name) => this.#pathsOf(name));
     // `caps[key]` is one name, and `key` in it is a mention too.
-    this.#uses = this.#rego.split('\n').flatMap((line) =>
+    const usesIn = (line: string, givesValue: boolean): Use[] =>
       [...line.matchAll(MENTION), ...line.matchAll(/(?<=\[)\w+(?=\])/g)].flatMap(({ 0: name, index }) =>
         this.#pathsOf(name).map((path) => ({
           path,
           before: line.slice(0, index),
           after: line.slice(index + name.length),
+          givesValue,
         })),
-      ),
+      );
+    this.#uses = definitions.flatMap((text) =>
+      text
+        .replace(OPTIONAL, '$1[$2]')
+        .split('\n')
+        .flatMap((line) => usesIn(line, GIVES_VALUE.test(text))),
     );
   }
 
@@ -156,14 +166,20 @@ class RuleText {
         const keys = this.#keysBefore(use);
         if (keys.length > 0 && !isPicked) found.push({ ...common, expects: 'label', probes: keys });
       } else if (!isQuoted && !isPicked && this.#choosesLimit(use)) {
-        const keys = [...this.#keysBefore(use), ...this.texts.filter((text) => !text.includes(' '))];
+        const written = this.#keysBefore(use).slice(0, 4);
+        const keys = written.length > 0 ? written : this.texts.filter((text) => !text.includes(' '));
         found.push({ ...common, expects: 'key', probes: [...new Set(keys)], guessed: true });
       }
       if (isQuoted || this.paths.some((other) => isBelow(other, path))) return found;
+      if (before.endsWith('count(') && /^\)\s*>=?\s*[a-z]/.test(use.after))
+        return [{ ...common, expects: 'value', probes: [[], LONG_TEXT] }];
       const isKey = INDEX.test(before) || /object\.get\([^(),]+,\s*(?:\w+\()*$/.test(before);
       if (isKey && common.optional === path.length) return found;
       const probes = isKey ? [UNLIKELY] : [...numbers, UNLIKELY, []];
-      return [...found, { ...common, expects: 'value', probes, guessed: !isKey }];
+      return [
+        ...found,
+        { ...common, expects: before.endsWith('to_number(') ? 'number or text' : 'value', probes, guessed: !isKey },
+      ];
     });
     return [...new Map(needs.map((need) => [JSON.stringify(need), need])).values()];
   }
@@ -201,17 +217,15 @@ class RuleText {
   }
 
   /** By an index, by a match with a row, or by the cases of a rule or function that gives a value. */
-  #choosesLimit({ before, after }: Use): boolean {
+  #choosesLimit({ before, after, givesValue }: Use): boolean {
     if (INDEX.test(before))
       return !isBareLookup(before, after) && !/^\)*\][\w.]*\s*==/.test(after) && !/ in [\w.]+\[$/.test(before);
-    const [, other = ''] = /(\w+)[\w.[\]]*\s*==\s*(?:\w+\()*$/.exec(before) ?? /^\)*\s*==\s*(\w+)/.exec(after) ?? [];
+    const [, other = ''] =
+      /(\w+)[\w.[\]]*\s*==\s*(?:\w+\()*$/.exec(before) ?? /^\)*\s*(?:==|in )\s*(\w+)/.exec(after) ?? [];
     if (other !== '' && this.#iterated.has(other) && this.#pathsOf(other).length === 0) return true;
     const called = /(\w+)\((?:[^()]*,\s*)?$/.exec(before)?.[1];
     const isCase = (text: string): boolean => text.startsWith(`${called}(`) && /^[^)]*"[^)]*\)\s*:=/.test(text);
-    return (
-      this.definitions.some(isCase) ||
-      (/^\s*(?:==|in)\s/.test(after) && /^(?:else|\w+(?:\([^)]*\))?) := .* if /.test(before))
-    );
+    return this.definitions.some(isCase) || (givesValue && /^\)*\s*(?:==|in)\s/.test(after));
   }
 
   #keysBefore({ before }: Use): string[] {

@@ -8,7 +8,7 @@ import { canonicalJson, extended } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { withinTime } from '../util/time-limit.js';
 import { type ArgumentPath, type ArgumentUses, BESIDE_ARGUMENTS, type NeedyRule } from './argument-uses.js';
-import { probedPartsOf, type ReadCall, refusalIfSkipped, withArguments } from './skipped-rules.js';
+import { probedPartsOf, type ReadCall, refusalIfSkipped, UNFIT_PROBE, withArguments } from './skipped-rules.js';
 import { readingsOf } from './spellings.js';
 import { type UnanalysedRule, unanalysedUsesIn } from './unanalysed-rules.js';
 import { RegoModule } from './wasm.js';
@@ -143,8 +143,7 @@ export class UserRules {
     try {
       return z.array(z.unknown()).parse(this.#module.query(ONE_RULE_ENTRYPOINT, input));
     } catch {
-      // The rule got as far as the probe, which is not of the type that it needs.
-      return [{}];
+      return [UNFIT_PROBE];
     }
   }
 }

@@ -32,6 +32,7 @@ frozen := {"rub": "sanctions"}
 pairs := {"gold": {"eur": 100}, "plain": {"usd": 5}}
 rows := [{"cur": "eur", "max": 100}, {"cur": "usd", "max": 120}]
 built := {row.cur: row.max | some row in rows}
+groups := [{"curs": {"eur", "usd"}, "max": 100}]
 by_agent := {"bob": 100}
 by_case("eur") := 100
 by_case("usd") := 120
@@ -39,8 +40,12 @@ by_else(cur) := 100 if cur == "eur"
 else := 120 if cur == "usd"
 or_else(cur) := 100 if cur == "eur"
 else := 50
-by_rule := 100 if args.c == "eur"
-by_rule := 120 if args.c == "usd"
+by_rule := 100 if {
+  args.c == "eur"
+}
+by_rule := 120 if {
+  args.c == "usd"
+}
 over(item) if item.a > caps[item.c]`;
 
 function compiled(...lines) {
@@ -77,6 +82,7 @@ const TABLES = [
     'args.a > by_else(args.c)',
     'args.a > by_rule',
     'over(args)',
+    'some group in groups; args.c in group.curs; args.a > group.max',
   ].map((body) => [body, UNLISTED, LISTED]),
   ['some i in args.l; i.a > caps[i.c]', UNLISTED.map(inList), [NONE, ...LISTED.map(inList)]],
   ['args.o.a > caps[args.o.c]', [NONE, ...UNLISTED.map((o) => ({ o }))], [{ o: LISTED[0] }]],
@@ -94,6 +100,8 @@ const TABLES = [
   ['args.a > by_agent[input.call.agent]', [{ a: 1 }, { a: 1, 'input.call.agent': 'bob' }], []],
   ['args.a > object.get(by_agent, input.call.agent, 5)', [{ a: 6 }], [{ a: 1 }]],
   ['is_number(args.a); args.a > caps[args.c]', [{ a: 500, c: 'btc' }], [{ c: 'btc' }, { a: null, c: 'eur' }]],
+  ['to_number(args.a) > caps[args.c]', [{ a: '1', c: 'btc' }], [{ a: '1', c: 'eur' }]],
+  ['count(args.l) > caps[args.c]', [{ l: Array(101).fill(0), c: 'btc' }], [NONE, { l: [0], c: 'eur' }]],
   ['not caps[args.c]', [NONE, { c: 'btc' }], [{ c: 'eur' }]],
   ['args.c in object.keys(caps); args.a > caps[args.c]', [{ c: 'eur' }], [{ a: 500, c: 'btc' }, { a: 500 }]],
   ['caps[args.c]; args.a > caps[args.c]', [{ c: 'eur' }], [{ a: 500, c: 'btc' }]],
