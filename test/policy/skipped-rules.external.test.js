@@ -331,6 +331,17 @@ test.each([
   expect(length).toBe(1);
 });
 
+test('a fact is probed like an argument, and no argument poses as one', () => {
+  const { rules } = bundleOf({
+    rules: compiled('caps := {"gold": 9}', 'deny contains "x" if made.args.a > caps[input.facts.plan]'),
+  }).content;
+  const count = (facts, args) =>
+    new UserRules(rules).batch((refuse) => refuse({ call: { tool: 't', args }, facts })).reasons.length;
+  const posing = { a: 1, 'input.facts': { plan: 'gold' } };
+  expect([{ plan: 'gold' }, { plan: 'tin' }, undefined].map((facts) => count(facts, posing))).toEqual([0, 1, 1]);
+  expect(count(undefined, NONE)).toBe(0);
+});
+
 test('a refusal that quotes a missing argument is not lost', () => {
   const refuse = refuserOf(compiled('deny contains {"value": made.args.b} if { made.tool == "t"; made.args.a > 1 }'));
   expect([refuse('t', { a: 2 }).length, refuse('t', { a: 1 }).length]).toEqual([1, 0]);
