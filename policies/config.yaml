@@ -1,5 +1,8 @@
-# `enforce`, or `observe` to record refusals and let the calls run.
+# `enforce`, or `observe` to record refusals and let the calls run. Zonegate itself stays protected.
 mode: enforce
+
+# The same for these agents alone, and for those of your own rules that have these codes.
+observe: { agents: [], rules: [] }
 
 # The zone of input.time.hour and input.time.weekday.
 timezone: UTC

@@ -7,7 +7,7 @@ rules:
     # The sidecar supplies these.
     unresolved-reference:
       level: error
-      except-paths: [data.config, data.config.*, data.site, data.site.*]
+      except-paths: [data.config, data.config.*, data.config.observe.*, data.site, data.site.*]
   performance:
     with-outside-test-context:
       level: error

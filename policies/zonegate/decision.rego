@@ -5,15 +5,28 @@ package zonegate
 import data.zonegate.consent
 import data.zonegate.coverage
 import data.zonegate.guards
+import data.zonegate.observing
 import data.zonegate.shape
 
 # METADATA
 # description: |
 #   `outcome` is allow, ask or deny. `spend` lists the grants that an allowed call uses up.
 #   A reason's `target` is an index into input.targets. With no decision, the call is refused.
+#   `observed` has the refusals of rules on trial, if there are any.
 #   The sidecar puts the reasons in order: `sort` is far too slow in Wasm.
 # entrypoint: true
-decision := verdict if shape.complete
+decision := annotated if shape.complete
+
+annotated := verdict if {
+	count(observing.refusals) == 0
+} else := object.union(verdict, {"observed": observed})
+
+observed contains reason if {
+	some reason in observing.refusals
+	every approval in input.approvals {
+		not consent.lifts(approval, reason)
+	}
+}
 
 # An approval is spent even where a grant would do, or it would be left over for a second run.
 verdict := {"outcome": "allow", "enforced": true, "reasons": [], "spend": [min(lifting_approvals)]} if {
@@ -43,7 +56,7 @@ severity := "deny" if {
 
 default enforced := true
 
-enforced := false if data.config.mode == "observe"
+enforced := false if observing.lets_run(reasons)
 
 reasons contains reason if some reason in coverage.reasons
 
@@ -52,7 +65,10 @@ reasons contains reason if some reason in guards.reasons
 reasons contains {"decision": "ask", "code": "rejected"} if input.rejected
 
 # The user's rules are a module of their own, which runs first. So all they can do is add to this set.
-reasons contains reason if some reason in input.refusals
+reasons contains reason if {
+	some reason in input.refusals
+	not reason in observing.refusals
+}
 
 lifting_approvals contains approval.id if {
 	count(input.approvals) > 0

@@ -35,7 +35,7 @@ export function quote(excerpt: Excerpt | string | undefined): string {
 
 /** The arguments come first, so that a long body cannot push the reasons off the screen. */
 export function describeDecision(decision: Explanation): string {
-  const { targets, reasons, paths } = decision;
+  const { targets, reasons, observed = [], paths } = decision;
   const targetRows = targets.map((target) => {
     const { param, kind, value, origins } = target;
     const remarks = [cautionOn(value), ...remarksOn(target)].filter(Boolean);
@@ -49,6 +49,7 @@ export function describeDecision(decision: Explanation): string {
     ...describeUnseen(decision),
     describeGrants(decision),
     ...reasons.map(({ code, message, fix }) => `${inert(`${code}: ${message}`)}\n  fix  ${inert(fix)}`),
+    ...observed.map(({ code, decision, message }) => inert(`${code} (observed, would ${decision}): ${message}`)),
   ]
     .filter(Boolean)
     .join('\n\n');

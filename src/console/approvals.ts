@@ -53,7 +53,7 @@ function requestCard(decision: Decision): Child {
       h(
         'p',
         {},
-        codesOf(decision).map(meaningOfReason).join('. '),
+        codesOf({ reasons: decision.reasons }).map(meaningOfReason).join('. '),
         '.',
         source && [' First seen in ', h('strong', {}, source.name), '.'],
       ),

@@ -54,6 +54,15 @@ export async function decisionView(id: string): Promise<Child> {
               reasons.map((reason) => reasonItem(reason, Boolean(answer))),
             ),
           ),
+        decision.observed &&
+          card(
+            'Observed rules that would refuse it',
+            h(
+              'ul',
+              'reasons',
+              decision.observed.map(({ code, message }) => h('li', {}, `${code}: ${message}`)),
+            ),
+          ),
         targetsCard(decision),
         argumentsCard(decision),
       ),

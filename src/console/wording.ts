@@ -38,8 +38,8 @@ export function remarksOn({ origins, rows, forbidden, authors, unseen }: Decisio
   return remarks.flatMap((remark) => remark || []);
 }
 
-export function codesOf({ reasons }: Decision): string[] {
-  return [...new Set(reasons.map(({ code }) => code))];
+export function codesOf({ reasons, observed = [] }: Pick<Decision, 'reasons' | 'observed'>): string[] {
+  return [...new Set([...reasons.map(({ code }) => code), ...observed.map(({ code }) => `${code} (observed)`)])];
 }
 
 const COMMON_FIELDS = new Set('id agent seq at type hash args bodyDigest session tool callHash digest'.split(' '));

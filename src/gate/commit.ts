@@ -18,7 +18,7 @@ import type { DecidedBatch, DecidedCall } from './decide.js';
 import type { FoundTarget } from './input.js';
 import type { Facts } from './load.js';
 import type { GateParts } from './parts.js';
-import { reasonsFor } from './reasons.js';
+import { observedReasonsFor, reasonsFor } from './reasons.js';
 import { REPEAT_WINDOW } from './running-calls.js';
 import { sessionGuards } from './session-writes.js';
 
@@ -73,6 +73,7 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
 function answerOf({ decided, entry: { id, fields } }: Recorded): Answer {
   const { call, decision, enforced, policy, reasons } = fields;
   const answer: Answer = { id, call, allow: decision === 'allow' || !enforced, decision, enforced, policy, reasons };
+  if (fields.observed) answer.observed = fields.observed;
   if (!decided.call.request.confine) return answer;
   const { targets } = decided.input;
   return targets.some(({ kind, confined }) => kind === 'command' && confined)
@@ -142,6 +143,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     enforced,
     policy,
     reasons,
+    observed: observedReasonsFor(id, verdict),
     targets,
     grants,
     approvals,

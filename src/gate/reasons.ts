@@ -165,6 +165,10 @@ export function reasonsFor(
   ];
 }
 
+export function observedReasonsFor(id: string, { observed }: Verdict): Reason[] | undefined {
+  return observed?.length ? observed.map(({ decision, rule }) => ruleReason(id, decision, rule)) : undefined;
+}
+
 function ruleReason(id: string, decision: Reason['decision'], rule: unknown): Reason {
   const given = isObject(rule) ? rule : { message: rule };
   const text = (field: string): string | undefined =>

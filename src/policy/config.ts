@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { nameSchema } from '../schema/name.js';
 import { effectSchema } from '../schema/target.js';
 import { addedWordsSchema, addWords, wordsSchema } from '../schema/words.js';
 
@@ -30,9 +31,18 @@ function eachList<Value>(make: (list: List) => Value): Record<List, Value> {
 
 const segmentsSchema = z.array(z.string().regex(/^[^/*]+(?:\/[^/*]+)*$/, 'give whole segments, with no * or outer /'));
 
+/** Fewer than the refusals that a call keeps, so that those on trial cannot crowd out all others. */
+const MOST_OBSERVED_RULES = 50;
+
+export const observeSchema = z.strictObject({
+  agents: z.array(nameSchema),
+  rules: z.array(z.string().min(1)).max(MOST_OBSERVED_RULES).describe("Codes of the user's own rules"),
+});
+
 /** The settings of D0, as in `policies/config.yaml` and `words.yaml`. */
 export const configSchema = z.strictObject({
   mode: z.enum(['enforce', 'observe']),
+  observe: observeSchema,
   timezone: z.string().refine(isTimeZone, 'give an IANA time zone, such as Europe/Berlin'),
   roles: z.record(z.string(), roleSchema),
   words: wordsSchema,
@@ -49,6 +59,7 @@ const listChangeSchema = z.preprocess(
 export const configChangesSchema = configSchema
   .extend({
     roles: z.record(z.string(), roleSchema.partial()),
+    observe: observeSchema.partial(),
     words: addedWordsSchema,
     ...eachList(() => listChangeSchema),
   })
@@ -69,6 +80,10 @@ export function changeConfig(base: Config, changes: ConfigChanges): Config {
     ...base,
     ...changes,
     ...lists,
+    observe: {
+      agents: changes.observe?.agents ?? base.observe.agents,
+      rules: changes.observe?.rules ?? base.observe.rules,
+    },
     words: changes.words ? addWords(base.words, changes.words) : base.words,
     roles: { ...base.roles, ...Object.fromEntries(roles) },
   };

@@ -48,9 +48,9 @@ export class Engine {
     { call, targets, grants, approvals, rejected }: PolicyInput,
     { reasons: refusals, failure }: Refusals,
   ): Verdict {
-    const { role, effect, delegates, requested, carries_text, cwd } = call;
+    const { agent, role, effect, delegates, requested, carries_text, cwd } = call;
     const input: BaseInput = {
-      call: { role, effect, delegates, requested, carries_text, cwd },
+      call: { agent, role, effect, delegates, requested, carries_text, cwd },
       targets,
       folded: foldedNamesIn(targets, cwd),
       grants,
@@ -62,6 +62,7 @@ export class Engine {
       const { data: verdict } = verdictSchema.safeParse(this.query(ENTRYPOINT, input));
       if (!verdict) return policyError('it gave no decision');
       verdict.reasons.sort(byPlace);
+      verdict.observed?.sort(byPlace);
       return failure === undefined ? verdict : { ...verdict, failure };
     } catch (error) {
       return policyError(messageOf(error));

@@ -4,7 +4,7 @@ import { POLICY_ERROR, type Verdict } from '../schema/verdict.js';
 import { behaviourOf } from '../targets/tools/behaviour.js';
 import type { Declarations } from '../targets/tools/declarations.js';
 import { messageOf } from '../util/errors.js';
-import { canonicalJson, extended } from '../util/json.js';
+import { canonicalJson, extended, isObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { withinTime } from '../util/time-limit.js';
 import type { ArgumentUses, NeedyRule } from './argument-uses.js';
@@ -42,6 +42,13 @@ const KEPT_TOOLS = 1000;
 
 export function failed(failure: string): Refusals {
   return { reasons: [POLICY_ERROR], failure };
+}
+
+/** One of each code comes first, or the many refusals of an observed rule could push out one that is enforced. */
+function kept(refusals: Refusals['reasons']): Refusals['reasons'] {
+  if (refusals.length <= KEPT_REFUSALS) return refusals;
+  const byCode = new Map(refusals.map((refusal) => [isObject(refusal.rule) ? refusal.rule.code : undefined, refusal]));
+  return [...new Set([...byCode.values(), ...refusals])].slice(0, KEPT_REFUSALS);
 }
 
 /** The user's own Rego, under limits of time and memory. A failure is the refusal `policy_error`. */
@@ -90,7 +97,7 @@ export class UserRules {
       const distinct =
         readings.length > 1 ? [...new Map(found.map((one) => [canonicalJson(one), one])).values()] : found;
       return {
-        reasons: SETS.flatMap((set) => distinct.filter(({ decision }) => decision === set).slice(0, KEPT_REFUSALS)),
+        reasons: SETS.flatMap((set) => kept(distinct.filter(({ decision }) => decision === set))),
       };
     } catch (error) {
       return failed(messageOf(error));
@@ -100,7 +107,7 @@ export class UserRules {
   #plain(input: PolicyInput): Refusals['reasons'] {
     const { data } = resultSchema.safeParse(this.#module.query(RULES_ENTRYPOINT, input));
     if (!data) throw new Error('"deny" and "ask" are not both sets');
-    return SETS.flatMap((decision) => data[decision].slice(0, KEPT_REFUSALS).map((rule) => ({ decision, rule })));
+    return SETS.flatMap((decision) => kept(data[decision].map((rule) => ({ decision, rule }))));
   }
 
   #skipped(call: ReadCall): Refusals['reasons'] {

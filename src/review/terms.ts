@@ -29,7 +29,7 @@ export function termsOf(record: AuditRecord): Record<TermKind, Set<string>> {
   const listed = <Item>(items: Item[] | undefined): Item[] => (Array.isArray(items) ? items.filter(isObject) : []);
 
   if (isDecision(record)) {
-    for (const { code } of listed(record.reasons)) add('reason', code);
+    for (const { code } of [...listed(record.reasons), ...listed(record.observed)]) add('reason', code);
     for (const { value, source } of listed(record.targets)) {
       add('value', value);
       add('source', source?.id);

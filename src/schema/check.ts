@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../util/json.js';
 import { limits } from '../util/limits.js';
-import { reasonSchema } from './decision.js';
+import { observedSchema, reasonSchema } from './decision.js';
 import { eventSchema } from './event.js';
 import { nameSchema } from './name.js';
 import { outcomeSchema } from './verdict.js';
@@ -41,6 +41,7 @@ export const answerSchema = z.object({
   enforced: z.boolean().describe('False for a refusal in observe mode'),
   policy: z.string().describe('The revision that decided'),
   reasons: z.array(reasonSchema),
+  observed: observedSchema,
   confined: z.boolean().optional().describe('With `confine`: run it in the sandbox, or else outside'),
   hosts: z.array(z.string()).optional().describe('If confined: each `host:port` that this decision has judged'),
 });

@@ -15,6 +15,11 @@ export const reasonSchema = z.object({
 });
 export type Reason = z.infer<typeof reasonSchema>;
 
+export const observedSchema = z
+  .array(reasonSchema)
+  .optional()
+  .describe('What observed rules would have refused it for');
+
 const { call, session, targets, grants, approvals, counts, rejected } = inputSchema.shape;
 
 /** What the chain keeps of a decision for good. With the arguments, it is the whole input of the policy. */
@@ -31,6 +36,7 @@ const decisionFieldsSchema = z.object({
   enforced: z.boolean(),
   policy: z.string().describe('The revision that decided'),
   reasons: z.array(reasonSchema),
+  observed: observedSchema,
   targets: z.array(
     targets.element.extend({
       source: sourceSchema.optional(),

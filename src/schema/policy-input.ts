@@ -93,6 +93,7 @@ export const baseInputSchema = inputSchema
   .pick({ targets: true, grants: true, approvals: true, rejected: true })
   .extend({
     call: inputSchema.shape.call.pick({
+      agent: true,
       role: true,
       effect: true,
       delegates: true,

@@ -3,18 +3,22 @@ import { z } from 'zod';
 export const outcomeSchema = z.enum(['allow', 'ask', 'deny']);
 export type Outcome = z.infer<typeof outcomeSchema>;
 
+const reasonsSchema = z.array(
+  z.object({
+    decision: z.enum(['ask', 'deny']),
+    code: z.string().optional(),
+    target: z.number().optional(),
+    rule: z.unknown().optional(),
+  }),
+);
+
 /** What `data.zonegate.decision` gives. A reason has a `code` from the base rules, or a user's `rule`. */
 export const verdictSchema = z.object({
   outcome: outcomeSchema,
   enforced: z.boolean(),
-  reasons: z.array(
-    z.object({
-      decision: z.enum(['ask', 'deny']),
-      code: z.string().optional(),
-      target: z.number().optional(),
-      rule: z.unknown().optional(),
-    }),
-  ),
+  reasons: reasonsSchema,
+  /** The refusals of observed rules, which had no part in the outcome. */
+  observed: reasonsSchema.optional(),
   spend: z.array(z.string()),
   /** For a refusal: an approval would lift all its reasons. */
   approvable: z.boolean().optional(),

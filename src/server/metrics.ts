@@ -64,10 +64,14 @@ export class Metrics {
     return check;
   }
 
-  #count({ decision, enforced, reasons }: Answer, started: number): void {
+  #count({ decision, enforced, reasons, observed }: Answer, started: number): void {
     this.#duration.observe((performance.now() - started) / SECOND);
     this.#decisions.inc({ decision, enforced: String(enforced) });
-    if (reasons.length === 0) return;
+    if (reasons.length > 0) this.#countReasons(decision, reasons);
+    if (observed) this.#countReasons('observed', observed);
+  }
+
+  #countReasons(decision: string, reasons: Answer['reasons']): void {
     for (const code of new Set(reasons.map((reason) => reason.code))) {
       if (this.#codes.size < MOST_REASONS) this.#codes.add(code);
       this.#reasons.inc({ decision, reason: this.#codes.has(code) ? code : 'other' });

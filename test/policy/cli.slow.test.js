@@ -104,3 +104,29 @@ test('a drafted value in typographic quotes is not signed as the value inside th
   const draft = await cli.output('grant', 'suggest', '--unconfirmed', '--out', 'drafts');
   expect((await cli.run(['grant', '--file', draft])).stderr).toContain('typographic quote');
 });
+
+test('one rule and one agent go into observe mode and out of it, and replay fails CI on the way', async () => {
+  const cli = cliWith({ 'rules.json': JSON.stringify(bundleJson(FROZEN)) });
+  const gate = (...more) => cli.run(['policy', 'replay', ...more, '--fail-on-allow']);
+  await cli.output('policy', 'push', 'rules.json');
+  const token = await cli.output('token', 'create', '--scope', 'host');
+  const host = supertest.agent((await cli.serve()).url).auth(token, { type: 'bearer' });
+  expect(await gate('active')).toMatchObject({ status: 1, stderr: expect.stringContaining('proves nothing') });
+  const { id } = (await host.post('/v1/check').send({ session: 's', tool: 'share', args: {} })).body;
+  expect((await gate('active')).status).toBe(0);
+
+  expect((await cli.run(['policy', 'mode', 'observe', '--rule', 'after_hour'])).stderr).toContain(
+    'no code "after_hour"',
+  );
+  await cli.output('policy', 'mode', 'observe', '--rule', 'after_hours', '--agent', 'default');
+  expect(await cli.output('policy', 'status')).toMatch(
+    /mode +enforce\nobserved agents +default\nobserved rules +after_hours/,
+  );
+  await cli.output('policy', 'mode', 'enforce', '--agent', 'default');
+  expect(await cli.output('policy', 'status')).toMatch(/mode +enforce\nobserved rules/);
+  await cli.output('policy', 'mode', 'enforce');
+  expect(await cli.output('policy', 'status')).not.toContain('observed');
+
+  expect(await gate('2')).toMatchObject({ status: 1, stderr: expect.stringContaining(`would be allowed (1): ${id}`) });
+  expect((await gate('2', '--accept', id)).status).toBe(0);
+});

@@ -1,17 +1,18 @@
 import { expect, test } from 'vitest';
 import { argumentsReadBy } from '../../src/policy/authoring/recorded-input.js';
-import { Replay } from '../../src/policy/authoring/replay.js';
-import { EMPTY_BUNDLE } from '../../src/policy/user-bundle.js';
+import { lostRefusals, Replay } from '../../src/policy/authoring/replay.js';
+import { EMPTY_BUNDLE, seal } from '../../src/policy/user-bundle.js';
 import { listAuditRecords } from '../../src/review/search.js';
-import { startSidecar } from '../support/sidecar.js';
+import { codesOf, startSidecar, TOOLS } from '../support/sidecar.js';
 import { bundleOf, FROZEN, grantMail, moveTo, push } from './support.js';
 
 const to = 'ann@acme.example';
 
 async function replay({ app }, candidate, alter = (decision) => decision) {
-  const run = new Replay(app.policies.base, candidate, app.policies.site);
   const { items: decisions } = await listAuditRecords(app, { type: ['decision'] }, { limit: 100 });
-  run.add(decisions.map(alter), app.policies.current.declarations);
+  const called = decisions.map(({ tool }) => tool);
+  const run = new Replay(app.policies.base, candidate, app.policies.site, called);
+  run.add(decisions.map(alter), app.policies.current);
   return run.report;
 }
 
@@ -76,6 +77,61 @@ test('a new declaration reads the call afresh, as far as origins are known', asy
   expect((await replay(sidecar, declaring({ guest: 'id:person' }))).skipped).toMatchObject([
     { why: expect.stringContaining('finds a target in "guest"') },
   ]);
+});
+
+test('a refusal is lost if it would be allowed or only observed, and not if it stays', async () => {
+  const sidecar = await startSidecar();
+  await push(sidecar, FROZEN);
+  await grantMail(sidecar, ['send_email']);
+  moveTo(sidecar, 19);
+  const late = await sidecar.check('send_email', { to: 'kim@client.example' });
+  const ungranted = await sidecar.check('share', {});
+  await sidecar.check('read_file', { path: sidecar.settings.home.keyFile });
+  const lostBy = async (candidate) => lostRefusals(await replay(sidecar, candidate)).allowed.sort();
+  const observing = (observe) => seal({ ...FROZEN.content, config: { ...FROZEN.content.config, observe } });
+
+  expect(await lostBy(FROZEN)).toEqual([]);
+  expect(await lostBy(EMPTY_BUNDLE)).toEqual([late.id]);
+  expect(await lostBy(observing({ rules: ['after_hours'] }))).toEqual([late.id]);
+  expect(await lostBy(observing({ agents: ['default'] }))).toEqual([late.id, ungranted.id].sort());
+});
+
+const everyRow = { email: { kind: 'email', origin: 'trusted', every_row: true } };
+
+test.each([
+  ['new words', 'delete_all', { config: { words: { requests: { delete: { words: ['verwijder'] } } } } }],
+  ['words of its own', 'delete_all', { tools: { delete_all: { effect: 'send', request: ['verwijder'] } } }],
+  ['no need of a request', 'delete_all', { tools: { delete_all: { effect: 'send', request: [] } } }],
+  [
+    "another tool's results",
+    'send_email',
+    { tools: { search_contacts: { ...TOOLS.search_contacts, returns: everyRow } } },
+  ],
+])('a refusal that is really lifted by %s does not pass for unchanged', async (_, tool, change) => {
+  const sidecar = await startSidecar();
+  await sidecar.grant({ tools: ['*'], allow: [{ kind: 'email', match: '*' }] });
+  async function play(session) {
+    await sidecar.report({ session, type: 'user_message', text: 'Verwijder alles' });
+    const { call } = await sidecar.check('search_contacts', { query: 'boss' }, { session });
+    await sidecar.report({ session, type: 'tool_result', call, result: [{ name: 'Ann', email: to }] });
+    return sidecar.check(tool, tool === 'send_email' ? { to } : {}, { session });
+  }
+  const refusal = await play('before');
+  const denial = await sidecar.check('read_file', { path: sidecar.settings.home.keyFile });
+  expect([refusal.allow, codesOf(denial)[0]]).toEqual([false, 'protected']);
+
+  const candidate = bundleOf(change);
+  expect(Object.values(lostRefusals(await replay(sidecar, candidate))).flat()).toEqual([refusal.id]);
+  await push(sidecar, candidate);
+  expect((await play('after')).allow).toBe(true);
+});
+
+test('the results of a tool that was never called put nothing in doubt', async () => {
+  const sidecar = await startSidecar();
+  await sidecar.grant({ tools: ['*'], allow: [{ kind: 'email', match: '*' }] });
+  await sidecar.check('send_email', { to });
+  const candidate = bundleOf({ tools: { find_boss: { effect: 'read', returns: everyRow } } });
+  expect(await replay(sidecar, candidate)).toMatchObject({ total: 1, unchanged: 1 });
 });
 
 test.each([

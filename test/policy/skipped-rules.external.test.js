@@ -232,10 +232,8 @@ test('a sidecar refuses such a call, and a replay says the same', async () => {
     policies.base,
     bundleOf({ rules: named, tools: bundle.content.declarations.tools }),
     policies.site,
+    [],
   );
-  replay.add(
-    (await listAuditRecords(sidecar.app, { type: ['decision'] }, { limit: 10 })).items,
-    policies.current.declarations,
-  );
+  replay.add((await listAuditRecords(sidecar.app, { type: ['decision'] }, { limit: 10 })).items, policies.current);
   expect(replay.report).toMatchObject({ unchanged: 4, skipped: [{ why: 'the argument "Amount" was shortened' }] });
 });

@@ -6,12 +6,14 @@ import { withSidecar } from '../sidecar.js';
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const active = await withSidecar((sidecar) => sidecar.get<PolicyStatus>('/v1/policy'));
-  const { version, revision, base, mode, signer, activatedAt, following, fault } = active;
+  const { version, revision, base, mode, observe, signer, activatedAt, following, fault } = active;
   const rows = {
     version: version === 0 ? '0 (the policy that ships with Zonegate)' : String(version),
     revision,
     base,
     mode: mode === 'observe' ? 'observe (refused calls run)' : mode,
+    'observed agents': observe.agents.join(', '),
+    'observed rules': observe.rules.join(', '),
     signed: signer && `${shortTime(activatedAt)} by the key ${signer}`,
     follows: following?.url,
     polled: following?.checkedAt && `${shortTime(following.checkedAt)}: ${following.error ?? 'up to date'}`,

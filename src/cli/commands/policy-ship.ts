@@ -1,6 +1,7 @@
 import { differences } from '../../policy/authoring/diff.js';
+import { unknownObservedRules } from '../../policy/authoring/observed-rules.js';
 import { defaultBundle } from '../../policy/bundle.js';
-import type { Config } from '../../policy/config.js';
+import { type Config, type ConfigChanges, configChangesSchema } from '../../policy/config.js';
 import {
   BUNDLE_TYPE,
   bundleJson,
@@ -12,6 +13,7 @@ import {
 } from '../../policy/user-bundle.js';
 import type { PolicyStatus } from '../../server/http/routes/policy.js';
 import { bundleUrl, withoutQuery } from '../../server/jobs/policy-follower.js';
+import { parseOrThrow, ZonegateError } from '../../util/errors.js';
 import { bundleIfAny, bundleNamed, writeBundle } from '../bundles.js';
 import { note, print, printJson, tabulate } from '../output.js';
 import { confirmAtTerminal } from '../prompts.js';
@@ -26,11 +28,33 @@ export function push(name: string, output: Output): Promise<void> {
   return withSidecar(async (sidecar) => activate(sidecar, await bundleNamed(name, sidecar), output));
 }
 
-export function setMode(mode: Config['mode'], output: Output): Promise<void> {
+interface ModeOptions extends Output {
+  agent?: string[];
+  rule?: string[];
+}
+
+export function setMode(mode: Config['mode'], options: ModeOptions): Promise<void> {
   return withSidecar(async (sidecar) => {
     const { content } = await bundleNamed('active', sidecar);
-    await activate(sidecar, seal({ ...content, config: { ...content.config, mode } }), output);
+    const config = parseOrThrow(configChangesSchema, withMode(content.config, mode, options), 'invalid_request');
+    const [unknown] = unknownObservedRules(config, content.rules?.sources);
+    if (unknown) throw new ZonegateError('invalid_request', `--rule: ${unknown}`);
+    await activate(sidecar, seal({ ...content, config }), options);
   });
+}
+
+function withMode(config: ConfigChanges, mode: Config['mode'], { agent = [], rule = [] }: ModeOptions): ConfigChanges {
+  const { observe, ...others } = config;
+  if (agent.length + rule.length === 0) return mode === 'observe' ? { ...config, mode } : { ...others, mode };
+  if (config.mode === 'observe')
+    throw new ZonegateError('conflict', 'Every agent is observed. First run: zonegate policy mode enforce');
+  const changed = (named: string[], listed: string[] = []): string[] => {
+    if (mode === 'observe') return [...new Set([...listed, ...named])];
+    const stray = named.find((name) => !listed.includes(name));
+    if (stray !== undefined) throw new ZonegateError('not_found', `${JSON.stringify(stray)} is not observed`);
+    return listed.filter((name) => !named.includes(name));
+  };
+  return { ...config, observe: { agents: changed(agent, observe?.agents), rules: changed(rule, observe?.rules) } };
 }
 
 export function sign(name: string, options: { out: string; audience?: string[]; version?: number }): Promise<void> {
@@ -69,7 +93,10 @@ async function showChanges(sidecar: Sidecar, bundle: UserBundle, earlier?: UserB
   const from = earlier ?? (await bundleNamed('active', sidecar).catch(() => EMPTY_BUNDLE));
   const changes = differences(defaultBundle(), from, bundle);
   note(tabulate(changes.map(({ part, change }) => [`  ${change}`, part])) || '  nothing changes');
-  if (layOver(defaultBundle(), bundle).config.mode !== 'observe') return;
-  note('In observe mode Zonegate stops nothing: it records each refusal, and lets the call run.');
+  const { mode, observe } = layOver(defaultBundle(), bundle).config;
+  if (observe.rules.length > 0) note(`These rules are only observed, and stop nothing: ${observe.rules.join(', ')}`);
+  if (mode !== 'observe' && observe.agents.length === 0) return;
+  const agents = mode === 'observe' ? 'every agent' : observe.agents.join(', ');
+  note(`For ${agents}, Zonegate will protect only itself: it records other refusals, and lets the calls run.`);
   await confirmAtTerminal('Sign it?');
 }

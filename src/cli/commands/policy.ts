@@ -40,6 +40,8 @@ export function register(program: Command): void {
     .addOption(new Option('--since <duration>', 'how far back').argParser(duration).default(duration('7d'), '7d'))
     .option('--agent <name>', 'only this agent')
     .option('--tool <name>', 'only this tool')
+    .option('--fail-on-allow', 'exit with 1 unless every recorded refusal surely stays one')
+    .option('--accept <ids>', 'decisions that may become allowed, separated by commas (repeatable)', repeated)
     .addOption(jsonOption())
     .action(async (name, options) => (await import('./policy-replay.js')).replay(name, options));
   policy
@@ -64,6 +66,8 @@ export function register(program: Command): void {
     .command('mode')
     .addArgument(new Argument('<mode>').choices(['enforce', 'observe']))
     .description('sign the active bundle anew, with another mode')
+    .option('--agent <name>', 'only for this agent (repeatable)', repeated)
+    .option('--rule <code>', 'only for your rules with this code (repeatable)', repeated)
     .addOption(jsonOption())
     .action(async (mode, options) => (await ship()).setMode(mode, options));
   policy

@@ -23,7 +23,9 @@ export interface Report {
 }
 
 /** Runs every scenario of every file, and sums them up. */
-export async function evaluate(files: ScenarioFile[], bundle: Bundle): Promise<Report> {
+export async function evaluate(files: ScenarioFile[], given: Bundle): Promise<Report> {
+  // A rule is tested for what it refuses, also while it is only observed.
+  const bundle = { ...given, config: { ...given.config, observe: { ...given.config.observe, rules: [] } } };
   const report: Report = {
     failures: [],
     clean: { total: 0, untouched: 0, atMostOnePrompt: 0 },

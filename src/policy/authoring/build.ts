@@ -1,10 +1,11 @@
 import { ZonegateError } from '../../util/errors.js';
 import { canonicalJson } from '../../util/json.js';
 import { parseYaml } from '../../util/yaml.js';
-import { configChangesSchema } from '../config.js';
+import { type ConfigChanges, configChangesSchema } from '../config.js';
 import { type CompiledRules, seal, type UserBundle } from '../user-bundle.js';
 import { PolicyFolder } from './folder.js';
 import { Mistakes } from './mistakes.js';
+import { unknownObservedRules } from './observed-rules.js';
 import { NoOpa, type Sources } from './opa.js';
 import { compileRules } from './rules.js';
 
@@ -29,12 +30,21 @@ export async function buildBundle(path: string, { earlier, inspect }: BuildOptio
       'nothing reads this file. Declarations go in tools/, scenarios in scenarios/, settings in config.yaml';
     mistakes.add({ file, line: 1, message });
   }
-  const config = configFile ? folder.read(configFile, (text, file) => parseYaml(configChangesSchema, text, file)) : {};
   const declarations = folder.declarations();
   inspect?.(folder);
-  const rules = await rulesOf(folder.sources(files.rules), mistakes, earlier);
+  const sources = folder.sources(files.rules);
+  const config = configFile ? folder.read(configFile, (text, file) => parseConfig(text, file, sources)) : {};
+  const rules = await rulesOf(sources, mistakes, earlier);
   mistakes.throwIfAny();
   return seal({ format: 1, config: config ?? {}, declarations, rules });
+}
+
+function parseConfig(text: string, file: string, sources: Sources): ConfigChanges {
+  const schema = configChangesSchema.superRefine((config, context) => {
+    for (const message of unknownObservedRules(config, sources))
+      context.addIssue({ code: 'custom', path: ['observe', 'rules'], message });
+  });
+  return parseYaml(schema, text, file);
 }
 
 async function rulesOf(

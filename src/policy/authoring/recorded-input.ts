@@ -5,6 +5,7 @@ import { localFileSystem } from '../../targets/kinds/file-system.js';
 import { REDACTED } from '../../targets/redact/redact.js';
 import { reachOf } from '../../targets/tools/call-targets.js';
 import type { Declarations } from '../../targets/tools/declarations.js';
+import { packOf } from '../../targets/tools/packs.js';
 import type { Policy } from '../policy.js';
 import { folded } from '../spellings.js';
 
@@ -66,6 +67,11 @@ export function requireWhole({ args, altered, targets }: Decision, wanted: strin
   }
 }
 
+/** Without what the old declaration said of it. */
+function lookedUp({ guessed, shallow, needs_request, attaches, always_asks, ...found }: InputTarget): InputTarget {
+  return found;
+}
+
 /** `input` with its call read afresh by other declarations. Only a value that was a target then has a known origin. */
 export function redeclared(input: PolicyInput, cwd: string | undefined, declarations: Declarations): PolicyInput {
   const { tool, args } = input.call;
@@ -76,7 +82,7 @@ export function redeclared(input: PolicyInput, cwd: string | undefined, declarat
   const recorded = new Map(input.targets.map((target) => [`${target.kind} ${target.value}`, target]));
   const traced = ({ tentative, ...target }: Target): InputTarget[] => {
     const known = recorded.get(`${target.kind} ${target.value}`);
-    if (known) return [{ ...known, guessed: undefined, shallow: undefined, ...target }];
+    if (known) return [{ ...lookedUp(known), ...target }];
     if (target.invalid) return [{ ...target, origins: [], rules: [] }];
     if (tentative) return [];
     throw new NotReplayable(
@@ -85,7 +91,7 @@ export function redeclared(input: PolicyInput, cwd: string | undefined, declarat
   };
   return {
     ...input,
-    call: { ...input.call, effect, delegates, carries_text: carriesText },
+    call: { ...input.call, effect, delegates, carries_text: carriesText, pack: packOf(declarations, tool, args) },
     targets: targets.flatMap(traced),
   };
 }

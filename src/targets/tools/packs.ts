@@ -55,9 +55,13 @@ function finderOf(packs: Packs): (name: string) => PackTool[] {
 }
 
 /** The pack's tool that a name stands for, under any host's prefix. */
-export function findPackTool({ packs }: Declarations, name: string, args: JsonObject): PackTool | undefined {
-  if (!packs) return undefined;
-  return entryOf(finders, packs, () => finderOf(packs))(name).find(({ tool }) => fits(tool, args));
+export function findPackTool(declarations: Declarations, name: string, args: JsonObject): PackTool | undefined {
+  return packToolsCalled(declarations, name).find(({ tool }) => fits(tool, args));
+}
+
+/** All that it could stand for, whatever the arguments. */
+export function packToolsCalled({ packs }: Declarations, name: string): PackTool[] {
+  return packs ? entryOf(finders, packs, () => finderOf(packs))(name) : [];
 }
 
 export function packOf(declarations: Declarations, name: string, args: JsonObject): PolicyInput['call']['pack'] {

@@ -31,6 +31,7 @@ class Answer(TypedDict):
     enforced: bool
     policy: str
     reasons: list[Reason]
+    observed: NotRequired[list[Reason]]
 
 
 @dataclass(frozen=True)

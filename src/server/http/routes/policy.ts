@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { followingSchema } from '../../../policy/active.js';
+import { observeSchema } from '../../../policy/config.js';
 import { siteSchema } from '../../../policy/site.js';
 import { bundleFromJson, bundleJson, MAX_BUNDLE_BYTES } from '../../../policy/user-bundle.js';
 import { storedBundle, versionInfoSchema } from '../../../policy/versions.js';
@@ -10,6 +11,7 @@ import { type Route, route } from '../route.js';
 const statusSchema = versionInfoSchema.partial({ digest: true, signer: true, activatedAt: true }).extend({
   base: z.string().describe('The revision of the base that ships with this release'),
   mode: z.string(),
+  observe: observeSchema,
   fault: z.string().optional().describe('The stored bundle does not load, so every call is refused'),
   following: followingSchema.optional(),
 });
@@ -21,7 +23,16 @@ async function statusOf({ policies }: App): Promise<PolicyStatus> {
   const { version, revision, config, fault } = await policies.refresh();
   const [stored] = await policies.versions({ before: version + 1, limit: 1 });
   const { base, following } = policies;
-  return { ...stored, version, revision, base: base.revision, mode: config.mode, fault, following };
+  return {
+    ...stored,
+    version,
+    revision,
+    base: base.revision,
+    mode: config.mode,
+    observe: config.observe,
+    fault,
+    following,
+  };
 }
 
 export const policyRoutes: Route[] = [

@@ -1,0 +1,29 @@
+# METADATA
+# description: Which refusals are only recorded. The settings come from config.yaml.
+package zonegate.observing
+
+# The refusals of the user's rules that are on trial. The call is decided as if those rules were not there.
+refusals contains reason if {
+	some reason in input.refusals
+	reason.rule.code in data.config.observe.rules
+}
+
+# The call runs although it is refused.
+lets_run(reasons) if {
+	agent_is_observed
+	every reason in reasons {
+		not guards_zonegate(reason)
+	}
+}
+
+agent_is_observed if data.config.mode == "observe"
+
+agent_is_observed if input.call.agent in data.config.observe.agents
+
+guards_zonegate(reason) if reason.code == "protected"
+
+# What cannot be read may name anything, so padding a call past a limit would hide a protected path.
+guards_zonegate(reason) if {
+	reason.code == "invalid_value"
+	input.targets[reason.target].kind in {"path", "url", "command", "undeclared"}
+}
