@@ -1,10 +1,12 @@
-import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { BuildOptions } from '../policy/authoring/build.js';
-import { bundleFromJson, bundleFromText, bundleJson, EMPTY_BUNDLE, type UserBundle } from '../policy/user-bundle.js';
+import { bundleFromBytes, toOpaBundle } from '../policy/opa-bundle.js';
+import { bundleFromJson, bundleJson, EMPTY_BUNDLE, type UserBundle } from '../policy/user-bundle.js';
 import type { PolicyStatus } from '../server/http/routes/policy.js';
 import { messageOf, ZonegateError } from '../util/errors.js';
 import { openHome } from '../util/home.js';
-import { readText } from '../util/text-file.js';
+import { replaceFile } from '../util/replace-file.js';
+import { readBytes } from '../util/text-file.js';
 import { type Sidecar, withSidecar } from './sidecar.js';
 
 const STORED = /^(?:\d+|active)$/;
@@ -13,9 +15,9 @@ const STORED = /^(?:\d+|active)$/;
 export async function bundleNamed(name: string, sidecar?: Sidecar): Promise<UserBundle> {
   if (STORED.test(name)) return sidecar ? storedBundle(sidecar, name) : withSidecar((own) => storedBundle(own, name));
   if (statSync(name, { throwIfNoEntry: false })?.isDirectory()) return buildFolder(name, {}, sidecar);
-  const text = readText(name);
+  const bytes = readBytes(name);
   try {
-    return bundleFromText(text);
+    return bundleFromBytes(bytes);
   } catch (error) {
     throw new ZonegateError('invalid_bundle', `${name}: ${messageOf(error)}`);
   }
@@ -37,7 +39,7 @@ export async function activeBundle(sidecar?: Sidecar): Promise<UserBundle> {
 /** The bundle in `file`, if there is one. */
 export function bundleIfAny(file: string | undefined): UserBundle | undefined {
   try {
-    return file && statSync(file).isFile() ? bundleFromText(readText(file)) : undefined;
+    return file && statSync(file).isFile() ? bundleFromBytes(readBytes(file)) : undefined;
   } catch {
     return undefined;
   }
@@ -54,18 +56,7 @@ export async function buildFolder(
   return buildBundle(folder, { earlier, inspect });
 }
 
-/** A web server may be reading the file, so it is replaced in one step. */
+/** A name that ends in `.json` gets the form that the API takes. */
 export function writeBundle(file: string, bundle: UserBundle): void {
-  const text = `${JSON.stringify(bundleJson(bundle), null, 1)}\n`;
-  const draft = `${file}.${process.pid}.tmp`;
-  try {
-    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);
-    else {
-      writeFileSync(draft, text);
-      renameSync(draft, file);
-    }
-  } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
-    throw new ZonegateError('invalid_file', `Cannot write ${file}: ${messageOf(error).replace(draft, file)}`);
-  }
+  replaceFile(file, /\.json$/i.test(file) ? `${JSON.stringify(bundleJson(bundle), null, 1)}\n` : toOpaBundle(bundle));
 }

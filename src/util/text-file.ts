@@ -1,15 +1,21 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
-import { ZonegateError } from './errors.js';
+import { messageOf, ZonegateError } from './errors.js';
 
-/** A file that the user named, as text with LF line ends. `-` is standard input. */
-export function readText(file: string): string {
+/** A file that the user named. `-` is standard input. */
+export function readBytes(file: string): Buffer {
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file === '-' ? 0 : file));
-    // Rego ends a comment only at LF, so after a lone CR it would swallow the rules that follow.
-    return text.replace(/\r\n?/g, '\n');
+    return readFileSync(file === '-' ? 0 : file);
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const why = code === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'it is not UTF-8 text. Save it as UTF-8' : message;
-    throw new ZonegateError('invalid_file', `Cannot read ${file}: ${why}`);
+    throw new ZonegateError('invalid_file', `Cannot read ${file}: ${messageOf(error)}`);
   }
+}
+
+/** The same, as text with LF line ends. */
+export function readText(file: string): string {
+  const bytes = readBytes(file);
+  if (!isUtf8(bytes))
+    throw new ZonegateError('invalid_file', `Cannot read ${file}: it is not UTF-8 text. Save it as UTF-8`);
+  // Rego ends a comment only at LF, so after a lone CR it would swallow the rules that follow.
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 }

@@ -5,9 +5,9 @@ const PATH = `
 From an idea to a live policy:
   zonegate policy init policy
   zonegate policy test policy
-  zonegate policy build policy --out policy.json
-  zonegate policy replay policy.json --since 7d
-  zonegate policy push policy.json
+  zonegate policy build policy --out policy.tar.gz
+  zonegate policy replay policy.tar.gz --since 7d
+  zonegate policy push policy.tar.gz
 
 A <bundle> is a built file, a policy folder, a version number, or "active".`;
 
@@ -32,7 +32,7 @@ export function register(program: Command): void {
   policy
     .command('build <dir>')
     .description('check it, compile it into one file, and print its revision')
-    .requiredOption('--out <file>', 'where to write the bundle')
+    .requiredOption('--out <file>', 'where to write the OPA bundle; a .json name gives JSON')
     .action(async (dir, options) => (await author()).build(dir, options));
   policy
     .command('replay <bundle>')
@@ -52,7 +52,7 @@ export function register(program: Command): void {
   policy
     .command('sign <bundle>')
     .description('sign a bundle into a file, to serve from a URL or to push elsewhere')
-    .requiredOption('--out <file>', 'where to write the signed bundle')
+    .requiredOption('--out <file>', 'where to write the signed OPA bundle; a .json name gives JSON')
     .option('--audience <url>', "the URL that sidecars follow, or another deployment's audience (repeatable)", repeated)
     .option('--version <n>', 'its version (default: above the active one, and the one in --out)', wholeNumber(1))
     .action(async (name, options) => (await ship()).sign(name, options));

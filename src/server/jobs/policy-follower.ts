@@ -1,7 +1,8 @@
 import type { Logger } from 'pino';
 import { Verifier } from '../../auth/verifier.js';
 import type { ActivePolicy } from '../../policy/active.js';
-import { badBundle, bundleFromText, claimedBy, MAX_BUNDLE_BYTES } from '../../policy/user-bundle.js';
+import { bundleFromBytes } from '../../policy/opa-bundle.js';
+import { badBundle, claimedBy, MAX_BUNDLE_BYTES } from '../../policy/user-bundle.js';
 import type { Store } from '../../store/store.js';
 import { messageOf } from '../../util/errors.js';
 import { plainHttpUrl } from '../../util/http-url.js';
@@ -58,7 +59,7 @@ export function followBundleUrl(app: Followed, options: FollowOptions): () => Pr
     };
     const served = await download(url, headers, stopped);
     if (!served) return;
-    const bundle = bundleFromText(served.text);
+    const bundle = bundleFromBytes(served.bytes);
     // Each store has an audience of its own, so a bundle for a whole fleet is signed for its URL.
     const isForUrl = claimedBy(bundle).audiences.includes(name);
     await policies.activate(bundle, isForUrl ? new Verifier(store, clock, name) : undefined);
@@ -90,7 +91,7 @@ async function download(
   url: string,
   headers: Record<string, string>,
   stopped: AbortSignal,
-): Promise<{ text: string; etag: string | null } | undefined> {
+): Promise<{ bytes: Buffer; etag: string | null } | undefined> {
   const ended = new AbortController();
   const end = (): void => ended.abort(new Error(`there was no whole answer within ${FETCH_TIMEOUT / SECOND} s`));
   const timer = setTimeout(end, FETCH_TIMEOUT);
@@ -107,7 +108,7 @@ async function download(
       if (size > MAX_BUNDLE_BYTES) throw badBundle(`it is larger than ${MAX_BUNDLE_BYTES} bytes`);
       chunks.push(chunk);
     }
-    return { text: new TextDecoder().decode(Buffer.concat(chunks)), etag: response.headers.get('etag') };
+    return { bytes: Buffer.concat(chunks), etag: response.headers.get('etag') };
   } finally {
     clearTimeout(timer);
     stopped.removeEventListener('abort', end);

@@ -49,7 +49,7 @@ export const policyRoutes: Route[] = [
     path: '/v1/policy',
     summary: 'Activate a signed bundle',
     scopes: ['admin'],
-    body: bundleSchema.describe('A file that `zonegate policy sign` wrote'),
+    body: bundleSchema.describe('A .json file that `zonegate policy sign` wrote'),
     maxBytes: MAX_BUNDLE_BYTES,
     result: statusSchema,
     async handle({ app, body }) {
