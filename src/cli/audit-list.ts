@@ -3,9 +3,7 @@ import type { AuditRecord, Summary } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import type { TraceStep } from '../schema/trace.js';
 import { shortenText } from '../targets/redact/shorten.js';
-import { ZonegateError } from '../util/errors.js';
 import { type Filters, queryOf } from './audit-filters.js';
-import { openLines } from './audit-lines.js';
 import { quote } from './describe.js';
 import { withQuery } from './options.js';
 import { inert, note, print, printJson, printList, shortTime, tabulate } from './output.js';
@@ -46,7 +44,7 @@ export const RECORD_COLUMNS: Record<string, (record: AuditRecord) => string> = {
   DETAIL: gistOf,
 };
 
-function recordQueryOf({ all, ...filters }: ListOptions): ReturnType<typeof queryOf> {
+export function recordQueryOf({ all, ...filters }: ListOptions): ReturnType<typeof queryOf> {
   return queryOf({ type: all ? undefined : 'decision', ...filters });
 }
 
@@ -56,18 +54,6 @@ export async function printRecords(sidecar: Sidecar, options: ListOptions): Prom
   const { records, next } = await sidecar.get<{ records: AuditRecord[]; next?: string }>(path);
   printList(records, json, 'Nothing in the log matches.', RECORD_COLUMNS);
   if (next) note(`There are more: add --before ${next}`);
-}
-
-export async function printNewRecords(sidecar: Sidecar, options: ListOptions): Promise<void> {
-  if (!sidecar.running) throw new ZonegateError('unavailable', 'No sidecar is running, so there is nothing to follow');
-  const { batches } = await openLines(sidecar, withQuery('/v1/audit/follow', recordQueryOf(options)));
-  note('Following the log. Stop with Ctrl-C.');
-  const rowOf = (line: string): string => {
-    const record: AuditRecord = JSON.parse(line);
-    return tabulate([Object.values(RECORD_COLUMNS).map((cell) => cell(record).padEnd(5))]);
-  };
-  for await (const lines of batches) if (lines.length > 0) print((options.json ? lines : lines.map(rowOf)).join('\n'));
-  throw new ZonegateError('unavailable', 'The sidecar stopped, or the token ran out');
 }
 
 export async function printSummary(sidecar: Sidecar, options: ListOptions): Promise<void> {

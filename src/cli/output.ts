@@ -1,19 +1,12 @@
-const HIDDEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+import { inert } from '../util/inert.js';
+
+export { inert };
 
 // A reader that stops early, such as `head`, is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
   process.exit();
 });
-
-function escaped(character: string): string {
-  return character.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
-/** One line that cannot move the cursor, start another line or hide a character. */
-export function inert(text: string): string {
-  return text.replace(HIDDEN, escaped);
-}
 
 function inertLines(text: string): string {
   return `${text.split('\n').map(inert).join('\n')}\n`;

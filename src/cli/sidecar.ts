@@ -60,14 +60,18 @@ export function isAnnounced({ serverFile }: Home): boolean {
   return announced(serverFile) !== undefined;
 }
 
+/** The remote sidecar that the environment names, or else the local one if it answers. */
+export async function runningSidecar(): Promise<Sidecar | undefined> {
+  const { ZONEGATE_ADMIN_TOKEN: token, ZONEGATE_URL: url = `http://127.0.0.1:${DEFAULT_PORT}` } = process.env;
+  return token ? sidecarAt({ url, token }, true) : findSidecar(openHome());
+}
+
 /** Runs `work` on the remote or local sidecar. If none is running, this process is one for as long as it takes. */
 export async function withSidecar<Result>(work: (sidecar: Sidecar) => Promise<Result>): Promise<Result> {
-  const { ZONEGATE_ADMIN_TOKEN: token, ZONEGATE_URL: url = `http://127.0.0.1:${DEFAULT_PORT}` } = process.env;
-  if (token) return work(sidecarAt({ url, token }, true));
-  const home = openHome();
-  const running = await findSidecar(home);
+  const running = await runningSidecar();
   if (running) return work(running);
 
+  const home = openHome();
   const [{ startServer }, { pino }] = await Promise.all([import('../server/server.js'), import('pino')]);
   const log = pino({ level: 'error' }, pino.destination(2));
   const server = await startServer({ home, log, databaseUrl: process.env.ZONEGATE_DATABASE_URL || undefined });

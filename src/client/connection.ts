@@ -31,13 +31,19 @@ export class Connection {
   }
 
   /** Calls any endpoint, once the events reported so far have arrived. Throws `RequestError`. */
-  async request<Result>(method: string, path: string, body?: unknown): Promise<Result> {
+  async request<Result>(method: string, path: string, body?: unknown, headers?: Endpoint['headers']): Promise<Result> {
     await this.outbox.flush();
-    return this.send(method, path, body);
+    return this.send(method, path, body, 0, headers);
   }
 
   /** The same, at once. `patience` adds to the timeout. */
-  async send<Result>(method: string, path: string, body?: unknown, patience = 0): Promise<Result> {
+  async send<Result>(
+    method: string,
+    path: string,
+    body?: unknown,
+    patience = 0,
+    headers?: Endpoint['headers'],
+  ): Promise<Result> {
     const endpoint = this.#endpoint;
     if (!endpoint.token) {
       throw new RequestError(
@@ -45,7 +51,7 @@ export class Connection {
         'Zonegate needs a token. Set $ZONEGATE_TOKEN to the output of: zonegate token create --scope host',
       );
     }
-    return requestJson({ ...endpoint, timeout: endpoint.timeout + patience }, method, path, body);
+    return requestJson({ ...endpoint, timeout: endpoint.timeout + patience, headers }, method, path, body);
   }
 
   /** Tells `zonegate doctor` that this guard is at work, at most once a minute for each stage. It never rejects. */

@@ -3,6 +3,7 @@ import type { Answer } from '../schema/check.js';
 import type { Connection } from './connection.js';
 import { SessionMemory } from './memory.js';
 import { Refusal, reasonsAsText } from './refusal.js';
+import { traceHeader } from './trace.js';
 import { RequestError } from './transport.js';
 import { type ContentFacts, contentEvents, privateCopy, resultEvents, userEvents } from './values.js';
 
@@ -34,6 +35,8 @@ export interface CallOptions extends SessionOptions {
   call?: string | undefined;
   /** The host will run a command in the sandbox if the answer says `confined`. */
   confine?: boolean | undefined;
+  /** The W3C trace to record the check under. The default is OpenTelemetry's active span, or else `$TRACEPARENT`. */
+  traceparent?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -83,7 +86,8 @@ export class Session {
   async check(tool: string, args: object, options: CallOptions = {}): Promise<Answer> {
     const { cwd = process.cwd(), role, parent } = { ...this.options, ...options };
     const body = { session: this.name, tool, args, call: options.call, cwd, role, parent, confine: options.confine };
-    const answer = await this.connection.request<Answer | undefined>('POST', '/v1/check', body);
+    const trace = traceHeader(options.traceparent);
+    const answer = await this.connection.request<Answer | undefined>('POST', '/v1/check', body, trace);
     if (typeof answer?.allow === 'boolean' && Array.isArray(answer.reasons)) return answer;
     throw new RequestError('unreachable', 'What answers at the address of Zonegate gave no decision');
   }

@@ -8,6 +8,7 @@ export interface Endpoint {
   token: string;
   /** How long the sidecar may stay silent, in milliseconds. */
   timeout: number;
+  headers?: Record<string, string> | undefined;
 }
 
 /** The sidecar refused a request, or could not be asked. `code` is the API's, or `unreachable`. */
@@ -57,12 +58,12 @@ export async function requestStream(
 }
 
 async function send(
-  { url, token, timeout }: Endpoint,
+  { url, token, timeout, headers: more }: Endpoint,
   method: string,
   path: string,
   payload?: string,
 ): Promise<IncomingMessage> {
-  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const headers = { ...more, authorization: `Bearer ${token}`, 'content-type': 'application/json' };
   const secure = url.startsWith('https:') ? await import('node:https') : undefined;
   const options: RequestOptions = { method, headers, timeout, agent: secure?.globalAgent ?? plainAgent };
   return new Promise((resolve, reject) => {

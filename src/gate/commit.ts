@@ -138,6 +138,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     carries_text,
     history: input.session.sources.length > RECORDED_SOURCES ? { ...input.session, sources: undefined } : input.session,
     cwd,
+    traceparent: request.traceparent,
     callHash: hash,
     decision,
     enforced,

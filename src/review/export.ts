@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type AuditRow, auditRowsOf } from '../log/read.js';
-import { lengthOf, readSpans, wholeChains } from '../log/spans.js';
+import { lengthOf, readSpans, type Span, wholeChains } from '../log/spans.js';
+import type { Position } from '../schema/audit.js';
 import { query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { type Page, pageOf, pagesOf } from '../util/pages.js';
@@ -17,7 +18,7 @@ export interface Export {
 const RECORDS_A_TURN = 500;
 
 /** The stored text goes out unparsed, so that a damaged record is exported as it is. */
-function lineOf({ record, body, hash }: Pick<AuditRow, 'record' | 'body' | 'hash'>): string {
+export function lineOf({ record, body, hash }: Pick<AuditRow, 'record' | 'body' | 'hash'>): string {
   return `${record.slice(0, -1)}${body === null ? '' : `,"args":${body}`},"hash":${JSON.stringify(hash)}}\n`;
 }
 
@@ -52,21 +53,29 @@ async function* matches(store: Store, search: Search): AsyncGenerator<string> {
 
 const QUIET_POLLS = 100;
 
+const headsOf = (spans: Span[]): Position => spans.map(({ agent, to }) => ({ agent, seq: to }));
+const positionLine = (position: Position): string => `${JSON.stringify({ position })}\n`;
+
 /**
  * The matching records that are written from now on, for as long as `pause` gives true. It goes by each chain's
  * places and not by time, so it misses nothing that another sidecar commits late.
+ *
+ * @param resuming With it, lines of `{"position": …}` tell the chains that have moved, and it can start `after` those.
  */
 export async function follow(
   { store, auditIndex }: ReviewParts,
   filter: AuditFilter,
   pause: () => Promise<boolean>,
+  resuming?: { after?: Position | undefined },
 ): Promise<AsyncIterable<string>> {
   const matching = (rows: AuditRow[]) => {
     const list = { table: 'audit_entries', column: 'id', keys: rows.map(({ id }) => id) } as const;
     return store.all(query((db) => entriesMatching(db, searchOf(filter), list).select('entry.id')));
   };
-  const seen = new Map((await wholeChains(store, filter.agent)).map(({ agent, to }) => [agent, to]));
+  const start = resuming?.after ?? headsOf(await wholeChains(store, filter.agent));
+  const seen = new Map(start.map(({ agent, seq }) => [agent, seq]));
   async function* chunks(): AsyncGenerator<string> {
+    if (resuming) yield positionLine(start);
     for (let polls = 0; await pause(); polls++) {
       const spans = (await wholeChains(store, filter.agent)).map((span) => ({
         ...span,
@@ -80,7 +89,9 @@ export async function follow(
           .map(lineOf)
           .join('');
       }
-      for (const { agent, to } of spans) seen.set(agent, to);
+      const moved = headsOf(spans.filter(({ from, to }) => from !== to));
+      for (const { agent, seq } of moved) seen.set(agent, seq);
+      if (resuming && moved.length > 0) yield positionLine(moved);
       // A blank line keeps the connection from timing out.
       if (polls % QUIET_POLLS === 0) yield '\n';
     }

@@ -26,3 +26,7 @@ export const summarySchema = z.object({
   hours: z.array(z.object({ at: z.iso.datetime(), ...outcomes })).describe('The hours that have decisions, in order'),
 });
 export type Summary = z.infer<typeof summarySchema>;
+
+/** How far each chain has been read. One that is left out has not been begun. */
+export const positionSchema = z.array(z.strictObject({ agent: z.string(), seq: z.int().min(0) }));
+export type Position = z.infer<typeof positionSchema>;

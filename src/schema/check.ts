@@ -31,6 +31,7 @@ export interface CheckRequest extends z.infer<typeof checkRequestSchema> {
   token?: string;
   /** The model itself may be asking, so the request tells nothing about the session. */
   fromModel?: boolean;
+  traceparent?: string | undefined;
 }
 
 export const answerSchema = z.object({

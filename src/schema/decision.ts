@@ -32,6 +32,7 @@ const decisionFieldsSchema = z.object({
   call: z.string(),
   callHash: z.string().describe('What an approval is bound to'),
   cwd: z.string().optional(),
+  traceparent: z.string().optional().describe("From the check's W3C header"),
   decision: outcomeSchema,
   enforced: z.boolean(),
   policy: z.string().describe('The revision that decided'),

@@ -154,6 +154,7 @@ export interface Tables {
   sealed_calls: { hash: string; sealed: string; at: number };
 
   /** The webhook's outbox. A finished message stays for a week, and is never due, so that it is not queued twice. */
+  /** An `id` is the receiver's name, a colon, and the message's own id. */
   deliveries: { id: string; payload: string; attempts: number; due: number; at: number };
   /** One-time links to the console. `host` may serve the console until the session that the link opens has ended. */
   console_links: { digest: string; host: string; scope: string; used: number; at: number };

@@ -2,6 +2,7 @@ import { createHmac, generateKeyPairSync } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { createGunzip } from 'node:zlib';
 import { expect } from 'vitest';
 import { ANN, EVE } from '../adapters/support.js';
 import { standInManagers } from '../support/service-managers.js';
@@ -224,6 +225,16 @@ export const guides = {
 
     await reader.run('audit export');
     expect(reader.read('log.jsonl')).toContain(id);
+
+    await reader.stop();
+    let shipped = '';
+    await reader.standInAt('https://otel.acme.example', async (request, response) => {
+      shipped += await text(request.pipe(createGunzip()));
+      response.end();
+    });
+    await reader.sh('export COLLECTOR_TOKEN=hush');
+    await reader.run('--otlp-url');
+    await expect.poll(() => shipped, { timeout: 30_000 }).toContain(id);
   },
 
   async 'docs/policy.md'(reader) {
@@ -242,8 +253,14 @@ export const guides = {
 
     await reader.stop();
     reader.write('policy/config.yaml', 'mode: observe\n');
+    reader.write(
+      'policy/all.rego',
+      'package zonegate.rules\n\ndeny contains "No payments" if input.call.tool == "pay"\n',
+    );
+    reader.write('call.json', '{"call": {"tool": "pay"}}');
+    expect(await reader.run('opa inspect')).toContain('No payments');
     await reader.standInAt('https://config.acme.example', (request, response) =>
-      response.end(reader.read(request.url)),
+      response.end(readFileSync(join(reader.folder, request.url))),
     );
     await reader.run('--policy-url');
     await expect

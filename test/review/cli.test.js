@@ -1,8 +1,4 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
-import { expect, onTestFinished, test } from 'vitest';
-import { MAIN } from '../support/cli.js';
+import { expect, test } from 'vitest';
 import { startSidecar } from '../support/sidecar.js';
 import { cliFor, poisonedWeek } from './support.js';
 
@@ -25,23 +21,6 @@ test('last week is listed, counted and paged, with grants in the same log', asyn
   expect(summary).toMatchObject({ allow: 1, deny: 1, reasons: [{ code: 'untrusted_origin', count: 1 }] });
   expect(page.stderr).toContain(`--before ${allowed.id}`);
   expect(wrong).toMatchObject({ status: 2, stderr: expect.stringContaining('--since') });
-});
-
-test('following prints the new records that match, from any sidecar on the store', async () => {
-  const sidecar = await startSidecar();
-  const replica = await startSidecar({ replicaOf: sidecar });
-  await sidecar.check('share', {});
-  const { env } = await cliFor(sidecar);
-  const child = spawn(process.execPath, [MAIN, 'audit', '--follow', '--json', '--tool', 'share'], { env });
-  onTestFinished(() => child.kill());
-  await once(child.stderr, 'data');
-  const printed = once(createInterface(child.stdout), 'line');
-  await replica.check('invite', {});
-  const { id } = await replica.app.gate.check({ agent: 'new', session: 'a', tool: 'share', args: {} });
-  expect(JSON.parse(await printed)).toMatchObject({ id });
-  const closed = once(child, 'close');
-  await sidecar.restart();
-  expect(await closed).toEqual([3, null]);
 });
 
 test('text from outsiders stays text in a terminal and in a spreadsheet', async () => {

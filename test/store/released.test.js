@@ -5,11 +5,13 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { submitSigned } from '../../src/memory/signed.js';
 import { giveOriginByRecord } from '../../src/origins/evidence.js';
+import { DeliveryQueue } from '../../src/review/delivery/queue.js';
 import { pendingCalls } from '../../src/review/queue.js';
 import { RECORD_TYPE } from '../../src/schema/memory-record.js';
 import { openApp } from '../../src/server/app.js';
 import { revokeKey } from '../../src/server/key-revocation.js';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.js';
+import { query } from '../../src/store/query.js';
 import { withSqliteFile } from '../../src/store/snapshot.js';
 import { openSqlite } from '../../src/store/sqlite.js';
 import { openHome } from '../../src/util/home.js';
@@ -33,6 +35,16 @@ test('the first migration makes the very tables that the first release made', as
       db.prepare("select sql from sqlite_master where name <> 'backup' order by name").all(),
     );
   expect(await schemaOf(made)).toEqual(await schemaOf(released));
+});
+
+test("a message that the first release had not sent yet is still the webhook's, under its id", async () => {
+  const store = await openSqlite(join(scratchFolder(), 'store'));
+  onTestFinished(() => store.close());
+  await migrate(store, MIGRATIONS.slice(0, 1));
+  const message = { id: 'expiry-7', payload: '{}', attempts: 2 };
+  await store.write([query((db) => db.insertInto('deliveries').values({ ...message, due: 1, at: 1 }))]);
+  await migrate(store, MIGRATIONS);
+  expect(await new DeliveryQueue(store, { name: 'webhook', url: '', atOnce: 8 }).take(2, 3)).toEqual([message]);
 });
 
 test("the first release's store opens whole: key, grants, origins, policy, memory and log", async () => {

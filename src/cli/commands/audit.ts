@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { Explanation } from '../../schema/explanation.js';
 import { withFilters } from '../audit-filters.js';
-import { type ListOptions, printNewRecords, printRecords, printSummary, printTrace } from '../audit-list.js';
+import { type FollowOptions, followLog } from '../audit-follow.js';
+import { printRecords, printSummary, printTrace } from '../audit-list.js';
 import { describeDecision } from '../describe.js';
 import { jsonOption, wholeNumber } from '../options.js';
 import { print, printJson } from '../output.js';
@@ -17,6 +18,11 @@ export function register(program: Command): void {
       new Option('-f, --follow', 'print new records as they come').conflicts(['before', 'limit', 'since', 'until']),
     )
     .addOption(
+      new Option('--cursor <file>', 'follow from the place that this file holds, and keep it there')
+        .implies({ follow: true })
+        .conflicts(['before', 'limit', 'since', 'until', 'summary']),
+    )
+    .addOption(
       new Option('--summary', 'count them by outcome, reason and tool').conflicts([
         'follow',
         'type',
@@ -26,8 +32,9 @@ export function register(program: Command): void {
       ]),
     )
     .addOption(jsonOption())
-    .action((options: ListOptions & { follow?: boolean; summary?: boolean }) => {
-      const show = options.follow ? printNewRecords : options.summary ? printSummary : printRecords;
+    .action((options: FollowOptions & { follow?: boolean; summary?: boolean }) => {
+      if (options.follow) return followLog(options);
+      const show = options.summary ? printSummary : printRecords;
       return withSidecar((sidecar) => show(sidecar, options));
     });
 

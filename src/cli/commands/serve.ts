@@ -1,7 +1,10 @@
 import { type Command, Option } from 'commander';
 import { type Logger, pino } from 'pino';
 import { DEFAULT_PORT } from '../../client/transport.js';
-import { webhookOf } from '../../review/webhook/delivery.js';
+import { otlpReceiver } from '../../review/delivery/otlp.js';
+import type { Receiver } from '../../review/delivery/receiver.js';
+import { slackReceiver } from '../../review/delivery/slack.js';
+import { webhookReceiver } from '../../review/delivery/webhook.js';
 import { startBackground } from '../../server/jobs/background.js';
 import { bundleUrl, followBundleUrl } from '../../server/jobs/policy-follower.js';
 import { type RunningServer, startServer } from '../../server/server.js';
@@ -22,6 +25,7 @@ export interface ServeOptions {
   logLevel: string;
   retention?: number;
   webhookUrl?: string;
+  otlpUrl?: string;
   policyUrl?: string;
   policyInterval?: number;
 }
@@ -60,8 +64,10 @@ export function register(program: Command): void {
       ).argParser(duration),
     )
     .addOption(setting('--webhook-url <url>', 'announce refusals there, signed with $ZONEGATE_WEBHOOK_SECRET'))
+    .addOption(setting('--otlp-url <url>', 'ship the audit log to this OpenTelemetry collector, over OTLP/HTTP'))
     .addOption(setting('--policy-url <url>', 'activate each newer signed bundle that this URL serves'))
     .addOption(setting('--policy-interval <duration>', 'how often to ask it (default: 30s)').argParser(duration))
+    .addHelpText('after', '\nWith $ZONEGATE_SLACK_URL, refusals are posted to that incoming webhook of Slack.')
     .action(serve);
 }
 
@@ -88,9 +94,17 @@ export async function serve(options: ServeOptions): Promise<void> {
   log.info('stopped');
 }
 
+function receiversOf({ webhookUrl, otlpUrl }: ServeOptions, env: NodeJS.ProcessEnv): Receiver[] {
+  return [
+    webhookUrl ? webhookReceiver(webhookUrl, env.ZONEGATE_WEBHOOK_SECRET, env.ZONEGATE_WEBHOOK_OLD_SECRET) : [],
+    env.ZONEGATE_SLACK_URL ? slackReceiver(env.ZONEGATE_SLACK_URL) : [],
+    otlpUrl ? otlpReceiver(otlpUrl, env.ZONEGATE_OTLP_HEADERS) : [],
+  ].flat();
+}
+
 function start(options: ServeOptions, home: Home, log: Logger): Promise<RunningServer> {
   const { host, port, socket, databaseUrl, protect, rateLimit, retention, policyUrl, policyInterval } = options;
-  const webhook = webhookOf(options.webhookUrl, process.env.ZONEGATE_WEBHOOK_SECRET);
+  const receivers = receiversOf(options, process.env);
   const following = policyUrl && {
     url: bundleUrl(policyUrl),
     token: process.env.ZONEGATE_POLICY_TOKEN,
@@ -105,7 +119,7 @@ function start(options: ServeOptions, home: Home, log: Logger): Promise<RunningS
     alongside(app) {
       const { fault } = app.policies.current;
       if (fault) log.error({ fault }, 'every call is refused until a policy is pushed');
-      return allJobs([startBackground(app, log, { webhook }), ...(following ? [followBundleUrl(app, following)] : [])]);
+      return allJobs([startBackground(app, log, receivers), ...(following ? [followBundleUrl(app, following)] : [])]);
     },
   });
 }

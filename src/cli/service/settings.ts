@@ -13,7 +13,8 @@ export interface ServiceSettings {
 }
 
 // What the sidecar reads besides its options. A passphrase or a client's token is not among them.
-const VARIABLES = /^(?:ZONEGATE_(?:WEBHOOK_SECRET|POLICY_TOKEN|KEY)|PG[A-Z]+|SSL_CERT_FILE)$/;
+const VARIABLES =
+  /^(?:ZONEGATE_(?:WEBHOOK_(?:OLD_)?SECRET|SLACK_URL|OTLP_HEADERS|POLICY_TOKEN|KEY)|PG[A-Z]+|SSL_CERT_FILE)$/;
 const NAMES_A_FILE = /_(?:KEY|FILE)$|^PG(?:PASSFILE|SSL(?:ROOTCERT|CRL|CERT|KEY))$/;
 
 export const settingsFile = ({ folder }: Home): string => join(folder, 'service.json');

@@ -1,25 +1,21 @@
 import type { Logger } from 'pino';
 import type { AuditIndex } from '../../review/audit-index.js';
-import { startWebhook, type Webhook } from '../../review/webhook/delivery.js';
+import { startDelivery } from '../../review/delivery/deliver.js';
+import type { Receiver } from '../../review/delivery/receiver.js';
 import { allJobs, repeatJob, type StopJob } from '../../util/repeat-job.js';
 import { HOUR, SECOND } from '../../util/time.js';
 import type { App } from '../app.js';
 import { prune } from './retention.js';
 
-export interface BackgroundOptions {
-  webhook?: Webhook | undefined;
-}
-
 const IDLE_BELOW_A_SECOND = 50;
 const TRICKLE_RECORDS = 100;
 
 /** Starts what a long-running sidecar does beside its requests. Stop it before the store is closed. */
-export function startBackground(app: App, log: Logger, options: BackgroundOptions = {}): StopJob {
-  const { webhook } = options;
+export function startBackground(app: App, log: Logger, receivers: Receiver[] = []): StopJob {
   return allJobs([
     repeatJob('indexing', log, indexingStep(app.auditIndex)),
     repeatJob('retention', log, (signal) => prune(app.store, app.clock(), app.retention, signal).then(() => HOUR)),
-    ...(webhook ? [startWebhook(app, log, webhook)] : []),
+    ...receivers.map((receiver) => startDelivery(app, log, receiver)),
   ]);
 }
 

@@ -42,7 +42,8 @@ function sweepsAt(now: number, retention: number, olderThan: OlderThan): Sweep[]
     { table: 'untrusted', key: ['digest', 'source'], stale: sql`seen < ${dayOf(now - retention)}`, rows: 20_000 },
     { table: 'unplaced_paths', key: ['agent', 'session', 'event'], stale: olderThan(2 * DAY) },
     { table: 'open_asks', key: ['agent', 'session', 'call'], stale: sql`decision < ${idAt(now - WEEK)}` },
-    { table: 'deliveries', key: ['id'], stale: olderThan(WEEK) },
+    // A batch for the collector goes only when it has arrived.
+    { table: 'deliveries', key: ['id'], stale: sql`${olderThan(WEEK)} and id not like 'otlp:%'` },
     { table: 'console_links', key: ['digest'], stale: olderThan(DAY) },
   ];
 }

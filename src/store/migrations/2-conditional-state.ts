@@ -18,6 +18,7 @@ export const conditionalState: Migration = async (store) => [
   step((db) => db.schema.dropTable('payments')),
   step((db) => db.schema.alterTable('cursors').dropColumn('mover')),
   rawQuery(sql`delete from cursors where reader = 'event texts'`),
+  rawQuery(sql`update deliveries set id = 'webhook:' || id`),
   rawQuery(sql`update tokens set made_by = 'unknown'`),
   rawQuery(sql`update calls set running = 1 where state = 'allowed'`),
   rawQuery(sql`update calls set running = 2, shared = 1, state = 'refused' where state = 'unsure'`),

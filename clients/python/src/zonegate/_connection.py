@@ -36,9 +36,9 @@ class Connection:
         self.threads.shutdown()
         self.transport.close()
 
-    def post(self, path: str, body: JsonObject) -> Any:
+    def post(self, path: str, body: JsonObject, headers: dict[str, str] | None = None) -> Any:
         self.outbox.flush()
-        return self.transport.send("POST", path, encode(without_none(body)))
+        return self.transport.send("POST", path, encode(without_none(body)), headers=headers)
 
     def check_in(self, guard: str) -> None:
         """Tells `zonegate doctor` that an adapter is at work. Nothing waits for it, and it may fail."""

@@ -12,6 +12,7 @@ from ._connection import Connection, without_none
 from ._errors import RequestError, declined, failing_closed, reasons_as_text, refused
 from ._events import content_events, result_events, user_events
 from ._outbox import Letter
+from ._trace import trace_header
 from ._transport import encode
 from ._types import Answer, Ask, JsonObject, OnWait, Permit, Question
 from ._waiting import Waiting
@@ -80,7 +81,7 @@ class AsyncSession:
         """The bare decision. Raises `RequestError` if there is none."""
         call = call or uuid4().hex
         body = {**self._actor(), "tool": tool, "args": args_as_json(args), "call": call, "cwd": self._cwd()}
-        answer = await self._post("/v1/check", body)
+        answer = await self._post("/v1/check", body, trace_header())
         match answer:
             case {"allow": bool(), "id": str(), "decision": str(), "reasons": list()} if answer.get("call") == call:
                 return cast(Answer, answer)
@@ -151,8 +152,8 @@ class AsyncSession:
     def _cwd(self) -> str | None:
         return None if self._settings.cwd is None else os.path.abspath(self._settings.cwd)
 
-    async def _post(self, path: str, body: JsonObject) -> Any:
-        return await self._waiting.for_request(lambda: self._connection.post(path, body))
+    async def _post(self, path: str, body: JsonObject, headers: dict[str, str] | None = None) -> Any:
+        return await self._waiting.for_request(lambda: self._connection.post(path, body, headers))
 
     async def _report(self, events: list[JsonObject]) -> bool:
         if len(self._connection.outbox) >= MOST_WAITING:

@@ -27,7 +27,14 @@ class Transport:
             transport=httpx.HTTPTransport(uds=socket, verify=ssl.create_default_context()),
         )
 
-    def send(self, method: str, path: str, payload: bytes | None = None, patience: float = 0) -> Any:
+    def send(
+        self,
+        method: str,
+        path: str,
+        payload: bytes | None = None,
+        patience: float = 0,
+        headers: dict[str, str] | None = None,
+    ) -> Any:
         """Gives the JSON of a 2xx answer. Anything else raises `RequestError`. `patience` adds to the timeout."""
         # httpx would quote a malformed token in its error, which the model reads.
         if not re.fullmatch(r"[!-~]+", self._token):
@@ -35,7 +42,7 @@ class Transport:
                 "Zonegate needs a token. Set $ZONEGATE_TOKEN to the output of: zonegate token create --scope host",
                 "unauthenticated",
             )
-        headers = {"authorization": f"Bearer {self._token}", "content-type": "application/json"}
+        headers = {**(headers or {}), "authorization": f"Bearer {self._token}", "content-type": "application/json"}
         try:
             response = self._http.request(
                 method, self._base + path, content=payload, headers=headers, timeout=self._timeout + patience

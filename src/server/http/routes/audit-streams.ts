@@ -5,9 +5,9 @@ import { visibleTo } from '../../../auth/access.js';
 import { leastLengths, lengthOf, readSpans, wholeChains } from '../../../log/spans.js';
 import { ChainCheck, headSchema, verificationSchema } from '../../../log/verify.js';
 import { exportOf, follow } from '../../../review/export.js';
-import { auditFilterSchema } from '../../../review/filter.js';
-import { auditRecordSchema } from '../../../schema/audit.js';
-import { type Route, route } from '../route.js';
+import { type AuditFilter, auditFilterSchema } from '../../../review/filter.js';
+import { auditRecordSchema, type Position, positionSchema } from '../../../schema/audit.js';
+import { type Exchange, type Route, route } from '../route.js';
 import { isStillValid, pause } from './audit-waiting.js';
 
 /** Streams JSON lines no faster than the client reads them. `total` lets it draw a progress bar. */
@@ -17,6 +17,15 @@ async function sendLines(response: ServerResponse, chunks: AsyncIterable<string>
   await pipeline(chunks, response).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
   });
+}
+
+async function sendNewRecords(
+  { app, caller, query, request, response }: Exchange<unknown, AuditFilter>,
+  resuming?: { after?: Position | undefined },
+): Promise<undefined> {
+  const filter = visibleTo(caller, query);
+  const mayGoOn = async (): Promise<boolean> => (await pause({ request })) && isStillValid({ app, caller });
+  return sendLines(response, await follow(app, filter, mayGoOn, resuming));
 }
 
 export const auditStreamRoutes: Route[] = [
@@ -39,11 +48,20 @@ export const auditStreamRoutes: Route[] = [
     scopes: ['auditor', 'admin'],
     query: auditFilterSchema,
     result: auditRecordSchema.optional().describe('Each line'),
-    async handle({ app, caller, query, request, response }) {
-      const filter = visibleTo(caller, query);
-      const mayGoOn = async (): Promise<boolean> => (await pause({ request })) && isStillValid({ app, caller });
-      return sendLines(response, await follow(app, filter, mayGoOn));
-    },
+    handle: (exchange) => sendNewRecords(exchange),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/audit/follow',
+    summary: 'The same, from a position on. Further lines give the new `position` of each chain that has moved',
+    scopes: ['auditor', 'admin'],
+    query: auditFilterSchema,
+    body: z.strictObject({ after: positionSchema.optional().describe('Without it, the stream starts now') }),
+    result: z
+      .union([auditRecordSchema, z.object({ position: positionSchema })])
+      .optional()
+      .describe('Each line'),
+    handle: (exchange) => sendNewRecords(exchange, exchange.body),
   }),
   route({
     method: 'post',

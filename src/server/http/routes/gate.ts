@@ -8,6 +8,7 @@ import type { Caller } from '../../../schema/token.js';
 import { sha256 } from '../../../util/digest.js';
 import { ZonegateError } from '../../../util/errors.js';
 import { limits } from '../../../util/limits.js';
+import { validTraceparent } from '../../../util/traceparent.js';
 import { bearerOf } from '../access.js';
 import { type Route, route } from '../route.js';
 
@@ -26,7 +27,8 @@ export const gateRoutes: Route[] = [
       // Events are applied before the check's own read could find the token revoked.
       if (body.events?.length) await app.tokens.authenticate(sha256(bearerOf(request)));
       const vouched = { role: caller.role ?? body.role, agent: actingAgent(caller), token: caller.id, fromModel };
-      return app.metrics.watch(app.gate.check(Object.assign(body, vouched)));
+      const traceparent = validTraceparent(request.headers.traceparent);
+      return app.metrics.watch(app.gate.check(Object.assign(body, vouched, traceparent && { traceparent })));
     },
   }),
   route({
