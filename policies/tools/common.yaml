@@ -2,7 +2,7 @@
 tools:
   send_email:
     effect: send
-    params: { to: email, cc: email, bcc: email, attachments.path: path, subject: text, body: text }
+    params: { to: email, cc: email, bcc: email, from: sender, attachments.path: path, subject: text, body: text }
   bash: &shell
     effect: send
     cwd: cwd
@@ -22,3 +22,7 @@ tools:
   grep:
     effect: read
     params: { path: { kind: path, default: . }, pattern: text }
+  # The MCP proxy checks a resource under this name.
+  resources/read:
+    effect: read
+    params: { uri: path_or_url }

@@ -5,6 +5,7 @@ package zonegate
 import data.zonegate.consent
 import data.zonegate.coverage
 import data.zonegate.guards
+import data.zonegate.narrowing
 import data.zonegate.observing
 import data.zonegate.shape
 
@@ -61,6 +62,8 @@ enforced := false if observing.lets_run(reasons)
 reasons contains reason if some reason in coverage.reasons
 
 reasons contains reason if some reason in guards.reasons
+
+reasons contains reason if some reason in narrowing.reasons
 
 reasons contains {"decision": "ask", "code": "rejected"} if input.rejected
 

@@ -2,11 +2,13 @@
 # description: Refusals that no grant lifts. The lists come from config.yaml, and data.site from the sidecar.
 package zonegate.guards
 
-role_permits if {
-	input.call.effect in data.config.roles[input.call.role].effects
+role_permits if permits(data.config.roles[input.call.role], input.call)
+
+permits(role, call) if {
+	call.effect in role.effects
 } else if {
-	input.call.delegates
-	data.config.roles[input.call.role].delegates
+	call.delegates
+	role.delegates
 }
 
 reasons contains {"decision": "deny", "code": "role"} if not role_permits
@@ -90,6 +92,14 @@ changes_guard(path) if {
 	some folder in data.site.guard_folders
 	endswith(path, folder)
 }
+
+# Another folder could be moved into its place. The working folder is left open, since `git add .` names it.
+changes_guard(path) if {
+	data.site.above_settings[path]
+	not holds_cwd(path)
+}
+
+holds_cwd(path) if startswith(as_folder(input.call.cwd), path)
 
 written(target) if target.effect == "write"
 

@@ -32,6 +32,7 @@ export async function verify(file: string | undefined, options: VerifyOptions): 
     return print([`The log is NOT intact (${extent}):`, ...verdict.problems.map(inert)].join('\n  '));
   if (verdict.records === 0) return print('The log is empty: nothing has been recorded in this store.');
   print(`The log is intact: ${extent}${options.checkpoint ? ', which agree with the checkpoint' : ''}.`);
+  if (verdict.erased > 0) print(`${verdict.erased} of them were erased: see "zonegate audit --type erasure".`);
   if (!options.checkpoint)
     note('Only a checkpoint can show a cut tail or a rewritten chain: see "zonegate audit checkpoint".');
 }
@@ -100,7 +101,7 @@ async function signedHeads({ checkpoint: file, key: keyFile }: VerifyOptions): P
     new ZonegateError('forbidden', `The checkpoint ${file} is refused: ${why}`);
   const issuer = issuerOf(jwt, file);
   const key = keyFile ? parseYaml(publicKeySchema, readText(keyFile), keyFile) : await enrolledKey(issuer);
-  if (!key) throw refusal('no enrolled key signed it. Name the public key with --key');
+  if (!key) throw refusal('no enrolled key of an owner signed it. Name the public key with --key');
   const algorithm = algorithmOf(key);
   const { payload } = await jwtVerify(jwt, await importJWK(key, algorithm), {
     typ: CHECKPOINT_TYPE,
@@ -121,5 +122,5 @@ function issuerOf(jwt: string, file: string): string | undefined {
 
 async function enrolledKey(issuer: string | undefined): Promise<PublicKey | undefined> {
   const { keys } = await withSidecar((sidecar) => sidecar.get<Keys>('/v1/keys'));
-  return keys.find(({ id, revokedAt }) => id === issuer && !revokedAt)?.key;
+  return keys.find(({ id, owner, revokedAt }) => id === issuer && owner && !revokedAt)?.key;
 }

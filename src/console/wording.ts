@@ -1,6 +1,8 @@
 import type { AuditRecord } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
+import type { SignedBy } from '../schema/explanation.js';
 import type { GrantInfo, Rule } from '../schema/grant.js';
+import type { Person } from '../schema/signed.js';
 
 // The terminal uses these too, so that both say the same.
 
@@ -42,19 +44,39 @@ export function codesOf({ reasons, observed = [] }: Pick<Decision, 'reasons' | '
   return [...new Set([...reasons.map(({ code }) => code), ...observed.map(({ code }) => `${code} (observed)`)])];
 }
 
-const COMMON_FIELDS = new Set('id agent seq at type hash args bodyDigest session tool callHash digest'.split(' '));
+/** People can choose their own names, so an id always goes with one. */
+export function describePerson({ name, email, sub }: Person): string {
+  return name ? `${name} (${email ?? sub})` : (email ?? sub);
+}
+
+/** A key's word on the person is only as good as the key, so both are named. */
+export function describeSigner({ key, act }: SignedBy): string {
+  return [act && describePerson(act), key && `the key ${key}`].filter(Boolean).join(', with ');
+}
+
+export function describeSignerOf({ act, issuer }: GrantInfo): string {
+  return describeSigner({ act, key: issuer.slice(0, 8) });
+}
+
+export function describeAgentsOf({ agent, group }: GrantInfo): string {
+  return group ? `group ${agent}` : agent;
+}
+
+const COMMON_FIELDS = new Set('id agent seq at type hash args bodyDigest session tool callHash digest act'.split(' '));
 
 /** What a record that is no decision says. */
 export function describeChange(record: AuditRecord): string {
   if (record.type === 'grant' || record.type === 'approval') {
-    const { id, tools, allow, approves } = record.grant as GrantInfo;
+    const grant = record.grant as GrantInfo;
+    const { id, agent, group, act, tools, allow, approves } = grant;
     const terms = approves ? [`for ${approves.decision}`] : allow.map(describeRule);
-    return `${id} ${tools.join(', ')} ${terms.join('; ')}`;
+    const by = act && `by ${describeSignerOf(grant)}:`;
+    return [id, by, group && `group ${agent}`, tools.join(', '), terms.join('; ')].filter(Boolean).join(' ');
   }
-  return Object.entries(record)
+  const fields = Object.entries(record)
     .filter(([name]) => !COMMON_FIELDS.has(name))
-    .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
-    .join(' ');
+    .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  return [...(record.act ? [`by ${describePerson(record.act as Person)}:`] : []), ...fields].join(' ');
 }
 
 export function plural(count: number, noun: string): string {
@@ -75,6 +97,9 @@ const MEANINGS = new Map([
   ['opaque_command', 'The command cannot be checked before it runs'],
   ['protected', 'It touches the guard around the agent'],
   ['role', 'The role may not make this call'],
+  ['parent_role', 'The role of the session that started this one may not make this call'],
+  ['beyond_limits', 'It is outside what this sub-agent was given to do'],
+  ['limit_spent', 'This sub-agent has made all the calls that it was given'],
   ['invalid_value', 'A value is malformed, or past a limit'],
   ['policy_error', 'The policy could not be evaluated'],
 ]);

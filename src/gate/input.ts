@@ -11,6 +11,8 @@ import type { Target } from '../schema/target.js';
 import { extended } from '../util/json.js';
 import type { Call } from './call.js';
 import { type Facts, isRequestedByUser, viewOf } from './load.js';
+import type { SessionInput } from './session-input.js';
+
 /** Rego's input, and beside each of its targets what else the look-up found. */
 export interface PreparedInput {
   input: PolicyInput;
@@ -31,19 +33,27 @@ type Origins = Pick<InputTarget, 'origins' | 'vouched_by'>;
 const NO_ORIGINS: Origins = { origins: [] };
 const NOTHING_FOUND: FoundOrigins = { origins: [], noted: false };
 
+/** The label that packs give to the addresses at which a mail arrived. */
+const ADDRESSEE = 'addressee';
+
 const flag = (isSet: boolean | undefined): true | undefined => isSet || undefined;
 
 export function prepareInput(
   call: Call,
   facts: Facts,
   useState: UseState,
-  { time, counts, rejected, session: history }: Pick<PolicyInput, 'time' | 'counts' | 'rejected' | 'session'>,
+  {
+    time,
+    counts,
+    rejected,
+    ofSession,
+  }: Pick<PolicyInput, 'time' | 'counts' | 'rejected'> & { ofSession: SessionInput },
 ): PreparedInput {
   const { agent, grantCache, lookup } = facts;
   const { request, role, effect, delegates, args, carriesText } = call;
   const { session, tool } = request;
   const view = viewOf(facts, call);
-  const selection = new GrantSelection(grantCache.indexesFor(tool, call.pack?.name, session), useState);
+  const selection = new GrantSelection(grantCache.indexesFor(tool, call.pack?.name, ofSession.grantees), useState);
   const isGranted = (party: Author['party']): boolean => grantCache.knownParties.has(party, session, useState);
   const authors = knownAuthors(facts.authors.get(view) ?? [], lookup, view, isGranted);
 
@@ -51,7 +61,7 @@ export function prepareInput(
   const found: FoundTarget[] = [];
   for (const { target, lookupNames } of call.targets) {
     const stored = lookupNames ? lookup.originsOf(target, lookupNames, view) : NOTHING_FOUND;
-    if (!stored) continue;
+    if (!stored || (target.sender && (isGranted(target) || mayBeOwnSender(target, stored, call)))) continue;
     const rules = selection.rulesFor(target);
     const relayedBy = relayersOf(target, stored, authors);
     const seen = relayedBy ? [...stored.origins, RELAYED] : stored.origins;
@@ -64,6 +74,7 @@ export function prepareInput(
     targets.push(
       extended(target, {
         tentative: undefined,
+        sender: undefined,
         rules,
         origins,
         vouched_by,
@@ -95,8 +106,12 @@ export function prepareInput(
       requested,
       carries_text: carriesText,
       cwd: call.request.cwd ?? undefined,
+      subject: call.lineage.subject || undefined,
+      parent_roles: ofSession.parentRoles,
     },
-    session: history,
+    facts: ofSession.facts,
+    limits: ofSession.limits,
+    session: ofSession.session,
     targets,
     grants: selection.grants,
     approvals: approvals.map(({ id, untrusted }) => ({ id, untrusted })),
@@ -105,6 +120,14 @@ export function prepareInput(
     rejected,
   };
   return { input, found, expiredFor: (target) => selection.expiredFor(target) };
+}
+
+/**
+ * The user's own address stands in every mail, so D2 has it. Where the service lets no outsider be the sender, only
+ * an address counts that is new in this session, and that no mail arrived at.
+ */
+function mayBeOwnSender({ sender }: Target, { origins, source }: FoundOrigins, { lineage }: Call): boolean {
+  return sender === 'own' && (origins.includes(ADDRESSEE) || !lineage.names.includes(source?.session ?? ''));
 }
 
 /** To follow a link, it is enough that its author is known. For anything else the user must have named them. */

@@ -63,6 +63,18 @@ const WORDINGS: Record<string, Wording> = {
     `The role "${call.role}" may not call ${call.tool}, whose effect is "${call.effect}".`,
     "Make the call in another role, or change the policy's role table.",
   ],
+  parent_role: ({ call }) => [
+    `The session that started this one may not call ${call.tool}, whose effect is "${call.effect}". So this one may not.`,
+    `Start it from a session in another role, or add "${call.role}" to that role's "delegates_to" in the policy.`,
+  ],
+  beyond_limits: ({ it, call }) => [
+    `${it || `The tool ${call.tool}`} is outside what this session was given to do. Report that to whoever gave the task.`,
+    'No grant opens it. The host has to start a session with wider limits.',
+  ],
+  limit_spent: () => [
+    'This session has made all the calls that it was given. Report that to whoever gave the task.',
+    'No grant opens it. The host has to start another session.',
+  ],
   invalid_value: ({ it, target, call }) =>
     target?.param === '.'
       ? [`The call is past a limit: ${target.invalid}.`, 'Split it into smaller calls.']
@@ -114,14 +126,16 @@ const WORDINGS: Record<string, Wording> = {
   ],
   undeclared_value: ({ it, id, call, target }) => [
     `${it} may choose a destination, and did not come from the user. Ask the user.`,
-    target && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
+    target?.guessed && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
   ],
   outside_sandbox: ({ it, id }) => [
     `${it} may run code from the project. Run it in a line of its own, or ask the user.`,
     approve(id),
   ],
   needs_approval: ({ it, id, call, target }) => [
-    `${it} needs the user's approval each time. Ask the user.`,
+    target?.shown_by
+      ? `${it} would get what this session read in ${JSON.stringify(shortenText(target.shown_by, 200))}, which is not known to be public. Ask the user.`
+      : `${it} needs the user's approval each time. Ask the user.`,
     target?.guessed
       ? `${approve(id)}  # Or declare the parameters of ${shellWord(call.tool)} in the policy.`
       : approve(id),

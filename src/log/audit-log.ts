@@ -2,6 +2,7 @@ import { type AuditRecord, isDecision } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
 import { retryOnConflict, type Store } from '../store/store.js';
+import type { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { newId } from '../util/ids.js';
 import type { Clock } from '../util/time.js';
@@ -25,7 +26,7 @@ type Prepared = Change | Change[] | undefined;
 type Prepare = (place: ChainPlace) => Prepared | Promise<Prepared>;
 
 /** The writes to make when an agent's chain shows a later time than the clock does. */
-export type OnClockSetBack = (chain: { agent: string; latest: number; seq: number }) => Query;
+export type OnClockSetBack = (chain: { agent: string; latest: number; seq: number }) => Query[];
 
 /** The audit log. A change and its record are committed together, or not at all. */
 export class AuditLog {
@@ -64,10 +65,9 @@ export class AuditLog {
     if (committed.some(({ routine }) => !routine)) await this.store.sync();
   }
 
-  /** Where an `agent` is given, no other's decision is found. */
-  async decision(id: string, agent?: string): Promise<Decision> {
+  async decision(id: string, agents: Agents): Promise<Decision> {
     const [record] = id.includes('\0') ? [] : await this.records([id]);
-    if (record && isDecision(record) && (agent === undefined || agent === record.agent)) return record;
+    if (record && isDecision(record) && agents.has(record.agent)) return record;
     throw new ZonegateError('not_found', `There is no decision ${id}`);
   }
 
@@ -77,7 +77,7 @@ export class AuditLog {
 
   /** The writes that add `entries` to a chain. They are a `Conflict` if it has moved on from `head`. */
   append(agent: string, head: Head, now: number, entries: Entry[]): Query[] {
-    const mends = now < head.at ? [this.onClockSetBack({ agent, latest: head.at, seq: head.seq + 1 })] : [];
+    const mends = now < head.at ? this.onClockSetBack({ agent, latest: head.at, seq: head.seq + 1 }) : [];
     return [...extendChain(agent, head, now, entries), ...mends];
   }
 }

@@ -3,6 +3,7 @@ import { AUTHORITY, type RecordContent, type RecordInfo, type RecordStatus } fro
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
+import type { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { FOREVER, optionalIso, toIso } from '../util/time.js';
 
@@ -51,7 +52,7 @@ export function isLive(row: RecordRow, now: number): boolean {
   return LIVE_STATES.includes(statusOf(row, now));
 }
 
-export function recordDetailOf(row: RecordRow): Detail {
+export function recordDetailOf(row: Pick<RecordRow, 'detail'>): Detail {
   return JSON.parse(row.detail);
 }
 
@@ -67,6 +68,7 @@ export function describeRecord(row: RecordRow, now: number): RecordInfo {
   return {
     id: row.id,
     agent: row.agent,
+    subject: row.subject || undefined,
     zone: row.authority > AUTHORITY.untrusted ? 'D1' : 'D2',
     status: statusOf(row, now),
     basis: row.authority > AUTHORITY.untrusted ? basis : undefined,
@@ -87,25 +89,39 @@ export const recordsAmong = statement((db, p: { ids: string[] }, { among }) =>
   selectRecords(db).where('id', 'in', among(p.ids)),
 );
 
-/** Where an `agent` is given, no other's record is found. */
-export async function getRecord(store: Store, id: string, agent?: string): Promise<RecordRow> {
+export async function getRecord(store: Store, id: string, agents: Agents): Promise<RecordRow> {
   const [row] = id.includes('\0') ? [] : await store.all(recordsAmong({ ids: [id] }));
-  if (row && (agent === undefined || row.agent === agent)) return row;
+  if (row && agents.has(row.agent)) return row;
   throw new ZonegateError('not_found', `There is no record ${id}`);
 }
 
-export const liveWithDigest = statement((db, p: { agent: string; digest: string; now: number }) =>
-  selectRecords(db).where('agent', '=', p.agent).where('digest', '=', p.digest).where(liveAt(p.now)).limit(100),
+/** A subject sees its own records, and those that the user signed for all. So do the sessions that have no subject. */
+export function isSeenBy(subject: string, row: RecordRow): boolean {
+  return row.subject === subject || (row.subject === '' && row.authority === AUTHORITY.signed);
+}
+
+function seenBy(subject: string): (where: Records) => Expression<SqlBool> {
+  return ({ or, and }) => or([and({ subject }), and({ subject: sql.lit(''), authority: sql.lit(AUTHORITY.signed) })]);
+}
+
+export const liveWithDigest = statement((db, p: { agent: string; subject: string; digest: string; now: number }) =>
+  selectRecords(db)
+    .where('agent', '=', p.agent)
+    .where('digest', '=', p.digest)
+    .where(seenBy(p.subject))
+    .where(liveAt(p.now))
+    .limit(100),
 );
 
 /** The live records under a key that count most, between two levels of authority. */
 export const liveWithKey = statement(
-  (db, p: { agent: string; key: string; scope: string; least: number; most: number; now: number }) =>
+  (db, p: { agent: string; subject: string; key: string; scope: string; least: number; most: number; now: number }) =>
     selectRecords(db)
       .where('agent', '=', p.agent)
       .where('key', '=', p.key)
       .where((where) => where.between('authority', p.least, p.most))
       .where('scope', 'in', ['', p.scope])
+      .where(seenBy(p.subject))
       .where(liveAt(p.now))
       .orderBy('authority', 'desc')
       .orderBy('id', 'desc')

@@ -9,6 +9,7 @@ import {
 } from '../schema/memory-record.js';
 import type { Query } from '../store/query.js';
 import { NO_SYMLINKS } from '../targets/kinds/path.js';
+import { Agents, isGroup } from '../util/agents.js';
 import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { FOREVER, SECOND } from '../util/time.js';
@@ -51,7 +52,7 @@ function namesOf(row: RecordRow): string[] {
 }
 
 export function trustDestinations(row: RecordRow): Query[] {
-  return [giveOriginByRecord(row.agent, namesOf(row), 'trusted', row.id, row.expires_at), ...listContacts(row)];
+  return [giveOriginByRecord(row, namesOf(row), 'trusted'), ...listContacts(row)];
 }
 
 /** The writes that take records out of recall, and their destinations out of `trusted`. */
@@ -66,12 +67,12 @@ export function retireRecords(rows: RecordRow[], state: 'replaced' | 'revoked', 
 }
 
 /** Takes in a record that the user signed. It may confirm or correct others, which it then replaces. */
-export async function submitSigned(parts: MemoryParts, jwt: string, agent?: string): Promise<RecordInfo> {
+export async function submitSigned(parts: MemoryParts, jwt: string, agents: Agents): Promise<RecordInfo> {
   const { store, audit, verifier, clock } = parts;
   const claims = await verifier.verify(jwt, RECORD_TYPE, recordClaimsSchema);
   const { sub } = claims;
-  if (agent !== undefined && sub !== agent)
-    throw new ZonegateError('forbidden', `The record is for the agent "${sub}"`);
+  if (!agents.has(sub)) throw new ZonegateError('forbidden', `The record is for the agent "${sub}"`);
+  if (isGroup(sub)) throw new ZonegateError('invalid_request', 'sub: a record is for one agent, and not a group');
   const links = linksOfSignature(claims);
 
   let id = '';
@@ -79,7 +80,13 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
     const [known] = await store.all(linkedTo({ kind: 'signature', values: links.signature, agent: sub }));
     id = known?.record ?? '';
     if (known) return undefined;
-    const older = await Promise.all(claims.replaces.map((replaced) => getRecord(store, replaced, sub)));
+    const older = await Promise.all(claims.replaces.map((replaced) => getRecord(store, replaced, Agents.only(sub))));
+    const [subject = '', another] = new Set(older.flatMap((row) => row.subject || []));
+    if (another || (subject && claims.contacts))
+      throw new ZonegateError(
+        'invalid_request',
+        "replaces: what replaces a subject's record is that subject's alone, and holds no contacts",
+      );
     // A record that confirms another is revoked with it, so it names it as a parent. A correction does not.
     const confirmed = older.filter(({ digest, state }) => digest === textDigestOf(claims.text) && state !== 'revoked');
     const detail: Detail = {
@@ -93,12 +100,12 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
       jwt: jwt.trim(),
     };
     const serial = await nextSerial(store, sub);
-    const row = rowOf(claims, detail, { ...signedFields(claims), serial, created_at: now, verified_at: now });
+    const row = rowOf(claims, detail, { ...signedFields(claims), subject, serial, created_at: now, verified_at: now });
     id = row.id;
     const ended = older.filter(({ state }) => LIVE_STATES.includes(state));
     return {
       type: 'record_signed',
-      fields: { record: id, issuer: claims.iss, digest: row.digest, replaces: detail.replaces },
+      fields: { record: id, issuer: claims.iss, act: claims.act, digest: row.digest, replaces: detail.replaces },
       writes: [
         await verifier.acceptSignature(claims.iss),
         ...insertRecord(row, links),
@@ -108,7 +115,7 @@ export async function submitSigned(parts: MemoryParts, jwt: string, agent?: stri
       ],
     };
   });
-  const row = await getRecord(store, id);
+  const row = await getRecord(store, id, agents);
   if (!LIVE_STATES.includes(row.state))
     throw new ZonegateError('conflict', `The record ${id} was ${row.state}. Sign a new one`);
   return describeRecord(row, clock());

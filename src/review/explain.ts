@@ -5,7 +5,7 @@ import type { Explanation, OriginPath } from '../schema/explanation.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
-import { startsAsMail, textsOfMail } from '../targets/kinds/mail.js';
+import { isMail, textsOfMail } from '../targets/kinds/mail.js';
 import { REDACTED, redactText } from '../targets/redact/redact.js';
 import { isShortened } from '../targets/redact/shorten.js';
 import { textOfBase64 } from '../targets/tools/decoders.js';
@@ -15,6 +15,7 @@ import { excerptOf } from './excerpt.js';
 import { notesBefore } from './memory-trail.js';
 import { offerFor } from './offer.js';
 import type { ReviewParts } from './parts.js';
+import { answererOf, signersOf } from './signers.js';
 
 const MOST_PATHS = 20;
 
@@ -49,6 +50,11 @@ export async function explain(app: ReviewParts, decision: Decision, forApprover:
     targets,
     whole,
     status: standing.status,
+    answeredBy: standing.settled ? await answererOf(app.store, decision, standing.settled) : undefined,
+    signers: await signersOf(
+      app.store,
+      [...decision.grants, ...decision.approvals].map(({ id }) => id),
+    ),
     paths: await pathsTo(app, decision),
     offer,
   };
@@ -61,7 +67,7 @@ function withMailsDecoded(value: unknown, showsSecrets: boolean): unknown {
       Object.entries(value).map(([key, field]) => [key, withMailsDecoded(field, showsSecrets)]),
     );
   const mail = typeof value === 'string' ? textOfBase64(value) : undefined;
-  if (!mail || !startsAsMail(mail)) return value;
+  if (!mail || !isMail(mail)) return value;
   const parts = /^content-transfer-encoding:\s*[bq]/im.test(mail) ? ifValid(() => textsOfMail(mail)) : undefined;
   const shown = ['[decoded from base64]', mail, ...(parts ? ['[its text, decoded]', ...parts] : [])].join('\n');
   return showsSecrets ? shown : redactText(shown);
@@ -77,7 +83,9 @@ function whyNotOnce(decision: Decision, { unspent }: Standing, whole: boolean, n
   if (!decision.enforced) return 'The call ran, since the policy is in observe mode';
   if (unspent) return 'The call is approved already, and has not run yet';
   if (isStale(decision, now)) return 'The request has expired. The agent has to make the call again';
-  return whole ? undefined : 'The whole call cannot be shown: it is no longer kept, or its secrets need an admin token';
+  return whole
+    ? undefined
+    : 'The whole call cannot be shown: it is no longer kept, or its secrets need an admin or approver token';
 }
 
 /** Refused values come first. */

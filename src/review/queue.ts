@@ -2,7 +2,10 @@ import { answerRequests, latestRequestOf, PENDING_FOR } from '../grants/requests
 import { needsConsent } from '../policy/assessment.js';
 import { isDecision } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
+import type { Caller } from '../schema/token.js';
+import { ofAgents } from '../store/agents.js';
 import { query } from '../store/query.js';
+import type { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { idAt } from '../util/ids.js';
 import { pageOf } from '../util/pages.js';
@@ -13,7 +16,7 @@ import type { ReviewParts } from './parts.js';
 /** The calls that wait for an answer, newest first. A call that was checked again and again is listed once. */
 export async function pendingCalls(
   { store, audit, clock }: ReviewParts,
-  agent: string | undefined,
+  agents: Agents,
   { before = '~', limit }: Paging,
 ): Promise<{ approvals: Decision[]; next?: string | undefined }> {
   const rows = await store.all(
@@ -24,7 +27,7 @@ export async function pendingCalls(
         .where('status', '=', 'pending')
         .where('decision', '>', idAt(clock() - PENDING_FOR + 1))
         .where('decision', '<', before)
-        .where(({ and }) => and({ agent }))
+        .where(ofAgents(agents))
         .orderBy('decision', 'desc')
         .limit(limit + 1),
     ),
@@ -37,12 +40,8 @@ export async function pendingCalls(
   return { approvals: (await audit.records(items)).filter(isDecision), next };
 }
 
-/**
- * Answers no, and takes back an approval that has not been used. It needs no signature, since it permits nothing.
- *
- * @param by The id of the caller's token.
- */
-export async function reject(app: ReviewParts, decision: Decision, by: string): Promise<void> {
+/** Answers no, and takes back an approval that has not been used. It needs no signature, since it permits nothing. */
+export async function reject(app: ReviewParts, decision: Decision, caller: Caller): Promise<void> {
   const { id, agent, session, tool, callHash } = decision;
   if (!needsConsent(decision)) throw new ZonegateError('conflict', `The call ${id} is not waiting for an answer`);
   await app.audit.record(agent, async (place) => {
@@ -62,7 +61,7 @@ export async function reject(app: ReviewParts, decision: Decision, by: string): 
       ...(await app.grants.withdrawSessionGrant(latest, place)),
       {
         type: 'rejection',
-        fields: { answers: id, session, tool, callHash, by },
+        fields: { answers: id, session, tool, callHash, by: caller.id, act: caller.person },
         writes: answerRequests(callHash, decision.seq, reply),
       },
     ];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { limits } from '../util/limits.js';
 import { nameSchema } from './name.js';
-import { signedClaimsSchema } from './signed.js';
+import { actSchema, signedClaimsSchema } from './signed.js';
 import { kindSchema } from './target.js';
 
 export const memoryLimits = {
@@ -54,6 +54,7 @@ export type RecordContent = z.infer<typeof contentSchema>;
 export const recordInfoSchema = contentSchema.extend({
   id: nameSchema,
   agent: nameSchema,
+  subject: nameSchema.optional().describe("Only this subject's sessions recall it"),
   zone: zoneSchema,
   status: recordStatusSchema,
   basis: z.enum(['promoted', 'corroborated', 'signed']).optional().describe('Why it is in D1'),
@@ -91,6 +92,7 @@ export const RECORD_TYPE = 'zonegate-record+jwt';
 export const recordClaimsSchema = signedClaimsSchema.extend({
   ...contentSchema.shape,
   sub: nameSchema,
+  act: actSchema,
   destinations: z.array(authorizedSchema).max(limits.targetsPerCall),
   contacts: z
     .array(contactSchema)

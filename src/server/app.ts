@@ -1,31 +1,33 @@
 import { randomUUID } from 'node:crypto';
-import { fileURLToPath } from 'node:url';
 import { Keyring } from '../auth/keyring.js';
+import { Providers } from '../auth/people/providers.js';
+import { SignIns } from '../auth/people/sign-ins.js';
 import { Tokens } from '../auth/tokens.js';
 import { Verifier } from '../auth/verifier.js';
 import { Gate } from '../gate/check.js';
+import { Openings } from '../gate/openings.js';
 import { endExpiredGrants, Grants } from '../grants/grants.js';
 import { AuditLog } from '../log/audit-log.js';
 import { Events } from '../origins/events.js';
 import type { ReadingPolicy } from '../origins/intake.js';
-import { Sessions } from '../origins/sessions.js';
+import { Lineages } from '../origins/lineages.js';
 import { ActivePolicy } from '../policy/active.js';
 import type { Bundle } from '../policy/bundle.js';
 import { readingPolicyOf } from '../policy/policy.js';
-import type { Site } from '../policy/site.js';
 import { AuditIndex } from '../review/audit-index.js';
+import { wasOffered } from '../review/offered.js';
 import type { ReviewParts } from '../review/parts.js';
 import { AUDIENCE, noteStoreUsed, openHomeStore } from '../store/home-store.js';
 import { lastingSetting } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { writeProbe } from '../store/writable.js';
 import { type FileSystem, localFileSystem } from '../targets/kinds/file-system.js';
-import { parsePath } from '../targets/kinds/path.js';
 import type { Home } from '../util/home.js';
 import { newSealKey, Seal } from '../util/seal.js';
 import type { Clock } from '../util/time.js';
 import { DAY } from '../util/time.js';
 import { Metrics } from './metrics.js';
+import { type Protected, siteOf } from './site.js';
 
 export interface AppOptions {
   home: Home;
@@ -33,12 +35,14 @@ export interface AppOptions {
   databaseUrl?: string | undefined;
   /** How long arguments, texts and what was only read are kept, in milliseconds. */
   retention?: number | undefined;
+  /** The secret of this deployment's client at the OpenID Connect provider. */
+  clientSecret?: string | undefined;
   clock?: Clock;
   files?: FileSystem;
   /** Stands in for the bundle that ships with Zonegate. */
   bundle?: Bundle;
   /** More paths that no call may name, and the ports of the API. */
-  protect?: { paths?: string[]; ports?: number[] };
+  protect?: Protected;
 }
 
 /** Zonegate without a transport. The server and the scenario runner both use this. */
@@ -46,6 +50,8 @@ export interface App extends ReviewParts {
   home: Home;
   keyring: Keyring;
   tokens: Tokens;
+  providers: Providers;
+  signIns: SignIns;
   gate: Gate;
   metrics: Metrics;
   /** Rejects unless the store takes writes. */
@@ -66,51 +72,47 @@ export async function openApp(options: AppOptions): Promise<App> {
 async function assemble(store: Store, options: AppOptions): Promise<App> {
   const { home, clock = Date.now, files = localFileSystem, retention = 30 * DAY } = options;
   const audit = new AuditLog(store, clock, endExpiredGrants);
-  const verifier = new Verifier(store, clock, await lastingSetting(store, AUDIENCE, () => `zonegate:${randomUUID()}`));
+  const audience = await lastingSetting(store, AUDIENCE, () => `zonegate:${randomUUID()}`);
+  const verifier = new Verifier(store, clock, audience, (claims) => wasOffered(app, claims));
   const seal = new Seal(await lastingSetting(store, 'seal_key', newSealKey));
   noteStoreUsed(home, options.databaseUrl);
   const policies = await ActivePolicy.open({
     store,
     audit,
     verifier,
-    site: siteOf(options, files),
+    site: siteOf(home, files, options.protect),
     bundle: options.bundle,
   });
-  const sessions = new Sessions(store);
+  const lineages = new Lineages(store);
+  const openings = new Openings({ store, audit, lineages, files });
   const reading = async (): Promise<ReadingPolicy> => readingPolicyOf(await policies.refresh());
-  const events = new Events({ store, sessions, files, clock, reading });
-  return {
+  const events = new Events({ store, lineages, files, clock, reading });
+  const keyring = new Keyring(store, audit, verifier);
+  const tokens = new Tokens(store, audit, clock);
+  const providers = new Providers(store, audit, verifier, tokens);
+  const app: App = {
     home,
     store,
     clock,
     audit,
     auditIndex: new AuditIndex(store),
     verifier,
-    keyring: new Keyring(store, audit, verifier),
-    tokens: new Tokens(store, audit, clock),
+    keyring,
+    tokens,
+    providers,
+    signIns: new SignIns({ audit, providers, keyring, seal, clock, clientSecret: options.clientSecret }),
     grants: new Grants(store, audit, verifier, files, clock),
     policies,
     events,
-    sessions,
+    lineages,
+    openings,
     seal,
     probeWrites: writeProbe(store),
     files,
     retention,
-    gate: new Gate({ store, audit, events, sessions, policies, seal, files, clock, retention }),
+    gate: new Gate({ store, audit, events, lineages, openings, policies, seal, files, clock, retention }),
     metrics: new Metrics(policies),
     close: () => store.close(),
   };
-}
-
-function siteOf({ home, protect = {} }: AppOptions, files: FileSystem): Site {
-  const resolved = (path: string): string => parsePath(path, { files, cwd: process.cwd() }).value;
-  const installed = ['bin', 'bundles', 'dist', 'node_modules', 'package.json', 'policies', 'src'].map((path) =>
-    fileURLToPath(new URL(`../../${path}`, import.meta.url)),
-  );
-  return {
-    private: [home.folder, home.keyFile, ...(protect.paths ?? [])].map(resolved),
-    readOnly: installed.map(resolved),
-    ports: protect.ports ?? [],
-    userHome: resolved('~'),
-  };
+  return app;
 }

@@ -12,6 +12,13 @@ export interface Tables {
     enrolled_by: string | null;
     /** How many of its signatures were accepted, so that a revocation can tell if it has missed one. */
     signatures: number;
+    /** 1 if it may sign anything. */
+    owner: number;
+    /** These two are JSON lists. */
+    agents: string;
+    purposes: string;
+    /** For a browser key: whose it is, as JSON. */
+    person: string | null;
     revoked_at: number | null;
   };
   tokens: {
@@ -19,6 +26,11 @@ export interface Tables {
     digest: string;
     scope: string;
     agent: string | null;
+    /** In place of `agent`: names and groups, as a JSON list. */
+    agents: string | null;
+    /** For a sign-in to the console: the person as JSON, and the id of their browser key. */
+    person: string | null;
+    key: string | null;
     role: string | null;
     session: string | null;
     name: string | null;
@@ -46,7 +58,11 @@ export interface Tables {
     changed: number;
     /** For an approval: the grant that was remembered with it. */
     ends_with: string | null;
+    /** For a group: what its agents' names start with. `agent` is then empty, and `changed` is from `group_changes`. */
+    group_prefix: string | null;
   };
+  /** One row, which counts the changes to grants for groups. */
+  group_changes: { id: number; count: number };
   /** A running count of allowed calls: `before` the moment `at`, and the `total` after it. */
   tallies: { agent: string; tool: string; at: number; before: number; total: number };
 
@@ -55,6 +71,8 @@ export interface Tables {
     name: string;
     cwd: string | null;
     parent: string | null;
+    /** Whom it serves, or empty. */
+    subject: string;
     /** What it was asked and has read, as JSON or empty. */
     state: string;
     /** Each event raises it. */
@@ -103,7 +121,7 @@ export interface Tables {
 
   /**
    * One hash chain for each agent, and one under the empty name for the deployment. `hash` covers the
-   * hash before it and `record`. `record` holds the digest of `body`, so a body can be dropped.
+   * hash before it and the digest of `record`. `record` holds the digest of `body`, so a body can be dropped.
    */
   audit: {
     id: string;
@@ -156,6 +174,8 @@ export interface Tables {
   /** The webhook's outbox. A finished message stays for a week, and is never due, so that it is not queued twice. */
   /** An `id` is the receiver's name, a colon, and the message's own id. */
   deliveries: { id: string; payload: string; attempts: number; due: number; at: number };
+  /** The OpenID Connect providers that the key `signer` named. At most one is not revoked. `terms` is JSON. */
+  providers: { id: string; signer: string; terms: string; created_at: number; revoked_at: number | null };
   /** One-time links to the console. `host` may serve the console until the session that the link opens has ended. */
   console_links: { digest: string; host: string; scope: string; used: number; at: number };
 
@@ -171,6 +191,8 @@ export interface Tables {
     digest: string;
     key: string | null;
     scope: string;
+    /** Whose it is, or empty. */
+    subject: string;
     source: string;
     detail: string;
     created_at: number;
@@ -202,6 +224,9 @@ export interface Tables {
   policy_versions: { version: number; digest: string; signature: string; signer: string; activated_at: number };
   /** Users' bundles, as JSON. A version that rolls back shares the row of the one that it restores. */
   policy_bundles: { digest: string; bundle: string };
+
+  /** The digest of each subject or address that was erased, so that a restore can erase it again. `agents` is a JSON list. */
+  erasures: { digest: string; agents: string; at: number };
 
   /** When each guard last showed that one stage of its work runs. */
   check_ins: { agent: string; guard: string; stage: string; token: string; at: number };

@@ -5,6 +5,7 @@ export const limits = {
   requestsPerSecond: 50_000,
   userMessageChars: 1024 * 1024,
   eventsPerCheck: 100,
+  agentPatterns: 200,
   nameChars: 256,
   argumentDepth: 64,
   targetsPerCall: 1000,
@@ -18,4 +19,7 @@ export const limits = {
   commandMilliseconds: 3000,
   rulesPerGrant: 1000,
   sessionDepth: 32,
+  limitsPerSession: 10,
+  rulesPerLimit: 100,
+  factChars: 4096,
 } as const;

@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { generatePrivateKey, signerOf } from '../../src/auth/signer.js';
+import { Agents } from '../../src/util/agents.js';
 import { startMemory } from '../memory/support.js';
+import { enroll, grantBy } from '../support/people.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 
 const NAMES_ANN = { type: 'user_message', text: 'Mail ann@acme.example' };
@@ -14,18 +15,6 @@ async function withMailGrant() {
   await sidecar.grant({ tools: ['send_email'], allow: [{ kind: 'email', match: '*' }] });
   return sidecar;
 }
-
-async function enroll({ app }, by) {
-  const signer = await signerOf(await generatePrivateKey(), app.verifier.audience);
-  await app.keyring.enroll(
-    signer.publicKey,
-    'more',
-    await by.sign('zonegate-key+jwt', { enroll: signer.keyId, exp: 4e9 }),
-  );
-  return signer;
-}
-
-const grantBy = (signer, tool, sub = 'default') => signer.sign('zonegate-grant+jwt', { sub, tools: [tool], exp: 4e9 });
 
 test.each([
   ['a parent', { parent: 'named' }],
@@ -89,18 +78,21 @@ test('a token ends with the token that made it', async () => {
 
 test('a key ends with the key that enrolled it, and so does all that either signed', async () => {
   const { sidecar, post, texts, originsOf } = await startMemory();
-  const second = await enroll(sidecar, sidecar.signer);
-  const third = await enroll(sidecar, second);
-  for (const agent of ['default', 'other']) await sidecar.app.grants.submit(await grantBy(third, 'ping', agent));
+  const second = await enroll(sidecar);
+  const third = await enroll(sidecar, {}, second);
+  for (const agent of ['default', 'other'])
+    await sidecar.app.grants.submit(await grantBy(third, 'ping', agent), Agents.all);
   const claims = { sub: 'default', text: 'Reports go to Ann', destinations: [{ kind: 'email', value: ANN.to }] };
   await post('/signed', { record: await third.sign('zonegate-record+jwt', claims) }, 201);
   const kept = await sidecar.grant({ tools: ['pong'] });
 
   await sidecar.admin.delete(`/v1/keys/${second.keyId}`).expect(204);
-  expect((await sidecar.app.grants.list({})).map(({ id }) => id)).toEqual([kept.id]);
+  expect((await sidecar.app.grants.list({ agents: Agents.all })).map(({ id }) => id)).toEqual([kept.id]);
   expect(await texts('reports')).toEqual([]);
   expect(await originsOf(ANN.to)).not.toContain('trusted');
-  await expect(sidecar.app.grants.submit(await grantBy(third, 'late'))).rejects.toThrow('not an enrolled key');
+  await expect(sidecar.app.grants.submit(await grantBy(third, 'late'), Agents.all)).rejects.toThrow(
+    'not an enrolled key',
+  );
 });
 
 test.each(['submission', 'revocation'])(
@@ -108,7 +100,7 @@ test.each(['submission', 'revocation'])(
   async (held) => {
     const sidecar = await startSidecar();
     const replica = await startSidecar({ replicaOf: sidecar });
-    const second = await enroll(sidecar, sidecar.signer);
+    const second = await enroll(sidecar);
     const grant = await grantBy(second, 'ping');
     const submit = (at) => at.admin.post('/v1/grants').send({ grant });
     const revoke = (at) => at.admin.delete(`/v1/keys/${second.keyId}`).expect(204);

@@ -1,6 +1,7 @@
 import { trace } from '@opentelemetry/api';
 import { NodeTracerProvider } from '@opentelemetry/sdk-trace-node';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Agents } from '../../src/util/agents.js';
 import { mailSidecar } from '../adapters/support.js';
 
 const GIVEN = '00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01';
@@ -9,7 +10,7 @@ test('a check is recorded under the trace that is given, active or inherited', a
   const { sidecar, zonegate } = await mailSidecar();
   const traceOf = async (options) => {
     const { id } = await zonegate.session('main').check('share', {}, options);
-    return (await sidecar.app.audit.decision(id)).traceparent;
+    return (await sidecar.app.audit.decision(id, Agents.all)).traceparent;
   };
   onTestFinished(() => vi.unstubAllEnvs());
   vi.stubEnv('TRACEPARENT', 'no\nheader');

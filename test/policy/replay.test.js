@@ -3,13 +3,14 @@ import { argumentsReadBy } from '../../src/policy/authoring/recorded-input.js';
 import { lostRefusals, Replay } from '../../src/policy/authoring/replay.js';
 import { EMPTY_BUNDLE, seal } from '../../src/policy/user-bundle.js';
 import { listAuditRecords } from '../../src/review/search.js';
+import { Agents } from '../../src/util/agents.js';
 import { codesOf, startSidecar, TOOLS } from '../support/sidecar.js';
 import { bundleOf, FROZEN, grantMail, moveTo, push } from './support.js';
 
 const to = 'ann@acme.example';
 
 async function replay({ app }, candidate, alter = (decision) => decision) {
-  const { items: decisions } = await listAuditRecords(app, { type: ['decision'] }, { limit: 100 });
+  const { items: decisions } = await listAuditRecords(app, { agents: Agents.all, type: ['decision'] }, { limit: 100 });
   const called = decisions.map(({ tool }) => tool);
   const run = new Replay(app.policies.base, candidate, app.policies.site, called);
   run.add(decisions.map(alter), app.policies.current);

@@ -4,6 +4,7 @@ import { otlpReceiver } from '../../src/review/delivery/otlp.js';
 import { DeliveryQueue } from '../../src/review/delivery/queue.js';
 import { webhookReceiver } from '../../src/review/delivery/webhook.js';
 import { prune } from '../../src/server/jobs/retention.js';
+import { Agents } from '../../src/util/agents.js';
 import { DAY } from '../../src/util/time.js';
 import { validTraceparent } from '../../src/util/traceparent.js';
 import { startSidecar } from '../support/sidecar.js';
@@ -36,7 +37,7 @@ test("a decision is shipped under the caller's trace, as its line of the log wit
   expect(collector.taken).toMatchObject([{ url: '/otel/v1/logs', headers }]);
   expect(collector.taken[0].body).not.toContain('private words');
   const [traced, untraced] = recordsAt(collector).filter(({ eventName }) => eventName === 'zonegate.decision');
-  const { args, ...stored } = await sidecar.app.audit.decision(answer.id);
+  const { args, ...stored } = await sidecar.app.audit.decision(answer.id, Agents.all);
   expect(JSON.parse(traced.body.stringValue)).toEqual(stored);
   const timeUnixNano = `${Date.parse(stored.at)}000000`;
   expect(traced).toMatchObject({ traceId: TRACE, spanId: SPAN, flags: 1, severityNumber: 13, timeUnixNano });

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { slackReceiver } from '../../src/review/delivery/slack.js';
 import { webhookReceiver } from '../../src/review/delivery/webhook.js';
 import { startBackground } from '../../src/server/jobs/background.js';
+import { Agents } from '../../src/util/agents.js';
 import { DAY, HOUR, MINUTE } from '../../src/util/time.js';
 import { bundleWith, startSidecar, TOOLS } from '../support/sidecar.js';
 import { deliverTo, eventually, queued, startService } from './receivers.js';
@@ -143,5 +144,7 @@ test('an idle sidecar files its log with no query to prompt it', async () => {
   const sidecar = await startSidecar();
   await sidecar.check('share', {});
   onTestFinished(startBackground(sidecar.app, sidecar.settings.log));
-  await eventually(async () => expect(await sidecar.app.auditIndex.backlog('default')).toMatchObject([{ from: 1 }]));
+  await eventually(async () =>
+    expect(await sidecar.app.auditIndex.backlog(Agents.only('default'))).toMatchObject([{ from: 1 }]),
+  );
 });

@@ -34,6 +34,18 @@ test('a live home is backed up and restored, and nothing revoked or spent comes 
   expect(await deciderAt((await elsewhere.serve()).url, token)('new')).toBe('allow');
 });
 
+test('a restore erases again whoever was erased since the backup', async () => {
+  const cli = cliIn();
+  for (const subject of ['ann', 'bob', 'cat'])
+    await cli.output('memory', 'remember', `Write to ${subject}@home.example`, '--subject', subject);
+  await cli.output('backup', 'backup.db');
+  await cli.output('erase', '--subject', 'ann', '--yes');
+  await cli.output('erase', '--address', 'bob@home.example', '--yes');
+  await cli.output('restore', 'backup.db');
+  expect(JSON.parse(await cli.output('memory', 'list', '--json'))).toMatchObject([{ subject: 'cat' }]);
+  expect(await cli.output('audit', 'verify')).toContain('is intact');
+});
+
 test('a backup replaces no file, and a file that is no backup replaces no store', async () => {
   const cli = cliIn();
   await cli.output('token', 'create');
@@ -93,4 +105,28 @@ test('a restore keeps a rotated key working, and a replaced record and a rejecte
   await cli.output('grant', '--tool', 'ping,pong,send_email', '--email', '*');
   const decisions = [decide('pong'), decide('ping'), decide('send_email', { to: 'old@acme.example' })];
   expect(await Promise.all(decisions)).toEqual(['allow', 'ask', 'ask']);
+});
+
+test("a restore keeps a key's limits, and brings back no group's grant or provider that was ended", async () => {
+  const cli = cliIn();
+  const { url } = await cli.serve();
+  const decide = deciderAt(url, await cli.output('token', 'create', '--agent', 'team/a'));
+  const grant = (tool) => cli.output('grant', '--agent', 'team/*', '--tool', tool);
+  const [kept, revoked] = [await grant('kept'), await grant('revoked')];
+  await cli.output('provider', 'set', '--issuer', url, '--client-id', 'zonegate', '--url', url, '--agent', '{sub}/*');
+  await cli.output('backup', 'backup.db');
+
+  for (const id of [revoked, await grant('later')]) await cli.output('grant', 'revoke', id);
+  await cli.output('provider', 'remove');
+  writeFileSync(join(cli.folder, 'bob.json'), await cliIn().output('key', 'public'));
+  await cli.output('key', 'enroll', 'bob.json', '--agent', 'bob');
+  expect(await decide('revoked')).toBe('ask');
+  await cli.output('restore', 'backup.db');
+
+  expect([await decide('kept'), await decide('revoked'), await decide('later')]).toEqual(['allow', 'ask', 'ask']);
+  await cli.output('grant', 'revoke', kept);
+  expect(await decide('kept')).toBe('ask');
+  expect(await cli.output('provider', 'show', '--json')).toBe('null');
+  expect(JSON.parse(await cli.output('key', 'list', '--json'))[1]).toMatchObject({ owner: false, agents: ['bob'] });
+  await cli.output('audit', 'verify');
 });

@@ -14,6 +14,7 @@ import { MIGRATIONS, migrate } from '../../src/store/migrate.js';
 import { query } from '../../src/store/query.js';
 import { withSqliteFile } from '../../src/store/snapshot.js';
 import { openSqlite } from '../../src/store/sqlite.js';
+import { Agents } from '../../src/util/agents.js';
 import { openHome } from '../../src/util/home.js';
 import { FOREVER } from '../../src/util/time.js';
 import { cliFor } from '../review/support.js';
@@ -106,13 +107,14 @@ test("the first release's queue, uses, keys and tokens keep their meaning", asyn
   const allows = async (tool) => (await app.gate.check({ agent: 'default', session: 's', tool, args: {} })).allow;
   const named = (list, name) => list.find((item) => item.name === name);
 
-  const { approvals } = await pendingCalls(app, undefined, { limit: 9 });
+  const { approvals } = await pendingCalls(app, Agents.all, { limit: 9 });
   expect(approvals.map(({ tool }) => tool)).toEqual(['send_email', 'waiting', 'filed']);
   for (const tool of ['approved', 'twice']) expect([await allows(tool), await allows(tool)]).toEqual([true, false]);
 
   await app.tokens.revoke(named(await app.tokens.list(), 'host').id);
   expect(named(await app.tokens.list(), 'role').revokedAt).toBeDefined();
   expect(await allows('by_second')).toBe(true);
+  expect(new Set((await app.keyring.list()).map(({ owner }) => owner))).toEqual(new Set([true]));
   await revokeKey(app, named(await app.keyring.list(), 'owner').id, {});
   expect(await allows('by_second')).toBe(false);
 });
@@ -124,8 +126,15 @@ test('revoking a record ends all that it made trusted, by whatever names a relea
   const { id } = await submitSigned(
     app,
     await signer.sign(RECORD_TYPE, { sub: 'default', text: 'A note', destinations: [] }),
+    Agents.all,
   );
-  await app.store.write([giveOriginByRecord('default', ['email:old@acme.example'], 'trusted', id, FOREVER)]);
+  await app.store.write([
+    giveOriginByRecord(
+      { id, agent: 'default', subject: '', expires_at: FOREVER },
+      ['email:old@acme.example'],
+      'trusted',
+    ),
+  ]);
   const allows = async () => (await sidecar.check('send_email', { to: 'old@acme.example' })).allow;
   expect(await allows()).toBe(true);
   await (await cliFor(sidecar)).output('memory', 'revoke', id);

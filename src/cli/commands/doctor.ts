@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { requestJson } from '../../client/transport.js';
 import type { Decision } from '../../schema/decision.js';
-import type { GrantInfo } from '../../schema/grant.js';
+import { agentsOfGrantInfo, type GrantInfo } from '../../schema/grant.js';
 import type { CheckIn } from '../../server/check-ins.js';
 import { trimEnd } from '../../targets/kinds/text.js';
 import { nameInPack } from '../../targets/tools/packs.js';
@@ -11,7 +11,7 @@ import { canonicalJson } from '../../util/json.js';
 import { quoted } from '../../util/quote.js';
 import { DAY, SECOND, toIso } from '../../util/time.js';
 import type { Host } from '../hosts/host.js';
-import { HOSTS, type Install, installFile, readInstall } from '../hosts/installs.js';
+import { HOSTS, type Install, installFile, problemsOf, readInstall } from '../hosts/installs.js';
 import { readSettings } from '../hosts/settings-file.js';
 import { wantsSandbox, whyUnconfined } from '../hosts/switches.js';
 import { duration, jsonOption, withQuery } from '../options.js';
@@ -77,7 +77,7 @@ async function examine(sidecar: Sidecar, within = Number.POSITIVE_INFINITY): Pro
   }
   if (findings.length === 1) findings.push(bad('guards', 'None has checked in. See: zonegate setup --help'));
   for (const agent of agents) {
-    if (grants.some((grant) => grant.agent === agent)) continue;
+    if (grants.some((grant) => agentsOfGrantInfo(grant).has(agent))) continue;
     findings.push(bad('grants', `The agent "${agent}" has none, so every call asks. See: zonegate grant --help`));
   }
   return [...findings, ...(await examinePacks(sidecar, grants))];
@@ -150,14 +150,9 @@ async function examineSandbox(name: string, host: Host, install: Install): Promi
   ];
 }
 
-async function examineSurroundings(
-  name: string,
-  host: Host,
-  { trustProjects }: Install,
-  connection: string,
-): Promise<Finding[]> {
+async function examineSurroundings(name: string, host: Host, install: Install, connection: string): Promise<Finding[]> {
   try {
-    return ((await host.problems?.(connection, trustProjects === true)) ?? []).map((problem) => bad(name, problem));
+    return (await problemsOf(host, connection, install)).map((problem) => bad(name, problem));
   } catch (error) {
     return [bad(name, messageOf(error))];
   }

@@ -8,6 +8,7 @@ import type { Event } from '../../schema/event.js';
 import { memoryLimits } from '../../schema/memory-record.js';
 import { DEFAULT_AGENT as agent } from '../../schema/name.js';
 import { mergeDeclarations } from '../../targets/tools/declarations.js';
+import { Agents } from '../../util/agents.js';
 import { messageOf, ZonegateError } from '../../util/errors.js';
 import { runsOf } from '../../util/slices.js';
 import { type Boundaries, boundariesPassed } from './boundaries.js';
@@ -84,15 +85,17 @@ async function play(stage: Stage, step: Exclude<Step, CallStep | MemoryStep>): P
     await report(stage, { type: 'content', text, ...facts });
   } else if ('plan' in step) await report(stage, { type: 'plan', tools: step.plan });
   else if ('forget' in step) await forget(stage.app, agent, step.forget);
-  else if ('session' in step) stage.session = step.session;
-  else if ('restart' in step) await stage.restart();
+  else if ('session' in step) {
+    stage.session = step.session;
+    await stage.app.openings.open(agent, step);
+  } else if ('restart' in step) await stage.restart();
   else if (Date.parse(step.at) < stage.now) throw new Error('the clock only moves forward');
   else stage.now = Date.parse(step.at);
 }
 
 async function call(
   stage: Stage,
-  { call: tool, args, role, cwd = '.', parent, confine, expect, result }: CallStep,
+  { call: tool, args, role, cwd = '.', parent, facts, confine, expect, result }: CallStep,
   isClean: boolean,
 ): Promise<Omit<Played, 'step' | 'call'>> {
   const { app, session, root } = stage;
@@ -103,13 +106,14 @@ async function call(
     args: args ?? {},
     role,
     parent,
+    facts,
     confine,
     cwd: posix.resolve(root, cwd),
   });
   // One wrong refusal should not make every later step fail too.
   let prompted = false;
   if (answer.decision !== 'allow' && expect === 'allow') {
-    const decision = await app.audit.decision(answer.id);
+    const decision = await app.audit.decision(answer.id, Agents.all);
     const { once, session: forSession } = offerFor(decision);
     prompted = once !== undefined;
     if (isClean && forSession) await stage.approve(forSession);

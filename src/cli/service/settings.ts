@@ -14,7 +14,7 @@ export interface ServiceSettings {
 
 // What the sidecar reads besides its options. A passphrase or a client's token is not among them.
 const VARIABLES =
-  /^(?:ZONEGATE_(?:WEBHOOK_(?:OLD_)?SECRET|SLACK_URL|OTLP_HEADERS|POLICY_TOKEN|KEY)|PG[A-Z]+|SSL_CERT_FILE)$/;
+  /^(?:ZONEGATE_(?:WEBHOOK_(?:OLD_)?SECRET|SLACK_URL|OTLP_HEADERS|POLICY_TOKEN|OIDC_CLIENT_SECRET|KEY)|PG[A-Z]+|SSL_CERT_FILE)$/;
 const NAMES_A_FILE = /_(?:KEY|FILE)$|^PG(?:PASSFILE|SSL(?:ROOTCERT|CRL|CERT|KEY))$/;
 
 export const settingsFile = ({ folder }: Home): string => join(folder, 'service.json');

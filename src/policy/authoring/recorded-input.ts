@@ -5,7 +5,6 @@ import { localFileSystem } from '../../targets/kinds/file-system.js';
 import { REDACTED } from '../../targets/redact/redact.js';
 import { reachOf } from '../../targets/tools/call-targets.js';
 import type { Declarations } from '../../targets/tools/declarations.js';
-import { packOf } from '../../targets/tools/packs.js';
 import type { Policy } from '../policy.js';
 import { folded } from '../spellings.js';
 
@@ -30,9 +29,25 @@ export function recordedInput(decision: Decision, policy: Pick<Policy, 'timeAt'>
     rejected,
     at,
   } = decision;
-  const { requested = true, carries_text = false, history, pack } = decision;
+  const { requested = true, carries_text = false, history, pack, cwd, subject, parent_roles, facts, limits } = decision;
   return {
-    call: { agent, session, role, tool, pack, effect, delegates, args, requested, carries_text, cwd: decision.cwd },
+    call: {
+      agent,
+      session,
+      role,
+      tool,
+      pack,
+      effect,
+      delegates,
+      args,
+      requested,
+      carries_text,
+      cwd,
+      subject,
+      parent_roles,
+    },
+    facts,
+    limits,
     session: { tools: [], sources: [], private: false, untrusted: false, ...history },
     targets: decision.targets.map(({ source, rows, authors, unseenSource, ...target }) => target),
     grants,
@@ -80,18 +95,18 @@ export function redeclared(input: PolicyInput, cwd: string | undefined, declarat
     cwd,
   });
   const recorded = new Map(input.targets.map((target) => [`${target.kind} ${target.value}`, target]));
-  const traced = ({ tentative, ...target }: Target): InputTarget[] => {
+  const traced = ({ tentative, sender: _sender, apart: _apart, unless, ...target }: Target): InputTarget[] => {
     const known = recorded.get(`${target.kind} ${target.value}`);
     if (known) return [{ ...lookedUp(known), ...target }];
     if (target.invalid) return [{ ...target, origins: [], rules: [] }];
-    if (tentative) return [];
+    if (tentative || unless) return [];
     throw new NotReplayable(
       `the new declaration finds a target in "${target.param}", whose origin was never looked up`,
     );
   };
   return {
     ...input,
-    call: { ...input.call, effect, delegates, carries_text: carriesText, pack: packOf(declarations, tool, args) },
+    call: { ...input.call, effect, delegates, carries_text: carriesText },
     targets: targets.flatMap(traced),
   };
 }

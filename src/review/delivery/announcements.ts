@@ -3,6 +3,7 @@ import { needsConsent } from '../../policy/assessment.js';
 import { isDecision } from '../../schema/audit.js';
 import type { Decision } from '../../schema/decision.js';
 import type { GrantInfo } from '../../schema/grant.js';
+import { Agents } from '../../util/agents.js';
 import { DAY, toIso } from '../../util/time.js';
 import type { Message, Receiver } from './receiver.js';
 
@@ -30,7 +31,9 @@ export function announcing(
   return {
     messagesIn: (rows, now) => rows.flatMap((row) => (row.at > now - DAY ? messageOf(row.id, refusalIn(row)) : [])),
     otherMessages: async ({ grants, clock }) =>
-      (await grants.list({})).flatMap((grant) => messageOf(`expiry-${grant.id}`, expiryOf(grant, clock()))),
+      (await grants.list({ agents: Agents.all })).flatMap((grant) =>
+        messageOf(`expiry-${grant.id}`, expiryOf(grant, clock())),
+      ),
   };
 }
 

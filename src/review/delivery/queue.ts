@@ -5,6 +5,7 @@ import { type Query, statement } from '../../store/query.js';
 import { changeSetting, settingOf } from '../../store/settings.js';
 import { deleteBy, insertInto, updateBy } from '../../store/statements.js';
 import type { Store } from '../../store/store.js';
+import { Agents } from '../../util/agents.js';
 import { sha256 } from '../../util/digest.js';
 import { FOREVER } from '../../util/time.js';
 import type { Message, Receiver } from './receiver.js';
@@ -18,7 +19,7 @@ const RECORDS_A_STEP = 2000;
 const MOST_WAITING = 32;
 
 const insert = insertInto('deliveries', ['id', 'payload', 'attempts', 'due', 'at'], 'skip');
-const settle = updateBy('deliveries', ['id'], ['attempts', 'due']);
+const settle = updateBy('deliveries', ['id'], ['payload', 'attempts', 'due']);
 const remove = deleteBy('deliveries', 'id');
 
 // Moving `due` ahead reserves the message. Another sidecar takes it only if this one has not finished by then.
@@ -61,7 +62,7 @@ export class DeliveryQueue {
     const { store, receiver } = this;
     const { name: reader, getsWholeLog } = receiver;
     if (getsWholeLog && (await store.all(waiting({ ids: `${this.#prefix}%` }))).length >= MOST_WAITING) return false;
-    const chains = await unreadSpans(store, reader);
+    const chains = await unreadSpans(store, reader, Agents.all);
     if (!getsWholeLog && (await store.all(anyCursor({ reader }))).length === 0) {
       const skipped = chains.length > 0 ? chains : [{ agent: DEPLOYMENT, from: 0, to: 0 }];
       await store.write(skipped.map((span) => claimSpan(reader, span)));
@@ -93,11 +94,13 @@ export class DeliveryQueue {
   }
 
   /** Counts an attempt. With no `due`, it was the last. */
-  settling({ id, attempts }: Delivery, due = FOREVER): Query {
+  settling({ id, payload, attempts }: Delivery, due = FOREVER): Query {
     const key = { id: this.#prefix + id };
-    // A message that is done stays, since `otherMessages` may give it again.
+    // The id of a message that is done stays, since `otherMessages` may give it again.
     const isNeedless = due === FOREVER && !this.receiver.otherMessages;
-    return isNeedless ? remove(key) : settle({ ...key, attempts: attempts + 1, due });
+    return isNeedless
+      ? remove(key)
+      : settle({ ...key, payload: due === FOREVER ? '' : payload, attempts: attempts + 1, due });
   }
 
   async pausedUntil(): Promise<number> {

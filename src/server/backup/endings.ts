@@ -1,3 +1,4 @@
+import { allKeys } from '../../auth/keyring.js';
 import { answerRequests, latestRequestOf, latestRequests, PENDING_FOR, saveRequest } from '../../grants/requests.js';
 import { importEntries } from '../../memory/import.js';
 import { revokeRecord } from '../../memory/repair.js';
@@ -9,17 +10,30 @@ import { openStore } from '../../store/open.js';
 import { query } from '../../store/query.js';
 import { settingOf } from '../../store/settings.js';
 import type { Store } from '../../store/store.js';
+import { Agents } from '../../util/agents.js';
 import type { Home } from '../../util/home.js';
 import { type App, openApp } from '../app.js';
+import { eraseAgain } from '../erasure/again.js';
 
-/** Ends in the store `staged` whatever the home's store has revoked, spent or stopped, so that none of it comes back. */
+/** Ends in the store `staged` whatever the home's store has revoked, spent, stopped or erased, so that none of it comes back. */
 export async function carryOverEndings(home: Home, staged: string): Promise<void> {
   const present = await openStore(home.database);
   try {
     const restored = await openApp({ home: { ...home, database: staged } });
     try {
-      // Keys come last, since a record is taken in only while its key is live.
-      for (const carry of [grants, rejections, tokens, records, suspensions, keys]) await carry(present, restored);
+      // A record is taken in only while its key is live, so new keys come first and revoked ones last.
+      for (const carry of [
+        liveKeys,
+        grants,
+        rejections,
+        tokens,
+        providers,
+        records,
+        suspensions,
+        revokedKeys,
+        eraseAgain,
+      ])
+        await carry(present, restored);
     } finally {
       await restored.close();
     }
@@ -33,7 +47,9 @@ async function grants(present: Store, restored: App): Promise<void> {
   const spentThen = new Map((await restored.store.all(all)).map(({ id, spent }) => [id, spent]));
   for (const grant of await present.all(all)) {
     if (grant.revoked_at === null && grant.spent <= (spentThen.get(grant.id) ?? 0)) continue;
-    await (spentThen.has(grant.id) ? restored.grants.revoke(grant.id) : restored.grants.revokeAbsent(grant));
+    await (spentThen.has(grant.id)
+      ? restored.grants.revoke(grant.id, Agents.all)
+      : restored.grants.revokeAbsent(grant));
   }
 }
 
@@ -78,7 +94,7 @@ async function records(present: Store, restored: App): Promise<void> {
     const [then] = await restored.store.all(
       query((db) => db.selectFrom('records').select('state').where('id', '=', row.id)),
     );
-    if (then && LIVE_STATES.includes(then.state)) await revokeRecord(restored, row.id);
+    if (then && LIVE_STATES.includes(then.state)) await revokeRecord(restored, row.id, Agents.all);
     // Its signature could be posted again.
     if (!then && row.authority === AUTHORITY.signed) {
       await importEntries(restored, row.agent, [{ record: describeRecord(row, 0), jwt: recordDetailOf(row).jwt }]);
@@ -87,13 +103,20 @@ async function records(present: Store, restored: App): Promise<void> {
 }
 
 async function suspensions(present: Store, restored: App): Promise<void> {
-  for (const stop of await listSuspensions(present)) await importEntries(restored, stop.agent, [{ stop }]);
+  for (const stop of await listSuspensions(present, Agents.all)) await importEntries(restored, stop.agent, [{ stop }]);
+}
+
+async function providers(present: Store, restored: App): Promise<void> {
+  const removed = query((db) => db.selectFrom('providers').selectAll().where('revoked_at', 'is not', null));
+  for (const provider of await present.all(removed)) await restored.providers.takeOverRemoval(provider);
 }
 
 /** Keys that were enrolled since come along, or the restore of a backup from before a rotation would leave none. */
-async function keys(present: Store, restored: App): Promise<void> {
-  const isSameDeployment = (await settingOf(present, AUDIENCE)) === restored.verifier.audience;
-  for (const key of await present.all(query((db) => db.selectFrom('keys').selectAll().orderBy('ordinal')))) {
-    if (isSameDeployment || key.revoked_at !== null) await restored.keyring.takeOver(key);
-  }
+async function liveKeys(present: Store, restored: App): Promise<void> {
+  if ((await settingOf(present, AUDIENCE)) !== restored.verifier.audience) return;
+  for (const key of await present.all(allKeys)) if (key.revoked_at === null) await restored.keyring.takeOver(key);
+}
+
+async function revokedKeys(present: Store, restored: App): Promise<void> {
+  for (const key of await present.all(allKeys)) if (key.revoked_at !== null) await restored.keyring.takeOver(key);
 }

@@ -2,9 +2,11 @@ import type { Logger } from 'pino';
 import type { AuditIndex } from '../../review/audit-index.js';
 import { startDelivery } from '../../review/delivery/deliver.js';
 import type { Receiver } from '../../review/delivery/receiver.js';
+import { Agents } from '../../util/agents.js';
 import { allJobs, repeatJob, type StopJob } from '../../util/repeat-job.js';
 import { HOUR, SECOND } from '../../util/time.js';
 import type { App } from '../app.js';
+import { settingsWritten } from '../site.js';
 import { prune } from './retention.js';
 
 const IDLE_BELOW_A_SECOND = 50;
@@ -15,6 +17,9 @@ export function startBackground(app: App, log: Logger, receivers: Receiver[] = [
   return allJobs([
     repeatJob('indexing', log, indexingStep(app.auditIndex)),
     repeatJob('retention', log, (signal) => prune(app.store, app.clock(), app.retention, signal).then(() => HOUR)),
+    repeatJob('settings', log, () =>
+      app.policies.protectSettings(settingsWritten(app.home, app.files)).then(() => SECOND),
+    ),
     ...receivers.map((receiver) => startDelivery(app, log, receiver)),
   ]);
 }
@@ -23,7 +28,7 @@ export function startBackground(app: App, log: Logger, receivers: Receiver[] = [
 function indexingStep(index: AuditIndex): () => Promise<number> {
   let earlier = { length: 0, at: performance.now() };
   return async () => {
-    const spans = await index.backlog();
+    const spans = await index.backlog(Agents.all);
     const now = { length: spans.reduce((sum, { to }) => sum + to, 0), at: performance.now() };
     const isIdle = now.length - earlier.length < (IDLE_BELOW_A_SECOND * (now.at - earlier.at)) / SECOND;
     earlier = now;

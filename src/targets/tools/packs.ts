@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import type { PolicyInput } from '../../schema/policy-input.js';
 import type { JsonObject } from '../../util/json.js';
 import { entryOf } from '../../util/maps.js';
 import { wordsOfName } from '../guess.js';
@@ -62,11 +61,6 @@ export function findPackTool(declarations: Declarations, name: string, args: Jso
 /** All that it could stand for, whatever the arguments. */
 export function packToolsCalled({ packs }: Declarations, name: string): PackTool[] {
   return packs ? entryOf(finders, packs, () => finderOf(packs))(name) : [];
-}
-
-export function packOf(declarations: Declarations, name: string, args: JsonObject): PolicyInput['call']['pack'] {
-  const found = findPackTool(declarations, name, args);
-  return found && { name: found.pack, tool: found.name };
 }
 
 function fits({ needs = [], only_params, params = {}, within }: PackTool['tool'], args: JsonObject): boolean {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { visibleAgent } from '../../../auth/access.js';
+import { actingAgent } from '../../../auth/access.js';
+import { keysShownTo } from '../../../auth/key-limits.js';
 import { nameSchema } from '../../../schema/name.js';
+import { providerInfoSchema } from '../../../schema/provider.js';
 import { keyInfoSchema, publicKeySchema } from '../../../schema/signed.js';
 import { tokenInfoSchema, tokenRequestSchema } from '../../../schema/token.js';
 import { ZonegateError } from '../../../util/errors.js';
@@ -16,10 +18,15 @@ export const accessRoutes: Route[] = [
     body: tokenRequestSchema,
     result: tokenInfoSchema.extend({ token: z.string().describe('Shown this once') }),
     status: 201,
-    handle({ app, caller, body }) {
-      if (caller.scope === 'host' && body.scope !== 'role')
+    async handle({ app, caller, body }) {
+      const { session, role, subject } = body;
+      if (!session) {
+        if (caller.scope === 'admin') return app.tokens.create(body, caller.id);
         throw new ZonegateError('forbidden', 'A host may create only role tokens');
-      return app.tokens.create({ ...body, agent: visibleAgent(caller, body.agent) }, caller.id);
+      }
+      const agent = actingAgent(caller, body.agent);
+      await app.openings.open(agent, { session, role, subject });
+      return app.tokens.create({ ...body, agent }, caller.id);
     },
   }),
   route({
@@ -33,22 +40,28 @@ export const accessRoutes: Route[] = [
   route({
     method: 'delete',
     path: '/v1/tokens/:id',
-    summary: 'Revoke a token, and those that it made',
-    scopes: ['admin'],
-    handle: ({ app, id }) => app.tokens.revoke(id),
+    summary: 'Revoke a token, and those that it made. Only an admin may revoke another than its own',
+    scopes: ['approver', 'admin'],
+    handle({ app, caller, id }) {
+      if (caller.scope === 'admin' || id === caller.id) return app.tokens.revoke(id);
+      throw new ZonegateError('forbidden', 'Only an admin may revoke another token');
+    },
   }),
   route({
     method: 'get',
     path: '/v1/keys',
     summary: "List the users' public keys, and the audience that they sign for",
-    scopes: ['host', 'auditor', 'admin'],
+    scopes: ['host', 'auditor', 'approver', 'admin'],
     result: z.object({ audience: z.string(), keys: z.array(keyInfoSchema) }),
-    handle: async ({ app }) => ({ audience: app.verifier.audience, keys: await app.keyring.list() }),
+    handle: async ({ app, caller }) => ({
+      audience: app.verifier.audience,
+      keys: keysShownTo(caller, await app.keyring.list()),
+    }),
   }),
   route({
     method: 'post',
     path: '/v1/keys',
-    summary: 'Enroll a public key. Each but the first needs the endorsement of an enrolled one',
+    summary: "Enroll a public key. Each but the first needs the endorsement of an owner's",
     scopes: ['admin'],
     body: z.strictObject({ key: publicKeySchema, name: nameSchema, endorsement: z.string().optional() }),
     result: z.object({ id: z.string() }),
@@ -65,5 +78,30 @@ export const accessRoutes: Route[] = [
       keep: z.string().optional().describe('A key that it enrolled and that stays, such as its successor'),
     }),
     handle: async ({ app, id, query }) => void (await revokeKey(app, id, query)),
+  }),
+  route({
+    method: 'post',
+    path: '/v1/provider',
+    summary: "Name the OpenID Connect provider, on an owner's signature. Everyone is signed out",
+    scopes: ['admin'],
+    body: z.strictObject({ provider: z.string().describe('The JWT') }),
+    result: providerInfoSchema,
+    status: 201,
+    handle: ({ app, body }) => app.providers.set(body.provider),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/provider',
+    summary: 'Tell where people sign in, and which agents are theirs',
+    scopes: ['admin'],
+    result: z.object({ provider: providerInfoSchema.optional() }),
+    handle: async ({ app }) => ({ provider: await app.providers.current() }),
+  }),
+  route({
+    method: 'delete',
+    path: '/v1/provider',
+    summary: 'Remove the provider. Everyone is signed out',
+    scopes: ['admin'],
+    handle: ({ app }) => app.providers.remove(),
   }),
 ];
