@@ -5,6 +5,7 @@ import type { HostFacts, SessionLimits, SessionTerms } from '../schema/session.j
 import type { Connection } from './connection.js';
 import { SessionMemory } from './memory.js';
 import { Refusal, reasonsAsText } from './refusal.js';
+import { traceHeader } from './trace.js';
 import { RequestError } from './transport.js';
 import { type ContentFacts, contentEvents, privateCopy, resultEvents, userEvents } from './values.js';
 
@@ -42,6 +43,8 @@ export interface CallOptions extends SessionOptions {
   call?: string | undefined;
   /** The host will run a command in the sandbox if the answer says `confined`. */
   confine?: boolean | undefined;
+  /** The W3C trace to record the check under. The default is OpenTelemetry's active span, or else `$TRACEPARENT`. */
+  traceparent?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -79,13 +82,19 @@ export class Session {
   }
 
   /** A request that is decided by the session's terms. Those of its parents go first, since they bound it. */
-  async request<Result>(path: string, body: object, options: SessionOptions = {}): Promise<Result> {
+  async request<Result>(path: string, body: object, options: CallOptions = {}): Promise<Result> {
+    const trace = traceHeader(options.traceparent);
     if (this.above) await this.above.#open();
-    return this.connection.request('POST', path, {
-      ...body,
-      session: this.name,
-      ...termsOf({ ...this.options, ...options }),
-    });
+    return this.connection.request(
+      'POST',
+      path,
+      {
+        ...body,
+        session: this.name,
+        ...termsOf({ ...this.options, ...options }),
+      },
+      trace,
+    );
   }
 
   /**

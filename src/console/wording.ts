@@ -40,8 +40,8 @@ export function remarksOn({ origins, rows, forbidden, authors, unseen }: Decisio
   return remarks.flatMap((remark) => remark || []);
 }
 
-export function codesOf({ reasons }: Decision): string[] {
-  return [...new Set(reasons.map(({ code }) => code))];
+export function codesOf({ reasons, observed = [] }: Pick<Decision, 'reasons' | 'observed'>): string[] {
+  return [...new Set([...reasons.map(({ code }) => code), ...observed.map(({ code }) => `${code} (observed)`)])];
 }
 
 /** People can choose their own names, so an id always goes with one. */

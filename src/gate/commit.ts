@@ -20,7 +20,7 @@ import type { DecidedBatch, DecidedCall } from './decide.js';
 import type { FoundTarget } from './input.js';
 import type { Facts } from './load.js';
 import type { GateParts } from './parts.js';
-import { reasonsFor } from './reasons.js';
+import { observedReasonsFor, reasonsFor } from './reasons.js';
 import { REPEAT_WINDOW } from './running-calls.js';
 import { recordShown } from './session-targets.js';
 
@@ -81,6 +81,7 @@ function originWrites(agent: string, running: DecidedCall[]): Query[] {
 function answerOf({ decided, entry: { id, fields } }: Recorded): Answer {
   const { call, decision, enforced, policy, reasons } = fields;
   const answer: Answer = { id, call, allow: decision === 'allow' || !enforced, decision, enforced, policy, reasons };
+  if (fields.observed) answer.observed = fields.observed;
   if (!decided.call.request.confine) return answer;
   const { targets } = decided.input;
   return targets.some(({ kind, confined }) => kind === 'command' && confined)
@@ -145,6 +146,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     carries_text,
     history: input.session.sources.length > RECORDED_SOURCES ? { ...input.session, sources: undefined } : input.session,
     cwd,
+    traceparent: request.traceparent,
     subject: input.call.subject,
     parent_roles: input.call.parent_roles,
     callHash: hash,
@@ -152,6 +154,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     enforced,
     policy,
     reasons,
+    observed: observedReasonsFor(id, verdict),
     targets,
     grants,
     approvals,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../util/json.js';
 import { limits } from '../util/limits.js';
-import { reasonSchema } from './decision.js';
+import { observedSchema, reasonSchema } from './decision.js';
 import { eventSchema } from './event.js';
 import { nameSchema } from './name.js';
 import { factsSchema, sessionTermsSchema } from './session.js';
@@ -33,6 +33,7 @@ export interface CheckRequest extends z.infer<typeof checkRequestSchema> {
   token?: string;
   /** The model itself may be asking, so the request tells nothing about the session. */
   fromModel?: boolean;
+  traceparent?: string | undefined;
 }
 
 export const answerSchema = z.object({
@@ -43,6 +44,7 @@ export const answerSchema = z.object({
   enforced: z.boolean().describe('False for a refusal in observe mode'),
   policy: z.string().describe('The revision that decided'),
   reasons: z.array(reasonSchema),
+  observed: observedSchema,
   confined: z.boolean().optional().describe('With `confine`: run it in the sandbox, or else outside'),
   hosts: z.array(z.string()).optional().describe('If confined: each `host:port` that this decision has judged'),
 });

@@ -15,6 +15,11 @@ export const reasonSchema = z.object({
 });
 export type Reason = z.infer<typeof reasonSchema>;
 
+export const observedSchema = z
+  .array(reasonSchema)
+  .optional()
+  .describe('What observed rules would have refused it for');
+
 const { call, session, targets, grants, approvals, counts, rejected, facts, limits } = inputSchema.shape;
 
 /** What the chain keeps of a decision for good. With the arguments, it is the whole input of the policy. */
@@ -27,10 +32,12 @@ const decisionFieldsSchema = z.object({
   call: z.string(),
   callHash: z.string().describe('What an approval is bound to'),
   cwd: z.string().optional(),
+  traceparent: z.string().optional().describe("From the check's W3C header"),
   decision: outcomeSchema,
   enforced: z.boolean(),
   policy: z.string().describe('The revision that decided'),
   reasons: z.array(reasonSchema),
+  observed: observedSchema,
   targets: z.array(
     targets.element.extend({
       source: sourceSchema.optional(),

@@ -109,6 +109,7 @@ export const baseInputSchema = inputSchema
   .pick({ targets: true, grants: true, approvals: true, rejected: true, limits: true })
   .extend({
     call: inputSchema.shape.call.pick({
+      agent: true,
       role: true,
       effect: true,
       delegates: true,

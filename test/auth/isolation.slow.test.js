@@ -18,7 +18,7 @@ const [SESSION, SOURCE, ADDRESS] = ['main', 'mail:17', 'kim@client.example'];
 const OTHERS = ['ann/mail', 'bob', 'bob0/mail', 'default'];
 
 const nameOf = ({ method, path }) => `${method.toUpperCase()} ${path}`;
-const FOLLOW = 'GET /v1/audit/follow';
+const FOLLOW = '/v1/audit/follow';
 const isPrivate = ({ scopes }) => scopes !== 'public' && scopes.some((scope) => scope !== 'admin');
 
 /** These give nothing to a token for some agents, or give what takes a pushed bundle. */
@@ -134,7 +134,7 @@ async function send({ url }, route, { token }, { id = '', query = {}, body }) {
     body: body && JSON.stringify(body),
   });
   // That stream has no end, so a test of its own reads it.
-  const isEndless = nameOf(route) === FOLLOW && response.ok;
+  const isEndless = route.path === FOLLOW && response.ok;
   return { status: response.status, text: isEndless ? String(await response.body.cancel()) : await response.text() };
 }
 

@@ -364,10 +364,11 @@ test('a sidecar refuses such a call, and a replay says the same', async () => {
     policies.base,
     bundleOf({ rules: named, tools: bundle.content.declarations.tools }),
     policies.site,
+    [],
   );
   replay.add(
     (await listAuditRecords(sidecar.app, { agents: Agents.all, type: ['decision'] }, { limit: 10 })).items,
-    policies.current.declarations,
+    policies.current,
   );
   expect(replay.report).toMatchObject({ unchanged: 4, skipped: [{ why: 'the argument "Amount" was shortened' }] });
 });

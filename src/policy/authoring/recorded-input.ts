@@ -82,6 +82,11 @@ export function requireWhole({ args, altered, targets }: Decision, wanted: strin
   }
 }
 
+/** Without what the old declaration said of it. */
+function lookedUp({ guessed, shallow, needs_request, attaches, always_asks, ...found }: InputTarget): InputTarget {
+  return found;
+}
+
 /** `input` with its call read afresh by other declarations. Only a value that was a target then has a known origin. */
 export function redeclared(input: PolicyInput, cwd: string | undefined, declarations: Declarations): PolicyInput {
   const { tool, args } = input.call;
@@ -92,7 +97,7 @@ export function redeclared(input: PolicyInput, cwd: string | undefined, declarat
   const recorded = new Map(input.targets.map((target) => [`${target.kind} ${target.value}`, target]));
   const traced = ({ tentative, sender: _sender, apart: _apart, unless, ...target }: Target): InputTarget[] => {
     const known = recorded.get(`${target.kind} ${target.value}`);
-    if (known) return [{ ...known, guessed: undefined, shallow: undefined, ...target }];
+    if (known) return [{ ...lookedUp(known), ...target }];
     if (target.invalid) return [{ ...target, origins: [], rules: [] }];
     if (tentative || unless) return [];
     throw new NotReplayable(

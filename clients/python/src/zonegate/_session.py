@@ -12,6 +12,7 @@ from ._connection import Connection, without_none
 from ._errors import RequestError, declined, failing_closed, reasons_as_text, refused
 from ._events import content_events, result_events, user_events
 from ._outbox import Letter
+from ._trace import trace_header
 from ._transport import encode
 from ._types import Answer, Ask, Facts, JsonObject, Limits, OnWait, Permit, Question
 from ._waiting import Waiting
@@ -89,7 +90,7 @@ class AsyncSession:
         """The bare decision. Raises `RequestError` if there is none."""
         call = call or uuid4().hex
         body = {"tool": tool, "args": args_as_json(args), "call": call, "cwd": self._cwd()}
-        answer = await self._act("/v1/check", {**body, "facts": self._settings.facts})
+        answer = await self._act("/v1/check", {**body, "facts": self._settings.facts}, trace_header())
         match answer:
             case {"allow": bool(), "id": str(), "decision": str(), "reasons": list()} if answer.get("call") == call:
                 return cast(Answer, answer)
@@ -154,17 +155,17 @@ class AsyncSession:
                     raise
         return status
 
-    async def _act(self, path: str, body: JsonObject) -> Any:
+    async def _act(self, path: str, body: JsonObject, headers: dict[str, str] | None = None) -> Any:
         for above in self._unopened:
             await self._post("/v1/sessions", {**above.terms(), "role": above.role or "executor", "facts": above.facts})
         self._unopened = ()
-        return await self._post(path, {**body, **self._settings.terms(), "role": self._settings.role})
+        return await self._post(path, {**body, **self._settings.terms(), "role": self._settings.role}, headers)
 
     def _cwd(self) -> str | None:
         return None if self._settings.cwd is None else os.path.abspath(self._settings.cwd)
 
-    async def _post(self, path: str, body: JsonObject) -> Any:
-        return await self._waiting.for_request(lambda: self._connection.post(path, body))
+    async def _post(self, path: str, body: JsonObject, headers: dict[str, str] | None = None) -> Any:
+        return await self._waiting.for_request(lambda: self._connection.post(path, body, headers))
 
     async def _report(self, events: list[JsonObject]) -> bool:
         if len(self._connection.outbox) >= MOST_WAITING:
