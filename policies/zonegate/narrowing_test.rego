@@ -29,3 +29,7 @@ test_no_approval_lifts_a_limit if {
 	question := object.union(limited({"rules": []}), {"approvals": [{"id": "yes", "untrusted": true}]})
 	t.decide(question).outcome == "deny"
 }
+
+test_a_limit_holds_in_observe_mode if {
+	t.decide_with(limited({"rules": []}), object.union(t.config, {"mode": "observe"}), t.site).enforced
+}

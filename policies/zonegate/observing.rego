@@ -12,7 +12,7 @@ refusals contains reason if {
 lets_run(reasons) if {
 	agent_is_observed
 	every reason in reasons {
-		not guards_zonegate(reason)
+		not always_holds(reason)
 	}
 }
 
@@ -20,10 +20,11 @@ agent_is_observed if data.config.mode == "observe"
 
 agent_is_observed if input.call.agent in data.config.observe.agents
 
-guards_zonegate(reason) if reason.code == "protected"
+# A session's limits are the host's word, and no part of the policy that is being tried out.
+always_holds(reason) if reason.code in {"protected", "beyond_limits", "limit_spent"}
 
 # What cannot be read may name anything, so padding a call past a limit would hide a protected path.
-guards_zonegate(reason) if {
+always_holds(reason) if {
 	reason.code == "invalid_value"
 	input.targets[reason.target].kind in {"path", "url", "command", "undeclared"}
 }

@@ -171,8 +171,10 @@ export interface Tables {
   /** Waiting calls that hold secrets, encrypted. */
   sealed_calls: { hash: string; sealed: string; at: number };
 
-  /** The webhook's outbox. A finished message stays for a week, and is never due, so that it is not queued twice. */
-  /** An `id` is the receiver's name, a colon, and the message's own id. */
+  /**
+   * Messages for receivers of the log. An `id` is the receiver's name, a colon, and the message's own id.
+   * A finished message may stay for a week, and is never due, so that it is not queued twice.
+   */
   deliveries: { id: string; payload: string; attempts: number; due: number; at: number };
   /** The OpenID Connect providers that the key `signer` named. At most one is not revoked. `terms` is JSON. */
   providers: { id: string; signer: string; terms: string; created_at: number; revoked_at: number | null };

@@ -4,6 +4,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Zonegate } from '../../src/client/index.js';
 import { ChainCheck } from '../../src/log/verify.js';
+import { announcing } from '../../src/review/delivery/announcements.js';
+import { DeliveryQueue } from '../../src/review/delivery/queue.js';
 import { partyIn } from '../../src/server/erasure/party.js';
 import { untyped } from '../../src/store/statements.js';
 import { sha256 } from '../../src/util/digest.js';
@@ -105,6 +107,12 @@ test('a session keeps its subject, and shares it with its parent', async () => {
 });
 
 async function serve({ sidecar, as, cli }, subject, name) {
+  const unsent = new DeliveryQueue(sidecar.app.store, {
+    name: 'webhook',
+    url: '',
+    ...announcing((message) => message),
+  });
+  await unsent.readLog(Date.now());
   const address = `${subject}@home.example`;
   const session = as(subject, name);
   await session.userMessage(`I am ${subject}, and my address is ${address}`);
@@ -122,6 +130,7 @@ async function serve({ sidecar, as, cli }, subject, name) {
   await cli.output('memory', 'confirm', note.id);
   const made = await sidecar.host.post('/v1/tokens').send({ scope: 'role', role: 'executor', session: name });
   await cli.output('audit');
+  await unsent.readLog(Date.now());
   return { session, token: made.body.token };
 }
 

@@ -3,6 +3,8 @@ import { needsConsent } from '../../policy/assessment.js';
 import { isDecision } from '../../schema/audit.js';
 import type { Decision } from '../../schema/decision.js';
 import type { GrantInfo } from '../../schema/grant.js';
+import type { Query } from '../../store/query.js';
+import { deleteBy } from '../../store/statements.js';
 import { Agents } from '../../util/agents.js';
 import { DAY, toIso } from '../../util/time.js';
 import type { Message, Receiver } from './receiver.js';
@@ -20,6 +22,8 @@ export type Announcement = { timestamp: string } & (
 
 const LONGEST_NOTICE = 3 * DAY;
 
+const remove = deleteBy('deliveries', 'id');
+
 /** Makes messages of the last day's refusals and of expiring grants, but for those of which `format` makes nothing. */
 export function announcing(
   format: (announcement: Announcement) => object | undefined,
@@ -35,6 +39,13 @@ export function announcing(
         messageOf(`expiry-${grant.id}`, expiryOf(grant, clock())),
       ),
   };
+}
+
+/** Takes what has not been sent about a decision or a grant out of the queues. */
+export function dropAnnouncements(id: string): Query[] {
+  return ['webhook', 'slack'].flatMap((receiver) =>
+    [id, `expiry-${id}`].map((about) => remove({ id: `${receiver}:${about}` })),
+  );
 }
 
 /** It carries no arguments and no excerpt: a receiver is often a shared channel. */

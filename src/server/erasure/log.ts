@@ -2,6 +2,7 @@ import { dropSealed } from '../../grants/sealed-calls.js';
 import { ERASED, ERASURE, isLinkedByText } from '../../log/chain.js';
 import { type AuditRow, toRecord } from '../../log/read.js';
 import { readSpans, type Span } from '../../log/spans.js';
+import { dropAnnouncements } from '../../review/delivery/announcements.js';
 import { TERM_KINDS, termsOf } from '../../review/terms.js';
 import { type AuditRecord, isDecision } from '../../schema/audit.js';
 import type { Query } from '../../store/query.js';
@@ -65,5 +66,6 @@ function tracesOf(record: AuditRecord): Query[] {
     dropSealed({ hash }),
     removeCall({ agent, session, call, hash }),
     removeAsk({ agent, session, call }),
+    ...dropAnnouncements(id),
   ];
 }

@@ -5,6 +5,7 @@ import { NOTE_SOURCE } from '../../memory/exposure.js';
 import { unindexRecord } from '../../memory/postings.js';
 import { type RecordRow, recordsAmong } from '../../memory/rows.js';
 import { retireRecords } from '../../memory/signed.js';
+import { dropAnnouncements } from '../../review/delivery/announcements.js';
 import type { GrantClaims } from '../../schema/grant.js';
 import { rawQuery } from '../../store/query.js';
 import { deleteBy, updateBy } from '../../store/statements.js';
@@ -59,6 +60,7 @@ export async function removeGrants({ store, grants }: App, rows: Holdings['grant
     await grants.revoke(id, Agents.all);
     const { iss, aud, jti, iat, exp, sub, tools }: GrantClaims = JSON.parse(claims);
     await store.write([
+      ...dropAnnouncements(id),
       blankGrant({ id, jwt: '', claims: JSON.stringify({ iss, aud, jti, iat, exp, sub, tools, allow: [] }) }),
     ]);
   }
