@@ -12,7 +12,7 @@ import { reachOf } from '../targets/tools/call-targets.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
-import { confinedTargets } from './confinement.js';
+import { asksToLeave, confinedTargets } from './confinement.js';
 import { targetsInSession } from './session-targets.js';
 
 const DEFAULT_ROLE = 'executor';
@@ -91,7 +91,8 @@ export function readCall(
     groups,
     requests,
     targets: targets.map(withLookupNames),
-    confinedTargets: confine ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
+    confinedTargets:
+      confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
     hash: sha256(
       JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args) + (confine ? 'confine' : ''),
     ),

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { badToken } from '../auth/tokens.js';
 import { GrantCache } from '../grants/cache.js';
+import { EMPTY_CHAIN, headOf } from '../log/chain.js';
 import { whyClosed } from '../origins/lineages.js';
 import { stateOf } from '../origins/session-state.js';
 import { newestPolicyVersion } from '../policy/versions.js';
 import type { Answer, CheckRequest } from '../schema/check.js';
 import type { Event } from '../schema/event.js';
-import type { SandboxPlan } from '../schema/sandbox.js';
+import { CONNECTS, type SandboxPlan } from '../schema/sandbox.js';
 import { retryOnConflict } from '../store/store.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
 import { ZonegateError } from '../util/errors.js';
@@ -21,13 +22,20 @@ import { groupEvidenceOf, loadFacts } from './load.js';
 import type { GateParts } from './parts.js';
 import { planOf } from './sandbox-plan.js';
 
+type PlanRequest = Pick<CheckRequest, 'session' | 'tool'>;
+
+// A cache is rebuilt now and then, to drop the grants that have ended.
+const CACHE_LIMITS = { max: 2000, ttl: 6 * HOUR };
+
 /** Answers whether a tool call may run. */
 export class Gate {
-  // A cache is rebuilt now and then, to drop the grants that have ended.
-  readonly #grantCaches = new LRUCache<string, GrantCache>({ max: 2000, ttl: 6 * HOUR });
+  readonly #grantCaches = new LRUCache<string, GrantCache>(CACHE_LIMITS);
   readonly #batches = new Batches<CheckRequest, Answer>((agent, requests) =>
     retryOnConflict(() => this.#settle(agent, requests)),
   );
+  // Plans have caches of their own, since a batch of checks needs its cache to stand still.
+  readonly #planCaches = new LRUCache<string, GrantCache>(CACHE_LIMITS);
+  readonly #plans = new Batches<PlanRequest, SandboxPlan>((agent, requests) => this.#plan(agent, requests));
 
   constructor(private readonly parts: GateParts) {}
 
@@ -46,22 +54,32 @@ export class Gate {
     return this.parts.events.report({ agent, session }, event);
   }
 
-  async sandboxPlan(agent: string, { session, tool }: Pick<CheckRequest, 'session' | 'tool'>): Promise<SandboxPlan> {
-    const { store, policies, clock, lineages } = this.parts;
-    const { rows } = await lineages.read({ agent, session });
+  async sandboxPlan(agent: string, { session, tool }: PlanRequest): Promise<SandboxPlan> {
+    const { rows } = await this.parts.lineages.read({ agent, session });
     if ([...rows.values()].some((row) => stateOf(row).limits?.some(({ rules }) => rules)))
       throw new ZonegateError(
         'forbidden',
         `The session "${session}" is limited to some targets, which a sandbox cannot enforce`,
       );
+    return this.#plans.add(agent, { session, tool });
+  }
+
+  async #plan(agent: string, requests: PlanRequest[]): Promise<SandboxPlan[]> {
+    const { store, policies, clock } = this.parts;
     const now = clock();
-    // The shared cache belongs to the agent's batches, which update it one at a time.
-    const grants = new GrantCache(agent);
-    const [changes, [newest]] = await store.read([grants.changes(now), newestPolicyVersion({})]);
-    grants.apply(changes, 0);
+    const grants = entryOf<string, GrantCache>(this.#planCaches, agent, () => new GrantCache(agent));
+    const [[head = EMPTY_CHAIN], changes, [newest]] = await store.read([
+      headOf({ agent }),
+      grants.changes(now),
+      newestPolicyVersion({}),
+    ]);
+    grants.apply(changes, head.seq);
     if (newest && newest.version > policies.current.version) await policies.follow(newest.version);
-    const rules = grants.indexesFor(tool, undefined, [session]).flatMap((index) => index.lastingPathRules(now));
-    return planOf(rules, policies.current);
+    return requests.map(({ session, tool }) => {
+      const rules = grants.indexesFor(tool, undefined, [session]).flatMap((index) => index.lastingPathRules(now));
+      const urls = grants.indexesFor(tool + CONNECTS, undefined, [session]).flatMap((index) => index.urlsInForce(now));
+      return planOf(rules, urls, policies.current);
+    });
   }
 
   /** One read, a pure decision, and one write that holds only if nothing changed in between. */

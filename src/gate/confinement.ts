@@ -2,19 +2,18 @@ import { posix } from 'node:path';
 import type { Config } from '../policy/config.js';
 import type { Policy } from '../policy/policy.js';
 import type { PolicyInput } from '../schema/policy-input.js';
-import { UNWATCHED_FOLDER } from '../schema/sandbox.js';
+import { OUTSIDE_MARK, UNWATCHED_FOLDER } from '../schema/sandbox-names.js';
 import type { Target } from '../schema/target.js';
 import type { Verdict } from '../schema/verdict.js';
 import { targetsOf } from '../targets/extract.js';
 import type { Place } from '../targets/kinds/path.js';
+import { type JsonObject, stringsIn } from '../util/json.js';
+import { isWithinAny } from '../util/paths.js';
 
 const SYSTEM_FOLDERS =
   '/bin /sbin /lib /lib32 /lib64 /usr /etc /opt /nix /snap /dev /proc /sys /System /Library /Applications'.split(' ');
 const SCRATCH_FOLDERS = ['/tmp', '/private/tmp', '/dev'];
 const OWN_LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
-
-const isBelow = (path: string, folders: string[]): boolean =>
-  folders.some((folder) => path === folder || path.startsWith(`${folder}/`));
 
 /** What every sandbox may read. */
 export function readableFolders({ config, site }: Pick<Policy, 'config' | 'site'>): string[] {
@@ -35,8 +34,8 @@ export function confinedTargets(
 
   const readable = readableFolders(policy);
   const isOpen = ({ value, effect }: Target): boolean =>
-    (effect !== 'write' && isBelow(value, readable)) ||
-    (isBelow(value, SCRATCH_FOLDERS) && !isBelow(value, [policy.site.userHome]));
+    (effect !== 'write' && isWithinAny(value, readable)) ||
+    (isWithinAny(value, SCRATCH_FOLDERS) && !isWithinAny(value, [policy.site.userHome]));
   const asConfined = (target: Target): Target => ({ ...target, confined: isOpen(target) ? 'open' : 'granted' });
   const inside = targets.flatMap((target): Target[] => {
     const { kind, invalid, guessed, line, host = '' } = target;
@@ -50,6 +49,11 @@ export function confinedTargets(
   const position = { param: command.param, effect: 'read', shallow: true } as const;
   const folder = targetsOf('path', '.', position, place).map(asConfined);
   return [...inside, ...folder];
+}
+
+/** Whether the agent asks to run its line outside, as git tells it to where the sandbox is in its way. */
+export function asksToLeave(args: JsonObject): boolean {
+  return [...stringsIn(args)].some((text) => text.trimEnd().endsWith(OUTSIDE_MARK));
 }
 
 function needsCredentials({ words = [] }: Target, { credential_programs }: Config): boolean {

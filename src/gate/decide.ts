@@ -7,7 +7,7 @@ import type { Verdict } from '../schema/verdict.js';
 import { newId } from '../util/ids.js';
 import { entryOf } from '../util/maps.js';
 import type { Call } from './call.js';
-import { mayRunPlantedCode, outgrowsSandbox } from './confinement.js';
+import { asksToLeave, mayRunPlantedCode, outgrowsSandbox } from './confinement.js';
 import { type PreparedInput, prepareInput } from './input.js';
 import { callKey, type Facts } from './load.js';
 import { advance, repeats, spentUsesOf } from './running-calls.js';
@@ -35,10 +35,12 @@ export interface DecidedBatch {
 
 function toRunOutside(call: Call, policy: Policy): Call {
   if (!call.request.confine) return call;
+  const commands = call.targets.filter(({ target }) => target.kind === 'command');
+  const risky = commands.filter(({ target }) => mayRunPlantedCode(target, policy.config));
+  // No grant lets a line leave on the agent's own word.
+  const leaving = risky.length === 0 && asksToLeave(call.args) ? commands.slice(0, 1) : risky;
   const targets = call.targets.map((each) =>
-    mayRunPlantedCode(each.target, policy.config)
-      ? { ...each, target: { ...each.target, leaves_sandbox: true as const } }
-      : each,
+    leaving.includes(each) ? { ...each, target: { ...each.target, leaves_sandbox: true as const } } : each,
   );
   return { ...call, targets };
 }
@@ -80,11 +82,12 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       !context.ofSession.limits?.some(({ rules }) => rules) &&
       prepareInput({ ...call, targets: call.confinedTargets }, facts, useState, context);
     // An approval would hide what the sandbox cannot do.
-    const fitsSandbox = confined && !outgrowsSandbox(confined.input, evaluate({ ...confined.input, approvals: [] }));
+    const unapproved = confined && evaluate({ ...confined.input, approvals: [] });
+    const fitsSandbox = unapproved && !outgrowsSandbox(confined.input, unapproved);
     const { input, found, expiredFor } = fitsSandbox
       ? confined
       : prepareInput(toRunOutside(call, policy), facts, useState, context);
-    const verdict = evaluate(input);
+    const verdict = fitsSandbox && input.approvals.length === 0 ? unapproved : evaluate(input);
 
     const isAllowed = verdict.outcome === 'allow';
     const spent = isAllowed ? verdict.spend.filter((grant) => !spentUses.includes(grant)) : [];

@@ -129,7 +129,7 @@ const WORDINGS: Record<string, Wording> = {
     target?.guessed && !target.program ? `${approve(id)}  # ${declare(call, target)}` : approve(id),
   ],
   outside_sandbox: ({ it, id }) => [
-    `${it} may run code from the project. Run it in a line of its own, or ask the user.`,
+    `${it} may run code from the project, so only the user can let it leave the sandbox. If it need not, run it in a line of its own.`,
     approve(id),
   ],
   needs_approval: ({ it, id, call, target }) => [

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Policy } from '../policy/policy.js';
 import { unusualSettings } from '../policy/site.js';
 import type { InputRule } from '../schema/policy-input.js';
@@ -6,7 +7,7 @@ import { trimEnd } from '../targets/kinds/text.js';
 import { readableFolders } from './confinement.js';
 
 /** @param rules The path rules of a tool's live grants that have no use count. */
-export function planOf(rules: InputRule[], policy: Policy): SandboxPlan {
+export function planOf(rules: InputRule[], urls: string[], policy: Policy): SandboxPlan {
   const { site, config } = policy;
   const open = rules.filter(({ from, params, line }) => from?.includes('any') && !params && !line);
   const placesOf = (some: InputRule[]): string[] => [
@@ -17,6 +18,7 @@ export function planOf(rules: InputRule[], policy: Policy): SandboxPlan {
   return {
     write,
     read: [...placesOf(open.filter(({ effect }) => effect === 'read')), ...readableFolders(policy)],
+    urls,
     home: site.userHome,
     private: site.private,
     readOnly: [
@@ -27,6 +29,9 @@ export function planOf(rules: InputRule[], policy: Policy): SandboxPlan {
     guarded: {
       names: [...config.guard_files, ...config.instruction_files],
       markdownFolders: config.instruction_folders,
+      closedFolders: [
+        ...new Set(config.guard_files.filter((name) => name.includes('/')).map((name) => posix.dirname(name))),
+      ],
     },
   };
 }

@@ -101,12 +101,13 @@ export class GrantCache {
 
   #add(
     { tools, allow, session = '', uses, unattended = false, approves, exp }: GrantClaims,
-    state: Omit<CachedGrant, 'uses' | 'unattended'>,
+    state: Omit<CachedGrant, 'uses' | 'unattended' | 'expiresAt'>,
   ): void {
     const grant = {
       ...state,
       uses,
       unattended,
+      expiresAt: exp * SECOND,
       renewableAt: session ? undefined : exp * SECOND,
       untrusted: approves?.untrusted ?? false,
     };

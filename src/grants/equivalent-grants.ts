@@ -7,6 +7,7 @@ export interface CachedGrant {
   liveUntil: number;
   /** It is for a group, whose other agents spend its uses too. */
   isShared: boolean;
+  expiresAt: number;
   /** When it expires, if it is a standing grant. */
   renewableAt?: number | undefined;
 }

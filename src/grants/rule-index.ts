@@ -28,12 +28,14 @@ export class RuleIndex {
   readonly unattendedGrants = new EquivalentGrants();
   readonly #exact: RulesByText = new Map();
   readonly #patterns = new Map<string, Map<Anchor['at'], Anchored>>();
+  readonly #urls: { match: string; grant: CachedGrant }[] = [];
 
   add(grant: CachedGrant, patterns: Pattern[]): void {
     this.grants.add(grant);
     if (grant.unattended) this.unattendedGrants.add(grant);
     for (const pattern of patterns) {
       const { rule } = pattern;
+      if (rule.kind === 'url') this.#urls.push({ match: rule.match, grant });
       const signature = `${grant.unattended} ${rule.kind} ${rule.from} ${rule.params} ${rule.within} ${rule.effect} ${rule.line}\n${rule.match}`;
       for (const slot of this.#slotsFor(pattern))
         entryOf(slot, signature, () => ({ rule, grants: new EquivalentGrants() })).grants.add(grant);
@@ -66,6 +68,13 @@ export class RuleIndex {
       .flatMap((byText) => [...byText.values()].flatMap((shared) => [...shared.values()]))
       .filter(({ rule, grants }) => rule.kind === 'path' && grants.pickUnlimited(now))
       .map(({ rule }) => rule);
+  }
+
+  /** The URL rules of grants that have neither expired nor been revoked. A connection may go on after its last use. */
+  urlsInForce(now: number): string[] {
+    const isInForce = ({ liveUntil, expiresAt, spent, uses }: CachedGrant): boolean =>
+      liveUntil > now || (spent === uses && liveUntil > 0 && expiresAt > now);
+    return this.#urls.filter(({ grant }) => isInForce(grant)).map(({ match }) => match);
   }
 
   #slotsFor(pattern: Pattern): Map<string, SharedRule>[] {

@@ -1,14 +1,6 @@
 import { lstatSync, realpathSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-
-/** Whether `path` is `folder`, or lies below it. */
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
-}
-
-export function isWithinAny(path: string, folders: string[]): boolean {
-  return folders.some((folder) => isWithin(path, folder));
-}
+import { isWithin } from '../util/paths.js';
 
 /** The paths that lie within no other. */
 export function outermost(paths: string[]): string[] {

@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { isWithinAny, realPathOf } from './paths.js';
+import { isWithinAny } from '../util/paths.js';
+import { realPathOf } from './paths.js';
 
 const SYSTEM_PATH = ['/usr/bin', '/bin', '/usr/local/bin', '/run/current-system/sw/bin'];
 

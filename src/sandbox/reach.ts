@@ -1,9 +1,10 @@
 import { closeSync, openSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { SandboxPlan } from '../schema/sandbox.js';
+import { isWithin, isWithinAny } from '../util/paths.js';
 import { cachesIn } from './folders.js';
 import type { CommandRequest } from './messages.js';
-import { entryAt, foldersBetween, isWithin, isWithinAny, outermost, realPathOf } from './paths.js';
+import { entryAt, foldersBetween, outermost, realPathOf } from './paths.js';
 
 /** What one command can touch: the plan, its host's files and its toolchains, as they are on the disk now. */
 export interface Reach {

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../util/digest.js';
-import { configEntry, gitSettings } from './git-settings.js';
+import { isWithinAny } from '../util/paths.js';
+import { configEntry, gitSettings } from './git/user-config.js';
 import type { CommandRequest } from './messages.js';
-import { isWithinAny, realPathOf } from './paths.js';
+import { realPathOf } from './paths.js';
 import type { Reach } from './reach.js';
 import { REGISTRY_FILES, registryLinesOf } from './registry-settings.js';
 
@@ -13,6 +14,13 @@ export interface UserSettings {
   env: NodeJS.ProcessEnv;
 }
 
+/** Gives a file with this text. It is named by its content, so that no running command sees a file change. */
+export function keepIn(folder: string, text: string, extension = ''): string {
+  const file = join(folder, sha256(text).slice(0, 16) + extension);
+  if (!existsSync(file)) writeFileSync(file, text, { mode: 0o700 });
+  return file;
+}
+
 export async function copyUserSettings(
   sessionFolder: string,
   { cwd, env }: CommandRequest,
@@ -20,12 +28,7 @@ export async function copyUserSettings(
 ): Promise<UserSettings> {
   const folder = join(sessionFolder, 'settings');
   mkdirSync(folder, { recursive: true });
-  // Named by its content, so that no running command sees a file change.
-  const keep = (text: string): string => {
-    const file = join(folder, sha256(text).slice(0, 16));
-    if (!existsSync(file)) writeFileSync(file, text);
-    return file;
-  };
+  const keep = (text: string): string => keepIn(folder, text);
   const textOf = (file: string): string | undefined => {
     const real = realPathOf(file);
     // A command could have made it a symlink to any file.

@@ -4,6 +4,7 @@ import { z } from 'zod';
 export const sandboxPlanSchema = z.object({
   write: z.array(z.string()).describe('The folders and files that it may change, besides a /tmp of its own'),
   read: z.array(z.string()).describe('Those that it may read too. Some may not exist'),
+  urls: z.array(z.string()).describe('The rules that let it connect. When one goes, its connections are closed'),
   home: z.string().describe("The user's home"),
   private: z.array(z.string()).describe('Unreadable wherever they lie'),
   readOnly: z.array(z.string()).describe('Unchangeable wherever they lie'),
@@ -11,6 +12,7 @@ export const sandboxPlanSchema = z.object({
     .object({
       names: z.array(z.string()).describe('Runs of path segments'),
       markdownFolders: z.array(z.string()).describe('The same, for the Markdown files in them'),
+      closedFolders: z.array(z.string()).describe('The same, for the folders in which no name may be added'),
     })
     .describe('Guard and instruction files, which stay read-only'),
 });
@@ -23,6 +25,3 @@ export const CONNECTS = ':connect';
 export function connectingTool(tool: string): string | undefined {
   return tool.endsWith(CONNECTS) ? tool.slice(0, -CONNECTS.length) : undefined;
 }
-
-/** These are too large to search for guard files after each command. */
-export const UNWATCHED_FOLDER = /\/(?:node_modules|site-packages)$/;

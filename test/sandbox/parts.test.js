@@ -5,7 +5,11 @@ import { withoutCredentials } from '../../src/sandbox/environment.js';
 import { GuardedNames } from '../../src/sandbox/guards/names.js';
 import { seatbeltRules } from '../../src/sandbox/macos.js';
 
-const guarded = { names: ['CLAUDE.md', '.claude/settings.json'], markdownFolders: ['skills'] };
+const guarded = {
+  names: ['CLAUDE.md', '.claude/settings.json'],
+  markdownFolders: ['skills'],
+  closedFolders: ['.claude'],
+};
 
 test('credentials are removed from the environment, and look-alikes stay', () => {
   const secret = 'ZONEGATE_URL NPM_TOKEN npm_config__authToken OPENAI_API_KEY PGPASSWORD SSH_AUTH_SOCK MYSQL_PWD';

@@ -9,14 +9,16 @@ export class GuardedNames {
   readonly #guarded: RegExp;
   readonly #holding: RegExp;
   readonly #markdownFolder: RegExp;
+  readonly #closed: RegExp;
   readonly #exact: Set<string>;
 
   /** @param exact Absolute paths that are guarded whatever their names. */
-  constructor({ names, markdownFolders }: SandboxPlan['guarded'], exact: string[]) {
+  constructor({ names, markdownFolders, closedFolders }: SandboxPlan['guarded'], exact: string[]) {
     const parents = names.flatMap((run) => [...run.matchAll(/\//g)].map(({ index }) => run.slice(0, index)));
     this.#guarded = new RegExp(`/(?:${anyOf(names)})$|/(?:${anyOf(markdownFolders)})/.*\\.md$`, 's');
     this.#holding = new RegExp(`/(?:${anyOf(parents)})$`);
     this.#markdownFolder = new RegExp(`/(?:${anyOf(markdownFolders)})(?:/[^/.]+)?$`);
+    this.#closed = new RegExp(`/(?:${anyOf(closedFolders)})$`);
     this.#exact = new Set(exact);
   }
 
@@ -27,6 +29,11 @@ export class GuardedNames {
   /** Whether a guarded name goes on below this one, as with `.claude`. */
   isHolder(path: string): boolean {
     return this.#holding.test(foldedName(path));
+  }
+
+  /** Whether a host's settings belong in this folder. It may load them at once, so no name may be added. */
+  isClosed(path: string): boolean {
+    return this.#closed.test(foldedName(path));
   }
 
   /** Whether a symlink at this path would bring guarded files with it. */

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { entryAt, isWithinAny, outermost, realPathOf } from '../paths.js';
+import { join } from 'node:path';
+import { isWithinAny } from '../../util/paths.js';
+import { entryAt, outermost, realPathOf } from '../paths.js';
 import type { Findings } from './scan.js';
 
 /** What to mount over a command's writable folders. */
@@ -11,14 +12,13 @@ export interface Protection {
   sockets: string[];
 }
 
+/** @param findings Its holders are those to which no name may be added. */
 export function protectionOf({ guarded, locked, holders, sockets }: Findings, writable: string[]): Protection {
   // Nothing can be mounted on a symlink. What it leads to is protected here, and the link itself by the watch.
   const files = [...guarded, ...locked]
     .flatMap((path) => realPathOf(path) ?? [])
     .filter((path) => isWithinAny(path, writable));
-  // No name can be added to a read-only folder, which keeps out the settings that a host would load at once. Git
-  // could not work without adding its lock files.
-  const closed = holders.filter((folder) => basename(folder) !== '.git' && !isWithinAny(folder, files));
+  const closed = holders.filter((folder) => !isWithinAny(folder, files));
   const reopened = closed
     .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
     .filter((path) => !files.includes(path) && !closed.includes(path))

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { UNWATCHED_FOLDER } from '../../schema/sandbox.js';
+import { UNWATCHED_FOLDER } from '../../schema/sandbox-names.js';
 import { entryAt } from '../paths.js';
 import type { GuardedNames } from './names.js';
 

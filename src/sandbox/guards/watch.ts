@@ -2,7 +2,8 @@ import { type FSWatcher, readlinkSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { SandboxPlan } from '../../schema/sandbox.js';
 import { messageOf } from '../../util/errors.js';
-import { entryAt, foldersBetween, isWithinAny, outermost } from '../paths.js';
+import { isWithinAny } from '../../util/paths.js';
+import { entryAt, foldersBetween, outermost } from '../paths.js';
 import type { Reach } from '../reach.js';
 import { isHarmless, isPlainGitFile } from './harmless.js';
 import { GuardedNames } from './names.js';
@@ -68,7 +69,10 @@ export class GuardWatch {
       if (known) this.#known.set(path, known);
     }
     this.#watch(findings);
-    const [locked, holders] = [within(findings.locked), within(findings.holders)];
+    const [locked, holders] = [
+      within(findings.locked),
+      within(findings.holders).filter((path) => names.isClosed(path)),
+    ];
     return protectionOf({ guarded: within(guarded), locked, holders, sockets: within(findings.sockets) }, write);
   }
 

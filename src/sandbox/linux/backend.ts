@@ -1,5 +1,7 @@
+import { isWithinAny } from '../../util/paths.js';
 import type { Backend, Confinement } from '../backend.js';
 import { proxyVariables } from '../environment.js';
+import { serveSettings } from '../git/settings-server.js';
 import { GuardWatch } from '../guards/watch.js';
 import type { Launch } from '../messages.js';
 import { findProgram } from '../programs.js';
@@ -25,6 +27,7 @@ const COMMAND_OPTIONS = [
 /** Commands on Linux. Each gets its own view of the files, inside namespaces that last for the session. */
 export class LinuxBackend implements Backend {
   readonly #guards: GuardWatch;
+  #latest: Confinement | undefined;
   #shared: { namespaces: SessionNamespaces; loopback: LoopbackMirror } | undefined;
 
   constructor(private readonly parts: Parts) {
@@ -34,6 +37,8 @@ export class LinuxBackend implements Backend {
   async launchOf(confinement: Confinement): Promise<Launch> {
     const { line, cwd, shell, plan, reach } = confinement;
     const protection = await this.#guards.protect(plan, reach);
+    if (!this.#latest) await serveSettings(confinement.settings, (config) => this.#mayChange(config));
+    this.#latest = confinement;
     const { namespaces, loopback } = await this.#open();
     await loopback.update();
 
@@ -66,6 +71,12 @@ export class LinuxBackend implements Backend {
     const namespaces = this.#shared?.namespaces;
     if (namespaces?.hasJobs()) this.parts.notify(`Ended this session's running commands, because ${why}.`);
     await namespaces?.close();
+  }
+
+  #mayChange(path: string): boolean {
+    if (!this.#latest) return false;
+    const { plan, reach } = this.#latest;
+    return isWithinAny(path, reach.write) && !isWithinAny(path, [...plan.readOnly, ...reach.hidden]);
   }
 
   async #open(): Promise<{ namespaces: SessionNamespaces; loopback: LoopbackMirror }> {

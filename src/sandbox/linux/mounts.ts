@@ -1,11 +1,16 @@
 import { unlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isWithin, isWithinAny } from '../../util/paths.js';
 import type { Confinement } from '../backend.js';
+import { gitStandIns } from '../git/stand-in.js';
 import type { Protection } from '../guards/protection.js';
-import { entryAt, foldersBetween, isWithin, isWithinAny } from '../paths.js';
+import { entryAt, foldersBetween } from '../paths.js';
 import { DESCRIPTOR, inFolder } from './descriptors.js';
 
-type Mount = { kind: 'read' | 'write'; source: string } | { kind: 'empty' | 'hidden' | 'dev' | 'proc' };
+type Mount =
+  | { kind: 'read' | 'write'; source: string }
+  | { kind: 'link'; target: string }
+  | { kind: 'empty' | 'hidden' | 'dev' | 'proc' };
 
 /** Bubblewrap's options for a command's files, and the paths that must be open on their descriptors. */
 export function mountOptions(
@@ -14,6 +19,11 @@ export function mountOptions(
   sockets: string[],
 ): { options: string[]; sources: string[] } {
   const mounts = mountsOf(confinement, protection, sockets);
+  for (const { script, places, moved, links } of gitStandIns(confinement)) {
+    mounts.set(moved, { kind: 'read', source: places[0] });
+    for (const place of places) mounts.set(place, { kind: 'read', source: script });
+    for (const [path, target] of links) mounts.set(path, { kind: 'link', target });
+  }
   const options: string[] = [];
   const sources: string[] = [];
   const sealed = mounts.has('/') ? [] : ['/'];
@@ -25,7 +35,7 @@ export function mountOptions(
   const paths = [...mounts.keys()].sort();
   for (const path of paths) {
     const mount = mounts.get(path) as Mount;
-    if (isWithin(path, '/tmp') && !paths.some((other) => other !== '/tmp' && isBelow(path, other)))
+    if (isWithin(path, '/tmp') && !foldersBetween('/tmp', path).some((folder) => mounts.has(folder)))
       clearLinksTo(path, confinement.scratch);
     if ('source' in mount) {
       // A folder that something is mounted on cannot be renamed, even once that mount is covered. Left on top, such
@@ -33,7 +43,8 @@ export function mountOptions(
       const pinned = mount.kind === 'write' && mount.source === path ? foldersToPin(path, mounts) : [];
       if (pinned.length > 0) for (const folder of [path, ...pinned]) bind('--ro-bind-fd', folder, folder);
       bind(mount.kind === 'write' ? '--bind-fd' : '--ro-bind-fd', mount.source, path);
-    } else if (mount.kind === 'dev') options.push('--dev', path);
+    } else if (mount.kind === 'link') options.push('--symlink', mount.target, path);
+    else if (mount.kind === 'dev') options.push('--dev', path);
     // Root can change the kernel's settings there with no capability.
     else if (mount.kind === 'proc') options.push(process.getuid?.() === 0 ? '--ro-bind' : '--bind', path, path);
     else if (mount.kind === 'empty') options.push('--tmpfs', path);
@@ -43,10 +54,6 @@ export function mountOptions(
     } else options.push('--ro-bind', '/dev/null', path);
   }
   return { options: [...options, ...sealed.flatMap((path) => ['--remount-ro', path])], sources };
-}
-
-function isBelow(path: string, folder: string): boolean {
-  return path !== folder && folder !== '/' && isWithin(path, folder);
 }
 
 /** What is at each path. Anything else is absent. */

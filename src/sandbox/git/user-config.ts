@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { holdsPassword } from './environment.js';
-import { findProgram } from './programs.js';
+import { holdsPassword } from '../environment.js';
+import { findProgram } from '../programs.js';
 
 // A list of what is kept, since any other key may hold a token. Signing is left out, as its keys are out of reach.
 const EVERYDAY_KEYS =

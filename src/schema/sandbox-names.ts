@@ -1,0 +1,7 @@
+// Apart from the schema, so that the check before a git command starts without zod.
+
+/** A line that ends in this comment is judged to run outside the sandbox, which needs an approval. */
+export const OUTSIDE_MARK = '# outside the sandbox';
+
+/** These are too large to search for guard files after each command. */
+export const UNWATCHED_FOLDER = /\/(?:node_modules|site-packages)$/;
