@@ -22,6 +22,7 @@ reasons contains {"decision": "ask", "code": "instruction_file", "target": index
 	some index, target in input.targets
 	target.kind == "path"
 	written(target)
+	not in_scratch(target)
 	some path in spellings(target)
 	instructs(path)
 }
@@ -65,11 +66,22 @@ protected_path(path, target) if {
 	not target.shallow
 }
 
-protected_path(path, _) if holds_any(path, data.site.guard_files)
+protected_path(path, target) if {
+	holds_any(path, data.site.guard_files)
+	not in_scratch(target)
+}
 
 protected_path(path, target) if {
 	target.effect != "read"
+	not in_scratch(target)
 	changes_guard(path)
+}
+
+# A sandbox has a /tmp of its own, from which no host loads anything. A granted folder shows through it.
+in_scratch(target) if {
+	target.confined == "open"
+	startswith(target.value, "/tmp/")
+	count(target.rules) == 0
 }
 
 exposes_private(path) if is_private(path)

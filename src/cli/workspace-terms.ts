@@ -19,6 +19,7 @@ export interface WorkspaceOptions {
   registry?: string[];
   remotes?: boolean;
   unconfined?: boolean;
+  uses?: number;
 }
 
 export function addWorkspaceOptions(command: Command): Command {
@@ -48,6 +49,12 @@ export function workspaceTermsFrom(
       Object.entries({ 'read-only': readOnly, registry, remotes, unconfined }).find(([, isSet]) => isSet) ?? [];
     if (stray) throw new ZonegateError('invalid_request', `--${stray} needs --workspace`);
     return undefined;
+  }
+  if (options.uses !== undefined) {
+    throw new ZonegateError(
+      'invalid_request',
+      '--workspace cannot have --uses, since a sandbox cannot count what a command opens. Limit it with --for or --session',
+    );
   }
   const folder = folderOf(workspace, place);
   if (readOnly) return { ...readOnlyWorkspaceGrant(folder), summary: describeReadOnlyWorkspaceGrant(folder) };
