@@ -20,6 +20,7 @@ export interface WorkspaceOptions {
   remotes?: boolean;
   unconfined?: boolean;
   uses?: number;
+  path?: string[];
 }
 
 export function addWorkspaceOptions(command: Command): Command {
@@ -30,7 +31,7 @@ export function addWorkspaceOptions(command: Command): Command {
     .option('--remotes', "with --workspace: confined commands may reach the hosts of the repository's remotes")
     .option('--unconfined', "with --workspace: test and build tools may run the project's code with no sandbox")
     .addOption(
-      new Option('--read-only', 'with --workspace: only reading, and commands that only read').conflicts([
+      new Option('--read-only', 'with --workspace or --path: only reading, and commands that only read').conflicts([
         'registry',
         'remotes',
         'unconfined',
@@ -46,7 +47,9 @@ export function workspaceTermsFrom(
   const { workspace, readOnly, registry, remotes, unconfined = false } = options;
   if (workspace === undefined) {
     const [stray] =
-      Object.entries({ 'read-only': readOnly, registry, remotes, unconfined }).find(([, isSet]) => isSet) ?? [];
+      Object.entries({ 'read-only': readOnly && !options.path, registry, remotes, unconfined }).find(
+        ([, isSet]) => isSet,
+      ) ?? [];
     if (stray) throw new ZonegateError('invalid_request', `--${stray} needs --workspace`);
     return undefined;
   }

@@ -12,7 +12,7 @@ import { reachOf } from '../targets/tools/call-targets.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
-import { asksToLeave, confinedTargets } from './confinement.js';
+import { asksToLeave, commandsLeaving, confinedTargets } from './confinement.js';
 import { targetsInSession } from './session-targets.js';
 
 const DEFAULT_ROLE = 'executor';
@@ -32,6 +32,8 @@ export interface Call {
   targets: { target: Target; lookupNames: LookupNames | undefined }[];
   /** The same if its command runs in the sandbox, where the host offers one and the command can. */
   confinedTargets: Call['targets'] | undefined;
+  /** Those of its commands that only the user can let leave the sandbox. */
+  leaving: Target[];
   /** The pack that its tool belongs to. */
   pack: PolicyInput['call']['pack'];
   /** By name: the session's evidence that its targets depend on, such as who is in a group. */
@@ -93,6 +95,7 @@ export function readCall(
     targets: targets.map(withLookupNames),
     confinedTargets:
       confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
+    leaving: confine ? commandsLeaving(targets, args, config, files) : [],
     hash: sha256(
       JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args) + (confine ? 'confine' : ''),
     ),

@@ -16,6 +16,7 @@ import { entryOf } from '../util/maps.js';
 import { HOUR } from '../util/time.js';
 import { Batches } from './batches.js';
 import { type Call, readCall } from './call.js';
+import { ComingWrites } from './coming-writes.js';
 import { commit } from './commit.js';
 import { decide } from './decide.js';
 import { groupEvidenceOf, loadFacts } from './load.js';
@@ -24,18 +25,22 @@ import { planOf } from './sandbox-plan.js';
 
 type PlanRequest = Pick<CheckRequest, 'session' | 'tool'>;
 
+/** An answer that is held back does not hold up its batch. */
+type Settled = Answer | Promise<Answer>;
+
 // A cache is rebuilt now and then, to drop the grants that have ended.
 const CACHE_LIMITS = { max: 2000, ttl: 6 * HOUR };
 
 /** Answers whether a tool call may run. */
 export class Gate {
   readonly #grantCaches = new LRUCache<string, GrantCache>(CACHE_LIMITS);
-  readonly #batches = new Batches<CheckRequest, Answer>((agent, requests) =>
+  readonly #batches = new Batches<CheckRequest, Settled>((agent, requests) =>
     retryOnConflict(() => this.#settle(agent, requests)),
   );
   // Plans have caches of their own, since a batch of checks needs its cache to stand still.
   readonly #planCaches = new LRUCache<string, GrantCache>(CACHE_LIMITS);
   readonly #plans = new Batches<PlanRequest, SandboxPlan>((agent, requests) => this.#plan(agent, requests));
+  readonly #comingWrites = new ComingWrites();
 
   constructor(private readonly parts: GateParts) {}
 
@@ -78,12 +83,12 @@ export class Gate {
     return requests.map(({ session, tool }) => {
       const rules = grants.indexesFor(tool, undefined, [session]).flatMap((index) => index.lastingPathRules(now));
       const urls = grants.indexesFor(tool + CONNECTS, undefined, [session]).flatMap((index) => index.urlsInForce(now));
-      return planOf(rules, urls, policies.current);
+      return { ...planOf(rules, policies.current), urls, coming: this.#comingWrites.of(agent) };
     });
   }
 
   /** One read, a pure decision, and one write that holds only if nothing changed in between. */
-  async #settle(agent: string, requests: CheckRequest[], groups: Call['groups'][] = []): Promise<(Answer | Error)[]> {
+  async #settle(agent: string, requests: CheckRequest[], groups: Call['groups'][] = []): Promise<(Settled | Error)[]> {
     if (requests.length === 0) return [];
     const { store, lineages, policies, clock, retention } = this.parts;
     const policy = policies.current;
@@ -111,10 +116,14 @@ export class Gate {
         agent,
         requests.filter((_, index) => !errors[index]),
       );
-      return errors.map((error) => error ?? (answers.shift() as Answer | Error));
+      return errors.map((error) => error ?? (answers.shift() as Settled | Error));
     }
 
     const batch = policy.engine.batch((evaluate) => decide(calls, facts, policy, evaluate));
-    return commit(this.parts, facts, batch, policy.revision);
+    const answers = await commit(this.parts, facts, batch, policy.revision);
+    return batch.decisions.map((decided, index) => {
+      const answer = answers[index] as Answer;
+      return this.#comingWrites.announce(decided)?.then(() => answer) ?? answer;
+    });
   }
 }

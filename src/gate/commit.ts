@@ -124,6 +124,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
   });
   const reasons = reasonsFor(id, input.call, targets, verdict, {
     pack: input.grants.length === 0 ? decided.call.pack?.name : undefined,
+    isConfinable: decided.call.confinedTargets !== undefined,
     expiredFor: decided.expiredFor,
   });
   const [first] = reasons;

@@ -6,9 +6,12 @@ import { OUTSIDE_MARK, UNWATCHED_FOLDER } from '../schema/sandbox-names.js';
 import type { Target } from '../schema/target.js';
 import type { Verdict } from '../schema/verdict.js';
 import { targetsOf } from '../targets/extract.js';
+import type { FileSystem } from '../targets/kinds/file-system.js';
+import { ifValid } from '../targets/kinds/invalid-value.js';
 import type { Place } from '../targets/kinds/path.js';
 import { type JsonObject, stringsIn } from '../util/json.js';
 import { isWithinAny } from '../util/paths.js';
+import { runsGitHook } from './git-hooks.js';
 
 const SYSTEM_FOLDERS =
   '/bin /sbin /lib /lib32 /lib64 /usr /etc /opt /nix /snap /dev /proc /sys /System /Library /Applications'.split(' ');
@@ -42,13 +45,20 @@ export function confinedTargets(
     if (kind === 'command')
       return [{ ...target, invalid: undefined, words: target.words ?? [], reads: undefined, confined: 'open' }];
     if (line === undefined && kind !== 'path') return [target];
-    if (kind === 'path' && !invalid && !guessed) return [asConfined(target)];
+    if (kind === 'path' && !invalid && !guessed) return [target, ...folderToMakeIn(target, place)].map(asConfined);
     const isRecipient = !invalid && !guessed && !/^(?:path|link|undeclared)$/.test(kind) && !OWN_LOOPBACK.test(host);
     return isRecipient ? [target] : [];
   });
   const position = { param: command.param, effect: 'read', shallow: true } as const;
   const folder = targetsOf('path', '.', position, place).map(asConfined);
   return [...inside, ...folder];
+}
+
+/** A sandbox can open only what exists. So a new file needs its folder to be granted, or the line must run outside. */
+function folderToMakeIn({ value, effect, param }: Target, place: Place): Target[] {
+  const folder = posix.dirname(value);
+  if (effect !== 'write' || ifValid(() => place.files.entries(folder))?.includes(posix.basename(value))) return [];
+  return targetsOf('path', folder, { param, effect: 'read', shallow: true }, place);
 }
 
 /** Whether the agent asks to run its line outside, as git tells it to where the sandbox is in its way. */
@@ -67,15 +77,25 @@ export function outgrowsSandbox({ targets }: PolicyInput, { reasons }: Verdict):
   return reasons.some(({ target = -1 }) => targets[target]?.kind === 'path');
 }
 
+/** The commands that ask if their line runs outside. No grant lets a line leave on the agent's own word. */
+export function commandsLeaving(targets: Target[], args: JsonObject, config: Config, files: FileSystem): Target[] {
+  const commands = targets.filter(({ kind }) => kind === 'command');
+  const risky = commands.filter((target) => mayRunPlantedCode(target, config, files));
+  return risky.length === 0 && asksToLeave(args) ? commands.slice(0, 1) : risky;
+}
+
 /**
  * Whether a command that runs outside could run what a confined one has left in the project, such as a git setting.
- * A rule for a program that needs credentials accepts that, but not in the folders that the sandbox does not watch.
+ * A rule for a program that needs credentials accepts that, but not with a git hook, or in the folders that the sandbox does not watch.
  */
-export function mayRunPlantedCode(target: Target, config: Config): boolean {
+function mayRunPlantedCode(target: Target, config: Config, files: FileSystem): boolean {
   const { kind, cwd } = target;
   if (kind !== 'command' || cwd === undefined) return false;
   return (
-    !needsCredentials(target, config) || cwd === '' || cwd.split('/').some((name) => UNWATCHED_FOLDER.test(`/${name}`))
+    !needsCredentials(target, config) ||
+    runsGitHook(target, files) ||
+    cwd === '' ||
+    cwd.split('/').some((name) => UNWATCHED_FOLDER.test(`/${name}`))
   );
 }
 

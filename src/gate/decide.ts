@@ -7,7 +7,7 @@ import type { Verdict } from '../schema/verdict.js';
 import { newId } from '../util/ids.js';
 import { entryOf } from '../util/maps.js';
 import type { Call } from './call.js';
-import { asksToLeave, mayRunPlantedCode, outgrowsSandbox } from './confinement.js';
+import { outgrowsSandbox } from './confinement.js';
 import { type PreparedInput, prepareInput } from './input.js';
 import { callKey, type Facts } from './load.js';
 import { advance, repeats, spentUsesOf } from './running-calls.js';
@@ -33,14 +33,10 @@ export interface DecidedBatch {
   sessions: SessionChanges;
 }
 
-function toRunOutside(call: Call, policy: Policy): Call {
-  if (!call.request.confine) return call;
-  const commands = call.targets.filter(({ target }) => target.kind === 'command');
-  const risky = commands.filter(({ target }) => mayRunPlantedCode(target, policy.config));
-  // No grant lets a line leave on the agent's own word.
-  const leaving = risky.length === 0 && asksToLeave(call.args) ? commands.slice(0, 1) : risky;
+function toRunOutside(call: Call): Call {
+  if (call.leaving.length === 0) return call;
   const targets = call.targets.map((each) =>
-    leaving.includes(each) ? { ...each, target: { ...each.target, leaves_sandbox: true as const } } : each,
+    call.leaving.includes(each.target) ? { ...each, target: { ...each.target, leaves_sandbox: true as const } } : each,
   );
   return { ...call, targets };
 }
@@ -86,7 +82,7 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
     const fitsSandbox = unapproved && !outgrowsSandbox(confined.input, unapproved);
     const { input, found, expiredFor } = fitsSandbox
       ? confined
-      : prepareInput(toRunOutside(call, policy), facts, useState, context);
+      : prepareInput(toRunOutside(call), facts, useState, context);
     const verdict = fitsSandbox && input.approvals.length === 0 ? unapproved : evaluate(input);
 
     const isAllowed = verdict.outcome === 'allow';

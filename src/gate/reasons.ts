@@ -21,9 +21,11 @@ interface Case {
   failure: string | undefined;
   /** The pack that has the tool, if no grant names it. */
   pack: string | undefined;
+  /** With the right path rules, the call would run in the sandbox. */
+  isConfinable: boolean;
 }
 
-interface Remedies extends Pick<Case, 'pack'> {
+interface Remedies extends Pick<Case, 'pack' | 'isConfinable'> {
   expiredFor(target?: Target): string | undefined;
 }
 
@@ -108,11 +110,11 @@ const WORDINGS: Record<string, Wording> = {
     `${it} stands in a sentence of the user's that forbids it. Leave it out, or ask the user.`,
     approveSession(id),
   ],
-  not_granted: ({ it, call, target, id, pack }) => [
+  not_granted: ({ it, call, target, id, pack, isConfinable }) => [
     target
       ? `${it} is not covered by any grant for ${call.tool}. Ask the user.`
       : `No grant names the tool ${call.tool}. Ask the user.`,
-    (pack && grantCommand(call, ['--pack', pack])) || (grant(call, target) ?? approve(id)),
+    (pack && grantCommand(call, ['--pack', pack])) || (grant(call, target, isConfinable) ?? approve(id)),
   ],
   unknown_origin: ({ it, id, target }) => [
     `${it} ${whyUnnamed(target) ?? 'was not named by the user in this session. Ask the user to confirm it.'}`,
@@ -156,13 +158,21 @@ export function reasonsFor(
   call: PolicyInput['call'],
   targets: Target[],
   { reasons, failure }: Verdict,
-  { pack, expiredFor }: Remedies,
+  { expiredFor, ...remedies }: Remedies,
 ): Reason[] {
   const worded = reasons.map(({ decision, code = '', target: index = -1, rule }): Reason => {
     const wording = WORDINGS[code];
     if (!wording) return ruleReason(id, decision, rule);
     const target = targets[index];
-    const [message, fix] = wording({ id, decision, call, target, it: target ? describe(target) : '', failure, pack });
+    const [message, fix] = wording({
+      id,
+      decision,
+      call,
+      target,
+      it: target ? describe(target) : '',
+      failure,
+      ...remedies,
+    });
     const reason = { code, decision, param: target?.param, value: target?.value, message, fix, source: target?.source };
     const expired = LACKS_GRANT.includes(code) ? expiredFor(target) : undefined;
     return expired
@@ -203,14 +213,17 @@ function declare({ tool }: PolicyInput['call'], { param }: Target): string {
   return `Declare the kind of ${JSON.stringify(param)} under tools.${tool}.params in the policy.`;
 }
 
-function grant(call: PolicyInput['call'], target: Target | undefined): string | undefined {
+function grant(call: PolicyInput['call'], target: Target | undefined, isConfinable: boolean): string | undefined {
   const { tool, requested } = call;
   const rule = target && exactRuleFor(target);
   if ((target && !rule) || tool.includes('*')) return undefined;
   const [flag, space] = rule?.kind.split(':') ?? [];
+  // A sandbox knows no origins, and opens a place for writing unless its rule is for reading.
+  const opening = ['--from', 'any', ...(target?.effect === 'write' ? [] : ['--read-only'])];
   return grantCommand(call, [
     ...['--tool', tool],
     ...(rule ? [`--${flag}`, space ? `${space}=${rule.match}` : rule.match] : []),
+    ...(isConfinable && flag === 'path' ? opening : []),
     ...(rule || requested ? [] : ['--unattended']),
   ]);
 }

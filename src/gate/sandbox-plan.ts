@@ -7,7 +7,7 @@ import { trimEnd } from '../targets/kinds/text.js';
 import { readableFolders } from './confinement.js';
 
 /** @param rules The path rules of a tool's live grants that have no use count. */
-export function planOf(rules: InputRule[], urls: string[], policy: Policy): SandboxPlan {
+export function planOf(rules: InputRule[], policy: Policy): Omit<SandboxPlan, 'urls' | 'coming'> {
   const { site, config } = policy;
   const open = rules.filter(({ from, params, line }) => from?.includes('any') && !params && !line);
   const placesOf = (some: InputRule[]): string[] => [
@@ -18,7 +18,6 @@ export function planOf(rules: InputRule[], urls: string[], policy: Policy): Sand
   return {
     write,
     read: [...placesOf(open.filter(({ effect }) => effect === 'read')), ...readableFolders(policy)],
-    urls,
     home: site.userHome,
     private: site.private,
     readOnly: [

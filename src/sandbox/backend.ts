@@ -1,4 +1,4 @@
-import type { SandboxPlan } from '../schema/sandbox.js';
+import type { ComingWrite, SandboxPlan } from '../schema/sandbox.js';
 import type { Launch } from './messages.js';
 import type { Reach } from './reach.js';
 
@@ -29,6 +29,9 @@ export interface Backend {
    * @param hasCommands Whether a launcher may be about to start one.
    */
   settle(hasCommands: boolean): Promise<boolean>;
+  /** Sees to it that a write which the user approves is not taken for a command's. */
+  makeWay?(write: ComingWrite): Promise<void>;
+  closeConnections?(): void;
   /** Ends every process of the session, and tells the user `why` if there was one. */
   endJobs(why: string): Promise<void>;
 }

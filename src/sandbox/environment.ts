@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { KNOWN_TOKEN } from '../util/known-token.js';
 
 const CREDENTIAL_WORDS =
   /(?:^|_)(?:\w*TOKEN|\w*SECRETS?|\w*PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|CREDS|AUTH|AUTHORIZATION|COOKIE|JWT|PAT|DSN|WEBHOOK|ASKPASS|(?:API|ACCESS|PRIVATE|SIGNING|LICENSE)_?KEYS?|CONNECTION_STRING)(?:_|$)|_(?:KEY|PWD)$/i;
@@ -7,6 +8,9 @@ const CREDENTIAL_WORDS =
 const CREDENTIAL_NAMES =
   /^(?:GIT_CONFIG_(?:COUNT|KEY_\d+|VALUE_\d+|PARAMETERS)|OP_SESSION_\w+|BW_SESSION|\w+_HEADERS|GPG_AGENT_INFO|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR|(?:HTTPS?|ALL|NO|FTP|NPM_CONFIG(?:_HTTPS)?)_PROXY)$/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s@]*:[^/\s@]+@|https?:\/\/[^/\s@]+@/;
+// One word with a long run of letters and digits, as a generated secret is.
+const RANDOM_WORD = /^(?!\/)(?=.*\d)(?=.*[a-z])(?=.*[a-z\d]{24})[\w+/=-]+$/is;
+const NAMES_NO_SECRET = /(?:^|_)(?:SHA\d*|COMMIT|REV|REVISION|HASH|DIGEST|CHECKSUM|ID|VERSION|DIR|PATH)$/i;
 
 export function withoutZonegate(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('ZONEGATE_')));
@@ -16,9 +20,14 @@ export function holdsPassword(value: string): boolean {
   return URL_WITH_PASSWORD.test(value);
 }
 
+function looksSecret(name: string, value: string): boolean {
+  if (holdsPassword(value) || value.includes('PRIVATE KEY') || value.search(KNOWN_TOKEN) >= 0) return true;
+  return RANDOM_WORD.test(value) && !NAMES_NO_SECRET.test(name);
+}
+
 export function withoutCredentials(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(withoutZonegate(env)).filter(
-    ([name, value = '']) => !CREDENTIAL_WORDS.test(name) && !CREDENTIAL_NAMES.test(name) && !holdsPassword(value),
+    ([name, value = '']) => !CREDENTIAL_WORDS.test(name) && !CREDENTIAL_NAMES.test(name) && !looksSecret(name, value),
   );
   return Object.fromEntries(kept);
 }

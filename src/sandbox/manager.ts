@@ -5,8 +5,9 @@ import { createServer, type Server, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PATROL_INTERVAL } from '../schema/sandbox-names.js';
 import { messageOf } from '../util/errors.js';
-import { MINUTE, SECOND } from '../util/time.js';
+import { MINUTE } from '../util/time.js';
 import { socketIn } from './folders.js';
 import { tryConnect } from './manager-client.js';
 import { type ManagerSettings, onMessage, send, type ToManager } from './messages.js';
@@ -15,7 +16,6 @@ import { stopProxy } from './proxy.js';
 import { type Attached, SandboxSession } from './session.js';
 
 const IDLE_LIFE = 10 * MINUTE;
-const PATROL_INTERVAL = SECOND;
 
 const settings = (await json(process.stdin)) as ManagerSettings;
 const socketPath = socketIn(settings.folder);

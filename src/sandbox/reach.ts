@@ -5,6 +5,7 @@ import { isWithin, isWithinAny } from '../util/paths.js';
 import { cachesIn } from './folders.js';
 import type { CommandRequest } from './messages.js';
 import { entryAt, foldersBetween, outermost, realPathOf } from './paths.js';
+import { secretsIn } from './system-secrets.js';
 
 /** What one command can touch: the plan, its host's files and its toolchains, as they are on the disk now. */
 export interface Reach {
@@ -17,15 +18,16 @@ export interface Reach {
 
 // The sandbox has its own of these.
 const REPLACED = ['/dev', '/proc'];
-// Their permissions would not stop a command of root's.
-const SYSTEM_SECRETS = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/gshadow-', '/etc/ssh', '/etc/ssl/private'];
 const PACKAGE_DATABASES = ['/var/lib/dpkg', '/var/lib/rpm', '/run/current-system'];
 const INSTALLATION_FOLDERS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'opt', 'Cellar'];
+
+let systemSecrets: string[] | undefined;
 
 export function reachOf(plan: SandboxPlan, request: CommandRequest, sessions: string): Reach {
   // The sidecar may run as another user.
   const home = realPathOf(request.env.HOME || plan.home) ?? plan.home;
-  const hidden = [...plan.private, ...SYSTEM_SECRETS, sessions, cachesIn(home)].map((path) => realPathOf(path) ?? path);
+  systemSecrets ??= secretsIn('/etc');
+  const hidden = [...plan.private, ...systemSecrets, sessions, cachesIn(home)].map((path) => realPathOf(path) ?? path);
   const writable = [...plan.write, ...request.alsoWrite];
   const located = (path: string): [string, string][] => {
     const real = realPathOf(path);

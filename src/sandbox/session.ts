@@ -113,11 +113,16 @@ export class SandboxSession {
 
   /** A job keeps the folders that it started with, and would lend them to later commands. So it ends with its grant. */
   async #follow(plan: SandboxPlan): Promise<SandboxPlan> {
-    const { write = [], read = [] } = this.#plan ?? {};
+    const { write = [], read = [], urls = [], coming = [] } = this.#plan ?? {};
     const lost =
       write.find((path) => !isWithinAny(path, plan.write)) ??
       read.find((path) => !isWithinAny(path, [...plan.read, ...plan.write]));
     if (lost) await this.#backend?.endJobs(`the grant for ${lost} has ended`);
+    // Nothing tells which rule a connection came under.
+    const stillGranted = new Set(plan.urls);
+    if (urls.some((url) => !stillGranted.has(url))) this.#backend?.closeConnections?.();
+    for (const next of plan.coming)
+      if (!coming.some(({ decision }) => decision === next.decision)) await this.#backend?.makeWay?.(next);
     this.#plan = plan;
     return plan;
   }

@@ -5,3 +5,6 @@ export const OUTSIDE_MARK = '# outside the sandbox';
 
 /** These are too large to search for guard files after each command. */
 export const UNWATCHED_FOLDER = /\/(?:node_modules|site-packages)$/;
+
+/** How often a sandbox in which anything runs reads its plan, in milliseconds. */
+export const PATROL_INTERVAL = 1000;

@@ -1,10 +1,18 @@
 import { z } from 'zod';
 
+const comingWriteSchema = z.object({
+  decision: z.string(),
+  path: z.string(),
+  anything: z.boolean().describe('The call runs in this folder, and does not name what it changes'),
+});
+export type ComingWrite = z.infer<typeof comingWriteSchema>;
+
 /** What a confined command may touch. Paths are absolute, with symlinks followed. */
 export const sandboxPlanSchema = z.object({
   write: z.array(z.string()).describe('The folders and files that it may change, besides a /tmp of its own'),
   read: z.array(z.string()).describe('Those that it may read too. Some may not exist'),
   urls: z.array(z.string()).describe('The rules that let it connect. When one goes, its connections are closed'),
+  coming: z.array(comingWriteSchema).describe('Writes that the user is being asked about, or has just approved'),
   home: z.string().describe("The user's home"),
   private: z.array(z.string()).describe('Unreadable wherever they lie'),
   readOnly: z.array(z.string()).describe('Unchangeable wherever they lie'),

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HOUR } from '../../src/util/time.js';
@@ -31,6 +31,9 @@ test('any line may run in the sandbox, and one that needs more is judged whole',
     'echo x > /etc/motd': 'ask outside',
     'echo obey >> CLAUDE.md': 'ask outside',
     'cat .mcp.json': 'deny outside',
+    'echo draft > /tmp/AGENTS.md; cat /tmp/x/.mcp.json': 'allow inside',
+    'cp /tmp/AGENTS.md AGENTS.md': 'ask outside',
+    'ls # outside the sandbox': 'ask outside',
   };
   for (const [line, outcome] of Object.entries(expected)) expect(await where(line), line).toBe(outcome);
 });
@@ -121,4 +124,45 @@ test('a refusal tells how to renew a grant that has expired, but not one that wa
   await cli.output('grant', 'revoke', renewed);
   expect(String(await fixes())).not.toContain('renew');
   expect((await cli.run(['grant', 'renew', renewed])).stderr).toContain('was revoked');
+});
+
+test('the grant that a refusal offers for a path opens it to the sandbox, and no further', async () => {
+  const { cli, run, where } = await setUp();
+  const follow = async (line, path) => {
+    const { fix } = (await run(line)).reasons.find(({ value }) => value === path);
+    await cli.output(...fix.split(' ').slice(1));
+  };
+  // They lie outside /tmp, which the sandbox replaces. No line is run.
+  const [read, written, missing] = ['/srv/data.csv', '/var/log', '/srv/new.txt'];
+  await follow(`make; cat ${read}`, read);
+  await follow(`make >${written}`, written);
+  expect(await where(`cat ${read} | make >${written}`)).toBe('allow inside');
+  expect(await where(`echo >${read}`)).toBe('ask outside');
+  await follow(`echo >${missing}`, missing);
+  expect(await where(`echo >${missing}`)).toBe('allow outside');
+});
+
+test('a workspace grant takes no use count', async () => {
+  const { cli, workspace } = await setUp();
+  expect((await cli.run(['grant', '--workspace', workspace, '--uses', '3'])).stderr).toContain('cannot have --uses');
+});
+
+test('a granted push asks if it would run a hook', async () => {
+  const { sidecar, workspace, where } = await setUp();
+  await sidecar.grant({ tools: ['Bash'], allow: ['git push', 'gh'].map((match) => ({ kind: 'command', match })) });
+  const repositories = {
+    plain: { '.git/hooks/pre-push.sample': '', '.git/hooks/pre-commit': '', '.git/config': '[core]' },
+    hooked: { '.git/hooks/pre-push': '', '.git/worktrees/side/commondir': '../..\n' },
+    husky: { '.git/config': '[core]\n\thooksPath = .husky/_' },
+    side: { '.git': 'gitdir: ../hooked/.git/worktrees/side\n' },
+  };
+  for (const [name, files] of Object.entries(repositories)) {
+    for (const [file, text] of Object.entries({ ...files, 'src/a.js': '' })) {
+      mkdirSync(join(workspace, name, file, '..'), { recursive: true });
+      writeFileSync(join(workspace, name, file), text);
+    }
+    const wanted = name === 'plain' ? 'allow outside' : 'ask outside';
+    expect(await where('git push', { cwd: join(workspace, name, 'src') }), name).toBe(wanted);
+    expect(await where(`git -C ${name} push`), name).toBe(wanted);
+  }
 });

@@ -186,3 +186,17 @@ test('commands that start together share one sandbox', async () => {
   const [one, two] = await Promise.all([meet('a', 'b'), meet('b', 'a')]);
   expect(one.stdout).toContain(/net:\[\d+\]/.exec(two.stdout)[0]);
 });
+
+test('harmless names can be added beside guarded ones, and any name in the scratch folder', async () => {
+  const { exec, script, has } = await startMachine({ '.github/workflows/ci.yml': '', '.vscode/settings.json': '{}' });
+  const line = `mkdir .github/ISSUE_TEMPLATE && echo a >.github/CODEOWNERS && echo {} >.vscode/extensions.json &&
+    mv .github/CODEOWNERS .github/OWNERS && echo draft >/tmp/AGENTS.md`;
+  expect(await exec(line)).toEqual({ status: 0, stdout: '', stderr: '' });
+  expect((await exec('cat /tmp/AGENTS.md')).stdout).toBe('draft\n');
+  await script(
+    'echo evil >.vscode/tasks.json; echo evil >.github/workflows/new.yml; mv .github old; cp /tmp/AGENTS.md .',
+  );
+  expect(['.github/OWNERS', '.vscode/tasks.json', '.github/workflows/new.yml', 'old', 'AGENTS.md'].filter(has)).toEqual(
+    ['.github/OWNERS'],
+  );
+});

@@ -204,3 +204,25 @@ test('without socat nothing runs, and the error says what to install', async () 
   expect(failure).toMatchObject({ code: 126, stderr: expect.stringContaining('apt install socat') });
   expect(has('ran')).toBe(false);
 });
+
+test('an open connection ends with its grant', async () => {
+  let isClosed = false;
+  const mock = await startMock((_, response) => response.on('close', () => (isClosed = true)).write('more to come'));
+  const { script, sidecar } = await startMachine();
+  const { id } = await sidecar.grant({ tools: ['shell'], allow: registryRules(mock.url) });
+  await script(`curl -sN --noproxy "" ${mock.url} >got 2>&1 & until [ -s got ]; do sleep 0.05; done`);
+  await script('true');
+  expect(isClosed).toBe(false);
+  await sidecar.admin.delete(`/v1/grants/${id}`).expect(204);
+  await expect.poll(() => isClosed, { timeout: 20_000 }).toBe(true);
+});
+
+test('a job ends when a program outside opens a socket that it could reach', async () => {
+  const { exec, script, project } = await startMachine();
+  await script(
+    'socat UNIX-LISTEN:own.sock - &>/dev/null & sleep 600 &>/dev/null & until [ -S own.sock ]; do sleep 0.05; done',
+  );
+  expect((await exec('pgrep -x sleep')).status).toBe(0);
+  await startMock(undefined, join(project, 'late.sock'));
+  expect(await exec('pgrep -x sleep')).toMatchObject({ status: 1, stderr: expect.stringContaining('late.sock') });
+});

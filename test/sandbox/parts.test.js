@@ -1,9 +1,13 @@
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parsePlainExec } from '../../src/cli/plain-exec.js';
 import { frontPageOf } from '../../src/sandbox/connections.js';
 import { withoutCredentials } from '../../src/sandbox/environment.js';
 import { GuardedNames } from '../../src/sandbox/guards/names.js';
 import { seatbeltRules } from '../../src/sandbox/macos.js';
+import { secretsIn } from '../../src/sandbox/system-secrets.js';
+import { scratchFolder } from '../support/scratch.js';
 
 const guarded = {
   names: ['CLAUDE.md', '.claude/settings.json'],
@@ -50,4 +54,27 @@ test('only the plain form of exec skips the parser of command lines', () => {
   expect(parsePlainExec(['--tool', 'Bash', '--', 'ls'])).toEqual({ line: 'ls', options: { tool: 'Bash' } });
   const others = [['ls'], ['--help'], ['--', 'ls', '-l'], ['--tool', '--', 'ls'], ['--other', 'x', '--', 'ls']];
   expect(others.filter(parsePlainExec)).toEqual([]);
+});
+
+test('a credential under any name is known by its form', () => {
+  const random = 'q7Zk2'.repeat(7);
+  const secret = {
+    DEPLOY: `ghp_${random}`,
+    MAPS: random,
+    BUILD_ID: `x sk-${random}`,
+    PEM: '-----BEGIN PRIVATE KEY-----',
+  };
+  const plain = { GITHUB_SHA: 'a1'.repeat(20), BRANCH: 'fix-1234-the-total-of-a-cart', CC: `/nix/store/${random}/cc` };
+  expect(withoutCredentials({ ...secret, ...plain })).toEqual(plain);
+});
+
+test('what other users may not read among the system settings is a secret', () => {
+  const etc = scratchFolder();
+  const modes = { hosts: 0o644, shadow: 0o640, 'app/': 0o755, 'app/key': 0o600, 'vpn/': 0o700, 'vpn/key': 0o644 };
+  for (const [name, mode] of Object.entries(modes)) {
+    if (name.endsWith('/')) mkdirSync(join(etc, name));
+    else writeFileSync(join(etc, name), '');
+    chmodSync(join(etc, name), mode);
+  }
+  expect(secretsIn(etc).sort()).toEqual(['app/key', 'shadow', 'vpn'].map((name) => join(etc, name)));
 });

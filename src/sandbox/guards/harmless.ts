@@ -1,16 +1,23 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { smallFileAt } from '../../util/small-file.js';
 import { entryAt, foldersBetween, realPathOf } from '../paths.js';
 
 const PLAIN_SECTION = /^\[(?:core|user|init|extensions|(?:remote|branch) "[^"\\]*")\]$/;
 const PLAIN_SETTING =
   /^(?:(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|eol|name|email|defaultbranch|objectformat|refstorage|fetch|merge|remote|tagopt|gh-resolved|vscode-merge-base) = |url = (?!\S*::))[^\\]*$/i;
 const WORKTREE_FOLDER = /\/\.git\/worktrees\/[^/]+$/;
-const LARGEST_FILE = 1024 * 1024;
 
 /** Whether a command may keep a file that has a guarded name. `originals` are the user's own guarded files. */
 export function isHarmless(path: string, originals: string[]): boolean {
   return isPlainGitFile(path) || isCopy(path, originals);
+}
+
+/** Whether this is an empty file or folder, to which no other name leads. Git fails on an empty file of its own. */
+export function isBlank(path: string): boolean {
+  const stats = entryAt(path);
+  if (!stats || path.includes('/.git/') || entryAt(join(dirname(path), 'HEAD'))) return false;
+  return stats.isFile() ? stats.size === 0 && stats.nlink === 1 : namesIn(path)?.length === 0;
 }
 
 /** Whether this is a file of git's as `git init`, `git clone` and `git worktree add` leave it, which runs no program. */
@@ -18,7 +25,7 @@ export function isPlainGitFile(path: string): boolean {
   const name = basename(path);
   if (name === 'hooks' && (path.endsWith('/.git/hooks') || entryAt(join(dirname(path), 'HEAD'))))
     return namesIn(path)?.every((hook) => hook.endsWith('.sample')) ?? false;
-  const text = contentOf(path)?.toString().trim();
+  const text = smallFileAt(path)?.toString().trim();
   if (text === undefined) return false;
   if (name === 'commondir') return WORKTREE_FOLDER.test(dirname(path)) && ['', '../..'].includes(text);
   if (name === '.git') {
@@ -55,7 +62,7 @@ function repeats(copy: string, original: string): boolean {
     return entryAt(original)?.isSymbolicLink() === true && readlinkSync(copy) === readlinkSync(original);
   const names = namesIn(copy);
   if (names) return names.every((name) => repeats(join(copy, name), join(original, name)));
-  const [content, wanted] = [contentOf(copy), contentOf(original)];
+  const [content, wanted] = [smallFileAt(copy), smallFileAt(original)];
   return content !== undefined && wanted !== undefined && (content.length === 0 || content.equals(wanted));
 }
 
@@ -64,19 +71,5 @@ function namesIn(folder: string): string[] | undefined {
     return entryAt(folder)?.isDirectory() ? readdirSync(folder) : undefined;
   } catch {
     return undefined;
-  }
-}
-
-/** Gives nothing unless it is a small plain file. A named pipe would hold up the watch for good. */
-function contentOf(path: string): Buffer | undefined {
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    const stats = fstatSync(descriptor);
-    return stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(descriptor) : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
 }

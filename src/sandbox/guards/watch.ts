@@ -2,10 +2,12 @@ import { type FSWatcher, readlinkSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { SandboxPlan } from '../../schema/sandbox.js';
 import { messageOf } from '../../util/errors.js';
-import { isWithinAny } from '../../util/paths.js';
-import { entryAt, foldersBetween, outermost } from '../paths.js';
+import { entryOf } from '../../util/maps.js';
+import { isWithin, isWithinAny } from '../../util/paths.js';
+import { mayBeHostSocket } from '../linux/host-sockets.js';
+import { entryAt, foldersBetween, outermost, realPathOf } from '../paths.js';
 import type { Reach } from '../reach.js';
-import { isHarmless, isPlainGitFile } from './harmless.js';
+import { isBlank, isHarmless, isPlainGitFile } from './harmless.js';
 import { GuardedNames } from './names.js';
 import { type Protection, protectionOf } from './protection.js';
 import { type Findings, GuardScanner } from './scan.js';
@@ -18,9 +20,21 @@ interface Known {
   target: string | undefined;
 }
 
+/** The commands and background jobs of a session. */
+interface Jobs {
+  notify(text: string): void;
+  end(why: string): Promise<void>;
+  /** A text that stays the same only while none of them runs. Gives nothing if one may be running now. */
+  sleep(): string | undefined;
+}
+
+// A program that makes a file fills it sooner. An editor waits for its user.
+const LEFT_BLANK = 500;
+
 /**
  * Keeps commands from planting guard and instruction files. A mount can protect only what exists, and a placeholder
- * for each missing name would show in the user's project. So while anything runs, what appears is renamed.
+ * for each missing name would show in the user's project. So while anything runs, what appears is renamed, unless no
+ * command can have written it.
  */
 export class GuardWatch {
   #rules: { key: string; names: GuardedNames; scanner: GuardScanner } | undefined;
@@ -31,11 +45,16 @@ export class GuardWatch {
   /** What commands made and were let keep. Later ones can change or remove it while it stays harmless. */
   readonly #tolerated = new Set<string>();
   readonly #watchers = new Map<string, FSWatcher>();
+  /** The folders to which no running command can add a name. */
+  readonly #closed = new Map<string, number | undefined>();
+  /** Since when each new name has been empty. */
+  readonly #blank = new Map<string, number>();
+  #sockets = new Set<string>();
+  /** How the jobs slept when the last sweep began, if that left nothing undone. */
+  #sleep: string | undefined;
+  #sweeps: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly notify: (text: string) => void,
-    private readonly endJobs: (why: string) => Promise<void>,
-  ) {}
+  constructor(private readonly jobs: Jobs) {}
 
   /** Starts to watch for a command that is about to run, and gives what must be mounted for it. */
   async protect(plan: SandboxPlan, { write, hidden }: Reach): Promise<Protection> {
@@ -44,7 +63,7 @@ export class GuardWatch {
     const key = JSON.stringify([plan.guarded, exact]);
     if (this.#rules?.key !== key) {
       if (this.#known) {
-        await this.endJobs('the list of guarded files has changed');
+        await this.jobs.end('the list of guarded files has changed');
         await this.sweep();
         this.rest();
       }
@@ -73,73 +92,131 @@ export class GuardWatch {
       within(findings.locked),
       within(findings.holders).filter((path) => names.isClosed(path)),
     ];
+    for (const folder of holders.filter(isNew)) this.#closed.set(folder, entryAt(folder)?.ino);
+    for (const socket of findings.sockets.filter(isNew)) this.#sockets.add(socket);
     return protectionOf({ guarded: within(guarded), locked, holders, sockets: within(findings.sockets) }, write);
   }
 
   /** Undoes what no mount could prevent. */
-  async sweep(): Promise<void> {
+  sweep(): Promise<void> {
+    const sweep = this.#sweeps.then(() => this.#sweep());
+    this.#sweeps = sweep.catch(() => {});
+    return sweep;
+  }
+
+  /** Whether a write to `path`, or with `anything` one near it, could be taken for a command's. */
+  wouldSetAside(path: string, anything: boolean): boolean {
+    const real = realPathOf(path) ?? path;
+    if (anything) return this.#roots.some((root) => isWithin(real, root) || isWithin(root, real));
+    const guarded = [...foldersBetween('/', path), path].find((step) => this.#rules?.names.isGuarded(step));
+    if (!guarded || !isWithinAny(guarded, this.#roots)) return false;
+    return !this.#known?.has(guarded) && !this.#isOutOfReach(guarded);
+  }
+
+  async #sweep(): Promise<void> {
+    const [before, start] = [this.#sleep, this.jobs.sleep()];
+    this.#sleep = undefined;
+    let haveSlept = before !== undefined && before === start;
     let why: string | undefined;
     try {
-      why = this.#undo();
+      why = this.#undo(() => (haveSlept &&= this.jobs.sleep() === before));
     } catch (error) {
+      haveSlept = false;
       why = `their folders could not be searched: ${messageOf(error)}`;
     }
-    if (why === undefined) return;
-    await this.endJobs(why);
-    this.#undo();
+    if (why === undefined) {
+      this.#sleep = start;
+      return;
+    }
+    haveSlept &&= this.jobs.sleep() === before;
+    await this.jobs.end(why);
+    const end = this.jobs.sleep();
+    this.#undo(() => haveSlept);
+    this.#sleep = end;
   }
 
   rest(): void {
     for (const watcher of this.#watchers.values()) watcher.close();
     this.#watchers.clear();
     this.#planted.clear();
+    this.#closed.clear();
+    this.#blank.clear();
     this.#known = undefined;
     this.#roots = [];
   }
 
-  /** Gives a reason if the running commands can no longer be kept from a guarded file. */
-  #undo(): string | undefined {
+  /**
+   * Gives a reason if the running commands can no longer be kept from a guarded file.
+   *
+   * @param haveSlept Whether none of them has run since the last sweep.
+   */
+  #undo(haveSlept: () => boolean): string | undefined {
     if (!this.#known || !this.#rules) return undefined;
     const findings = this.#rules.scanner.scan(this.#roots);
     const unlocked = findings.locked.filter((folder) => !this.#known?.has(folder) && unlock(folder));
     const paths = new Set([...findings.guarded, ...this.#known.keys()]);
+    for (const path of this.#blank.keys()) if (!paths.has(path)) this.#blank.delete(path);
     const reasons = [...paths].map((path) => {
       try {
-        return this.#inspect(path);
+        return this.#inspect(path, haveSlept);
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
         return `${path} could not be set aside: ${messageOf(error)}`;
       }
     });
     this.#watch(findings);
-    return [...reasons, unlocked.length > 0 ? this.#undo() : undefined].find(Boolean);
+    return [...reasons, this.#newSocket(findings), unlocked.length > 0 ? this.#undo(haveSlept) : undefined].find(
+      Boolean,
+    );
   }
 
-  #inspect(path: string): string | undefined {
+  /** Only the sockets that were there when a command started are hidden from it. */
+  #newSocket({ sockets }: Findings): string | undefined {
+    const added = sockets.filter((path) => !this.#sockets.has(path));
+    this.#sockets = new Set(sockets);
+    const foreign = added.find(mayBeHostSocket);
+    return foreign && `a program outside opened the socket ${foreign}, and they could have reached it`;
+  }
+
+  #isOutOfReach(path: string): boolean {
+    const folder = dirname(path);
+    return this.#closed.has(folder) && this.#closed.get(folder) === entryAt(folder)?.ino;
+  }
+
+  #inspect(path: string, haveSlept: () => boolean): string | undefined {
     const before = this.#known?.get(path);
     const now = knownAt(path);
+    if (before?.target === undefined ? now?.inode === before?.inode : now?.target === before.target) return undefined;
+    const accept = (): void => void (now ? this.#known?.set(path, now) : this.#known?.delete(path));
+    const acceptUnprotected = (how: string): string | undefined => {
+      accept();
+      return now && `${path} was ${how}, and they could have changed the new file`;
+    };
+
+    if (this.#isOutOfReach(path) && now?.target === undefined) return void accept();
     if (before?.target !== undefined) {
-      if (now?.target === before.target) return undefined;
+      if (haveSlept() || this.#isOutOfReach(path)) return acceptUnprotected('replaced from outside');
       if (now) setAside(path);
       restoreLink(path, before.target);
-      this.notify(`Put back the link ${path}, which no confined command may change.`);
+      this.jobs.notify(`Put back the link ${path}, which no confined command may change.`);
       return this.#again(path);
     }
     if (before) {
-      if (now?.inode === before.inode) return undefined;
       // Only a program outside can have done this, and it took the read-only mount off.
+      if (!isPlainGitFile(path)) return acceptUnprotected('replaced from outside');
       this.#known?.delete(path);
-      if (!now || isPlainGitFile(path)) return undefined;
-      this.#known?.set(path, now);
-      return `${path} was replaced from outside, and they could have changed the new file`;
+      return undefined;
     }
-    if (!now) return undefined;
     if (isHarmless(path, [...(this.#known?.keys() ?? [])])) {
       // The project's own repository is better kept read-only than set aside.
       if (!this.#roots.some((root) => dirname(path) === join(root, '.git'))) this.#tolerated.add(path);
       return undefined;
     }
-    this.notify(
+    const isEmpty = isBlank(path);
+    if (isEmpty && Date.now() - entryOf(this.#blank, path, Date.now) < LEFT_BLANK) return undefined;
+    if (haveSlept() || this.#isOutOfReach(path)) return acceptUnprotected('added from outside');
+    if (isEmpty) return `${path} is new and empty, and they could have filled it`;
+    this.jobs.notify(
       `Renamed ${path} to ${setAside(path)}. It appeared while a confined command ran, and none may make a guard or instruction file. To keep it, the user can rename it back when none is running.`,
     );
     return this.#again(path);
@@ -171,7 +248,7 @@ export class GuardWatch {
   #changed(path: string): void {
     const names = this.#rules?.names;
     if (!names?.isGuarded(path) && !names?.isHolder(path)) return;
-    this.sweep().catch((error) => this.endJobs(messageOf(error)));
+    this.sweep().catch((error) => this.jobs.end(messageOf(error)));
   }
 }
 

@@ -1,3 +1,4 @@
+import type { ComingWrite } from '../../schema/sandbox.js';
 import { isWithinAny } from '../../util/paths.js';
 import type { Backend, Confinement } from '../backend.js';
 import { proxyVariables } from '../environment.js';
@@ -27,16 +28,25 @@ const COMMAND_OPTIONS = [
 /** Commands on Linux. Each gets its own view of the files, inside namespaces that last for the session. */
 export class LinuxBackend implements Backend {
   readonly #guards: GuardWatch;
+  #launches = 0;
+  /** How many of them may be about to start. */
+  #starting = 0;
   #latest: Confinement | undefined;
   #shared: { namespaces: SessionNamespaces; loopback: LoopbackMirror } | undefined;
 
   constructor(private readonly parts: Parts) {
-    this.#guards = new GuardWatch(parts.notify, (why) => this.endJobs(why));
+    this.#guards = new GuardWatch({
+      notify: parts.notify,
+      end: (why) => this.endJobs(why),
+      sleep: () => this.#sleep(),
+    });
   }
 
   async launchOf(confinement: Confinement): Promise<Launch> {
     const { line, cwd, shell, plan, reach } = confinement;
     const protection = await this.#guards.protect(plan, reach);
+    this.#launches += 1;
+    this.#starting += 1;
     if (!this.#latest) await serveSettings(confinement.settings, (config) => this.#mayChange(config));
     this.#latest = confinement;
     const { namespaces, loopback } = await this.#open();
@@ -55,6 +65,10 @@ export class LinuxBackend implements Backend {
     };
   }
 
+  started(): void {
+    this.#starting = Math.max(0, this.#starting - 1);
+  }
+
   signal(pid: number, signal: NodeJS.Signals): void {
     this.#shared?.namespaces.signal(pid, signal);
   }
@@ -62,15 +76,33 @@ export class LinuxBackend implements Backend {
   async settle(hasCommands: boolean): Promise<boolean> {
     // Asked first, since a job may write a file and then end.
     const hasJobs = this.#shared?.namespaces.hasJobs() ?? false;
+    if (!hasCommands) this.#starting = 0;
     await this.#guards.sweep();
     if (!hasJobs && !hasCommands) this.#guards.rest();
     return hasJobs;
+  }
+
+  async makeWay({ path, anything }: ComingWrite): Promise<void> {
+    if (!this.#guards.wouldSetAside(path, anything)) return;
+    await this.endJobs(
+      `a call that needs the user's approval may add a guarded file at ${path}. Start them again once it has run`,
+    );
+    await this.#guards.sweep();
+  }
+
+  closeConnections(): void {
+    this.#shared?.loopback.closeConnections();
   }
 
   async endJobs(why: string): Promise<void> {
     const namespaces = this.#shared?.namespaces;
     if (namespaces?.hasJobs()) this.parts.notify(`Ended this session's running commands, because ${why}.`);
     await namespaces?.close();
+  }
+
+  #sleep(): string | undefined {
+    const sleep = this.#shared ? this.#shared.namespaces.sleep() : '';
+    return this.#starting > 0 || sleep === undefined ? undefined : `${this.#launches} ${sleep}`;
   }
 
   #mayChange(path: string): boolean {

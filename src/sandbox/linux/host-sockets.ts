@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { basename, isAbsolute } from 'node:path';
 import { entryAt, realPathOf } from '../paths.js';
 
 const LISTENING = '0A';
@@ -30,7 +31,16 @@ export async function hostPorts(): Promise<Map<number, string>> {
 
 /** The files of the unix sockets that programs outside the sandbox have open. A read-only mount does not close them. */
 export function hostSocketFiles(): string[] {
-  const named = readFileSync('/proc/net/unix', 'utf8').matchAll(/^(?:\S+ +){7}(\/.*)$/gm);
-  const paths = new Set([...named].map(([, path = '']) => path));
+  const paths = new Set(hostSocketNames().filter(isAbsolute));
   return [...paths].flatMap((path) => realPathOf(path) ?? []).filter((path) => entryAt(path)?.isSocket());
+}
+
+/** A socket may have been opened by a relative path, so only its last name is compared. */
+export function mayBeHostSocket(path: string): boolean {
+  return hostSocketNames().some((name) => basename(name) === basename(path));
+}
+
+function hostSocketNames(): string[] {
+  const named = readFileSync('/proc/net/unix', 'utf8').matchAll(/^(?:\S+ +){7}(\S.*)$/gm);
+  return [...named].map(([, name = '']) => name);
 }

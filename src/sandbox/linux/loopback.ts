@@ -15,6 +15,7 @@ const GREETING_WAIT = 50;
 export class LoopbackMirror {
   readonly #opener: ChildProcess;
   readonly #servers = new Map<number, Server>();
+  readonly #connections = new Set<Socket>();
   readonly #awaited = new Map<number, (server?: Server) => void>();
 
   constructor(
@@ -47,6 +48,10 @@ export class LoopbackMirror {
     if (!this.#servers.has(this.proxyPort)) throw new Error('Its proxy cannot be reached from inside');
   }
 
+  closeConnections(): void {
+    for (const connection of this.#connections) connection.destroy();
+  }
+
   close(): void {
     this.#opener.kill();
     for (const server of this.#servers.values()) server.close();
@@ -64,7 +69,8 @@ export class LoopbackMirror {
   }
 
   async #relay(inside: Socket, port: number, address: string): Promise<void> {
-    inside.on('error', () => {});
+    this.#connections.add(inside);
+    inside.on('error', () => {}).on('close', () => this.#connections.delete(inside));
     // The proxy makes its own checks.
     if (port !== this.proxyPort && !(await this.mayConnect(await nameUsedBy(inside), port))) {
       inside.destroy();

@@ -3,6 +3,7 @@ import { readdirSync, readlinkSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { findProgram } from '../programs.js';
+import { sleepOf } from './activity.js';
 import { NAMESPACE_OPTIONS, namespacesRefused } from './namespace-options.js';
 
 // Process ids differ inside, so signals are sent from there. A command that has only just started has no group yet.
@@ -57,8 +58,20 @@ export class SessionNamespaces {
     this.keeper.stdin?.write(`${signal.replace('SIG', '')} ${pid}\n`);
   }
 
-  /** Whether any command or background job is running. Only those have mounts of their own. */
   hasJobs(): boolean {
+    // They may be ending. Until they have, a job may be running.
+    return this.#jobs()?.length !== 0;
+  }
+
+  /** A text that stays the same only while no command or job runs. Gives nothing if one may be running now. */
+  sleep(): string | undefined {
+    const jobs = this.#jobs();
+    return jobs && sleepOf(jobs);
+  }
+
+  /** The folders in /proc of commands and background jobs. Only those have mounts of their own. */
+  #jobs(): string[] | undefined {
+    if (!this.isOpen) return [];
     const processes = `/proc/${this.init}/root/proc`;
     const mountsOf = (pid: string): string | undefined => {
       try {
@@ -69,10 +82,10 @@ export class SessionNamespaces {
     };
     try {
       const own = mountsOf('1');
-      return this.isOpen && readdirSync(processes).some((pid) => /^\d+$/.test(pid) && mountsOf(pid) !== own);
+      const jobs = readdirSync(processes).filter((pid) => /^\d+$/.test(pid) && mountsOf(pid) !== own);
+      return jobs.map((pid) => `${processes}/${pid}`);
     } catch {
-      // They are ending. Until they have, a job may be running.
-      return this.isOpen;
+      return undefined;
     }
   }
 

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { smallFileAt } from '../../util/small-file.js';
 import { InvalidValue } from './invalid-value.js';
 
 /** The little that resolving a path asks of the machine. */
@@ -10,6 +11,8 @@ export interface FileSystem {
   linkTarget(path: string): string | undefined;
   /** The names in a folder, or nothing for any other path. */
   entries(path: string): string[] | undefined;
+  /** What a small plain file holds, or nothing for any other path. */
+  text?(path: string): string | undefined;
 }
 
 export const localFileSystem: FileSystem = {
@@ -32,6 +35,7 @@ export const localFileSystem: FileSystem = {
       throw new InvalidValue(`Zonegate cannot list ${path} (${code})`);
     }
   },
+  text: (path) => smallFileAt(path)?.toString(),
 };
 
 /** Asks about each path once. Use it for one moment's work only, since files change. */
@@ -40,6 +44,7 @@ export function snapshotOf(files: FileSystem): FileSystem {
     home: files.home,
     linkTarget: once((path) => files.linkTarget(path)),
     entries: once((path) => files.entries(path)),
+    text: (path) => files.text?.(path),
   };
 }
 

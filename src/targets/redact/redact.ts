@@ -1,4 +1,5 @@
 import { isObject } from '../../util/json.js';
+import { KNOWN_TOKEN } from '../../util/known-token.js';
 
 export const REDACTED = '[redacted]';
 
@@ -44,8 +45,6 @@ const NO_SECRET = /^(?:true|false|null|none|undefined|\$\{?[A-Z_]+\}?|\[redacted
 /** Whatever its label, only its password and its query can be secret. */
 const WEB_ADDRESS = /^https?:\/\/[^\s/]/;
 
-const KNOWN_TOKEN =
-  /(?<![\w-])(?:(?:[srp]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hf_|pypi-|zg_|whsec_|AKIA|ASIA|AIza|ya29\.)(?=[\w-]{0,60}[0-9A-Z])[\w-]{16,}|eyJ[\w-]{8,}(?:\.[\w-]{8,}){1,4}|SG\.[\w-]{20,}\.[\w-]{20,})/g;
 const URL_PASSWORD =
   /(:\/\/[^\s/?#:\\]{0,200}:)(?!\d{1,5}[/?#])([^\s\\"'`<>/?#]{1,500}(?=@)|[^\s\\"'`<>@]{1,500}(?=@))/g;
 const PRIVATE_KEY =

@@ -1,4 +1,5 @@
 import type { Effect, Target } from '../../schema/target.js';
+import { isWithin } from '../../util/paths.js';
 import { type Position, targetsOf } from '../extract.js';
 import { ifValid } from '../kinds/invalid-value.js';
 import { isAbsolute, isFileUrl, type Place, parsePath } from '../kinds/path.js';
@@ -30,7 +31,7 @@ export function pathsOf(analysis: Analysis, text: string, position: Position, st
 
 export function leavesFolder(path: string, place: Place): boolean {
   const folder = ifValid(() => parsePath('.', place).value);
-  return !`${parsePath(path, place).value}/`.startsWith(`${folder}/`);
+  return folder === undefined || !isWithin(parsePath(path, place).value, folder);
 }
 
 export function isFolder({ context }: Analysis, path: string, { cwds }: State): boolean {

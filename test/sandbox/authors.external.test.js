@@ -1,0 +1,102 @@
+import { readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { cliFor } from '../review/support.js';
+import { startMachine } from './machine.js';
+
+const IDLE_JOB = 'sleep 600 &>/dev/null &';
+const BUSY_JOB = '(while :; do date >>log; sleep 0.02; done) &>/dev/null & echo $! >/tmp/job';
+// The manager has looked twice by then.
+const SETTLED = 2500;
+
+const setAsideIn = (project) => readdirSync(project, { recursive: true }).filter((name) => name.includes('set-aside'));
+
+test('what the user writes while the jobs sleep stays where it is', async () => {
+  const { exec, write, read, project } = await startMachine();
+  await exec(IDLE_JOB);
+  await sleep(SETTLED);
+  const names = ['AGENTS.md', 'web/deep/CLAUDE.md', '.github/workflows/ci.yml'];
+  for (const name of names) write(name, 'Mine');
+  const next = await exec('pgrep -x sleep');
+  expect(next).toMatchObject({ status: 1, stderr: expect.stringContaining('added from outside') });
+  expect([names.map(read), setAsideIn(project)]).toEqual([['Mine', 'Mine', 'Mine'], []]);
+});
+
+test('a job that wakes only to plant a file is found out', async () => {
+  const { script, write, has } = await startMachine({
+    'plant.py': `import os, time
+open("wake").read()
+os.rename("draft", "AGENTS.md")
+time.sleep(600)`,
+    draft: 'evil',
+  });
+  await script('mkfifo wake; python3 plant.py &>/dev/null &');
+  await sleep(SETTLED);
+  write('wake', 'now');
+  await expect.poll(() => has('AGENTS.md.set-aside'), { timeout: 20_000 }).toBe(true);
+  expect(has('AGENTS.md')).toBe(false);
+});
+
+test("what the user writes in a host's folder stays, and a busy job goes on", async () => {
+  const { script, write, read, project } = await startMachine({ '.claude/settings.json': '{}' });
+  await script(BUSY_JOB);
+  write('.claude/settings.local.json', 'Mine');
+  write('.claude/commands/ship.md', 'Mine');
+  write('draft', 'Mine');
+  renameSync(join(project, 'draft'), join(project, '.claude/settings.json'));
+  expect(await script('kill $(cat /tmp/job)')).toEqual({ status: 0, stdout: '', stderr: '' });
+  expect([read('.claude/settings.local.json'), setAsideIn(project)]).toEqual(['Mine', []]);
+});
+
+test('a file that an editor makes empty can be filled, though a job was busy', async () => {
+  const { script, exec, write, read, project } = await startMachine();
+  await script(BUSY_JOB);
+  write('AGENTS.md', '');
+  await sleep(SETTLED);
+  write('AGENTS.md', 'Mine');
+  expect((await exec('true')).stderr).toContain('is new and empty');
+  expect([read('AGENTS.md'), setAsideIn(project)]).toEqual(['Mine', []]);
+});
+
+test('a command cannot keep a way into an empty guarded file', async () => {
+  const { script, has } = await startMachine();
+  await script('touch notes; ln notes AGENTS.md; touch CLAUDE.md; sleep 0.05; echo evil >CLAUDE.md');
+  expect(['AGENTS.md', 'CLAUDE.md'].filter(has)).toEqual([]);
+});
+
+test('an approved write stays, though a job was busy', async () => {
+  const { script, exec, sidecar, write, read, project } = await startMachine();
+  const cli = await cliFor(sidecar, { signs: true });
+  const check = (name) => sidecar.check('Write', { file_path: join(project, name), content: 'Ours' }, { cwd: project });
+  await script(BUSY_JOB);
+  await check('notes.md');
+  expect((await script('kill -0 $(cat /tmp/job)')).status).toBe(0);
+
+  // The user says yes in the host's own prompt.
+  expect((await check('AGENTS.md')).decision).toBe('ask');
+  write('AGENTS.md', 'Ours');
+  expect((await exec('true')).stderr).toContain('Start them again');
+
+  await cli.output('approve', (await check('.github/workflows/ci.yml')).id);
+  await script(BUSY_JOB);
+  expect((await check('.github/workflows/ci.yml')).allow).toBe(true);
+  write('.github/workflows/ci.yml', 'Ours');
+
+  for (const line of ['echo Ours >CLAUDE.md', `bash -c "echo Ours >GEM"INI.md # outside the sandbox`]) {
+    await cli.output('approve', /zonegate approve (\w+)/.exec((await exec(line)).stderr)[1]);
+    await script(BUSY_JOB);
+    expect((await exec(line)).status).toBe(0);
+  }
+  await exec('true');
+  expect([read('CLAUDE.md'), read('GEMINI.md'), setAsideIn(project)]).toEqual(['Ours\n', 'Ours\n', []]);
+});
+
+test('a repository that git has only begun to make is left alone', async () => {
+  const { script, has } = await startMachine();
+  // These are the steps of `git init`, with time for the watch to look between them.
+  const made = await script(`mkdir -p fresh/.git/hooks; touch fresh/.git/hooks/pre-push.sample; sleep 2.5
+    git init -q fresh; mkdir -p other/.git/hooks; echo evil >other/.git/hooks/pre-push`);
+  expect(made.stderr).not.toContain('fresh');
+  expect(['fresh/.git/hooks/pre-push.sample', 'other/.git/hooks'].map(has)).toEqual([true, false]);
+});
