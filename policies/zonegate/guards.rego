@@ -27,6 +27,29 @@ reasons contains {"decision": "ask", "code": "instruction_file", "target": index
 	instructs(path)
 }
 
+# Git takes settings and hooks from any folder with a HEAD. The sandbox watches for those itself.
+reasons contains {"decision": "ask", "code": "instruction_file", "target": index} if {
+	some index, target in input.targets
+	target.kind == "path"
+	written(target)
+	not target.confined
+	some path in spellings(target)
+	sets_up_repository(path)
+}
+
+sets_up_repository(path) if {
+	endswith(path, "/head/")
+	not endswith(path, "/.git/head/")
+} else if {
+	endswith(path, ".git/config/")
+} else if {
+	contains(path, ".git/hooks/")
+} else if {
+	contains(path, "/.git/")
+	some name in ["/config/", "/config.worktree/", "/commondir/", "/hooks/"]
+	contains(substring(path, indexof(path, "/.git/"), -1), name)
+}
+
 protected(target) if {
 	target.kind == "path"
 	some path in spellings(target)

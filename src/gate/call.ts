@@ -12,6 +12,7 @@ import { reachOf } from '../targets/tools/call-targets.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
+import { carriedFiles } from './carried-files.js';
 import { asksToLeave, commandsLeaving, confinedTargets } from './confinement.js';
 import { targetsInSession } from './session-targets.js';
 
@@ -92,7 +93,7 @@ export function readCall(
     pack,
     groups,
     requests,
-    targets: targets.map(withLookupNames),
+    targets: [...targets, ...carriedFiles(tool, targets, config, files)].map(withLookupNames),
     confinedTargets:
       confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
     leaving: confine ? commandsLeaving(targets, args, config, files) : [],

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Config } from '../policy/config.js';
 import type { Policy } from '../policy/policy.js';
 import { unusualSettings } from '../policy/site.js';
 import type { InputRule } from '../schema/policy-input.js';
@@ -25,12 +26,18 @@ export function planOf(rules: InputRule[], policy: Policy): Omit<SandboxPlan, 'u
       ...unusualSettings(site, config),
       ...write.flatMap((folder) => atTop.map((name) => `${folder}/${name}`)),
     ],
-    guarded: {
-      names: [...config.guard_files, ...config.instruction_files],
-      markdownFolders: config.instruction_folders,
-      closedFolders: [
-        ...new Set(config.guard_files.filter((name) => name.includes('/')).map((name) => posix.dirname(name))),
-      ],
-    },
+    guarded: guardedListsOf(config),
+  };
+}
+
+export function guardedListsOf({
+  guard_files,
+  instruction_files,
+  instruction_folders,
+}: Config): SandboxPlan['guarded'] {
+  return {
+    names: [...guard_files, ...instruction_files],
+    markdownFolders: instruction_folders,
+    closedFolders: [...new Set(guard_files.filter((name) => name.includes('/')).map((name) => posix.dirname(name)))],
   };
 }

@@ -50,6 +50,7 @@ export const targetSchema = destinationSchema.extend({
   effect: effectSchema.describe('What the call, or the program within it, does with it'),
   guessed: z.literal(true).optional().describe('No declaration gave its kind'),
   shallow: z.literal(true).optional().describe('path: if it is a folder, the files in it are not opened'),
+  receives: z.literal(true).optional().describe('path: its program copies or moves its other paths to it'),
   members: z.string().optional().describe('It is an id whose people, in this group, no result has listed'),
   always_asks: z.literal(true).optional().describe('No grant covers it, and only an approval of this very call does'),
   needs_request: z.literal(true).optional().describe('Naming it is no request for the call'),

@@ -166,3 +166,31 @@ test('a granted push asks if it would run a hook', async () => {
     expect(await where(`git -C ${name} push`), name).toBe(wanted);
   }
 });
+
+test('outside the sandbox, no guarded file is made without its name', async () => {
+  const { sidecar, workspace, where } = await setUp();
+  for (const name of ['pkg/docs/AGENTS.md', 'tools/.mcp.json', 'repo/HEAD', 'src/a.js', 'a.js']) {
+    mkdirSync(join(workspace, name, '..'), { recursive: true });
+    writeFileSync(join(workspace, name), '');
+  }
+  const expected = {
+    'cp -r src lib; mv a.js pkg; mv src/a.js .; git mv src app; cp pkg/docs/AGENTS.md notes.txt': 'allow',
+    'cp -r pkg/docs/. .': 'ask',
+    'cp pkg/docs/AGENTS.md src': 'ask',
+    'cp pkg/docs/* src': 'ask',
+    'mkdir -p new/er; cp pkg/docs/AGENTS.md new': 'ask',
+    'cd src; mv ../pkg .': 'ask',
+    'mv src pkg src': 'ask',
+    'git mv pkg web': 'ask',
+    'cp -R repo other': 'ask',
+    'cp -a tools/. .': 'deny',
+    'echo ref: refs/heads/main >src/HEAD': 'ask',
+    'echo x >.git/modules/lib/config': 'ask',
+    'echo x >origin.git/hooks/update': 'ask',
+  };
+  for (const [line, decision] of Object.entries(expected))
+    expect(await where(line, { confine: undefined }), line).toBe(`${decision} outside`);
+  const move = (source) =>
+    sidecar.check('move_file', { destination: join(workspace, 'new'), source: join(workspace, source) });
+  expect([codesOf(await move('src')), codesOf(await move('pkg'))]).toEqual([[], ['instruction_file']]);
+});

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { parsePlainExec } from '../../src/cli/plain-exec.js';
 import { frontPageOf } from '../../src/sandbox/connections.js';
 import { withoutCredentials } from '../../src/sandbox/environment.js';
-import { GuardedNames } from '../../src/sandbox/guards/names.js';
 import { seatbeltRules } from '../../src/sandbox/macos.js';
 import { secretsIn } from '../../src/sandbox/system-secrets.js';
+import { GuardedNames } from '../../src/util/guarded-names.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const guarded = {

@@ -3,8 +3,8 @@ import { accessSync, constants, existsSync, readdirSync, readFileSync, rmdirSync
 import { basename, dirname, join, resolve } from 'node:path';
 import { OUTSIDE_MARK, UNWATCHED_FOLDER } from '../../schema/sandbox-names.js';
 import { messageOf } from '../../util/errors.js';
+import { GuardedNames } from '../../util/guarded-names.js';
 import { isWithinAny } from '../../util/paths.js';
-import { GuardedNames } from '../guards/names.js';
 import { notice } from '../notice.js';
 import { foldersBetween } from '../paths.js';
 import { GitCall } from './call.js';

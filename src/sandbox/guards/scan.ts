@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { UNWATCHED_FOLDER } from '../../schema/sandbox-names.js';
+import type { GuardedNames } from '../../util/guarded-names.js';
 import { entryAt } from '../paths.js';
-import type { GuardedNames } from './names.js';
 
 /** What matters to the sandbox in some writable folders. */
 export interface Findings {

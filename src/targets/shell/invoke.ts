@@ -123,7 +123,8 @@ function read(run: ProgramRun, reading: Reading, name: string, moved: State): St
   if (meaning.kind === 'command') return runLine(run, reading, name, moved);
   const targets = targetsOfWord(run, reading);
   const meant = program.shallow ? [] : placesMeantBy(analysis, reading, moved);
-  analysis.add(targets);
+  const receives = meaning === program.last;
+  analysis.add(targets.map((each) => (receives && each.kind === 'path' ? { ...each, receives } : each)));
   for (const place of meant) run.reads.add(place);
   if (program.follows) {
     const sources = targets.filter(({ kind, effect, invalid }) => kind === 'path' && effect !== 'write' && !invalid);

@@ -49,7 +49,7 @@ export function reachOf(
     const from = argument.position.param === behaviour.cwd ? callPlace : place;
     for (const target of [...targetsIn(argument, declarations, from), ...hiddenTargetsIn(argument)]) {
       const { kind, param, effect, program, value, spelled, opaque, invalid, tentative, shallow, reads } = target;
-      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${tentative} ${shallow} ${reads} ${target.line} ${target.members} ${spelled ?? target.cwd}\n${value}`;
+      const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${tentative} ${shallow} ${reads} ${target.line} ${target.members} ${target.receives} ${spelled ?? target.cwd}\n${value}`;
       if (tentative && kind === 'undeclared' && !distinct.has(key) && ++words > limits.undeclaredWordsPerCall) continue;
       if (tentative && !distinct.has(key)) tentativeCount++;
       if (argument.declared?.shows) target.shows = true;

@@ -1,5 +1,7 @@
-import type { SandboxPlan } from '../../schema/sandbox.js';
-import { foldedName } from '../../util/folded-name.js';
+import { foldedName } from './folded-name.js';
+
+/** Runs of path segments. */
+type NameLists = Record<'names' | 'markdownFolders' | 'closedFolders', string[]>;
 
 const anyOf = (runs: string[]): string =>
   runs.map((run) => foldedName(run).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)';
@@ -13,7 +15,7 @@ export class GuardedNames {
   readonly #exact: Set<string>;
 
   /** @param exact Absolute paths that are guarded whatever their names. */
-  constructor({ names, markdownFolders, closedFolders }: SandboxPlan['guarded'], exact: string[]) {
+  constructor({ names, markdownFolders, closedFolders }: NameLists, exact: string[]) {
     const parents = names.flatMap((run) => [...run.matchAll(/\//g)].map(({ index }) => run.slice(0, index)));
     this.#guarded = new RegExp(`/(?:${anyOf(names)})$|/(?:${anyOf(markdownFolders)})/.*\\.md$`, 's');
     this.#holding = new RegExp(`/(?:${anyOf(parents)})$`);
