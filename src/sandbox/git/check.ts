@@ -1,18 +1,19 @@
 // Runs in the sandbox, before a git command that may change files or settings. The build makes it one file.
-import { accessSync, constants, existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { OUTSIDE_MARK, UNWATCHED_FOLDER } from '../../schema/sandbox-names.js';
 import { messageOf } from '../../util/errors.js';
 import { GuardedNames } from '../../util/guarded-names.js';
 import { isWithinAny } from '../../util/paths.js';
 import { notice } from '../notice.js';
-import { foldersBetween } from '../paths.js';
+import { entryAt, foldersBetween } from '../paths.js';
 import { GitCall } from './call.js';
 import { branchNamed, changedFiles, inTree } from './changed-files.js';
 import { Blocked, changesSettings, runOnCopy } from './settings-copy.js';
 import { type GitContext, GO_ON } from './stand-in.js';
 
 const MOST_NAMED = 5;
+const CLOCK_TICK = 10;
 
 const [contextFile = '', program = '', ...words] = process.argv.slice(2);
 const context: GitContext = JSON.parse(readFileSync(contextFile, 'utf8'));
@@ -62,12 +63,14 @@ async function clone(): Promise<number> {
     const status = await git.run({ GIT_TRACE2_EVENT: trace });
     const events = existsSync(trace) ? readFileSync(trace, 'utf8').trim().split('\n') : [];
     const top: string | undefined = events.map((line) => JSON.parse(line)).find(isOwnWorktree)?.worktree;
-    if (status !== 0 || !top) return status;
+    // Only what this very call has made may be removed.
+    const isNew = (path: string): boolean => (entryAt(path)?.birthtimeMs ?? 0) > startedAt - CLOCK_TICK;
+    if (status !== 0 || !top || !isNew(join(top, '.git'))) return status;
     const locked = inTree(new GitCall(program, ['-C', top]), 'HEAD').filter((file) => isLocked(join(top, file)));
     if (locked.length === 0) return status;
     // Git clones only into an empty folder.
     for (const name of readdirSync(top)) rmSync(join(top, name), { recursive: true, force: true });
-    if (statSync(top).birthtimeMs > startedAt) rmdirSync(top);
+    if (isNew(top)) rmdirSync(top);
     throw new Blocked(locked);
   } finally {
     rmSync(trace, { force: true });
