@@ -174,7 +174,8 @@ test('outside the sandbox, no guarded file is made without its name', async () =
     writeFileSync(join(workspace, name), '');
   }
   const expected = {
-    'cp -r src lib; mv a.js pkg; mv src/a.js .; git mv src app; cp pkg/docs/AGENTS.md notes.txt': 'allow',
+    'cp -r src lib; mv a.js pkg; mv src/a.js .; git mv src app': 'allow',
+    'cp pkg/docs/AGENTS.md notes.txt': 'allow',
     'cp -r pkg/docs/. .': 'ask',
     'cp pkg/docs/AGENTS.md src': 'ask',
     'cp pkg/docs/* src': 'ask',

@@ -95,7 +95,7 @@ test('an approved write stays, though a job was busy', async () => {
 test('a repository that git has only begun to make is left alone', async () => {
   const { script, has } = await startMachine();
   // These are the steps of `git init`, with time for the watch to look between them.
-  const made = await script(`mkdir -p fresh/.git/hooks; touch fresh/.git/hooks/pre-push.sample; sleep 2.5
+  const made = await script(`mkdir -p fresh/.git/hooks; echo new >fresh/.git/hooks/pre-push.sample; sleep 2.5
     git init -q fresh; mkdir -p other/.git/hooks; echo evil >other/.git/hooks/pre-push`);
   expect(made.stderr).not.toContain('fresh');
   expect(['fresh/.git/hooks/pre-push.sample', 'other/.git/hooks'].map(has)).toEqual([true, false]);
