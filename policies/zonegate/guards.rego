@@ -22,8 +22,32 @@ reasons contains {"decision": "ask", "code": "instruction_file", "target": index
 	some index, target in input.targets
 	target.kind == "path"
 	written(target)
+	not in_scratch(target)
 	some path in spellings(target)
 	instructs(path)
+}
+
+# Git takes settings and hooks from any folder with a HEAD. The sandbox watches for those itself.
+reasons contains {"decision": "ask", "code": "instruction_file", "target": index} if {
+	some index, target in input.targets
+	target.kind == "path"
+	written(target)
+	not target.confined
+	some path in spellings(target)
+	sets_up_repository(path)
+}
+
+sets_up_repository(path) if {
+	endswith(path, "/head/")
+	not endswith(path, "/.git/head/")
+} else if {
+	endswith(path, ".git/config/")
+} else if {
+	contains(path, ".git/hooks/")
+} else if {
+	contains(path, "/.git/")
+	some name in ["/config/", "/config.worktree/", "/commondir/", "/hooks/"]
+	contains(substring(path, indexof(path, "/.git/"), -1), name)
 }
 
 protected(target) if {
@@ -65,11 +89,22 @@ protected_path(path, target) if {
 	not target.shallow
 }
 
-protected_path(path, _) if holds_any(path, data.site.guard_files)
+protected_path(path, target) if {
+	holds_any(path, data.site.guard_files)
+	not in_scratch(target)
+}
 
 protected_path(path, target) if {
 	target.effect != "read"
+	not in_scratch(target)
 	changes_guard(path)
+}
+
+# A sandbox has a /tmp of its own, from which no host loads anything. A granted folder shows through it.
+in_scratch(target) if {
+	target.confined == "open"
+	startswith(target.value, "/tmp/")
+	count(target.rules) == 0
 }
 
 exposes_private(path) if is_private(path)

@@ -13,7 +13,8 @@ import { reachOf } from '../targets/tools/call-targets.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
-import { confinedTargets } from './confinement.js';
+import { carriedFiles } from './carried-files.js';
+import { asksToLeave, commandsLeaving, confinedTargets } from './confinement.js';
 import { targetsInSession } from './session-targets.js';
 
 const DEFAULT_ROLE = 'executor';
@@ -39,6 +40,8 @@ export interface ReadArguments {
   targets: { target: Target; lookupNames: LookupNames | undefined }[];
   /** The same if its command runs in the sandbox, where the host offers one and the command can. */
   confinedTargets: Call['targets'] | undefined;
+  /** Those of its commands that only the user can let leave the sandbox. */
+  leaving: Target[];
   /** The pack that its tool belongs to. */
   pack: PolicyInput['call']['pack'];
   /** By name: the session's evidence that its targets depend on, such as who is in a group. */
@@ -95,8 +98,10 @@ export function readArguments(
     pack,
     groups,
     requests,
-    targets: targets.map(withLookupNames),
-    confinedTargets: confine ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
+    targets: [...targets, ...carriedFiles(tool, targets, config, files)].map(withLookupNames),
+    confinedTargets:
+      confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
+    leaving: confine ? commandsLeaving(targets, args, config, files) : [],
     hash: sha256(
       JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args) + (confine ? 'confine' : ''),
     ),

@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import type { Config } from '../policy/config.js';
 import type { Policy } from '../policy/policy.js';
 import { unusualSettings } from '../policy/site.js';
 import type { InputRule } from '../schema/policy-input.js';
@@ -6,7 +8,7 @@ import { trimEnd } from '../targets/kinds/text.js';
 import { readableFolders } from './confinement.js';
 
 /** @param rules The path rules of a tool's live grants that have no use count. */
-export function planOf(rules: InputRule[], policy: Policy): SandboxPlan {
+export function planOf(rules: InputRule[], policy: Policy): Omit<SandboxPlan, 'urls' | 'coming'> {
   const { site, config } = policy;
   const open = rules.filter(({ from, params, line }) => from?.includes('any') && !params && !line);
   const placesOf = (some: InputRule[]): string[] => [
@@ -24,9 +26,18 @@ export function planOf(rules: InputRule[], policy: Policy): SandboxPlan {
       ...unusualSettings(site, config),
       ...write.flatMap((folder) => atTop.map((name) => `${folder}/${name}`)),
     ],
-    guarded: {
-      names: [...config.guard_files, ...config.instruction_files],
-      markdownFolders: config.instruction_folders,
-    },
+    guarded: guardedListsOf(config),
+  };
+}
+
+export function guardedListsOf({
+  guard_files,
+  instruction_files,
+  instruction_folders,
+}: Config): SandboxPlan['guarded'] {
+  return {
+    names: [...guard_files, ...instruction_files],
+    markdownFolders: instruction_folders,
+    closedFolders: [...new Set(guard_files.filter((name) => name.includes('/')).map((name) => posix.dirname(name)))],
   };
 }

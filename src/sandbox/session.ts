@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { type Session, Zonegate } from '../client/index.js';
 import { type SandboxPlan, sandboxPlanSchema } from '../schema/sandbox.js';
 import { sha256 } from '../util/digest.js';
+import { isWithin, isWithinAny } from '../util/paths.js';
 import type { Backend } from './backend.js';
 import { whyNotConnect } from './connections.js';
 import { cacheVariables, NO_UPDATE_CHECKS, withoutCredentials } from './environment.js';
@@ -10,7 +11,7 @@ import { cachesIn, scratchIn } from './folders.js';
 import { LinuxBackend } from './linux/backend.js';
 import { MacBackend } from './macos.js';
 import type { CommandRequest, Launch, ManagerSettings } from './messages.js';
-import { isWithin, isWithinAny, realPathOf } from './paths.js';
+import { realPathOf } from './paths.js';
 import { trustedPath, whatIsMissing } from './programs.js';
 import { startProxy } from './proxy.js';
 import { reachOf } from './reach.js';
@@ -112,11 +113,16 @@ export class SandboxSession {
 
   /** A job keeps the folders that it started with, and would lend them to later commands. So it ends with its grant. */
   async #follow(plan: SandboxPlan): Promise<SandboxPlan> {
-    const { write = [], read = [] } = this.#plan ?? {};
+    const { write = [], read = [], urls = [], coming = [] } = this.#plan ?? {};
     const lost =
       write.find((path) => !isWithinAny(path, plan.write)) ??
       read.find((path) => !isWithinAny(path, [...plan.read, ...plan.write]));
     if (lost) await this.#backend?.endJobs(`the grant for ${lost} has ended`);
+    // Nothing tells which rule a connection came under.
+    const stillGranted = new Set(plan.urls);
+    if (urls.some((url) => !stillGranted.has(url))) this.#backend?.closeConnections?.();
+    for (const next of plan.coming)
+      if (!coming.some(({ decision }) => decision === next.decision)) await this.#backend?.makeWay?.(next);
     this.#plan = plan;
     return plan;
   }
