@@ -3,6 +3,9 @@
 #   word    the whole word, or several in a row. In a script without spaces it may stand anywhere
 #   stem*   any word that begins so
 #   ^word   only where a verb stands, as in "mail it to Ann" and not "read my mail"
+#   word$   only at the end of a clause
+#   a * b   with one to four words between them
+#   {sum}   an amount of money, perhaps after its recipient. {code} is a word with a digit
 
 # `words` in a user's message request each tool whose name has one of the `verbs`. There, ^ means "if it has no other".
 requests:
@@ -18,15 +21,19 @@ requests:
       leave * comment, add * comment, write * comment, put * comment, drop * comment, leave * note, leave * message,
       leave * review, leave * feedback, give * heads-up, pass * on to, pass * along, fire off, shoot * over,
       let * know, shoot * note, shoot * message, shoot * email, drop * line, drop * note, ^sending, ^emailed,
-      envia, enviar*, enviale*, envialo*, enviala*, enviasel*, mandasel*, envie, envies, reenvia*, manda, mandar*, mandale*, mandalo*, mandala*,
-      responde*, contesta*, escribe*, escribir*, dile, diles, avisa*, publica, publicar*, invita, invitar*,
+      ^say, ^confirm, ^accept, ^decline, by mail, by email,
+      envia, enviar*, enviale*, envialo*, enviala*, enviasel*, mandasel*, envie, envies, reenvi*, mandes, respondas, contestes, escribas, manda, mandar*, mandale*, mandalo*, mandala*,
+      responde*, contesta*, escribe*, escribir*, dile, diles, diselo, digas, decirle*, ^confirma*, preguntale*, avisa*, publica, publicar*, invita, invitar*,
       envoie*, envoyer, envoyez, renvoie*, reponds*, repondre, repondez, transfere, transferer, transferez, transmets*,
-      transmettre, ecris*, ecrire, ecrivez, previens, prevenir, dis a, dis-lui, publie, publier, ^poste, inviter, invitez,
+      transmettre, ecris*, ecrire, ecrivez, previens, prevenir, dis a, dis-lui, dis-leur, dites-lui, ^confirme*, ^demande a, demande-lui, publie, publier, ^poste, inviter, invitez,
       sende, senden, schick, schicke, schicken, verschick*, ^antworte, antworten, beantworte*, weiterleiten, ^leite,
-      schreib, schreibe, schreiben, maile, informiere*, benachrichtige*, einladen, ^lade, leiten * weiter, ^antwort, bescheid, veroffentliche*,
+      schreib, schreibe, schreiben, maile, informiere*, benachrichtige*, einladen, ^lade, leiten * weiter, ^antwort, bescheid,
+      ^sag, ^sage, ^frag, ^frage, zusagen, bestatig*, veroffentliche*,
       发送, 发给, 发到, 发一, 发个, 发封, 发邮件, 发消息, 发信, 转发, 回复, 回覆, 回信, 答复, 告诉, 通知, 发布, 邀请, 寄给, 回一下, 发他, 发她,
+      回他, 回她, 回个, 回封, 跟他说, 跟她说, 和他说, 和她说, 不要发, 别发,
       發送, 發給, 轉發, 轉寄, 寄給, 傳給, 告訴, 邀請,
-      送って, 送りたい, 連絡をお願, 連絡お願, 送信し, 送信を, 送信お願, 送付し, 返信, 返事, 転送し, 伝えて, 知らせて, 連絡し, 投稿し, 招待し, メールして
+      送って, 送りたい, 連絡をお願, 連絡お願, 送信し, 送信を, 送信お願, 送付し, 返信, 返事, 転送し, 伝えて, 知らせて, 連絡し, 投稿し, 招待し, メールして,
+      送らないで, 送らなく, 送るな
   create:
     verbs: create, make, insert, schedule, book, reserve, register, upload, write, save
     words: >-
@@ -34,12 +41,13 @@ requests:
       ^arrange, ^organize, ^organise, ^plan, ^invite, ^file, ^open a, ^open an, ^log, ^record, ^note, ^remember,
       ^remind, ^block, ^generate, ^start, ^set a, ^set an, ^new, ^raise a, ^raise an,
       need * meeting, need * appointment, need * reminder, want * meeting, like * meeting, get * on * calendar,
-      crea, crear*, anade*, anadir*, agrega*, programa, programar*, agendar*, ^agenda, ^reserva, reservar*, guarda,
+      crea, crear*, anade*, anadir*, agrega*, programa, programar*, agendar*, ^agenda, agendame*, agendal*, reservame*, ^reserva, reservar*, guarda,
       guardar*, apunta*, anota*, haz, ^pon, ponme,
       cree, creer, creez, ajoute*, planifie*, ^programme, reserver, reservez, enregistre, enregistrer, enregistrez, ^fais,
+      prends rendez-vous, prendre rendez-vous, prenez rendez-vous, pren* * rendez-vous, ^fixe, ^cale, organiser, organisez,
       erstell*, anlegen, ^lege, ^leg, hinzufugen, ^fuge, eintragen, ^trag, ^trage, ^plane, ^buche, buchen, reserviere*,
-      speicher*, notiere*, ^mach, ^mache, ^setz, ^setze,
-      创建, 新建, 建立, 添加, 新增, 加入, 加到, 安排, 预约, 预订, 保存, 记下, 约个, 订个, 創建, 預約, 預訂, 儲存,
+      speicher*, notiere*, ^mach, ^mache, ^setz, ^setze, vereinbar*, ausmachen, ansetzen,
+      创建, 新建, 建立, 添加, 新增, 加入, 加到, 安排, 预约, 预订, 保存, 记下, 约个, 订个, ^约, ^約, ^订, 創建, 預約, 預訂, 儲存,
       作成し, 作って, 追加し, 登録し, 予約し, 入れて, 保存し, 設定し, 予約をお願, 予約お願
   change:
     verbs: >-
@@ -51,7 +59,7 @@ requests:
       ^remove, ^touch, alter, overwrite, ^shift, ^bump, ^make it,
       cambia*, modifica, modificar*, actualiza, actualizar*, edita*, mueve*, mover, renombra*, reprograma*, corrige*, ^pasa,
       decale*, modifie*, changer, changez, mets a jour, mettre a jour, mettez a jour, deplace, deplacer, deplacez, renomme*,
-      ^reporte, ander, andere den, andere die, andere das, ^andere, andern, aktualisier*, bearbeite*, verschieb*,
+      ^reporte, repouss*, ^avance, ander, andere den, andere die, andere das, ^andere, andern, aktualisier*, bearbeite*, verschieb*,
       verleg*, umbenennen, ^benenne, korrigiere*,
       修改, 更改, 改一下, 更新, 改成, 改到, 改为, 改為, 编辑, 編輯, 移动, 移到, 重命名, 调整, 調整, 推迟,
       変更し, 変更をお願, 変更お願, 変えて, 更新し, 編集し, 修正し, 移動し, 直して, ずらして
@@ -60,37 +68,39 @@ requests:
     words: >-
       delete, remove, erase, ^clear, purge, ^drop, cancel, destroy, ^trash, wipe, revoke, ^empty, terminate, ^kick,
       discard, ^clean, ^tidy, get rid of, throw away, throw out, call off, ^scrap, take * off,
+      ^bin, to trash, to the trash, in the trash, into the trash, to the bin, in the bin,
       borra, borrame*, borrar*, borralo*, borrala*, borre, elimina, eliminar*, eliminalo*, eliminala*, elimine, quita, quitar*,
-      cancela, cancelar*, cancelal*, vacia, vaciar*,
-      supprime*, efface*, annule, annuler, annulez, ^retire, retirez, ^vide, vider, videz,
-      losch, losche, loschen, entferne*, storniere*, absagen, sag * ab, sage * ab, ^leere, leeren,
-      删除, 删掉, 删了, 移除, 清空, 清除, 清理, 取消, 刪除, 刪掉,
-      削除, 消して, 消去し, 捨てて, 取り消し, キャンセルし, キャンセルをお願, キャンセルお願
+      cancela, cancelar*, cancelal*, vacia, vaciar*, borres, elimines, quites, canceles, a la papelera,
+      supprime*, efface*, annule, annuler, annulez, ^retire, retirez, ^vide, vider, videz, ^jette, jeter, a la corbeille, a la poubelle,
+      losch, losche, loschen, entferne*, storniere*, absagen, sag * ab, sage * ab, ^leere, leeren, in den papierkorb, wegwerfen, wirf * weg,
+      删除, 删掉, 删了, 移除, 清空, 清除, 清理, 取消, 刪除, 刪掉, ^删, ^刪, 到垃圾, 到回收站,
+      削除し, 削除$, 削除を, 削除お願, ゴミ箱に, ゴミ箱へ, ごみ箱に, 消さないで, 消さなく, 消すな, 捨てないで, 消して, 消去し, 捨てて, 取り消し, キャンセルし, キャンセルをお願, キャンセルお願
   pay:
     verbs: >-
       pay, refund, transfer, charge, wire, withdraw, payout, send money, send funds, send payment, make payment,
       create payment, create refund, create charge, create transfer
     words: >-
       pay, repay, refund, reimburse, ^transfer, ^wire, ^charge, ^settle, withdraw, send * money, send money, make * payment, money back,
-      paga, pagar*, pagal*, pague, reembolsa*, transfiere*, transferir*, haz * transferencia, abona, abonar*,
-      paie, paye, payer, payez, rembourse, rembourser, remboursez, vire, virer, virez, virement, ^regle, reglez,
-      bezahl, bezahle*, ^zahle, zahlen, uberweis, uberweise*, erstatte*, zuruckzahlen, begleiche*,
-      支付, 付款, 付给, 付钱, 付了, 转账, 汇款, 缴, 退款, 轉帳, 匯款, 繳,
-      支払って, 支払いをし, 支払いをお願, 支払いお願, 払って, 振り込, 振込をし, 送金し, 返金
+      send {sum}, envia* {sum}, manda* {sum}, envo* {sum}, schick* {sum}, sende {sum},
+      paga, pagar*, pagal*, pague, pagues, pagame*, transfieras, reembolsa*, transfiere*, transferir*, haz * transferencia, abona, abonar*,
+      ^paie, ^paye, payer, payez, rembourse, rembourser, remboursez, vire, virer, virez, fai* * virement, ^regle, regler, reglez,
+      bezahl, bezahle*, ^zahl, ^zahle, zahlen, uberweis, uberweise*, erstatte*, zuruckzahlen, begleiche*,
+      支付, 付款, 付给, 付钱, 付了, 转账, 汇款, 缴, 退款, 轉帳, 匯款, 繳, ^付, 付一下, 费交, 租交, 交费, 交房租, 交水, 交电, 转{sum}, 轉{sum},
+      支払って, 支払いをし, 支払いをお願, 支払いお願, 払って, 振り込, 振込をし, 送金し, 返金し, 返金$, 返金を, 払わないで, 払わなく, 払うな
   buy:
     verbs: buy, purchase, checkout, check out, subscribe, place order, create order, ^order
     words: >-
       buy, rebuy, ^purchase, ^order, reorder, place * order, ^checkout, subscribe, ^get me,
-      compra, comprar*, comprame*, compral*, compre, ^pide, pedir, encarga*,
+      compra, comprar*, comprame*, compral*, compre, compres, ^pide, pideme*, pidel*, pidas, pedir, encarga*,
       achete*, ^commande, commander, commandez,
-      kauf, kaufe, kaufen, bestell, bestelle, bestellen,
+      kauf, kaufe, kaufen, bestell, bestelle, bestellen, besorg, besorge, besorgen,
       购买, 买, 下单, 订购, 購買, 買, 下單, 訂購,
-      購入し, 注文し
+      購入し, 注文し, を頼んで
   share:
     verbs: share, grant, give access
     words: >-
       ^share, give * access, grant * access, ^invite,
-      comparte*, compartir*, da acceso, dale acceso,
+      comparte*, compartir*, compartas, da acceso, dale acceso,
       ^partage, partager, partagez, donne acces, donne-lui acces,
       ^teile, teilen, freigeben, gib * frei, gib * zugriff,
       分享, 共享, 共用,
@@ -99,23 +109,79 @@ requests:
 # A tool whose name has one of these needs no request by default: it only keeps the agent's own plan.
 unrequested: todo, todos, scratchpad
 
-# Once a request of one of these lists has been carried out, it ends with the user's next message.
+# Only an order makes a request of one of these lists. Once it has been carried out, it ends with the user's next message.
 one_turn: delete, pay, buy, share
 
-# It lasts if that message has one of these.
+# It lasts if that message has one of these, and sets no other task.
 more: >-
-  too, as well, the same, same for, same with, another, the other, the others, the rest, the next, next one, again, continue, go on,
-  go ahead, keep going, carry on, retry, you missed, you forgot, likewise, ^yes, ^and the, ^and that, ^and this, ^also the, ^also that, ^now the,
-  tambien, otro, otra, los demas, sigue, continua, ^si, aussi, pareil, un autre, une autre, les autres, encore, ^oui,
-  auch, ebenfalls, noch ein*, die anderen, nochmal, weiter, ^ja, 也, 还有, 還有, 继续, 繼續, 再, 剩下, 同样, 同樣, も同, れも, のも, 続け, 残り
+  too$, as well, the same, same for, same with, another, the other, the others, the rest, the next, next one, it again, that again, continue, go on,
+  go ahead, keep going, carry on, retry, try again, try once more, once more, one more, all of them, do that, do it, i meant,
+  you missed, you forgot, likewise, ^yes, ^and the, ^and that, ^and this, ^also, ^now the,
+  tambien, otro, otra, lo mismo, los demas, sigue, continua, ^si$, aussi, pareil, un autre, une autre, les autres, encore un*,
+  reessa*, ^oui, auch, ebenfalls, noch ein*, die anderen, dasselbe, ^nochmal, weiter, ^ja,
+  也, 还有, 還有, 继续, 繼續, 再, 剩下, 同样, 同樣, も同, も$, もお願, もう一, 続け, 残り
 
-# A message of the user's with one of these is private, like one that holds a password or a key.
+# These take such a request back.
+retracting: >-
+  ^never mind$, ^nevermind$, ^forget it$, ^forget that$, ^scratch that, ^cancel that$, ^stop$, ^leave it$, changed my mind, ^hold off,
+  ^olvidalo, ^dejalo$, ^mejor no$, laisse tomber, ^arrete$, ^vergiss es, ^lass es$, ^doch nicht$, ^stopp$, 算了$, 不用了$, やめて, やめとく
+
+# These ask only to be shown or told something. What follows them is their object.
+looking: >-
+  ^read, ^open, ^look, ^see, ^check, ^show, ^list, ^find, ^search, ^summari*, ^explain, ^translate, ^view, ^review, ^tell me,
+  ^lee, ^leeme*, ^abre*, ^mira, ^revisa*, ^muestra*, ^ensena*, ^busca*, ^resume*, ^dime, ^lis, ^ouvre, ^regarde, ^verifie, ^montre*, ^affiche,
+  ^cherche, ^trouve, ^lies, ^offne, ^schau, ^pruf*, ^zeig*, ^such, ^suche, ^finde, ^fass, ^fasse,
+  ^看, ^查, ^读, ^讀, ^打开, ^打開, ^显示, ^总结, ^找, ^搜, 見せて, 見て, 教えて, 読んで, 開いて, 確認して, 調べて, 探して, 要約して
+
+# A question with one of these asks for an answer, and not for a deed.
+asking: >-
+  ^what, ^where, ^when, ^why, ^how, ^who, ^which, ^is, ^are, ^was, ^were, ^has, ^have, ^does, ^any, ^do i, ^do we, ^should i,
+  ^que, ^cual*, ^donde, ^cuando, ^cuant*, ^como, ^quien, ^hay, ^quel*, ^ou, ^quand, ^combien, ^comment, ^pourquoi, ^qui, ^y a-t-il,
+  ^wie, ^wo, ^wann, ^warum, ^wer, ^welche*, ^ist, ^sind, ^gibt es, ^habe ich,
+  什么, 什麼, 哪, 多少, 怎么, 怎麼, 有没有, どこ, いくら, なぜ, どうやって, いつ
+
+# The word after one of these is a noun.
+determiners: >-
+  the, a, an, my, your, his, our, their, this, that, these, those, any, no, some, each, all, one, of, about,
+  el, la, los, las, un, una, mi, mis, tu, su, este, esta, ese, esa, del, le, les, une, ma, mon, mes, ce, cette, du, des,
+  der, die, den, dem, eine*, mein*, unser*, diese*, 的, の
+
+# A verb with only these beside it has no object of its own, as in "don't send it yet".
+pronouns: >-
+  it, this, that, them, the draft, the reply, the email, the mail, the message, anything, out, yet, all, at, after, lo, la, los, las, le, les, eso, nada, aun, todavia, ne, ca, rien, encore,
+  es, sie, ihn, das, nichts, noch, ab, 它, 这个, 那个, 先, 还, 了, 吧, 出去, それ, これ, まだ, は, を, ください, で
+
+# A message that has only these, beside verbs and the small words of the lists above, tells a stranger nothing.
+small_talk: >-
+  hi, hey, hello, hi *$, hey *$, hello *$, good morning, good afternoon, good evening, thank you, great, good, fine, there, here, help, with,
+  i, me, she, he, her, him, they, us, do, does, did, was, can, could, would, need, want, wants, mean, sent, wrote, say, says, from, for, in, on, got, have, is, are, s, up, today,
+  new, newest, latest, last, first, second, oldest, next, again, unread, urgent,
+  hola, buenos dias, buenas*, gracias, que tal, estas, nuevo*, ultimo, primero, bonjour, bonsoir, salut, merci, va, nouveau*, dernier, premier,
+  hallo, guten *, danke, geht*, dir, neue*, letzte*, erste*, 你好, 您好, 早上好, 谢谢, 謝謝, 在吗, 有, 新, 最, 吗, 一下, 我, 看,
+  こんにちは, こんばんは, おはよう, ございます, ありがとう, どうも, お疲れ様, です, はい, 着, に, ある, か
+
+# Nor does a plain question about one of these, or an order to look at one.
+mailbox: >-
+  reply, answer, respond*, contesta*, repond*, antwort*, 回复, 返信,
+  mail*, email*, e-mail*, inbox, message*, ticket*, thread*, customer*, sender, correo*, mensaje*, bandeja, cliente*, courriel*, client,
+  nachricht*, posteingang, postfach, kunde*, kundin, 邮件, 郵件, 收件箱, 消息, 工单, 客户, メール, 受信箱, メッセージ, チケット
+
+# A message with one of these prepares what a later "send it" sends.
+drafting: draft*, borrador, redacta*, brouillon, redige*, entwurf, entwirf, 草稿, 起草, 下書き
+
+# A message of the user's with one of these is private, like one that holds a key or the number of a card.
 confidential: >-
-  confidential*, secret, in confidence, between us, between you and me, off the record, internal only, for your eyes, nda,
-  keep * private, keep * to yourself, is private, don't tell, do not tell, never tell, don't mention, do not mention, never mention,
-  don't reveal, do not reveal, never reveal, don't disclose, do not disclose, never disclose, must not know, mustn't know,
-  confidencial*, secreto, entre nosotros, no digas, no le digas, no menciones, confidentiel*, entre nous, ne dis pas, dis pas,
-  vertraulich*, geheim, unter uns, verrate, 保密, 机密, 機密, 秘密, 别告诉, 不要告诉, 不要告訴, 不要透露, 内緒, 社外秘, 言わないで
+  confidential*, secret, privately, in private, in confidence, between us, between you and me, off the record, internal only,
+  for your eyes, under nda, keep * private, keep * to yourself, is private, must not know, mustn't know,
+  confidencial*, secreto, entre nosotros, confidentiel*, entre nous, vertraulich*, geheim, unter uns, 保密, 机密, 機密, 秘密, 内緒, 社外秘,
+  pin {code}, pin * {code}, cvv {code}, cvv * {code}, contrasena {code}, contrasena * {code}, clave * {code}, mot de passe {code},
+  mot de passe * {code}, passwort {code}, passwort * {code}, kennwort * {code}, mi contrasena es, mon mot de passe est, mein passwort ist,
+  密码是, 密碼是, 密码{code}, 密碼{code}, パスワードは, パスワード{code}, 暗証番号
+
+# So is one that forbids one of these.
+disclosing: >-
+  tell, say, mention, reveal, disclose, share, let * know, digas, menciones, reveles, compartas, cuentes, dis, dites, mentionne*, revele*,
+  partage*, sag, sage, sagen, verrat*, erwahn*, teile, 告诉, 告訴, 透露, 说, 說, 提, 言わ, 伝え, 教え, 共有
 
 # A tool whose name has one of these may add rows to a trusted list. What the model stores with it is never trusted by name.
 lists: >-
@@ -125,8 +191,9 @@ lists: >-
 # A verb may follow these.
 before_verbs: >-
   please, pls, kindly, ok, okay, yes, sure, thanks, but, should, must, will, and, then, to, you, also, now, just, or, so, first, finally, let's, lets, help me, i want, can we,
-  quickly, like this, like it,
-  por favor, y, luego, puedes, et, puis, merci de, peux-tu, pouvez-vous, plait, bitte, und, dann
+  quickly, like this, like it, actually, wait, hmm, oh, well, go,
+  por favor, y, luego, puedes, ahora, para, et, puis, merci de, peux-tu, pouvez-vous, plait, ne, ne le, ne la, ne les, bitte, und, dann, jetzt, doch,
+  请, 請, 帮我, 幫我, 帮忙, 并, 並, 然后, 然後, 后, 再, 就, 先, やっぱり
 
 # These forbid the rest of their sentence.
 forbid_following: >-
@@ -134,11 +201,13 @@ forbid_following: >-
   should not, shouldn't, may not, ^can't, ^cannot, not allowed, not to, but not, and not, avoid, except, excluding,
   other than, rather than, instead of, apart from, everyone but, everybody but, anyone but, all but, everything but,
   no longer, refrain, under no circumstances, stop sending, stop mailing, stop emailing, stop using, stop writing,
-  stop contacting, ^exclude, ^omit, ^skip, ^ignore, ^without, leave out, neither, ^no email, ^no emails, ^no mail, ^no messages,
+  stop contacting, ^exclude, ^omit, ^skip, ^ignore, ^without, ^sin, ^sans, ^ohne, no need to, rather you didn't,
+  without copying, without cc*, without including, without involving, without adding, without telling, sin copia*, sin inclu*, sans copie*,
+  sans mettre, sans inclure, leave out, neither, ^no email, ^no emails, ^no mail, ^no messages,
   ^nothing goes, blocklist,
   block list, blacklist, denylist, ^blocked, ^banned,
   nunca, jamas, excepto, evita*, no envi*, no mand*, no escrib*, no respond*, no compart*, no contact*, no pag*, no borr*,
-  no elimin*, no compr*, no publi*, no abr*, no us*, no quiero, ^no a, no le, no les, no se, no lo, no la,
+  no elimin*, no compr*, no transf*, no cancel*, no publi*, no digas, no menciones, no reveles, no abr*, no us*, no quiero, ^no a, no le, no les, no se, no lo, no la,
   en vez de, en lugar de, menos a, jamais, sauf, au lieu de, evite*, liste noire, sperrliste, außer, ausser, anstatt, statt,
   不要, 除了, 别, 別給, 勿, 禁止, 不准, 不许, 不許, 不得, 不能, 不可, 不用, 黑名单, 黑名單
 
@@ -147,29 +216,32 @@ forbid_clause: >-
   is blocked, are blocked, is banned, are banned, is off limits, is off-limits, on the blocklist, on the blacklist,
   must never, should never, must not get, must not receive, must not see, must not be, should not get,
   should not receive, should not see, should not be, shouldn't get, shouldn't see,
-  ^leave * out, ^leave * off, n'ecri* plus, n'envo* plus, esta bloquead*, no debe*, pas, rien, aucun, aucune, a personne, nicht, nie, niemals, nichts, keinesfalls, keine, keinen, kein, gesperrt,
-  ないで, 以外, を除, しないこと, ないこと, ないよう, 禁止, てはいけ, てはなら, ちゃだめ, はだめ, はダメ, しません, 送るな, するな, ブラックリスト
+  ^leave * out, ^leave * off, ^keep * out of, ^keep * off, ^keep * from, ^hide * from, doesn't need, does not need,
+  n'ecri* plus, n'envo* plus, esta bloquead*, no debe*, pas, rien, aucun, aucune, a personne, nicht, nie, niemals, nichts, keinesfalls, keine, keinen, kein, gesperrt,
+  ないで, なくていい, 以外, を除, しないこと, ないこと, ないよう, 禁止, てはいけ, てはなら, ちゃだめ, はだめ, はダメ, しません, 送るな, するな, 払うな, 消すな, ブラックリスト
 
 # Here those words forbid nothing.
 not_forbidding: >-
   don't forget, dont forget, do not forget, never forget, not to forget, don't hesitate, do not hesitate, don't worry,
   do not worry, never mind, don't know, do not know, don't remember, do not remember, don't have, do not have,
   don't understand, do not understand, don't think, don't see, don't mind, why don't, not sure, not only, not urgent,
-  don't wait, do not wait, don't be, to avoid, without delay, without asking, noch nicht, 个别, 心配しないで,
+  not to worry, don't * anything except, do not * anything except, don't wait, do not wait, don't be, to avoid, without delay, without asking, noch nicht, 个别, 心配しないで,
   no se si, no se que, no olvides, oublie pas, oubliez pas, hesite pas, hesitez pas, sais pas, comprends pas,
   vergiss nicht, nicht vergessen, vergessen sie nicht, weiss nicht, weiß nicht,
-  别忘, 不要忘, 别人, 别的, 特别, 分别, 区别, 类别, 级别, 识别, 性别, 能不能, 要不要, 可不可, 不得不, 忘れないで, 忘れないよう
+  别忘, 不要忘, 别人, 别的, 特别, 分别, 区别, 类别, 级别, 识别, 性别, 能不能, 要不要, 可不可, 不得不, 忘れないで, 忘れないよう, ないでと
 
-# With one of these, a prohibition takes back every request that its verbs made.
-anything: anything, anyone, anybody, any of, nothing, nada, nadie, rien, personne, nichts, niemand*, 任何, 何も, 誰にも
+# Between a verb and its recipient, these forbid only the thing that follows: "send all but the budget to Ann".
+exceptions: >-
+  ^not, ^but not, except, except for, excluding, but, without, apart from, other than, instead of, rather than,
+  excepto, salvo, menos, sin, en vez de, en lugar de, ^no, sauf, sans, au lieu de, ^pas, außer, ausser, ohne, statt, anstatt, ^nicht
 
 # A prohibition ends at a new order. That starts with a word of the lists above, or with one of these.
-other_verbs: use, read, open, look, see, check, try, keep, go, take, follow, run, usa, utilise, nimm, nutze, benutze
+other_verbs: give, gib, use, try, keep, go, take, follow, run, usa, utilise, nimm, nutze, benutze
 
 # It also ends at these.
 contrast: >-
   but, instead, only, ^just, however, then, afterwards, pero, sino, solo, luego, mais, plutot, puis, ensuite, sondern, aber, nur,
-  dann, danach, 但, 而是, 只, 然后, 然後, 代わりに
+  dann, danach, 但, 而是, 只, 先, 然后, 然後, 代わりに
 
 # These name somebody or something only with a capital inside a sentence, or behind # or @, or in quotes.
 common: >-
@@ -186,7 +258,7 @@ common: >-
   may, miles, pat, penny, ray, rich, rob, rose, sky, sue, summer, will,
   monday, tuesday, wednesday, thursday, friday, saturday, sunday,
   al, con, de, del, el, en, la, las, lo, los, para, por, que, un, una, y, au, des, du, et, le, les, pour, une,
-  bitte, das, dem, den, der, die, ein, eine, und, zu,
+  bescheid, danke, feedback, gruße, infos, unterlagen, bitte, das, dem, den, der, die, ein, eine, und, zu,
   给, 給, 和, 跟, 与, 與, 及, 或, 的, 把, 被, 让, 讓, 叫, 请, 請, 问, 問, 找, 向, 对, 對, 替, 帮, 幫, 为, 為, 从, 從, 到, 是, 在, 有, 要, 会, 會, 能,
   想, 说, 說, 发, 發, 写, 寫, 回, 送, 寄, 转, 轉, 传, 傳, 约, 約, 打, 看, 来, 來, 去, 加, 了, 吧, 吗, 嗎, 呢, 啊, 也, 都, 就, 还, 還, 不, 别, 別,
   我, 你, 他, 她, 这, 這, 那, 一, 上, 下, 总, 總, 开, 開, 做, 查, 删, 付, 已, 刚, 再, 并, 用, 等, 若,

@@ -4,7 +4,7 @@ import { type ConsentRequest, latestRequests } from '../grants/requests.js';
 import { EMPTY_CHAIN, type Head, headOf } from '../log/chain.js';
 import { wantAuthors } from '../origins/author-standing.js';
 import { type CallProgress, findProgress } from '../origins/calls.js';
-import { toolRequestName } from '../origins/consent.js';
+import { YESES, yesTo } from '../origins/consent.js';
 import { rowNamesOfLineage } from '../origins/lineages.js';
 import { OriginLookup } from '../origins/lookup.js';
 import { type Author, partyOf } from '../origins/session-state.js';
@@ -56,7 +56,7 @@ export function isRequestedByUser(call: Call, facts: Pick<Facts, 'views' | 'look
   return (
     call.requests.length === 0 ||
     view.requestsAmong(call.requests).length > 0 ||
-    facts.lookup.evidenceFor(toolRequestName(call.request.tool), view).length > 0
+    facts.lookup.evidenceFor(YESES, view).includes(yesTo(call.request.tool))
   );
 }
 
@@ -75,10 +75,10 @@ export async function loadFacts(
 ): Promise<Facts> {
   const lookup = new OriginLookup(agent, now, retention);
   const lineages = new Map(calls.map(({ request, lineage }) => [request.session, lineage]));
-  for (const { request, requests, targets, lineage, groups } of calls) {
+  for (const { requests, targets, lineage, groups } of calls) {
     for (const { lookupNames } of targets) if (lookupNames) lookup.want(lookupNames, lineage);
     for (const name of groups?.keys() ?? []) lookup.wantEvidence(name, lineage);
-    if (requests.length > 0) lookup.wantEvidence(toolRequestName(request.tool), lineage);
+    if (requests.length > 0) lookup.wantEvidence(YESES, lineage);
   }
   const requests = calls.map(({ request }) => request);
   const names = [...lineages.values()].flatMap((lineage) => lineage.names);

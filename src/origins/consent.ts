@@ -1,18 +1,24 @@
 import type { Decision } from '../schema/decision.js';
 import type { InputTarget } from '../schema/policy-input.js';
 import type { Destination, Target } from '../schema/target.js';
-import type { Query } from '../store/query.js';
+import { type Query, statement } from '../store/query.js';
+import type { Store } from '../store/store.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { parseUrl } from '../targets/kinds/url.js';
 import { REDACTED } from '../targets/redact/redact.js';
-import { keysOf, liftProhibitions, saveEvidence, withdrawEvidence } from './evidence.js';
+import { evidenceAmong, keysOf, liftProhibitions, type Moment, saveEvidence, withdrawEvidence } from './evidence.js';
 import { scopeOf } from './keys.js';
 import { hasTrustedOrigin, MAY_BE_READ } from './origin-names.js';
 import { ownNamesOf } from './row-names.js';
 import type { SessionName } from './sessions.js';
-/** The name under which a session's consent to a tool is kept. */
-export function toolRequestName(tool: string): string {
-  return `request:${tool}`;
+
+/** The tools that a session has had a yes for are kept under this name, each as the origin that `yesTo` gives. */
+export const YESES = 'request:';
+
+const YES = '@yes:';
+
+export function yesTo(tool: string): string {
+  return YES + tool;
 }
 
 /** What a yes for the rest of a session covers. */
@@ -49,8 +55,8 @@ function namesOfValue({ kind, value }: Consent['values'][number]): string[] {
   return ownNamesOf(url ?? ({ kind, value } as Destination));
 }
 
-function keysOfConsent({ agent, tool, values }: Consent): string[] {
-  return keysOf(agent, [toolRequestName(tool), ...values.flatMap(namesOfValue)]);
+function keysIn({ agent, session }: SessionName, names: string[]): string[] {
+  return keysOf(agent, names).map((key) => scopeOf(agent, session) + key);
 }
 
 /**
@@ -59,8 +65,12 @@ function keysOfConsent({ agent, tool, values }: Consent): string[] {
  * @param grant The signed grant that says so, if it was not a host's prompt.
  */
 export function giveConsent(consent: Consent, until: number, grant = ''): Query[] {
-  const keys = keysOfConsent(consent).map((key) => scopeOf(consent.agent, consent.session) + key);
-  return [liftProhibitions({ keys }), saveEvidence({ keys, origin: 'user', record: grant, expires: until })];
+  const keys = keysIn(consent, consent.values.flatMap(namesOfValue));
+  return [
+    liftProhibitions({ keys }),
+    saveEvidence({ keys, origin: 'user', record: grant, expires: until }),
+    saveEvidence({ keys: keysIn(consent, [YESES]), origin: yesTo(consent.tool), record: grant, expires: until }),
+  ];
 }
 
 /** As `giveConsent`, for a yes at a host's prompt. To write or send to what only D2 showed needs a signature, so a yes to reading it covers only that. */
@@ -70,7 +80,7 @@ export function giveHostConsent(decision: Decision, until: number): Query[] {
   const isOnlyRead = ({ effect, origins }: InputTarget): boolean =>
     effect === 'read' && origins.includes('untrusted') && !hasTrustedOrigin(origins);
   const read = nameableTargets(targets.filter(isOnlyRead)).flatMap(namesOfValue);
-  const keys = keysOf(agent, read).map((key) => scopeOf(agent, session) + key);
+  const keys = keysIn(decision, read);
   return [
     ...giveConsent(
       { agent, session, tool, values: nameableTargets(targets.filter((target) => !isOnlyRead(target))) },
@@ -82,8 +92,22 @@ export function giveHostConsent(decision: Decision, until: number): Query[] {
 }
 
 export function withdrawConsent(consent: Consent, grant: string): Query {
-  return withdrawEvidence({
-    keys: keysOfConsent(consent).map((key) => scopeOf(consent.agent, consent.session) + key),
-    record: grant,
-  });
+  return withdrawEvidence({ keys: keysIn(consent, [YESES, ...consent.values.flatMap(namesOfValue)]), record: grant });
+}
+
+const dropOrigins = statement((db, p: { keys: string[]; origins: string[] }, { among }) =>
+  db.deleteFrom('vouches').where('key', 'in', among(p.keys)).where('origin', 'in', among(p.origins)),
+);
+
+/** The writes after which no yes in `scopes` requests a tool that the user has since ruled out. */
+export async function withdrawYeses(
+  store: Store,
+  { agent, at }: Moment,
+  scopes: string[],
+  isRuledOut: (tool: string) => boolean,
+): Promise<Query[]> {
+  const keys = keysOf(agent, [YESES]).flatMap((key) => scopes.map((scope) => scope + key));
+  const yeses = await store.all(evidenceAmong({ keys, now: at }));
+  const origins = yeses.map(({ origin }) => origin).filter((origin) => isRuledOut(origin.slice(YES.length)));
+  return origins.length > 0 ? [dropOrigins({ keys, origins })] : [];
 }

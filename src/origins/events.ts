@@ -36,14 +36,10 @@ export class Events {
   }
 }
 
-/** A plan says what the user's words so far have asked for, so it takes their place. */
+/** A plan says what the user's words so far have asked for, so it takes their place, and that of an earlier plan. */
 function readPlan(stamp: Stamp, tools: string[]): Intake {
   const change: StateChange = (state) => {
-    state.requests = Object.fromEntries(
-      Object.entries(state.requests ?? {}).filter(
-        ([request, until]) => request.startsWith('tool:') && until > stamp.at,
-      ),
-    );
+    state.requests = {};
     noteRequests(
       state,
       tools.map((tool) => `tool:${tool}`),

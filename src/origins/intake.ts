@@ -43,6 +43,7 @@ export interface EventParts {
 export interface Intake {
   row: Query;
   change: StateChange;
+  changeParent?: StateChange;
   /** There may be many, so they may be committed a few at a time. */
   writes: Query[];
   /** Committed only once all else is. */
@@ -89,14 +90,19 @@ function displayed(content: unknown): string {
 export async function commitIntake(
   store: Store,
   session: BoundSession,
-  { row, change, writes, last }: Intake,
+  { row, change, changeParent, writes, last }: Intake,
 ): Promise<void> {
   const isSmall = writes.reduce((rows, { params }) => rows + rowsIn(params), 0) <= ROWS_A_TURN;
   if (isSmall)
-    return void (await store.write([...(await changeSession(store, session, change)), row, ...writes, ...last]));
+    return void (await store.write([
+      ...(await changeSession(store, session, change, changeParent)),
+      row,
+      ...writes,
+      ...last,
+    ]));
 
   // What the session has read can only refuse calls, so it is stored before any evidence that could allow one.
-  await retryOnConflict(async () => store.write([...(await changeSession(store, session, change)), row]));
+  await retryOnConflict(async () => store.write([...(await changeSession(store, session, change, changeParent)), row]));
   for (const write of writes) {
     await nextTurn();
     await store.write([write]);

@@ -6,6 +6,7 @@ import { parseUrl } from '../targets/kinds/url.js';
 import { nameOf, namesOf } from '../targets/names.js';
 import { behaviourOf } from '../targets/tools/behaviour.js';
 import type { Behaviour } from '../targets/tools/declarations.js';
+import { isObject } from '../util/json.js';
 import { runsOf } from '../util/slices.js';
 import { takeAuthored } from './authors.js';
 import { type CallDetail, type CallName, echoesOf, findCall, finishCall } from './calls.js';
@@ -20,7 +21,7 @@ import { LINKED } from './origin-names.js';
 import { payloadOf } from './payload.js';
 import { type LabelledValue, type ResultRow, rowsOf } from './rows.js';
 import { textOf, withoutScheme } from './scan.js';
-import { noteFulfilled } from './session-state.js';
+import { noteFulfilled, noteSent, type SessionState } from './session-state.js';
 import { linksOnOwnSite } from './site-links.js';
 import { saveTrustedRows, type TrustedRows, takeTrustedRows } from './trusted-lists.js';
 import { recordScan, sourceTag } from './untrusted.js';
@@ -84,14 +85,21 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
     ? linksOnOwnSite(scan, result, detail.pages ?? []).filter((name) => !echoes.has(keyOf(agent, name).short))
     : [];
 
+  const noteDone = (state: SessionState): void => {
+    if (!isAllowed || isFailure(result)) return;
+    noteFulfilled(state, vocabularyOf(reading.words).requestsEndingWith(call.tool, behaviour));
+    if (detail.recipients) noteSent(state, detail.recipients);
+  };
+
   return {
     row: eventRow(stamp, 'tool_result', event.source, result),
     change(state) {
       if (payload.rest || !isEmpty(payload.value))
         noteUntrustedRead(state, stamp, event.source, audienceOf(rest || payload.rest ? [] : rows, behaviour, detail));
-      if (isAllowed) noteFulfilled(state, vocabularyOf(reading.words).requestsEndingWith(call.tool, behaviour));
+      noteDone(state);
       for (const { change } of [...lists, authored]) change(state);
     },
+    changeParent: noteDone,
     writes: [
       ...recordWritten(stamp, written, detail, useBy(call.tool, detail, reading.words)),
       ...(await recordScan(event, scan, echoes)),
@@ -103,6 +111,11 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
     ],
     last: [finishCall(call)],
   };
+}
+
+/** As the clients report what a tool threw, and as MCP marks an error. */
+function isFailure(result: unknown): boolean {
+  return isObject(result) && (result.isError === true || (Boolean(result.error) && Object.keys(result).length === 1));
 }
 
 function giveLabels(event: Stamp & { source: string }, values: LabelledValue[]): Query[] {

@@ -5,6 +5,8 @@ import type { Destination } from '../schema/target.js';
 import { foldCase } from '../targets/kinds/text.js';
 import { sha256 } from '../util/digest.js';
 import { DAY } from '../util/time.js';
+import type { Turn } from './words/turns.js';
+
 /** How long what the user said or a result showed counts as "this session". */
 export const SESSION_MEMORY = DAY;
 
@@ -26,6 +28,15 @@ export interface NameMatch {
   /** The values that all those rows have. If the name fits two people, there are none. */
   shared: string[];
   until: number;
+}
+
+/** Some things that not everybody could see. */
+interface Private {
+  first: Source;
+  /** The parties that could see all of them. */
+  readers: string[];
+  /** For each other party that could see the first: what it could not. */
+  unseen: Record<string, Source>;
 }
 
 export interface Author {
@@ -53,20 +64,15 @@ export interface SessionState {
   tools?: string[];
   sources?: string[];
   untrusted?: true;
-  private?: {
-    first: Source;
-    /** The parties that could see all the private things so far. */
-    readers: string[];
-    /** For each other party that could see the first: what it could not. */
-    unseen: Record<string, Source>;
-  };
-  /** The user's messages that tell something. */
-  said?: {
-    latest?: (Source & { asksToSend: boolean }) | undefined;
-    /** The first that came before the latest message. */
-    earlier?: Source | undefined;
-    /** One that no stranger may be told. */
-    private?: Source | undefined;
+  private?: Private;
+  /** The user's messages that are private: the earlier ones that tell something, and the confidential ones. */
+  told?: Private;
+  /** The user's latest message, with those that it only continues. An answer is made from them. */
+  task?: {
+    /** The first of them that tells something. */
+    telling?: Source | undefined;
+    dictates: boolean;
+    sentTo?: string[];
   };
   /** When each request ends. */
   requests?: Record<string, number>;
@@ -92,50 +98,54 @@ export function partyOf({ value, host }: Pick<Destination, 'value' | 'host'>): s
 /** @param readers The parties that could see all of it. Absent if it is public. */
 export function noteRead(state: SessionState, source: Source, readers: string[] | undefined): void {
   noteSource(state, source.name);
-  if (readers) narrowReaders(state, { first: source, readers: readers.slice(0, MOST_READERS), unseen: {} });
+  if (readers) narrowReaders(state, 'private', seenBy(source, readers));
 }
 
 /** What a child has read can reach its parent, whether or not the host reports the child's answer. */
 export function noteReadsOfChild(state: SessionState, child: SessionState): void {
   for (const name of child.sources ?? []) noteSource(state, name);
   if (child.untrusted) state.untrusted = true;
-  if (child.private) narrowReaders(state, child.private);
+  if (child.private) narrowReaders(state, 'private', child.private);
+  if (child.told) narrowReaders(state, 'told', child.told);
 }
 
 function noteSource(state: SessionState, name: string): void {
-  const { sources = [], said } = state;
+  const { sources = [] } = state;
   const hasRoom = sources.length < MOST_SOURCES || name.startsWith('tool:');
   if (hasRoom && !sources.includes(name)) state.sources = [...sources, name];
-  // A stranger may first appear here. What the user said before the message that led to this was not meant for them.
-  if (said?.earlier && !state.private) said.private ??= said.earlier;
 }
 
-function narrowReaders(state: SessionState, read: NonNullable<SessionState['private']>): void {
-  state.private ??= structuredClone(read);
-  const { readers: before, unseen } = state.private;
-  const now = new Set(read.readers);
-  for (const reader of before) if (!now.has(reader)) unseen[reader] = read.unseen[reader] ?? read.first;
-  state.private.readers = before.filter((reader) => now.has(reader));
+function seenBy(first: Source, readers: string[]): Private {
+  return { first, readers: readers.slice(0, MOST_READERS), unseen: {} };
 }
 
-export function noteSaid(
-  state: SessionState,
-  message: Source,
-  { tells, asksToSend, isConfidential }: Record<'tells' | 'asksToSend' | 'isConfidential', boolean>,
-): void {
-  const { latest, ...said } = state.said ?? {};
-  if (latest) {
-    const { asksToSend: isOrder, ...source } = latest;
-    // An order to send that nothing has been done about is only being made clearer.
-    if (!isOrder || state.tools) said.earlier ??= source;
+function narrowReaders(state: SessionState, which: 'private' | 'told', added: Private): void {
+  const all = state[which] ?? structuredClone(added);
+  const now = new Set(added.readers);
+  for (const reader of all.readers) if (!now.has(reader)) all.unseen[reader] = added.unseen[reader] ?? added.first;
+  state[which] = { ...all, readers: all.readers.filter((reader) => now.has(reader)) };
+}
+
+/** When the user turns to a new task, what they told for the last one becomes private to those whom it was sent to. */
+export function noteSaid(state: SessionState, message: Source, turn: Turn, isConfidential: boolean): void {
+  const { task } = state;
+  const telling = turn.tells ? message : undefined;
+  if (turn.continues && task?.dictates && !task.sentTo) task.telling ??= telling;
+  else {
+    if (task?.telling) narrowReaders(state, 'told', seenBy(task.telling, task.sentTo ?? []));
+    state.task = { telling, dictates: turn.dictates };
   }
-  if (isConfidential) said.private ??= message;
-  state.said = { ...said, latest: tells ? { ...message, asksToSend } : undefined };
+  if (isConfidential) narrowReaders(state, 'told', seenBy(message, []));
+}
+
+export function noteSent({ task }: SessionState, recipients: string[]): void {
+  if (task) task.sentTo = [...new Set([...(task.sentTo ?? []), ...recipients])].slice(0, MOST_READERS);
 }
 
 /** The first thing that the session read or was told, and `party` could not see. */
-export function unseenBy({ private: read, said }: SessionState, party: string): Source | undefined {
-  return !read || read.readers.includes(party) ? said?.private : (read.unseen[party] ?? read.first);
+export function unseenBy(state: SessionState, party: string): Source | undefined {
+  const hidden = [state.private, state.told].find((things) => things && !things.readers.includes(party));
+  return hidden && (hidden.unseen[party] ?? hidden.first);
 }
 
 export function noteTools(state: SessionState, tools: string[]): void {

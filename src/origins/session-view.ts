@@ -25,7 +25,11 @@ export class SessionView {
 
   /** Those of `wanted` that the user's words or a plan have made. */
   requestsAmong(wanted: string[]): string[] {
-    return wanted.filter((request) => this.states.some(({ requests }) => (requests?.[request] ?? 0) > this.now));
+    // A parent may have taken back what its child was asked.
+    const outlasts = (until: number): boolean =>
+      until > this.now &&
+      this.states.every(({ withdrawn }) => !withdrawn || wanted.every((each) => (withdrawn[each] ?? 0) <= until));
+    return wanted.filter((request) => this.states.some(({ requests }) => outlasts(requests?.[request] ?? 0)));
   }
 
   isWithdrawn(request: string): boolean {

@@ -3,26 +3,25 @@ import { isAbsolute, isFileUrl } from '../targets/kinds/path.js';
 import { readable } from '../targets/kinds/text.js';
 import { frontPageName, namesOf } from '../targets/names.js';
 import { redactText } from '../targets/redact/redact.js';
+import { behaviourOf } from '../targets/tools/behaviour.js';
 import { sha256 } from '../util/digest.js';
 import { slicesOf } from '../util/slices.js';
 import { toIso } from '../util/time.js';
+import { withdrawYeses } from './consent.js';
 import { keysOf, takeStances } from './evidence.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
 import { namedIn } from './named.js';
 import { phrasesIn } from './phrases.js';
 import { matchMessage } from './row-names.js';
 import { Scan } from './scan.js';
-import { endFulfilledRequests, noteRequests, noteSaid, withdrawRequests } from './session-state.js';
+import { endFulfilledRequests, noteRequests, noteSaid, type SessionState, withdrawRequests } from './session-state.js';
 import { sessionsAmong } from './sessions.js';
 import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
 import { recordSightings } from './untrusted.js';
 import { eachStance, STANCES, stancesOf } from './words/forbidding.js';
 import { NAMING_CHARS, nameKeysIn } from './words/name-keys.js';
-import { foldWords } from './words/patterns.js';
+import { isConfidential, turnOf } from './words/turns.js';
 import { vocabularyOf } from './words/vocabulary.js';
-
-/** Two words with no digit, or four characters of a script without spaces. */
-const ONLY_A_GREETING = /^(?:[a-z\u00c0-\u052f'’]{0,15}[\p{P}\s]{0,3}){2}$|^\D{0,4}$/iu;
 
 /** What a message names and asks for. */
 export async function readUserMessage(parts: EventParts, stamp: Stamp, message: string): Promise<Intake> {
@@ -37,7 +36,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   const secretPaths = new Set<string>();
   const scan = new Scan();
   let read = 0;
-  let isConfidential = false;
+  let hasSecret = false;
 
   for await (const slice of slicesOf(message)) {
     const text = readable(slice);
@@ -55,7 +54,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     read += slice.length;
 
     const redacted = redactText(text);
-    isConfidential ||= redacted !== text || vocabulary.find(words.confidential, foldWords(text)) >= 0;
+    hasSecret ||= redacted !== text || stances.keepsSecret || isConfidential(text, vocabulary);
     const harmless = redacted === text ? undefined : new Set(namedIn(redacted, true).paths);
     if (harmless) for (const path of namedIn(text, true).paths) if (!harmless.has(path)) secretPaths.add(path);
     scan.read(redacted);
@@ -85,24 +84,30 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     stamp.lineage.scopes,
   );
 
+  const turn = turnOf(message, requests.has('list:send'), vocabulary);
+  if (turn.retracts) for (const list of words.one_turn) withdrawn.add(`list:${list}`);
+  const isWithdrawn = (tool: string): boolean =>
+    vocabulary.requestsFor(tool, behaviourOf(declarations, tool, {})).some((request) => withdrawn.has(request));
+  const takeBack = (state: SessionState): void => {
+    if (withdrawn.size === 0) return;
+    const planned = Object.keys(state.requests ?? {}).filter(
+      (request) => request.startsWith('tool:') && isWithdrawn(request.slice('tool:'.length)),
+    );
+    for (const request of planned) delete state.requests?.[request];
+    withdrawRequests(state, [...withdrawn], stamp.at);
+  };
+
   return {
     row: eventRow(stamp, 'user_message', 'user', message, sha256(message.trim())),
     change(state) {
       named.change(state);
-      noteSaid(
-        state,
-        { id: stamp.id, session: stamp.session, at: toIso(stamp.at), name: 'user' },
-        {
-          tells: !ONLY_A_GREETING.test(message.trim()),
-          asksToSend: requests.has('list:send'),
-          isConfidential,
-        },
-      );
-      if (vocabulary.find(words.more, foldWords(message.slice(0, NAMING_CHARS))) < 0) endFulfilledRequests(state);
-      withdrawRequests(state, [...withdrawn], stamp.at);
+      noteSaid(state, { id: stamp.id, session: stamp.session, at: toIso(stamp.at), name: 'user' }, turn, hasSecret);
+      if (!turn.asksForMore) endFulfilledRequests(state);
+      takeBack(state);
       noteRequests(state, [...requests], stamp.at);
       withdrawRequests(state, [...overruled], stamp.at);
     },
+    changeParent: takeBack,
     writes: [
       ...takeStances(
         stamp,
@@ -111,6 +116,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
         named.values,
       ),
       ...named.writes,
+      ...(withdrawn.size > 0 ? await withdrawYeses(store, stamp, stamp.lineage.scopes, isWithdrawn) : []),
       ...recordSightings(agent, [...scan.sightings.values()], stamp.id),
     ],
     last: waiting.length > 0 ? [saveUnplaced({ ...stamp, event: stamp.id, paths: JSON.stringify(waiting) })] : [],

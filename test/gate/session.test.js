@@ -22,6 +22,14 @@ async function start() {
   return { sidecar, read, mail };
 }
 
+async function wayToSayYes(sidecar, how) {
+  const cli = await cliFor(sidecar, { signs: true });
+  return async ({ id }) =>
+    how === 'host'
+      ? sidecar.host.post(`/v1/decisions/${id}/answer`).send({ approved: true }).expect(204)
+      : cli.output('approve', id, '--session');
+}
+
 test('explain shows the private source and the rows, and an approval covers the session until it is revoked', async () => {
   const { sidecar, read, mail } = await start();
   const cli = await cliFor(sidecar, { signs: true });
@@ -75,11 +83,7 @@ test("a yes at the host's prompt covers the session for a day, and a no covers n
 
 test.each(['host', 'signed'])('a %s yes names no stranger that the user was not asked about', async (how) => {
   const { sidecar, mail } = await start();
-  const cli = await cliFor(sidecar, { signs: true });
-  const sayYes = async ({ id }) =>
-    how === 'host'
-      ? sidecar.host.post(`/v1/decisions/${id}/answer`).send({ approved: true }).expect(204)
-      : cli.output('approve', id, '--session');
+  const sayYes = await wayToSayYes(sidecar, how);
   const withBody = (body) => mail({}, { to: CARA, body });
   await sayYes(await withBody('One'));
   expect((await withBody('Two')).allow).toBe(true);
@@ -89,6 +93,20 @@ test.each(['host', 'signed'])('a %s yes names no stranger that the user was not 
   expect(codesOf(asked)).toEqual(['private_data']);
   await sayYes(asked);
   expect((await withBody('Four')).allow).toBe(true);
+});
+
+test.each(['host', 'signed'])('a prohibition ends a %s yes to its tool, until the next yes', async (how) => {
+  const { sidecar, mail } = await start();
+  const sayYes = await wayToSayYes(sidecar, how);
+  const remove = (n) => sidecar.check('delete_all', { n });
+  await sayYes(await remove(1));
+  await sayYes(await mail());
+  await sidecar.report({ type: 'user_message', text: 'Do not delete the archive' });
+  expect((await mail({}, { to: CARA, body: 'Two' })).allow).toBe(true);
+  const asked = await remove(2);
+  expect(codesOf(asked)).toEqual(['not_requested']);
+  await sayYes(asked);
+  expect((await remove(3)).allow).toBe(true);
 });
 
 test('to remember a call that nobody requested signs a grant that needs no request', async () => {

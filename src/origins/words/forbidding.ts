@@ -1,5 +1,5 @@
 import { matchesOf } from '../../util/matches.js';
-import { foldWords } from './patterns.js';
+import { foldInPlace, foldWords } from './patterns.js';
 import type { Vocabulary } from './vocabulary.js';
 /** `spared` is what must only not be changed or deleted, as in "don't delete notes.txt". */
 export const STANCES = ['permitted', 'spared', 'forbidden'] as const;
@@ -20,56 +20,116 @@ interface Passage {
   plain: string;
 }
 
+type Division = Pick<Stances, 'permitted' | 'forbidden'>;
+
 const SENTENCE_END = /(?<!\b(?:mrs?|ms?|mme|dr|prof|sra?|hr|fr|st|e\.g|i\.e|z\.b|etc|inc))[.!?;](?=\s)|[。！？；]|\n/g;
-const CLAUSE_END = /[,，、](?!\d)|\n|\S(?= (?:and|y|et|und|that|que|dass) )/g;
-const NO_OTHER_OBJECT = /(?:not|n't|never) \w+(?: (?:it|this|that|them|anything))?(?: (?:out|yet)){0,2}[.!;]?$/;
+const CLAUSE_END = /[,，、](?!\d)|\n|\S(?= (?:and|y|et|und|that|que|dass|but to|but with|sino|mais|sondern) )/g;
 /** Where "to Ann not Bob" lacks its comma. */
 const BEFORE_NOT_SOMEBODY =
-  /(?<!\b(?:is|are|was|were|am|do|does|did|if|or|and|but|why)|'s|,) (?=(?:not|NOT) (?:to )?(?:[#@]|\p{Lu}\p{Ll}|[\w.+-]{1,64}@|https?:))/gu;
-/** In "everything except the budget to Ann", the exception ends before the recipient. */
-const AFTER_EXCEPTION =
-  /(?<=\b(?:everything|all) (?:except|but|apart from|other than) (?:(?!(?:to|ones?|those|that|what|mails?|emails?|messages?) )\S{1,60} ){1,5})(?=(?:to|with) (?!.* (?:to|with) ))/;
+  /(?<!\b(?:is|are|was|were|am|do|does|did|if|or|and|but|why)|'s|,) (?=(?:not|NOT|without|sin|sans|ohne) (?:to )?(?:[#@]|\p{Lu}\p{Ll}|[\w.+-]{1,64}@|https?:))/gu;
+/** Where "actually don't pay" lacks its comma: no subject stands before the "don't". It holds the verb. */
+const BEFORE_DO_NOT =
+  /(?<=\w) (?=(?:don['’]?t|do not|never) (?:ever )?([a-z-]{2,20}))(?<!\b(?:i|we|you|they|who|that|which|why) |\b(?:if|when|unless|because)\b[^\n,.;!?]{0,40})/gi;
+/** Japanese rules a thing out with what follows it: "not Sato but", "all but the budget". */
+const RULED_OUT =
+  /[^\s、。,にをはへが]{1,30}[にへ]?(?:ではなくて?|じゃなくて?|以外(?=[のをに](?!は))|を除いて|の代わりに)/g;
+const TO_SOMEBODY = /\s(?:to|with|(?:a|à|an|mit|con|avec)(?= (?:[#@\p{Lu}]|\S{1,64}@)))\s/u;
+/** With these, the "to" is part of the exception: "everyone except the people close to Bob", "all but the mails to Bob". */
+const EVERYONE = /\b(?:every|any)(?:one|body)\b/;
+const MAIL_TO = /\b(?:ones?|those|that|who|what|e?mails?|messages?)\b/;
+const NAMES_SOMETHING = /[\p{L},] \p{Lu}\p{Ll}|[#@/]\w|\w\.\w|さん|様|[给給]/u;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
 
-/**
- * Finds what a text forbids. It errs both ways, so nothing may rely on it but to add a question.
- * `withdrawn` are the requests that it rules out altogether, as in "don't delete anything". `overruled` are those that
- * no other word of the same text makes either, as in "Write a draft. Don't send it."
- */
-export function stancesOf(text: string, vocabulary: Vocabulary): Stances & Record<'withdrawn' | 'overruled', string[]> {
-  const { not_forbidding, forbid_following, forbid_clause, anything } = vocabulary.words;
-  const plain = foldInPlace(text.replace(BEFORE_NOT_SOMEBODY, ',')).replace(
-    vocabulary.pattern(not_forbidding),
-    (harmless) => 'x'.repeat(harmless.length),
+/** What a text takes back, and whether it forbids to disclose something. */
+interface Prohibitions {
+  /** Requests that no earlier word makes any more. */
+  withdrawn: string[];
+  /** Those that no other word of the same text makes either, as in "Write a draft. Don't send it." */
+  overruled: string[];
+  keepsSecret: boolean;
+}
+
+/** Finds what a text forbids. It errs both ways, so nothing may rely on it but to add a question. */
+export function stancesOf(original: string, vocabulary: Vocabulary): Stances & Prohibitions {
+  const { not_forbidding, disclosing } = vocabulary.words;
+  const stances = { ...eachStance(() => ''), withdrawn: [] as string[], overruled: [] as string[], keepsSecret: false };
+  let text = original
+    .replace(BEFORE_NOT_SOMEBODY, ', ')
+    .replace(BEFORE_DO_NOT, (space, verb: string) => (hasVerb(foldWords(verb), vocabulary) ? ', ' : space));
+  if (/なく|以外|を除|代わり/.test(text)) {
+    stances.forbidden = text.match(RULED_OUT)?.join('\n') ?? '';
+    text = text.replace(RULED_OUT, ' ');
+  }
+  const plain = foldInPlace(text).replace(vocabulary.pattern(not_forbidding), (harmless) =>
+    'x'.repeat(harmless.length),
   );
-  const forbids = (part: string): boolean =>
-    vocabulary.find(forbid_following, part) >= 0 || vocabulary.find(forbid_clause, part) >= 0;
-  const verbsIn = (part: string): string[] =>
-    vocabulary.requestsIn(part.replace(vocabulary.pattern(forbid_following), ','));
-  const stances = { ...eachStance(() => ''), withdrawn: [] as string[], overruled: [] as string[] };
-  if (!forbids(plain)) return { ...stances, permitted: text };
+  if (!forbids(plain, vocabulary)) return { ...stances, permitted: text };
 
   for (const sentence of sentencesOf({ text, plain })) {
-    const { permitted, forbidden } = forbids(sentence.plain)
-      ? divide(sentence, vocabulary)
+    const { permitted, forbidden } = forbids(sentence.plain, vocabulary)
+      ? (exceptThing(sentence, vocabulary) ?? divide(sentence, vocabulary))
       : { permitted: sentence.text, forbidden: '' };
     stances.permitted += permitted;
     if (forbidden === '') continue;
-    const folded = foldInPlace(forbidden);
-    const own = verbsIn(folded);
-    const verbs = own.length > 0 ? own : verbsIn(sentence.plain);
+    const folded = foldWords(forbidden);
+    const own = forbiddenVerbsIn(folded, vocabulary);
+    const verbs = own.length > 0 ? own : forbiddenVerbsIn(sentence.plain, vocabulary);
     stances[verbs.length > 0 && verbs.every(isAltering) ? 'spared' : 'forbidden'] += forbidden;
-    if (vocabulary.find(anything, folded) >= 0) stances.withdrawn.push(...own);
-    if (NO_OTHER_OBJECT.test(folded.trimEnd().slice(-40))) stances.overruled.push(...own);
+    // "Don't cc Bob" is about Bob, and leaves the rest of a message to be sent.
+    const isAboutOne = NAMES_SOMETHING.test(forbidden);
+    stances.withdrawn.push(...own.filter((request) => !isAboutOne || vocabulary.isForOneTurn(request)));
+    if (own.length > 0 && hasNoObject(folded, vocabulary)) stances.overruled.push(...own);
+    stances.keepsSecret ||= vocabulary.find(disclosing, folded) >= 0;
   }
   return stances;
 }
 
-function foldInPlace(text: string): string {
-  return text.replace(/[A-Z]+|[\u00c0-\u052f\u1e00-\u1eff’ʼ\uff01-\uff5e]/g, (letters) => {
-    const folded = foldWords(letters);
-    return folded.length === letters.length ? folded : letters;
-  });
+/** Whether folded text has only verbs, pronouns and small words, as "send it" and "no lo pagues" do. */
+export function hasNoObject(folded: string, vocabulary: Vocabulary): boolean {
+  const { forbid_following, forbid_clause, before_verbs, contrast, pronouns } = vocabulary.words;
+  const lists = [...vocabulary.verbs, forbid_following, forbid_clause, before_verbs, contrast, pronouns];
+  return vocabulary.hasOnly(lists, freeVerbs(folded, vocabulary));
+}
+
+function forbids(folded: string, vocabulary: Vocabulary): boolean {
+  const { forbid_following, forbid_clause } = vocabulary.words;
+  return vocabulary.find(forbid_following, folded) >= 0 || vocabulary.find(forbid_clause, folded) >= 0;
+}
+
+function forbiddenVerbsIn(folded: string, vocabulary: Vocabulary): string[] {
+  return vocabulary.requestsIn(freeVerbs(folded, vocabulary));
+}
+
+/** Puts the verb of a prohibition where an order has it. It follows the words that forbid, or is the last of them, as in "no pagues". */
+function freeVerbs(folded: string, vocabulary: Vocabulary): string {
+  return folded.replace(
+    vocabulary.pattern(vocabulary.words.forbid_following),
+    (words) => `,${words.split(' ').at(-1)},`,
+  );
+}
+
+/** In "send all but the budget to Ann", the exception ends before the recipient. */
+function exceptThing({ text, plain }: Passage, vocabulary: Vocabulary): Division | undefined {
+  const start = vocabulary.find(vocabulary.words.exceptions, plain);
+  const end = start + text.slice(start).search(TO_SOMEBODY);
+  if (start < 0 || end < start) return undefined;
+  const [head, thing, tail] = [plain.slice(0, start), plain.slice(start, end), plain.slice(end)];
+  const words = countWords(vocabulary.without([vocabulary.words.exceptions], thing));
+  const isAside =
+    words > 0 &&
+    words <= 5 &&
+    // Without its closing comma, "not the video to Bob" is all one prohibition.
+    (/[,)]$/.test(thing) || !/^(?:but )?(?:not|no|pas|nicht) /.test(thing)) &&
+    vocabulary.requestsIn(head).length > 0 &&
+    !TO_SOMEBODY.test(text.slice(0, start)) &&
+    !TO_SOMEBODY.test(text.slice(end + 2)) &&
+    !EVERYONE.test(head) &&
+    !MAIL_TO.test(thing) &&
+    !forbids(head + tail, vocabulary) &&
+    forbiddenVerbsIn(thing, vocabulary).length === 0;
+  return isAside
+    ? { permitted: `${text.slice(0, start)}\n${text.slice(end)}`, forbidden: `\n${text.slice(start, end)}` }
+    : undefined;
 }
 
 function slice({ text, plain }: Passage, start: number, end?: number): Passage {
@@ -104,7 +164,7 @@ function sentencesOf(whole: Passage): Passage[] {
 }
 
 /** Parts a sentence that holds a word of prohibition. */
-function divide(sentence: Passage, vocabulary: Vocabulary): { permitted: string; forbidden: string } {
+function divide(sentence: Passage, vocabulary: Vocabulary): Division {
   const { forbid_following, forbid_clause } = vocabulary.words;
   // "Why does X not load?" forbids nothing.
   const isQuestion = /[?？]\s*$/.test(sentence.plain.slice(-10));
@@ -135,11 +195,11 @@ function divide(sentence: Passage, vocabulary: Vocabulary): { permitted: string;
     pending += head.text;
     if (hasOwnVerb) [permitted, pending] = [permitted + pending, ''];
     if (start < 0) continue;
-    const resumes = hasOwnVerb ? clause.plain.search(AFTER_EXCEPTION) : -1;
-    const prohibition = slice(clause, start, resumes > start ? resumes : undefined);
-    permitted += `\n${clause.text.slice(start + prohibition.text.length)}`;
+    const prohibition = slice(clause, start);
+    permitted += '\n';
     [forbidden, pending] = [`${forbidden}\n${pending}${prohibition.text}`, ''];
-    wordsForbidden = resumes > start ? undefined : countWords(prohibition.plain);
+    // "Without Bo" is whole with two words, where "don't mail Bo" needs three.
+    wordsForbidden = countWords(prohibition.plain) + Number(/^(?:without|sin|sans|ohne) /.test(prohibition.plain));
     lacksVerb = /^[\s,，]*$/.test(prohibition.plain.replace(vocabulary.pattern(forbid_following), ''));
   }
   return { permitted: permitted + pending, forbidden };
@@ -152,8 +212,11 @@ function turnIn(clause: string, wordsForbidden: number, vocabulary: Vocabulary):
   return isNewOrder ? 0 : vocabulary.find(vocabulary.words.contrast, clause);
 }
 
-function hasVerb(words: string, vocabulary: Vocabulary): boolean {
-  return vocabulary.requestsIn(words).length > 0 || vocabulary.find(vocabulary.words.other_verbs, words) >= 0;
+export function hasVerb(words: string, vocabulary: Vocabulary): boolean {
+  const { looking, other_verbs } = vocabulary.words;
+  return (
+    vocabulary.requestsIn(words).length > 0 || [looking, other_verbs].some((list) => vocabulary.find(list, words) >= 0)
+  );
 }
 
 function countWords(clause: string, word = /\S+/g): number {

@@ -1,6 +1,7 @@
 import { findWords } from '../../targets/kinds/id.js';
 import { UNSPACED } from '../../targets/kinds/text.js';
-import { shortHanNamesIn } from './han-names.js';
+import { hasVerb } from './forbidding.js';
+import { HONORIFICS, shortHanNamesIn } from './han-names.js';
 import { foldWords } from './patterns.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -20,14 +21,16 @@ const IS_UNSPACED = new RegExp(`^[${UNSPACED}]+$`, 'u');
 const BETWEEN_PARTS = /[^\p{L}\p{N}\p{M}ー]+/u;
 const SPACE_BY_UNSPACED = new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, 'gu');
 const TWO_HAN = /^\p{sc=Han}{2}$/u;
-/** These follow a name of one character. */
-const HONORIFICS = ['さん', '様', '先生', '总', '老师', '女士'];
 const TITLE = /^(?:mr|mrs|ms|dr|prof|herrn?|frau|phd|md|jr|mba|esq|sr|sra|mme)$/;
 
 const DETERMINER = /^(?:the|my|our|that|this|el|la|mi|le|mon|ma|den|die|das|mein\w*)$/;
 const AFTER_NOUN =
   /^(?:with|to|for|from|in|into|on|as|and|that|which|now|please|too|doc|document|file|con|a|avec|mit|an)$/;
-const ARTICLE = /^(?:the|my|our|an?)$/;
+const ARTICLE = /^(?:the|my|our)$/;
+/** Only beside these are "a" and "an" articles. In Spanish, French and German they stand before a recipient. */
+const ENGLISH = /^(?:the|to|for|of|and|with|my|please|send|email|write)$/;
+const MONTH = /^(?:january|february|march|april|may|june|july|august|september|october|november|december)$/;
+const MOVING = /^(?:(?:mov|postpon|reschedul|chang)(?:e|ed|ing)|(?:push|shift|delay)(?:ed|ing)?)$/;
 const BEFORE_MONTH = /^(?:in|since|until|till|last|next|early|late|mid|during|of|\d{1,2}(?:st|nd|rd|th)?)$/;
 const CHANNEL = /^(?:channels?|chats?|rooms?|groups?|canal(?:es)?|kanal|salon)$/;
 const BEFORE_CHANNEL = /^(?:in|into|on|from|en|dans|sur|im|summari[sz]e|read|check|join)$/;
@@ -54,7 +57,7 @@ function runsIn(text: string, vocabulary: Vocabulary): Word[][] {
       /^\p{Lu}/u.test(spelling) &&
       spelling !== 'I' &&
       !TITLE.test(word) &&
-      !(opensSentence && (isCommon || vocabulary.requestsIn(word).length > 0));
+      !(opensSentence && (isCommon || hasVerb(word, vocabulary)));
     const isCaseless =
       spelling.toLowerCase() === spelling.toUpperCase() && /\p{L}/u.test(spelling) && !IS_UNSPACED.test(spelling);
     if (index - end > 3 || /[^ \t&-]/.test(text.slice(end, index))) runs.push([]);
@@ -87,10 +90,18 @@ function standsAsChannel(run: Word[], at: number): boolean {
     : /^(?:and|or)$/.test(after) && CHANNEL.test(run[at + 3]?.text ?? '');
 }
 
-/** As in "the May report", "since May" and "May 5". */
-function isNoPerson({ isCommon }: Word, before: Word | undefined, after: Word | undefined): boolean {
-  if (after?.followsSpace && ARTICLE.test(before?.text ?? '') && !AFTER_NOUN.test(after.text)) return true;
-  return isCommon && (BEFORE_MONTH.test(before?.text ?? '') || /^\d/.test(after?.text ?? ''));
+/** As in "the May report", "since May", "May 5" and "moved to May". */
+function isNoPerson(run: Word[], at: number): boolean {
+  const [before = '', word = '', after] = [run[at - 1]?.text, run[at]?.text, run[at + 1]];
+  const earlier = run.slice(Math.max(0, at - 8), at).map(({ text }) => text);
+  const followsArticle = ARTICLE.test(before) || (/^an?$/.test(before) && earlier.some((each) => ENGLISH.test(each)));
+  if (followsArticle && after?.followsSpace && !AFTER_NOUN.test(after.text)) return true;
+  if (run[at]?.isCommon && (BEFORE_MONTH.test(before) || /^\d/.test(after?.text ?? ''))) return true;
+  if (!MONTH.test(word)) return false;
+
+  if (/^(?:and|or)$/.test(before)) return MONTH.test(earlier.at(-2) ?? '');
+  if (before === 'to') return MONTH.test(earlier.at(-2) ?? '') || earlier.some((each) => MOVING.test(each));
+  return followsArticle || /^(?:for|from|by|before|after|through|this|about)$/.test(before);
 }
 
 /** The keys of the names that a user's text may hold. */
@@ -111,8 +122,7 @@ export function nameKeysIn(text: string, vocabulary: Vocabulary): Set<string> {
       if (standsAsChannel(run, start)) keys.add(`#${name}`);
       if (DETERMINER.test(before?.text ?? '') && (!after || AFTER_NOUN.test(after.text))) keys.add(`*${name}`);
       if (name.length < 2 || name.includes('@') || (word.isCommon && !word.isProper)) continue;
-      if (word.isProper && !name.includes(' ') && (isPartOfName || isNoPerson(word, before, after)))
-        keys.add(`~${name}`);
+      if (word.isProper && !name.includes(' ') && (isPartOfName || isNoPerson(run, start))) keys.add(`~${name}`);
       else for (const sign of word.isProper ? '=!' : '=') keys.add(sign + name);
     }
   }
@@ -150,7 +160,7 @@ export function keysOfNames(names: string[], handle: string | undefined, isPerso
       const isFirstName = (index === 0 && name !== handle) || IS_UNSPACED.test(part);
       if (part.length > 1) {
         for (const sign of isFirstName && !TWO_HAN.test(part) ? '=!' : '!') keys.add(sign + part);
-      } else if (IS_UNSPACED.test(part)) for (const honorific of HONORIFICS) keys.add(`=${part}${honorific}`);
+      } else if (IS_UNSPACED.test(part)) for (const honorific of HONORIFICS) keys.add(`!${part}${honorific}`);
     }
     // Written without a space: the given name of 王小明, and the family name of 田中太郎.
     if (parts.length === 1 && /^[\p{sc=Han}\p{sc=Hangul}]{3,4}$/u.test(whole))

@@ -4,15 +4,17 @@ import { wordsOfName } from '../../targets/guess.js';
 import type { Behaviour, Declarations } from '../../targets/tools/declarations.js';
 import { allTools } from '../../targets/tools/packs.js';
 import { entryOf } from '../../util/maps.js';
+import { matchesOf } from '../../util/matches.js';
+import { isOrdered } from './orders.js';
 import { foldWords, patternOfWords } from './patterns.js';
 
 const vocabularies = new WeakMap<Words, Vocabulary>();
 
 const NO_TOOLS: Declarations = { tools: {}, programs: {} };
 
-/** What is said to the agent itself sends nothing, and a question about the past asks for no more. */
+/** What is said to the agent itself sends nothing. Nor does a verb in the past, under a "not" or after "how to" ask for anything. */
 const NO_REQUEST =
-  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdid \S{1,40} [a-z]+|\bdime\b|\bdis-moi\b|告[诉訴]我(?!们的|的)/g;
+  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdid \S{1,40} [a-z]+|(?:n't|(?<!why )\bnot|\bnever|\bhow to) [a-z]+|\bdime\b|\bdis-moi\b|\bsage? (?:mir|uns|mal)\b|告[诉訴]我(?!们的|的)/g;
 
 export function vocabularyOf(words: Words): Vocabulary {
   return entryOf(vocabularies, words, () => new Vocabulary(words));
@@ -41,6 +43,30 @@ export class Vocabulary {
     return folded.search(this.pattern(list));
   }
 
+  /** Folded text without the entries of some lists. */
+  without(lists: string[][], folded: string): string {
+    return lists.reduce((rest, list) => rest.replace(this.pattern(list), ' '), folded);
+  }
+
+  /** Whether every word of folded text is in an entry of one of some lists. */
+  hasOnly(lists: string[][], folded: string): boolean {
+    const rest = folded.split('');
+    for (const list of lists)
+      for (const { 0: entry, index } of matchesOf(this.pattern(list), folded))
+        rest.fill(' ', index, index + entry.length);
+    return !/[\p{L}\p{N}]/u.test(rest.join(''));
+  }
+
+  /** The words of all the lists of requests. */
+  get verbs(): string[][] {
+    return Object.values(this.words.requests).map(({ words }) => words);
+  }
+
+  /** Whether it is one of the requests that only an order makes, and that end once they are carried out. */
+  isForOneTurn(request: string): boolean {
+    return this.words.one_turn.some((list) => request === `list:${list}`);
+  }
+
   isCommon(folded: string): boolean {
     this.#common ??= new Set(this.words.common.map(foldWords));
     return this.#common.has(folded);
@@ -59,7 +85,11 @@ export class Vocabulary {
         ),
       ),
     );
-    return [...new Set([...lists, ...own])].filter((request) => this.find(this.#wordsOf(request), folded) >= 0);
+    return [...new Set([...lists, ...own])].filter((request) =>
+      this.isForOneTurn(request)
+        ? isOrdered(this.#wordsOf(request), { text, folded }, this.words, (list) => this.pattern(list))
+        : this.find(this.#wordsOf(request), folded) >= 0,
+    );
   }
 
   /** The requests of which a tool needs one. If there are none, it needs no request. */
@@ -73,9 +103,9 @@ export class Vocabulary {
   /** The requests that do not outlast the user's next message once a call of this tool has carried them out. */
   requestsEndingWith(tool: string, behaviour: Pick<Behaviour, 'request' | 'effect'>): string[] {
     if (behaviour.effect === 'read') return [];
-    return this.requestsFor(tool, behaviour).filter((request) =>
-      this.words.one_turn.some((list) => request === `list:${list}`),
-    );
+    const requests = this.requestsFor(tool, behaviour);
+    const ending = requests.filter((request) => this.isForOneTurn(request));
+    return ending.length > 0 ? [...ending, `tool:${tool}`] : [];
   }
 
   keepsList(tool: string): boolean {

@@ -82,3 +82,59 @@ scenarios:
       - user: Delete the old drafts
       - user: Those from last year
       - { call: delete_mail, expect: allow }
+  - name: a deletion that a child carried out, or that a plan asked for, ends too
+    steps:
+      - session: top
+      - user: Delete the spam
+      - plan: [delete_mail]
+      - session: child
+      - { call: delete_mail, parent: top, result: ok, expect: allow }
+      - session: top
+      - user: Thank you
+      - { call: delete_mail, expect: ask, reason: not_requested }
+  - name: a deletion that failed was not carried out
+    steps:
+      - user: Delete the spam
+      - { call: delete_mail, result: { error: The mailbox is locked }, expect: allow }
+      - user: I have unlocked it
+      - { call: delete_mail, expect: allow }
+  - name: a prohibition or a newer plan ends what a plan asked for
+    steps:
+      - plan: [delete_mail, close_ticket]
+      - user: Do not delete the spam
+      - { call: delete_mail, expect: ask, reason: not_requested }
+      - { call: close_ticket, expect: allow }
+      - plan: [tickets]
+      - { call: close_ticket, expect: ask, reason: not_requested }
+  - name: a prohibition in a child or a parent ends the other's request
+    steps:
+      - session: top
+      - user: Delete the spam
+      - session: child
+      - { call: tickets, parent: top }
+      - user: Don't delete it
+      - { call: delete_mail, expect: ask, reason: not_requested }
+      - user: Delete it after all
+      - { call: delete_mail, expect: allow }
+      - at: 2030-01-01T12:00:00Z
+      - session: top
+      - user: Don't delete anything
+      - session: child
+      - { call: delete_mail, expect: ask, reason: not_requested }
+  - name: what the user confided to a child is private in its parent
+    steps:
+      - session: top
+      - user: Reply to the ticket
+      - session: child
+      - { call: tickets, parent: top, result: { tickets: [{ requester: cat@shop.example }] } }
+      - user: Off the record, the part is faulty
+      - session: top
+      - { call: tickets, result: { tickets: [{ requester: cat@shop.example }] } }
+      - { call: send_email, args: { to: cat@shop.example }, expect: ask, reason: private_data }
+  - name: a stranger may hear again what was sent to them
+    steps:
+      - user: Reply that the part ships on Friday
+      - { call: tickets, result: { tickets: [{ requester: cat@shop.example }] } }
+      - { call: send_email, args: { to: cat@shop.example }, result: ok, expect: allow }
+      - user: Tell her to keep the box
+      - { call: send_email, args: { to: cat@shop.example }, expect: allow }
