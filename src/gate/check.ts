@@ -1,31 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
-import { LRUCache } from 'lru-cache';
 import { badToken } from '../auth/tokens.js';
-import { GrantCache } from '../grants/cache.js';
-import { EMPTY_CHAIN, headOf } from '../log/chain.js';
+import { GrantCaches } from '../grants/cache.js';
 import { whyClosed } from '../origins/lineages.js';
-import { stateOf } from '../origins/session-state.js';
 import type { Policy } from '../policy/policy.js';
-import { newestPolicyVersion } from '../policy/versions.js';
 import type { Answer, CheckRequest } from '../schema/check.js';
 import type { Event } from '../schema/event.js';
-import { CONNECTS, type SandboxPlan } from '../schema/sandbox.js';
 import { retryOnConflict } from '../store/store.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
-import { ZonegateError } from '../util/errors.js';
 import { isDeeperThan, isLongerThan } from '../util/json.js';
 import { limits } from '../util/limits.js';
-import { entryOf } from '../util/maps.js';
-import { HOUR } from '../util/time.js';
 import { Batches } from './batches.js';
 import { type Call, type ReadArguments, readArguments } from './call.js';
-import { ComingWrites } from './coming-writes.js';
+import type { ComingWrites } from './coming-writes.js';
 import { commit } from './commit.js';
 import { decide } from './decide.js';
 import { groupEvidenceOf, loadFacts } from './load.js';
 import type { GateParts } from './parts.js';
 import { reportEvent } from './report.js';
-import { planOf } from './sandbox-plan.js';
 
 /** A large call was read by a policy or by groups that have changed since. */
 class ReadAgain extends Error {
@@ -38,29 +29,23 @@ class ReadAgain extends Error {
 function isLarge(value: unknown): boolean {
   return isLongerThan(value, limits.mainThreadChars) && !isDeeperThan(value, limits.argumentDepth);
 }
-type PlanRequest = Pick<CheckRequest, 'session' | 'tool'>;
 
 /** An answer that is held back does not hold up its batch. */
 type Settled = Answer | Promise<Answer>;
 
-// A cache is rebuilt now and then, to drop the grants that have ended.
-const CACHE_LIMITS = { max: 2000, ttl: 6 * HOUR };
-
 /** Answers whether a tool call may run. */
 export class Gate {
-  readonly #grantCaches = new LRUCache<string, GrantCache>(CACHE_LIMITS);
+  readonly #grantCaches = new GrantCaches();
   readonly #batches = new Batches<CheckRequest, Settled>((agent, requests) =>
     retryOnConflict(() => this.#settle(agent, requests)),
   );
-  // Plans have caches of their own, since a batch of checks needs its cache to stand still.
-  readonly #planCaches = new LRUCache<string, GrantCache>(CACHE_LIMITS);
-  readonly #plans = new Batches<PlanRequest, SandboxPlan>((agent, requests) => this.#plan(agent, requests));
-  readonly #comingWrites = new ComingWrites();
-
   /** The large calls, which the worker has read, and by which policy. */
   readonly #readAside = new WeakMap<CheckRequest, { policy: Policy; read: ReadArguments }>();
 
-  constructor(private readonly parts: GateParts) {}
+  constructor(
+    private readonly parts: GateParts,
+    private readonly comingWrites: ComingWrites,
+  ) {}
 
   /** Resolves only once the decision is on record. If it rejects, the tool must not run. */
   async check(request: CheckRequest): Promise<Answer> {
@@ -89,34 +74,6 @@ export class Gate {
     });
   }
 
-  async sandboxPlan(agent: string, { session, tool }: PlanRequest): Promise<SandboxPlan> {
-    const { rows } = await this.parts.lineages.read({ agent, session });
-    if ([...rows.values()].some((row) => stateOf(row).limits?.some(({ rules }) => rules)))
-      throw new ZonegateError(
-        'forbidden',
-        `The session "${session}" is limited to some targets, which a sandbox cannot enforce`,
-      );
-    return this.#plans.add(agent, { session, tool });
-  }
-
-  async #plan(agent: string, requests: PlanRequest[]): Promise<SandboxPlan[]> {
-    const { store, policies, clock } = this.parts;
-    const now = clock();
-    const grants = entryOf<string, GrantCache>(this.#planCaches, agent, () => new GrantCache(agent));
-    const [[head = EMPTY_CHAIN], changes, [newest]] = await store.read([
-      headOf({ agent }),
-      grants.changes(now),
-      newestPolicyVersion({}),
-    ]);
-    grants.apply(changes, head.seq);
-    if (newest && newest.version > policies.current.version) await policies.follow(newest.version);
-    return requests.map(({ session, tool }) => {
-      const rules = grants.indexesFor(tool, undefined, [session]).flatMap((index) => index.lastingPathRules(now));
-      const urls = grants.indexesFor(tool + CONNECTS, undefined, [session]).flatMap((index) => index.urlsInForce(now));
-      return { ...planOf(rules, policies.current), urls, coming: this.#comingWrites.of(agent) };
-    });
-  }
-
   /** One read, a pure decision, and one write that holds only if nothing changed in between. */
   async #settle(agent: string, requests: CheckRequest[], groups: Call['groups'][] = []): Promise<(Settled | Error)[]> {
     if (requests.length === 0) return [];
@@ -127,7 +84,7 @@ export class Gate {
       const read = this.#readAside.get(request)?.read ?? readArguments(request, policy, files, groups[index]);
       return Object.assign(read, { request, lineage: lineages.known(request) });
     });
-    const grantCache = entryOf<string, GrantCache>(this.#grantCaches, agent, () => new GrantCache(agent));
+    const grantCache = this.#grantCaches.of(agent);
     const facts = await loadFacts({ store, files, retention }, agent, grantCache, calls, clock());
 
     // The calls were read by what this process knew. The store may know a newer policy, another parent, or who is on a thread.
@@ -158,7 +115,7 @@ export class Gate {
     const answers = await commit(this.parts, facts, batch, policy.revision);
     return batch.decisions.map((decided, index) => {
       const answer = answers[index] as Answer;
-      return this.#comingWrites.announce(decided)?.then(() => answer) ?? answer;
+      return this.comingWrites.announce(decided)?.then(() => answer) ?? answer;
     });
   }
 }

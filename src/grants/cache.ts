@@ -1,11 +1,12 @@
 import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import { DEPLOYMENT } from '../log/chain.js';
 import type { GrantClaims } from '../schema/grant.js';
 import { connectingTool } from '../schema/sandbox.js';
 import { type Query, statement } from '../store/query.js';
 import type { Tables } from '../store/tables.js';
 import { entryOf } from '../util/maps.js';
-import { DAY, SECOND } from '../util/time.js';
+import { DAY, HOUR, SECOND } from '../util/time.js';
 import { type CachedGrant, EquivalentGrants } from './equivalent-grants.js';
 import { isInGroup } from './groups.js';
 import { KnownParties } from './known-parties.js';
@@ -127,5 +128,14 @@ export class GrantCache {
 
   #indexesOf(tool: string): IndexesBySession {
     return entryOf(tool.includes('*') ? this.#byGlob : this.#byTool, tool, () => new Map());
+  }
+}
+
+/** Each agent's cache. It is rebuilt now and then, to drop the grants that have ended. */
+export class GrantCaches {
+  readonly #byAgent = new LRUCache<string, GrantCache>({ max: 2000, ttl: 6 * HOUR });
+
+  of(agent: string): GrantCache {
+    return entryOf<string, GrantCache>(this.#byAgent, agent, () => new GrantCache(agent));
   }
 }

@@ -5,7 +5,9 @@ import { SignIns } from '../auth/people/sign-ins.js';
 import { Tokens } from '../auth/tokens.js';
 import { Verifier } from '../auth/verifier.js';
 import { Gate } from '../gate/check.js';
+import { ComingWrites } from '../gate/coming-writes.js';
 import { Openings } from '../gate/openings.js';
+import { SandboxPlanner } from '../gate/sandbox-planner.js';
 import { LargeRequests } from '../gate/worker/large-requests.js';
 import { endExpiredGrants, Grants } from '../grants/grants.js';
 import { AuditLog } from '../log/audit-log.js';
@@ -54,6 +56,7 @@ export interface App extends ReviewParts {
   providers: Providers;
   signIns: SignIns;
   gate: Gate;
+  sandboxPlanner: SandboxPlanner;
   metrics: Metrics;
   /** Rejects unless the store takes writes. */
   probeWrites(): Promise<unknown>;
@@ -92,11 +95,23 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
   const keyring = new Keyring(store, audit, verifier);
   const tokens = new Tokens(store, audit, clock);
   const providers = new Providers(store, audit, verifier, tokens);
-  const app: App = {
-    home,
+  const parts = {
     store,
-    clock,
     audit,
+    events,
+    lineages,
+    openings,
+    largeRequests,
+    policies,
+    seal,
+    files,
+    clock,
+    retention,
+  };
+  const comingWrites = new ComingWrites();
+  const app: App = {
+    ...parts,
+    home,
     auditIndex: new AuditIndex(store),
     verifier,
     keyring,
@@ -104,28 +119,9 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     providers,
     signIns: new SignIns({ audit, providers, keyring, seal, clock, clientSecret: options.clientSecret }),
     grants: new Grants(store, audit, verifier, files, clock),
-    policies,
-    events,
-    lineages,
-    openings,
-    largeRequests,
-    seal,
     probeWrites: writeProbe(store),
-    files,
-    retention,
-    gate: new Gate({
-      store,
-      audit,
-      events,
-      lineages,
-      openings,
-      largeRequests,
-      policies,
-      seal,
-      files,
-      clock,
-      retention,
-    }),
+    gate: new Gate(parts, comingWrites),
+    sandboxPlanner: new SandboxPlanner(parts, comingWrites),
     metrics: new Metrics(policies),
     close: () => largeRequests.close().then(() => store.close()),
   };

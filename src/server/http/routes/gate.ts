@@ -49,7 +49,7 @@ export const gateRoutes: Route[] = [
     scopes: ['host'],
     body: checkRequestSchema.pick({ session: true, tool: true }),
     result: sandboxPlanSchema,
-    handle: ({ app, caller, body }) => app.gate.sandboxPlan(actingAgent(caller), body),
+    handle: ({ app, caller, body }) => app.sandboxPlanner.planFor(actingAgent(caller), body),
   }),
   route({
     method: 'post',
