@@ -209,10 +209,10 @@ export class Session {
   }
 
   #report(events: Event[]): Promise<boolean> {
-    const { parent, subject } = this.options;
+    const { parent, subject, role } = this.options;
     return this.connection.outbox.post(
       this.name,
-      events.map((event) => ({ ...event, parent, subject })),
+      events.map((event) => ({ ...event, parent, subject, role })),
     );
   }
 

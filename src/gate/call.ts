@@ -11,7 +11,7 @@ import type { FileSystem } from '../targets/kinds/file-system.js';
 import { resolveTool } from '../targets/tools/behaviour.js';
 import { reachOf } from '../targets/tools/call-targets.js';
 import { sha256 } from '../util/digest.js';
-import { canonicalJson } from '../util/json.js';
+import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { carriedFiles } from './carried-files.js';
 import { asksToLeave, commandsLeaving, confinedTargets } from './confinement.js';
@@ -23,6 +23,8 @@ const DEFAULT_ROLE = 'executor';
 export interface Call extends ReadArguments {
   request: CheckRequest;
   lineage: Lineage;
+  /** The `hash` that the same call would have in each parent. */
+  hashesAbove: string[];
 }
 
 /** It is plain data, so that another thread can make it. */
@@ -46,6 +48,8 @@ export interface ReadArguments {
   pack: PolicyInput['call']['pack'];
   /** By name: the session's evidence that its targets depend on, such as who is in a group. */
   groups: Map<string, string[]> | undefined;
+  /** What its hash covers besides the request. */
+  reach: [folder: string | null | undefined, targets: string[]];
   /** Binds approvals and repeats to this exact call. */
   hash: string;
 }
@@ -56,7 +60,7 @@ export function readArguments(
   files: FileSystem,
   groupEvidence?: Map<string, string[]>,
 ): ReadArguments {
-  const { agent, session, tool, cwd, confine } = request;
+  const { agent, tool, cwd, confine } = request;
   const { declarations, config } = policy;
   const place = { files, cwd: cwd ?? undefined };
   const { behaviour, pack } = resolveTool(declarations, tool, request.args);
@@ -72,6 +76,7 @@ export function readArguments(
   const resolved = targets.map(({ kind, value }) => `${kind} ${value}`).sort();
   // A command that cannot be read beforehand does something else in each folder.
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
+  const reached: ReadArguments['reach'] = [folder, resolved];
   const requests = effect === 'read' ? [] : vocabularyOf(config.words).requestsFor(tool, behaviour);
   const isThing = ({ kind }: Target): boolean =>
     kind === 'path' || (kind.startsWith('id:') && !config.party_ids.includes(kind.slice('id:'.length)));
@@ -102,8 +107,22 @@ export function readArguments(
     confinedTargets:
       confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
     leaving: confine ? commandsLeaving(targets, args, config, files) : [],
-    hash: sha256(
-      JSON.stringify([agent, session, tool, folder, resolved]) + canonicalJson(args) + (confine ? 'confine' : ''),
-    ),
+    reach: reached,
+    hash: hashOf(request, request.session, reached, args),
   };
+}
+
+export function placeCall(read: ReadArguments, request: CheckRequest, lineage: Lineage): Call {
+  const args = read.unread ? {} : request.args;
+  const hashesAbove = lineage.names.slice(1).map((session) => hashOf(request, session, read.reach, args));
+  return Object.assign(read, { request, lineage, hashesAbove });
+}
+
+function hashOf(
+  { agent, tool, confine }: CheckRequest,
+  session: string,
+  reach: ReadArguments['reach'],
+  args: JsonObject,
+): string {
+  return sha256(JSON.stringify([agent, session, tool, ...reach]) + canonicalJson(args) + (confine ? 'confine' : ''));
 }

@@ -10,7 +10,7 @@ import { snapshotOf } from '../targets/kinds/file-system.js';
 import { isDeeperThan, isLongerThan } from '../util/json.js';
 import { limits } from '../util/limits.js';
 import { Batches } from './batches.js';
-import { type Call, type ReadArguments, readArguments } from './call.js';
+import { type Call, placeCall, type ReadArguments, readArguments } from './call.js';
 import type { ComingWrites } from './coming-writes.js';
 import { commit } from './commit.js';
 import { decide } from './decide.js';
@@ -82,7 +82,7 @@ export class Gate {
     const files = snapshotOf(this.parts.files);
     const calls = requests.map((request, index): Call => {
       const read = this.#readAside.get(request)?.read ?? readArguments(request, policy, files, groups[index]);
-      return Object.assign(read, { request, lineage: lineages.known(request) });
+      return placeCall(read, request, lineages.known(request));
     });
     const grantCache = this.#grantCaches.of(agent);
     const facts = await loadFacts({ store, files, retention }, agent, grantCache, calls, clock());

@@ -40,7 +40,7 @@ export class ComingWrites {
 function writesOf({ id: decision, call, input, verdict }: DecidedCall): ComingWrite[] {
   if (verdict.outcome === 'deny' && verdict.enforced) return [];
   const { cwd, confine } = call.request;
-  if (confine && cwd && asksToLeave(call.args)) return [{ decision, path: cwd, anything: true }];
+  if (confine && cwd && asksToLeave(input.call.args)) return [{ decision, path: cwd, anything: true }];
   if (input.approvals.length === 0 && !verdict.reasons.some(({ code }) => code === 'instruction_file')) return [];
   return input.targets
     .filter(({ kind, effect, confined }) => kind === 'path' && effect !== 'read' && !confined)

@@ -67,11 +67,12 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       spentUses: spentUses.flatMap((grant) => grantCache.find(grant) ?? []),
     };
     const isCounted = !repeated && connectingTool(request.tool) === undefined;
+    batch.sessions.noteFacts(call);
     const context = {
       time,
       ofSession: sessionInputOf(call, batch.sessions.statesOf(call), isCounted),
       counts: tally.counts(now, repeated?.at),
-      rejected: isRejected(facts.requests.get(hash), now),
+      rejected: [hash, ...call.hashesAbove].some((each) => isRejected(facts.requests.get(each), now)) || undefined,
     };
     const confined =
       call.confinedTargets &&

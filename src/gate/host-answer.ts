@@ -5,7 +5,7 @@ import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
 import { giveHostConsent } from '../origins/consent.js';
 import { Lineages } from '../origins/lineages.js';
-import { isSpent, noteTools, SESSION_MEMORY, spendUse } from '../origins/session-state.js';
+import { isSpent, noteTools, SESSION_MEMORY, spendUse, stateOf } from '../origins/session-state.js';
 import { changeSession, type StateChange } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
 import type { Decision } from '../schema/decision.js';
@@ -31,7 +31,7 @@ export type PromptOutcome = 'yes' | 'no' | 'ran' | 'dropped';
 /**
  * The writes that treat a refused call as one that runs, so that it is counted and its result counts.
  *
- * @param hasRun It is too late to refuse it for a limit that was spent while the prompt was open.
+ * @param hasRun It is too late to refuse it for a limit that came or was spent while the prompt was open.
  */
 export async function letThrough(store: Store, decision: Decision, now: number, hasRun = true): Promise<Query[]> {
   const { agent, session, subject = '', call, tool, callHash: hash, targets } = decision;
@@ -45,11 +45,13 @@ export async function letThrough(store: Store, decision: Decision, now: number, 
     earlier && earlier.hash !== hash
       ? { ...earlier, running: earlier.running + 1, shared: 1 }
       : advance(earlier, { hash, state: 'allowed', at: now, paid: '' });
+  const lineage = await new Lineages(store).read(decision);
+  const limits = lineage.names.flatMap((name) => stateOf(lineage.rows.get(name)).limits ?? []);
   const spend: StateChange = (state) => {
-    if (!hasRun && state.limits?.some(isSpent))
+    if (!hasRun && (state.limits?.some(isSpent) || limits.length > (decision.limits?.length ?? 0)))
       throw new ZonegateError(
         'conflict',
-        `The session made its last call while the prompt for ${decision.id} was open`,
+        `The session's limits changed or ran out while the prompt for ${decision.id} was open`,
       );
     spendUse(state);
   };
@@ -62,7 +64,7 @@ export async function letThrough(store: Store, decision: Decision, now: number, 
     ...tally.writes(agent, tool, now),
     ...recordUses({ agent, subject }, targets),
     ...(await changeSession(store, { agent, session }, run, spend)),
-    ...recordShown(agent, await new Lineages(store).read(decision), now, targets),
+    ...recordShown(agent, lineage, now, targets),
   ];
 }
 

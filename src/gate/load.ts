@@ -91,7 +91,7 @@ export async function loadFacts(
       newestPolicyVersion({}),
       revokedAmong({ ids: [...new Set(requests.map(({ token }) => token ?? ''))] }),
       grantCache.changes(now),
-      latestRequests({ hashes: [...new Set(calls.map(({ hash }) => hash))] }),
+      latestRequests({ hashes: [...new Set(calls.flatMap(({ hash, hashesAbove }) => [hash, ...hashesAbove]))] }),
       sessionsAmong({ agent, names: [...lineages.values()].flatMap(rowNamesOfLineage) }),
       unplacedAmong({ agent, names }),
       ...lookup.queries(),

@@ -5,10 +5,9 @@ import { canonicalRules, compileRule } from '../grants/rules.js';
 import type { AuditLog, Change } from '../log/audit-log.js';
 import type { Lineages } from '../origins/lineages.js';
 import { type Limit, noteRole, type SessionState, stateOf } from '../origins/session-state.js';
-import { saveState } from '../origins/sessions.js';
+import { savePlace, saveState } from '../origins/sessions.js';
 import type { Opening, SessionLimits } from '../schema/session.js';
 import type { Query } from '../store/query.js';
-import { updateBy } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
 import { redact } from '../targets/redact/redact.js';
@@ -23,8 +22,6 @@ interface Parts {
   lineages: Lineages;
   files: FileSystem;
 }
-
-const savePlace = updateBy('sessions', ['agent', 'name'], ['parent', 'subject']);
 
 const refusal = (why: string): ZonegateError => new ZonegateError('session_refused', why);
 

@@ -14,8 +14,8 @@ export async function reportEvent(
   event: Event,
   usualSession?: string,
 ): Promise<string> {
-  const { session = usualSession, parent, subject, limits } = event;
+  const { session = usualSession, parent, subject, limits, role } = event;
   if (session === undefined) throw new ZonegateError('invalid_request', 'session: an event needs one');
-  await openings.open(agent, { session, parent, subject, limits });
+  await openings.open(agent, { session, parent, subject, limits, role });
   return events.report({ agent, session }, event);
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { noteRole, noteTools, type SessionState, spendUse } from '../origins/session-state.js';
 import { requireVersions, saveState } from '../origins/sessions.js';
 import type { Query } from '../store/query.js';
@@ -17,11 +18,15 @@ export class SessionChanges {
     return this.#changed.size === 0 ? states : states.map((state, at) => this.#changed.get(nameAt(call, at)) ?? state);
   }
 
+  noteFacts(call: Call): void {
+    const { facts } = call.request;
+    if (facts && !isDeepStrictEqual(facts, this.statesOf(call)[0]?.facts)) this.#edit(call, 0).facts = facts;
+  }
+
   /** @param spends It runs for the first time, and so takes a use from each limit. */
   note(call: Call, runs: boolean, spends: boolean): void {
     const states = this.statesOf(call);
-    const edit = (at: number): SessionState =>
-      entryOf(this.#changed, nameAt(call, at), () => structuredClone(states[at] ?? {}));
+    const edit = (at: number): SessionState => this.#edit(call, at);
     const { role, request } = call;
     if (!states[0]?.roles?.includes(role)) noteRole(edit(0), role);
     if (runs && !states[0]?.tools?.includes(request.tool)) noteTools(edit(0), [request.tool]);
@@ -40,6 +45,10 @@ export class SessionChanges {
     );
     const total = names.reduce((sum, name) => sum + (sessions.get(name)?.version ?? 0), 0);
     return names.length > 0 ? [...writes, requireVersions({ agent, names, total })] : writes;
+  }
+
+  #edit(call: Call, at: number): SessionState {
+    return entryOf(this.#changed, nameAt(call, at), () => structuredClone(viewOf(this.facts, call).states[at] ?? {}));
   }
 }
 

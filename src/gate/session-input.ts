@@ -18,7 +18,6 @@ export function sessionInputOf(
   const all = (list: 'tools' | 'sources'): string[] =>
     states.length === 1 ? (states[0]?.[list] ?? []) : [...new Set(states.flatMap((state) => state[list] ?? []))];
   const limits = states.flatMap((state) => state.limits ?? []);
-  const facts = [request, ...states].flatMap((each) => (each.facts ? [each.facts] : []));
   const highest = states.findIndex((state) => !state.limits);
   return {
     session: {
@@ -27,8 +26,8 @@ export function sessionInputOf(
       private: states.some((state) => state.private !== undefined),
       untrusted: states.some((state) => state.untrusted === true),
     },
-    // A parent's facts win, or a child could pass a rule that its parent would not.
-    facts: facts.length > 0 ? Object.assign({}, ...facts) : undefined,
+    // The highest session's facts count, or a child could pass a rule that its parent would not.
+    facts: states.findLast((state) => state.facts)?.facts,
     limits:
       limits.length === 0
         ? undefined

@@ -4,6 +4,7 @@ import { AUTHORITY, RECORD_TYPE, recordClaimsSchema } from '../schema/memory-rec
 import type { Query } from '../store/query.js';
 import { ZonegateError } from '../util/errors.js';
 import { FOREVER } from '../util/time.js';
+import { withoutErased } from './erased.js';
 import { NOTE_SOURCE } from './exposure.js';
 import { insertRecord, type Links, nextSerial, rowOf } from './insert.js';
 import type { MemoryParts } from './parts.js';
@@ -16,8 +17,8 @@ import { FREEZE, holdsOn, isSuspended } from './suspensions.js';
 type RecordEntry = Extract<ExportEntry, { record: unknown }>;
 
 /**
- * Takes entries of an export into an agent's memory. What is here already is left as it is, so nothing revoked comes
- * back. A file is no evidence: a signature must verify again, and a promotion is kept only on request.
+ * Takes entries of an export into an agent's memory. What is here already is left as it is, so nothing revoked or erased
+ * comes back. A file is no evidence: a signature must verify again, and a promotion is kept only on request.
  */
 export async function importEntries(
   parts: MemoryParts,
@@ -26,8 +27,9 @@ export async function importEntries(
   keepPromoted = false,
 ): Promise<Restored> {
   const { store, audit } = parts;
-  const records = entries.filter((entry) => 'record' in entry);
-  const recalls = entries.flatMap((entry) => ('recall' in entry ? entry.recall : []));
+  const kept = await withoutErased(store, agent, entries);
+  const records = kept.filter((entry) => 'record' in entry);
+  const recalls = kept.flatMap((entry) => ('recall' in entry ? entry.recall : []));
   const suspensions = entries.flatMap((entry) => ('stop' in entry ? entry.stop : []));
   let added: RecordRow[] = [];
   let imported = 0;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { sql } from 'kysely';
 import { mustChange, type Query, statement } from '../store/query.js';
+import { updateBy } from '../store/statements.js';
 import { Conflict, type Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { limits } from '../util/limits.js';
@@ -35,6 +36,8 @@ export const saveCwd = statement((db, { agent, name, cwd }: Pick<Tables['session
       taken.columns(['agent', 'name']).doUpdateSet(({ fn }) => ({ cwd: fn.coalesce('sessions.cwd', 'excluded.cwd') })),
     ),
 );
+
+export const savePlace = updateBy('sessions', ['agent', 'name'], ['parent', 'subject']);
 
 export type StateChange = (state: SessionState) => void;
 

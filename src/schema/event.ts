@@ -4,7 +4,7 @@ import { nameSchema } from './name.js';
 import { sessionTermsSchema } from './session.js';
 
 const partySchema = z.string().min(1).max(limits.identifierChars);
-const place = { session: nameSchema.optional(), ...sessionTermsSchema.shape };
+const place = { session: nameSchema.optional(), ...sessionTermsSchema.shape, role: nameSchema.nullish() };
 
 /** What a host reports. Within a check, `session` defaults to the check's. */
 export const eventSchema = z.discriminatedUnion(

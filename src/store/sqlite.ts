@@ -82,8 +82,9 @@ class SqliteStore implements Store {
     }
   }
 
-  emptyJournal(): Promise<void> {
+  compact(extent: 'journal' | 'whole'): Promise<void> {
     return attempt(() => {
+      if (extent === 'whole') this.database.exec('vacuum');
       const [{ busy }] = this.#run('pragma wal_checkpoint(truncate)') as [{ busy: number }];
       if (busy) throw new Error('database is locked');
     });

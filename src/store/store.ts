@@ -22,8 +22,8 @@ export interface Store {
   write<Queries extends Query[]>(queries: [...Queries]): Promise<Results<Queries>>;
   /** Resolves once all that was committed would survive a power cut. Unasked, that takes less than a second. */
   sync(): Promise<void>;
-  /** Leaves no copy of deleted rows in a journal, where the database is ours to see to. */
-  emptyJournal?(): Promise<void>;
+  /** Empties the journal, or also rewrites the whole file. A database server sees to that itself. */
+  compact?(extent: 'journal' | 'whole'): Promise<void>;
   /** Called when another store has taken this one's place. This one then refuses all work. */
   onReplaced?: (() => void) | undefined;
   close(): Promise<void>;

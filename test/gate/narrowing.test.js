@@ -148,3 +148,29 @@ test('a grant for one session reaches a child only with limits, and a line of pa
     .expect(400);
   expect(bad.body.detail).toContain('could never match');
 });
+
+test("a session has the host's latest facts, and a child has its parent's", async () => {
+  const { sidecar, zonegate } = await start();
+  const factsOf = async (session) =>
+    (await sidecar.host.get(`/v1/decisions/${(await session.check('refund', {})).id}`)).body.facts;
+  await zonegate
+    .session('main', { facts: { team: 'finance' } })
+    .child('first')
+    .check('refund', {});
+  expect(await factsOf(zonegate.session('main', { facts: { team: 'support' } }))).toEqual({ team: 'support' });
+  const posing = zonegate.session('second', { parent: 'main', facts: { team: 'finance', level: 9 } });
+  expect(await factsOf(posing)).toEqual({ team: 'support' });
+});
+
+test('what the user rejected in a parent, or the host took away meanwhile, does not run in a child', async () => {
+  const { sidecar, zonegate, open } = await start({ tools: ['*'], allow: [{ kind: 'email', match: '*' }] });
+  const main = zonegate.session('main');
+  await main.answer(await main.check('send_email', { to: ANN, body: 'Hello' }), false);
+  await main.userMessage(`I spoke with ${ANN}`);
+  const child = main.child('child');
+  expect(await mail(child, ANN)).toEqual(['rejected']);
+
+  const { id } = await child.check('send_email', { to: CEO });
+  await open({ session: 'main', limits: { tools: ['refund'] } }).expect(204);
+  await sidecar.host.post(`/v1/decisions/${id}/answer`).send({ approved: true }).expect(409);
+});

@@ -127,6 +127,7 @@ async function serve({ sidecar, as, cli }, subject, name) {
   const asked = await session.check('post_message', { channel: 'help', text: `${address} is cross` });
   await session.check('post_message', { channel: 'other', text: `${address} password: Tr0ub4dor&3x` });
   await cli.output('approve', asked.id, '--session');
+  await cli.output('approve', (await session.check('post_message', { channel: `${subject}-room` })).id, '--remember');
   await cli.output('memory', 'confirm', note.id);
   const made = await sidecar.host.post('/v1/tokens').send({ scope: 'role', role: 'executor', session: name });
   await cli.output('audit');
@@ -142,10 +143,12 @@ test('to erase a subject leaves nothing of it, and the log still agrees with an 
   const checkpoint = join(sidecar.folder, 'checkpoint');
   writeFileSync(checkpoint, await cli.output('audit', 'checkpoint'));
   const kept = await placesOf(sidecar, 'yusuf');
+  writeFileSync(join(sidecar.folder, 'export.jsonl'), await cli.output('memory', 'export'));
 
   await expect(cli.output('erase', '--subject', 'zelda')).rejects.toThrow();
   expect(await placesOf(sidecar, 'zelda')).toEqual(kept);
   expect(await cli.output('erase', '--subject', 'zelda', '--yes')).toContain('Erased 2 sessions, 2 records of memory');
+  await cli.output('memory', 'restore', 'export.jsonl');
   expect(await placesOf(sidecar, 'zelda')).toEqual([]);
   expect(await placesOf(sidecar, 'yusuf')).toEqual(kept);
   expect(await cli.output('audit', 'verify', '--checkpoint', checkpoint)).toMatch(
@@ -173,6 +176,7 @@ test('to erase an address takes it out of every table, and spares one that ends 
   const { id } = await sidecar.grant({ tools: ['ping'], allow: [{ kind: 'email', match: 'zelda@home.example' }] });
   const kept = await placesOf(sidecar, 'griezelda@');
 
+  await sidecar.admin.post('/v1/erasures').send({ address: '*@home.example' }).expect(400);
   const erased = JSON.parse(await cli.output('erase', '--address', 'Zelda@home.example', '--yes', '--json'));
   expect(erased).toMatchObject({ sessions: 0, records: 2, grants: expect.arrayContaining([id]) });
   expect(await placesOf(sidecar, 'griezelda@')).toEqual(kept);
@@ -212,7 +216,7 @@ test('an address is found in any text, and never inside another', () => {
       const address = `${local}@home.example`;
       const { isIn } = partyIn({ address });
       expect(isIn(JSON.stringify(before + address.toUpperCase() + after))).toBe(true);
-      for (const other of [more + address, `${more}.${address}`, address + more, `${address}.${more}`])
+      for (const other of [more + address, `${more}.${address}`, `o'${address}`, address + more, `${address}.${more}`])
         expect(isIn(before + other + after)).toBe(false);
     }),
     { seed: 20300101 },

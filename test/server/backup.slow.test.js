@@ -46,6 +46,19 @@ test('a restore erases again whoever was erased since the backup', async () => {
   expect(await cli.output('audit', 'verify')).toContain('is intact');
 });
 
+test('a restore leaves a session as narrow as it is, and with its subject', async () => {
+  const cli = cliIn();
+  const { url } = await cli.serve();
+  const endpoint = { url, token: await cli.output('token', 'create'), timeout: 30_000 };
+  const post = (path, body) => requestJson(endpoint, 'POST', `/v1/${path}`, { session: 'child', ...body });
+  await cli.output('grant', '--tool', 'ping');
+  await cli.output('backup', 'backup.db');
+  expect((await post('check', { tool: 'ping', args: {}, subject: 'ann', limits: { uses: 1 } })).allow).toBe(true);
+  await cli.output('restore', 'backup.db');
+  expect((await post('check', { tool: 'ping', args: {} })).reasons).toMatchObject([{ code: 'limit_spent' }]);
+  expect((await post('memory', { text: 'A note' })).subject).toBe('ann');
+});
+
 test('a backup replaces no file, and a file that is no backup replaces no store', async () => {
   const cli = cliIn();
   await cli.output('token', 'create');

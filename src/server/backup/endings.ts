@@ -14,6 +14,7 @@ import { Agents } from '../../util/agents.js';
 import type { Home } from '../../util/home.js';
 import { type App, openApp } from '../app.js';
 import { eraseAgain } from '../erasure/again.js';
+import { sessionTerms } from './session-terms.js';
 
 /** Ends in the store `staged` whatever the home's store has revoked, spent, stopped or erased, so that none of it comes back. */
 export async function carryOverEndings(home: Home, staged: string): Promise<void> {
@@ -31,6 +32,7 @@ export async function carryOverEndings(home: Home, staged: string): Promise<void
         records,
         suspensions,
         revokedKeys,
+        sessionTerms,
         eraseAgain,
       ])
         await carry(present, restored);

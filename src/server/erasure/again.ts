@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
+import { partyDigest } from '../../memory/erased.js';
 import { query, rawQuery } from '../../store/query.js';
 import type { Store } from '../../store/store.js';
 import type { Tables } from '../../store/tables.js';
 import { Agents } from '../../util/agents.js';
 import type { App } from '../app.js';
 import { erase, noteErasure } from './erase.js';
-import { partyDigest } from './party.js';
 
 /** Erases in a restored store whoever has been erased in the `present` one. Only digests tell who that was. */
 export async function eraseAgain(present: Store, restored: App): Promise<void> {

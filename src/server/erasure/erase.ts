@@ -1,9 +1,11 @@
 import { DEPLOYMENT } from '../../log/chain.js';
 import { wholeChains } from '../../log/spans.js';
+import { partyDigest } from '../../memory/erased.js';
 import { isLive } from '../../memory/rows.js';
 import type { AuditRecord } from '../../schema/audit.js';
 import type { Erased, ErasureRequest } from '../../schema/erasure.js';
 import { AUTHORITY } from '../../schema/memory-record.js';
+import { dropRemains } from '../../store/remains.js';
 import { insertInto } from '../../store/statements.js';
 import { Agents } from '../../util/agents.js';
 import { isObject } from '../../util/json.js';
@@ -11,7 +13,7 @@ import type { App } from '../app.js';
 import { closing, type Holdings, holdingsOf } from './holdings.js';
 import { eraseInChain } from './log.js';
 import { removeMentions } from './mentions.js';
-import { type Party, partyDigest, partyIn } from './party.js';
+import { type Party, partyIn } from './party.js';
 import { closeSessions, removeSessions, revokeRoleTokens } from './sessions.js';
 import { removeGrants, removeRecords } from './signed.js';
 
@@ -54,7 +56,7 @@ export async function erase(app: App, request: ErasureRequest, agents: Agents): 
       agents,
       chains.map(({ agent }) => agent).filter((agent) => agents.has(agent)),
     );
-  await store.emptyJournal?.();
+  await dropRemains(store);
   return { ...summaryOf(held, clock()), log };
 }
 

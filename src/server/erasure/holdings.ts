@@ -1,5 +1,6 @@
 import { decodeJwt } from 'jose';
 import { sql } from 'kysely';
+import { auditRowsOf, toRecord } from '../../log/read.js';
 import { type RecordRow, recordDetailOf, selectRecords } from '../../memory/rows.js';
 import type { GrantClaims } from '../../schema/grant.js';
 import { ofAgents } from '../../store/agents.js';
@@ -21,7 +22,7 @@ export interface Holdings {
 /** A session's subject while it is being erased. An erasure that was cut short finds it again by this. */
 export const closing = (subject: string): string => `\n${subject.replace(/^\n/, '')}`;
 
-export async function gathered<Row>(runs: AsyncIterable<Row[]>): Promise<Row[]> {
+async function gathered<Row>(runs: AsyncIterable<Row[]>): Promise<Row[]> {
   const rows: Row[][] = [];
   for await (const run of runs) rows.push(run);
   return rows.flat();
@@ -34,9 +35,19 @@ export async function holdingsOf(store: Store, party: Party, agents: Agents): Pr
   const names = new Set(sessions.map(({ agent, name }) => `${agent}\n${name}`));
   const hasSession = (agent: unknown, session: unknown): boolean =>
     typeof session === 'string' && names.has(`${agent}\n${session}`);
-  const isTheirs = ({ agent, claims }: Tables['grants']): boolean =>
-    agents.has(agent) && (party.isIn(claims) || hasSession(agent, (JSON.parse(claims) as GrantClaims).session));
-  return { sessions, records, grants: await gathered(rowsWhere(store, 'grants', ['id'], isTheirs)), hasSession };
+  const grants: Holdings['grants'] = [];
+  for await (const rows of rowsWhere(store, 'grants', ['id'], ({ agent }) => agents.has(agent))) {
+    const claimed = rows.map((row) => ({ row, ...(JSON.parse(row.claims) as GrantClaims) }));
+    // A grant that remembers a call holds that call's destinations.
+    const remembered = await auditRowsOf(
+      store,
+      claimed.flatMap(({ remembers }) => remembers ?? []),
+    );
+    const sessionOf = new Map(remembered.map((row) => [row.id, toRecord(row)?.session]));
+    for (const { row, session, remembers = '' } of claimed)
+      if (party.isIn(row.claims) || hasSession(row.agent, session ?? sessionOf.get(remembers))) grants.push(row);
+  }
+  return { sessions, records, grants, hasSession };
 }
 
 function ofSubject(store: Store, subject: string, agents: Agents): Promise<[Holdings['sessions'], RecordRow[]]> {

@@ -2,7 +2,6 @@ import { domainToUnicode } from 'node:url';
 import type { ErasureRequest } from '../../schema/erasure.js';
 import { parseEmails } from '../../targets/kinds/email.js';
 import { ifValid } from '../../targets/kinds/invalid-value.js';
-import { sha256 } from '../../util/digest.js';
 import { ZonegateError } from '../../util/errors.js';
 
 /** Whom an erasure is about. */
@@ -21,18 +20,15 @@ const STAND_IN = 'erased@erased.invalid';
 const escaped = (text: string): string =>
   text.replace(/[^\w@-]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`);
 
-export function partyDigest(kind: 'subject' | 'address', name: string): string {
-  return sha256(`${kind}\n${name}`);
-}
-
 export function partyIn({ subject, address: given }: Pick<ErasureRequest, 'subject' | 'address'>): Party {
   if (given === undefined) return { subject, isIn: () => false, leftOut: (text) => text };
   const [parsed, another] = ifValid(() => parseEmails(given)) ?? [];
-  if (!parsed || another) throw new ZonegateError('invalid_request', 'address: give one email address');
+  if (!parsed || another || given.includes('*'))
+    throw new ZonegateError('invalid_request', 'address: give one email address, and no pattern');
   const { value, local = '', domain = '' } = parsed;
   const domains = [domain, domainToUnicode(domain)].map(escaped).join('|');
   // It must not be the end of another address, nor the start. In JSON or a URL, an escape may stand before it.
-  const source = `(?:(?<![\\p{L}\\p{N}._+-])|(?<=\\\\[nrt]|%[0-9a-f]{2}|\\.\\.|[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}]))${escaped(local)}(?:@|%40)(?:${domains})(?![a-z0-9-]|\\.[a-z0-9])`;
+  const source = `(?:(?<![\\p{L}\\p{N}._+-]|[a-z]')|(?<=\\\\[nrt]|%[0-9a-f]{2}|\\.\\.|[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}]))${escaped(local)}(?:@|%40)(?:${domains})(?![a-z0-9-]|\\.[a-z0-9])`;
   const [one, every] = [new RegExp(source, 'iu'), new RegExp(source, 'giu')];
   return { address: value, isIn: (text) => one.test(text), leftOut: (text) => text.replace(every, STAND_IN) };
 }

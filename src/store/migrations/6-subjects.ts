@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { rawQuery } from '../query.js';
 import { addColumns, createIndex, createTables, type Migration } from './steps.js';
 
 /** Adds whom a session serves, whose a record is, and what was erased. */
@@ -10,4 +11,5 @@ export const subjects: Migration = (store) => [
   ...createTables(store, {
     erasures: { columns: { digest: 'text', agents: 'text', at: 'integer' }, key: ['digest', 'agents'] },
   }),
+  rawQuery(sql`insert into settings (name, value) select 'has_remains', '' where exists (select 1 from settings)`),
 ];

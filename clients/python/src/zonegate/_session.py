@@ -177,7 +177,7 @@ class AsyncSession:
 
     def _keep(self, events: list[JsonObject], must_arrive: bool) -> list[Letter]:
         """It does not wait, so a task that is cancelled loses nothing."""
-        name, terms = self._settings.name, {**self._settings.terms(), "limits": None}
+        name, terms = self._settings.name, {**self._settings.terms(), "limits": None, "role": self._settings.role}
         letters = [Letter(name, encode(without_none({**event, **terms})), must_arrive) for event in events]
         self._connection.outbox.add(letters)
         return letters
