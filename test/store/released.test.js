@@ -140,3 +140,16 @@ test('revoking a record ends all that it made trusted, by whatever names a relea
   await (await cliFor(sidecar)).output('memory', 'revoke', id);
   expect(await allows()).toBe(false);
 });
+
+test("an address is erased from the first release's store and its file, and the log still verifies", async () => {
+  const cli = cliIn();
+  writeFileSync(join(cli.folder, 'old.backup'), gunzipSync(readFileSync(FIRST_RELEASE)));
+  await cli.output('restore', 'old.backup');
+  writeFileSync(join(cli.folder, 'checkpoint'), await cli.output('audit', 'checkpoint'));
+  const holdsIt = () => readFileSync(join(cli.home, 'zonegate.db'), 'latin1').includes('ann@acme.example');
+  expect(holdsIt()).toBe(true);
+  await cli.output('erase', '--address', 'ann@acme.example', '--yes');
+  expect(holdsIt()).toBe(false);
+  expect(await cli.output('audit', 'verify')).toContain('is intact');
+  expect((await cli.run(['audit', 'verify', '--checkpoint', 'checkpoint'])).stdout).toContain('cannot vouch');
+});

@@ -32,8 +32,8 @@ export async function carryOverEndings(home: Home, staged: string): Promise<void
         records,
         suspensions,
         revokedKeys,
-        sessionTerms,
         eraseAgain,
+        sessionTerms,
       ])
         await carry(present, restored);
     } finally {
