@@ -86,6 +86,9 @@ test("a subject's origins are its own, but what the model planted is trusted by 
   for (const other of [as('bob'), as(undefined, 'staff')])
     expect(await outcomes(other)).toEqual([['unknown_origin'], ['unknown_origin'], []]);
 
+  await as(undefined, 'staff').userMessage('Write to vip@home.example');
+  expect(await mail(as('bob'), 'vip@home.example')).toEqual(['unknown_origin']);
+
   await as('ann').run('save_contact', { note: 'Robin is at robin@other.example' }, () => 'Saved');
   await as('bob').userMessage('Mail Robin');
   await as('bob').run('search_contacts', { query: 'all' }, () => [{ name: 'Robin', email: 'robin@other.example' }]);
