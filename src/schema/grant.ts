@@ -37,7 +37,7 @@ const approvesSchema = z.strictObject({
 
 const namesSchema = z
   .array(z.strictObject({ kind: z.string(), value: z.string() }))
-  .max(limits.targetsPerCall)
+  .max(limits.targetsPerScript)
   .describe('In its session, these count as named by the user, and its tool as requested');
 
 export const grantClaimsSchema = z

@@ -12,6 +12,8 @@ export const limits = {
   nameChars: 256,
   argumentDepth: 64,
   targetsPerCall: 1000,
+  /** A script has several on each line. */
+  targetsPerScript: 5000,
   tentativeTargetsPerCall: 50_000,
   undeclaredWordsPerCall: 1000,
   urlChars: 16_384,

@@ -85,3 +85,17 @@ test('the length of a value is judged without writing it out', () => {
     { seed: 20300101 },
   );
 });
+
+test('a plain script of 200 lines is judged', async () => {
+  const sidecar = await startSidecar();
+  const { workspace } = sidecar;
+  const programs = ['mkdir', 'cp', 'echo'].map((match) => ({ kind: 'command', match }));
+  await sidecar.grant({ tools: ['Bash'], allow: [...programs, { kind: 'path', match: `${workspace}/**` }] });
+  const lines = Array.from(
+    { length: 200 },
+    (_, n) => `mkdir -p d${n} && cp a/f${n}.txt b/g${n}.txt d${n}/ && echo done ${n}`,
+  );
+  const check = async (more) =>
+    codesOf(await sidecar.check('Bash', { command: lines.join('\n') + more }, { cwd: workspace }));
+  expect([await check(''), await check('\ncp a/f1.txt /srv/copy')]).toEqual([[], ['not_granted']]);
+});

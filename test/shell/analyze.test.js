@@ -360,7 +360,7 @@ describe('limits', () => {
     ['open substitutions', '$('.repeat(500_000)],
     ['nested functions', 'a() '.repeat(20_000)],
     ['nested wrappers', `${'env '.repeat(40)}a`],
-    ['targets', Array.from({ length: 1001 }, (_, n) => `a${n}`).join(';')],
+    ['targets', Array.from({ length: 5001 }, (_, n) => `a${n}`).join(';')],
   ])('a line past the limit on %s is invalid', (_, line) => {
     expect(brief(analyze(line, root), root)).toEqual(['invalid command']);
   });

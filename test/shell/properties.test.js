@@ -37,7 +37,7 @@ const anyLine = fc.oneof(
 test('any input gives a bounded list of well-formed targets', () => {
   const property = fc.property(anyLine, (line) => {
     const targets = analyze(line, CWD).filter(({ tentative }) => !tentative);
-    expect(targets.length).toBeLessThanOrEqual(limits.targetsPerCall);
+    expect(targets.length).toBeLessThanOrEqual(limits.targetsPerScript);
     for (const target of targets) {
       targetSchema.parse(target);
       if (target.kind === 'command') expect(target.value.length).toBeLessThan(300);

@@ -76,8 +76,8 @@ export class Analysis {
       this.#targets.set(key, target);
       if (target.opaque && !target.expanded) this.add(this.listings.opened(this.context.place.files));
     }
-    if (this.#targets.size - this.#tentative > limits.targetsPerCall) {
-      throw new PastLimit(`it has more than ${limits.targetsPerCall} targets`);
+    if (this.#targets.size - this.#tentative > limits.targetsPerScript) {
+      throw new PastLimit(`it has more than ${limits.targetsPerScript} targets`);
     }
   }
 

@@ -42,6 +42,7 @@ export function reachOf(
   let words = 0;
   let carriesText = false;
   let attaches = false;
+  let most: number = limits.targetsPerCall;
   for (const argument of argumentsOf(args, behaviour, writesFile(behaviour, tool, args))) {
     carriesText ||= isFreeText(argument);
     attaches ||= argument.declared?.attaches === true && isSet(argument.value);
@@ -52,12 +53,13 @@ export function reachOf(
       const key = `${kind} ${param} ${effect} ${program} ${opaque} ${invalid} ${tentative} ${shallow} ${reads} ${target.line} ${target.members} ${target.receives} ${spelled ?? target.cwd}\n${value}`;
       if (tentative && kind === 'undeclared' && !distinct.has(key) && ++words > limits.undeclaredWordsPerCall) continue;
       if (tentative && !distinct.has(key)) tentativeCount++;
+      if (kind === 'command') most = limits.targetsPerScript;
       if (argument.declared?.shows) target.shows = true;
       if (argument.declared?.apart) target.apart = argument.declared.apart;
       distinct.set(key, target);
     }
-    if (distinct.size - tentativeCount > limits.targetsPerCall) {
-      return pastLimit(behaviour, `the call has more than ${limits.targetsPerCall} targets`);
+    if (distinct.size - tentativeCount > most) {
+      return pastLimit(behaviour, `the call has more than ${most} targets`);
     }
     if (tentativeCount > limits.tentativeTargetsPerCall) {
       return pastLimit(behaviour, `the call's text names more than ${limits.tentativeTargetsPerCall} hosts`);
