@@ -7,9 +7,13 @@ export type ArgumentPath = z.infer<typeof pathSchema>;
 const needSchema = z.strictObject({
   path: pathSchema,
   /** A `key` chooses a limit from a table, and a `label` only the refusal's words. */
-  expects: z.enum(['number', 'number or text', 'value', 'key', 'label']),
-  /** Values that could make the rule refuse. For a `key` or a `label`, all those of the table. */
+  expects: z.enum(['number', 'number or text', 'value', 'key', 'label', 'table']),
+  /** Values that could make the rule refuse. For a `key` or a `label`, all those of the table. With none and no `peers`, any might. */
   probes: z.array(z.unknown()),
+  /** Paths from `input` to what the rule compares it with. For a `key`, to its table. */
+  peers: z.array(pathSchema).optional(),
+  /** For a collection: the steps to what is compared. */
+  below: pathSchema.optional(),
   /** The Rego may have another use for it. So it counts only if the rule also accepts some value. */
   guessed: z.boolean().optional(),
   /** So many leading steps of `path` may be absent. */
@@ -22,6 +26,8 @@ export type Need = z.infer<typeof needSchema>;
 
 const needyRuleSchema = z.strictObject({
   decision: z.enum(['deny', 'ask']),
+  /** Its code, if that is constant. */
+  code: z.string().optional(),
   /** Its message, if that is constant. Any other might quote a probe. */
   message: z.string().optional(),
   readsTool: z.boolean(),
@@ -41,10 +47,21 @@ export type ArgumentUses = z.infer<typeof argumentUsesSchema>;
 export const FACTS = 'input.facts';
 /** So are these, where they are the key of a table. */
 export const CALLER = ['input.call.role', 'input.call.agent', 'input.call.subject'];
-export const BESIDE_ARGUMENTS = [FACTS, ...CALLER];
+/** And these wherever they stand, since a call may lack them. */
+export const OPTIONAL_FIELDS = [
+  'input.call.subject',
+  'input.call.cwd',
+  'input.call.pack',
+  'input.call.parent_roles',
+  'input.limits',
+];
+export const FIELDS = [...new Set([...CALLER, ...OPTIONAL_FIELDS])];
+export const BESIDE_ARGUMENTS = [FACTS, ...FIELDS];
 
 /** No argument or tool has this value. */
 export const UNLIKELY = 'zonegate-probe-7f3a';
+/** No table has this key, and both `lower` and `to_number` take it. */
+export const UNLIKELY_KEY = '-7310737.5';
 /** Beyond any limit that a rule sets. */
 const FAR = 1e15;
 const MAX_BETWEEN = 8;

@@ -1,11 +1,12 @@
 import type { PolicyInput } from '../schema/policy-input.js';
 import { extended, isObject, type JsonObject } from '../util/json.js';
 import { changedAt, selectorOf, valuesAt } from './argument-paths.js';
+import { besidePeers } from './argument-peers.js';
 import {
   type ArgumentPath,
   BESIDE_ARGUMENTS,
-  CALLER,
   FACTS,
+  FIELDS,
   type Need,
   type NeedyRule,
   UNLIKELY,
@@ -37,7 +38,7 @@ const MAX_KEYS_TRIED = 32;
 const FIXES = {
   argument: 'Give the argument. If it is optional, have the rule read it with object.get.',
   fact: 'Have the host give the fact. If it is optional, have the rule read it with object.get.',
-  field: 'Add it to the table, or have the rule read the table with object.get.',
+  field: 'Have the host give it, and any table list it. If it is optional, have the rule read it with object.get.',
 };
 
 /** The arguments, with the fields of `input` that are probed like them. An argument can pose as none of those. */
@@ -75,14 +76,17 @@ export function refusalIfSkipped(
   for (const args of readings) {
     // A tool that plainly has no such argument is the rule's concern only if the rule picks it out.
     const toolHas = ({ path }: Need): boolean => hasArgument(call, args, path);
-    const needs = rule.needs.filter(
-      (need) =>
-        (need.tools?.includes(input.call.tool) ?? true) &&
-        (hasKeys || !isMet(need, args)) &&
-        (rule.readsTool || toolHas(need)) &&
-        !isSpelledOtherwise(need, args, call),
-    );
-    const ofArguments = needs.filter(({ path }) => !CALLER.includes(path[0] ?? ''));
+    const read = rule.needs.some(({ peers }) => peers) ? withArguments(input, args) : input;
+    const needs = rule.needs
+      .map((need) => besidePeers(need, read))
+      .filter(
+        (need) =>
+          (need.tools?.includes(input.call.tool) ?? true) &&
+          (hasKeys || !isMet(need, args)) &&
+          (rule.readsTool || toolHas(need)) &&
+          !isSpelledOtherwise(need, args, call),
+      );
+    const ofArguments = needs.filter(({ path }) => !FIELDS.includes(path[0] ?? ''));
     for (const findings of [unlistedKeys(needs, args, refusalOf), gaps(needs, args, refusalOf, rule.constants)]) {
       for (const [refusal, probed, lacking] of findings) {
         const isOwn = lacking.some(isKey)
@@ -107,7 +111,8 @@ function hasArgument({ declared }: ReadCall, args: JsonObject, path: ArgumentPat
 
 /** @param constants Values that the rule might accept for a guessed need. */
 function* gaps(needs: Need[], args: JsonObject, refusalOf: RefusalOf, constants: unknown[] = []): Generator<Finding> {
-  for (const trial of trialsOf(needs.filter((need) => !isKey(need) && !isMet(need, args)))) {
+  const unmet = needs.filter((need) => !isKey(need) && !isMet(need, args));
+  for (const trial of trialsOf(unmet)) {
     const probed = filled(args, trial);
     const refusal = refusalOf(probed);
     if (refusal === undefined) continue;
@@ -117,6 +122,7 @@ function* gaps(needs: Need[], args: JsonObject, refusalOf: RefusalOf, constants:
       [...need.probes, ...constants].some((value) => refusalOf(filled(args, [[need, value], ...trial])) === undefined);
     if (lacking.some((need) => !need.guessed || acceptsSome(need))) yield [refusal, probed, lacking];
   }
+  for (const need of unmet) if (need.probes.length === 0 && !need.peers) yield [UNFIT_PROBE, args, [need]];
 }
 
 /**
@@ -177,7 +183,8 @@ function isSpelledOtherwise({ path }: Need, args: JsonObject, { readings, declar
 }
 
 /** Each gap alone, so that a refusal names no more than it must, and then all together. */
-function* trialsOf(needs: Need[]): Generator<Trial> {
+function* trialsOf(all: Need[]): Generator<Trial> {
+  const needs = all.filter(({ probes }) => probes.length > 0);
   for (const need of needs) for (const probe of need.probes) yield [[need, probe]];
   if (needs.length < 2) return;
   let trials: Trial[] = [[]];
@@ -190,6 +197,7 @@ function* trialsOf(needs: Need[]): Generator<Trial> {
 
 function meets({ expects, probes, guessed }: Need, value: unknown): boolean {
   if (expects === 'key' || expects === 'label') return !guessed && probes.includes(value);
+  if (expects === 'table') return Object.keys(value ?? {}).length > 0;
   if (expects === 'value') return value !== undefined && value !== null;
   return typeof value === 'number' || (expects === 'number or text' && typeof value === 'string');
 }
@@ -207,23 +215,29 @@ function filled(args: JsonObject, trial: Trial, overwritten: Need[] = []): JsonO
   return trial.reduce(fill, args) as JsonObject;
 }
 
-function worded({ decision, message }: NeedyRule, refusal: unknown, lacking: Need[], args: JsonObject): JsonObject {
+function worded(
+  { decision, code, message }: NeedyRule,
+  refusal: unknown,
+  lacking: Need[],
+  args: JsonObject,
+): JsonObject {
   const faults = lacking.map((need) => {
     const unfit = valuesAt(args, need.path).filter((value) => !meets(need, value));
     const isMissing = unfit.length > 0 && unfit.every((value) => value === undefined || value === null);
     const wanted =
       isKey(need) || need.expects === 'label' ? 'key of its table' : unfit.length === 0 ? 'list' : need.expects;
-    const fault = isMissing ? 'missing' : `not a ${wanted}`;
+    const fault = isMissing ? 'missing' : wanted === 'table' ? 'empty' : `not a ${wanted}`;
     return `"${selectorOf(need.path)}" is ${fault}`;
   });
   const firsts = lacking.map(({ path }) => path[0] ?? '');
   const kind = firsts.every((first) => first === FACTS)
     ? 'fact'
-    : firsts.every((first) => CALLER.includes(first))
+    : firsts.every((first) => FIELDS.includes(first))
       ? 'field'
       : 'argument';
   const lack = `The ${kind} ${[...new Set(faults)].join(' and ')}, so a rule cannot be checked`;
   return {
+    ...(code !== undefined && { code }),
     ...(isObject(refusal) && typeof refusal.code === 'string' && { code: refusal.code }),
     message: message === undefined ? `${lack}.` : `${lack}: ${message}`,
     param: selectorOf(lacking[0]?.path ?? []),

@@ -1,7 +1,15 @@
 import { isObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { keysAlong } from './argument-paths.js';
-import { type ArgumentPath, CALLER, type Need, type NeedyRule, numbersAround, UNLIKELY } from './argument-uses.js';
+import {
+  type ArgumentPath,
+  CALLER,
+  type Need,
+  type NeedyRule,
+  numbersAround,
+  UNLIKELY,
+  UNLIKELY_KEY,
+} from './argument-uses.js';
 
 /** A rule that the Wasm cannot evaluate alone. */
 export interface UnanalysedRule extends NeedyRule {
@@ -175,7 +183,7 @@ class RuleText {
         return [{ ...common, expects: 'value', probes: [[], LONG_TEXT] }];
       const isKey = INDEX.test(before) || /object\.get\([^(),]+,\s*(?:\w+\()*$/.test(before);
       if (isKey && common.optional === path.length) return found;
-      const probes = isKey ? [UNLIKELY] : [...numbers, UNLIKELY, []];
+      const probes = isKey ? [UNLIKELY_KEY] : [...numbers, UNLIKELY, []];
       return [
         ...found,
         { ...common, expects: before.endsWith('to_number(') ? 'number or text' : 'value', probes, guessed: !isKey },

@@ -16,6 +16,7 @@ caps := {"eur": 100}
 rows := [{"cur": "eur", "max": 100}]
 pairs := {"gold": {"eur": 100}}
 most := 100
+cur_of := {"a1": "eur", "a2": "btc", "a3": "eur"}
 tiers := {"gold": {"most": 9, "to": {"ann"}}, "plain": {"most": 1, "to": set()}}
 default page := 1
 page := args.page
@@ -34,6 +35,10 @@ rows := [{"cur": "eur", "max": 100}, {"cur": "usd", "max": 120}]
 built := {row.cur: row.max | some row in rows}
 groups := [{"curs": {"eur", "usd"}, "max": 100}]
 by_agent := {"bob": 100}
+cur_of := {"a1": "eur", "a2": "btc", "a3": "eur"}
+owner_of := {"k1": "a1", "k2": "a2"}
+accounts := [{"id": "a1", "cur": "eur"}, {"id": "a2", "cur": "btc"}]
+ports := {22: "ssh"}
 by_case("eur") := 100
 by_case("usd") := 120
 by_else(cur) := 100 if cur == "eur"
@@ -84,6 +89,25 @@ const TABLES = [
     'over(args)',
     'some group in groups; args.c in group.curs; args.a > group.max',
   ].map((body) => [body, UNLISTED, LISTED]),
+  ...[
+    'args.a > caps[cur_of[args.n]]',
+    'cur := cur_of[args.n]; args.a > caps[cur]',
+    'args.a > caps[lower(cur_of[args.n])]',
+    'args.a > by_case(cur_of[args.n])',
+    'some row in rows; row.cur == cur_of[args.n]; args.a > row.max',
+    'some one in accounts; one.id == args.n; args.a > caps[one.cur]',
+  ].map((body) => [body, [undefined, null, 'zz', 'a2'].map((n) => ({ a: 9999, n })), [{ a: 1, n: 'a1' }]]),
+  ['args.a > caps[cur_of[owner_of[args.n]]]', [{ a: 1 }, { a: 1, n: 'k2' }], [{ a: 1, n: 'k1' }]],
+  [
+    'args.a > object.get(caps, cur_of[args.n], 5)',
+    [
+      { a: 9, n: 'zz' },
+      { a: 9, n: 'a2' },
+    ],
+    [{ a: 1, n: 'a2' }],
+  ],
+  ['ports[to_number(args.p)]', [{ p: '22' }], [NONE, { p: '80' }]],
+  ['ports[to_number(args.p)] == "ssh"', [{ p: '22' }], [NONE, { p: '80' }]],
   ['some i in args.l; i.a > caps[i.c]', UNLISTED.map(inList), [NONE, ...LISTED.map(inList)]],
   ['args.o.a > caps[args.o.c]', [NONE, ...UNLISTED.map((o) => ({ o }))], [{ o: LISTED[0] }]],
   [
@@ -219,6 +243,10 @@ const CASES = [
   ['count(args.l) > tiers[args.c].most', [{ l: [1, 2], c: 'tin' }], [{ l: [1, 2], c: 'gold' }]],
   ['args.a > object.get(pairs[args.t], args.c, 5)', [{ a: 1, t: 'tin', c: 'eur' }], [{ a: 1, t: 'gold', c: 'x' }]],
   ['rows[i].cur == args.c; args.a > rows[i].max', UNLISTED, LISTED],
+  ['args.a > caps[object.get(cur_of, args.n, "eur")]', [{ a: 1, n: 'a2' }, { a: 500 }], [{ a: 1, n: 'zz' }]],
+  ['args.n != "a3"; args.a > caps[cur_of[args.n]]', [{ a: 1, n: 'a2' }], [{ a: 500, n: 'a3' }]],
+  ['c := cur_of[args.n]; c in object.keys(caps); args.a > caps[c]', [{ a: 500, n: 'a1' }], [{ a: 500, n: 'a2' }]],
+  ['args.a != args.b', [NONE, { a: 1 }], [{ a: 1, b: 1 }]],
   ['args.a > [5, 9][args.c]', [{ a: 1, c: 2 }], [{ a: 1, c: 1 }]],
   ['args.force == true', [{ Force: true }, { force: false, FORCE: true }], [NONE, { forced: true }]],
   ['object.get(args, "force", false)', [{ Force: true }], [NONE]],
@@ -340,6 +368,79 @@ test('a fact is probed like an argument, and no argument poses as one', () => {
   const posing = { a: 1, 'input.facts': { plan: 'gold' } };
   expect([{ plan: 'gold' }, { plan: 'tin' }, undefined].map((facts) => count(facts, posing))).toEqual([0, 1, 1]);
   expect(count(undefined, NONE)).toBe(0);
+});
+
+const facts = (x) => ({ facts: { x } });
+const NO_FACT = [NONE, { facts: {} }];
+const SMALL = { args: { a: 1 } };
+
+/** As `CASES`, with what the host gives. The arguments are `{a: 60, c: 'c1'}` unless a case has its own. */
+const HOST_CASES = [
+  ['args.c != made.subject', [NONE, { args: NONE }, { subject: 'c2' }], [{ subject: 'c1' }]],
+  ['not startswith(made.cwd, "/srv")', [NONE], [{ cwd: '/srv/a' }]],
+  ['made.pack.name != "git"', [NONE], [{ pack: { name: 'git' } }]],
+  ['made.pack.tool == "pay"', [{ pack: { tool: 'pay' } }], [NONE]],
+  ['count(made.parent_roles) > 1', [{ parent_roles: [[], []] }], [NONE]],
+  ['made.subject; args.c != made.subject', [{ subject: 'c2' }], [NONE]],
+  ['args.c != input.facts.x', [...NO_FACT, { args: NONE }], [facts('c1')]],
+  ...[
+    ['input.facts.x == true', false],
+    ['input.facts.x', false],
+    ['input.facts.x == "interns"', 'staff'],
+    ['x := input.facts.x; lower(x) in {"interns", "guests"}', 'staff'],
+    ['startswith(input.facts.x, "ext-")', 'staff'],
+    ['regex.match(`^ext-\\d+$`, input.facts.x)', 'staff'],
+    ['caps[input.facts.x]', 'btc'],
+    ['"interns" in input.facts.x', []],
+    ['some group in input.facts.x; group.name == "interns"', [{ name: 'staff' }]],
+    ['count(input.facts.x) > 2', [1]],
+    ['input.facts.x.region == "us"', { region: 'eu' }],
+    ['args.c == input.facts.x', 'c2'],
+    ['args.c in input.facts.x', ['c2']],
+    ['input.facts.x[args.c]', {}],
+    ['cap := input.facts.x[args.c]; args.a > cap', { c1: 100 }],
+    ['input.facts.x == "a"; input.facts.y == "b"', 'other'],
+  ].map(([body, harmless]) => [body, NO_FACT, [facts(harmless)]]),
+  ['input.facts.x in {"interns"}; args.a > 10', [...NO_FACT, facts(null), { args: NONE }], [SMALL]],
+  [
+    'args.a > input.facts.x[args.c]',
+    [facts({}), facts({ c2: 100 }), facts({ c1: '10' }), { ...facts({ c1: 9 }), ...SMALL }],
+    [facts({ c1: 99, c2: 1 })],
+  ],
+  ['args.a > object.get(input.facts.x, args.c, 99)', [facts({ c1: 9 })], [facts({ c2: 9 })]],
+  ['object.get(input.facts, "x", false) == true', [facts(true)], NO_FACT],
+  ['object.get(input, ["facts", "x"], false)', [facts(true)], [NONE]],
+  ['not input.facts.x; args.a > 10', [NONE], [facts(true), SMALL]],
+  ['is_number(input.facts.x); args.a > input.facts.x', [facts(10)], NO_FACT],
+  ['args.a > input.facts.x', [facts('10'), { ...facts('20'), args: { a: '100' } }], [facts(100)]],
+  ['args.a < input.facts.x', [{ ...facts(5), args: { a: '1' } }], [facts(5)]],
+  ['args.a > to_number(input.facts.x)', [facts('10')], [facts('100')]],
+  ['args.a > input.facts.x', [NONE], [{ ...facts('2030-01-01'), args: { a: '2029-01-01' } }]],
+];
+
+describe('what the host leaves out', () => {
+  let built;
+  beforeAll(() => {
+    const rules = HOST_CASES.map(
+      ([body], n) => `deny contains {"code": "t${n}", "message": "No"} if { input.call.tool == "t${n}"; ${body} }`,
+    );
+    built = new UserRules(
+      bundleOf({ rules: compiled('args := input.call.args\ncaps := {"eur": 100}', ...rules) }).content.rules,
+    );
+  });
+  const codesOf =
+    (tool) =>
+    ({ facts, ...call }) =>
+      built
+        .batch((refuse) => refuse({ call: { tool, args: { a: 60, c: 'c1' }, ...call }, facts }))
+        .reasons.map(({ rule }) => rule?.code)
+        .join();
+
+  test.each(HOST_CASES.map((row, n) => [...row, `t${n}`]))('%s', (_, refused, allowed, tool) => {
+    expect(refused.map(codesOf(tool))).toEqual(refused.map(() => tool));
+    expect(allowed.filter(codesOf(tool))).toEqual([]);
+    expect(refused.filter(codesOf('other'))).toEqual([]);
+  });
 });
 
 test('a refusal that quotes a missing argument is not lost', () => {

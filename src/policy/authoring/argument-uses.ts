@@ -24,7 +24,13 @@ export function argumentUsesIn(modules: Module[]): { uses: ArgumentUses; needy: 
     const needs = new Needs(definitions, reached).find();
     const decision = ruleNameOf(rule) as NeedyRule['decision'];
     if (needs.length > 0)
-      needy.set(rule, { decision, message: messageOf(rule, meanings), readsTool: used.some(isTool), needs });
+      needy.set(rule, {
+        decision,
+        code: textOf(rule, 'code', meanings),
+        message: textOf(rule, 'message', meanings),
+        readsTool: used.some(isTool),
+        needs,
+      });
   }
   const apart = [...needy.keys()].map((rule) => ({ rule, toolTests: toolTestsOf(rule, definitions) }));
   return { uses: { read: [...read.values()], rules: [...needy.values()] }, needy: apart };
@@ -38,7 +44,7 @@ function usedIn(rule: RuleNode, meanings: Meanings): ExpressionMeaning[] {
   );
 }
 
-function messageOf(rule: RuleNode, meanings: Meanings): string | undefined {
-  const [message, other] = meanings.of(rule, rule.head.key, ['message']);
-  return message?.term.type === 'string' && !other ? String(message.term.value) : undefined;
+function textOf(rule: RuleNode, field: string, meanings: Meanings): string | undefined {
+  const [text, other] = meanings.of(rule, rule.head.key, [field]);
+  return text?.term.type === 'string' && !other ? String(text.term.value) : undefined;
 }

@@ -1,4 +1,4 @@
-import { type ArgumentPath, FACTS } from '../argument-uses.js';
+import { type ArgumentPath, FACTS, OPTIONAL_FIELDS } from '../argument-uses.js';
 import { Bindings } from './bindings.js';
 import type { Definitions } from './definitions.js';
 import { callNodeOf, partsOf, type RuleNode, type Term, termName } from './syntax.js';
@@ -14,8 +14,16 @@ export interface ExpressionMeaning {
 
 export function argumentOf({ term, steps }: ExpressionMeaning): ArgumentPath | undefined {
   if (termName(term) !== 'input') return undefined;
-  if (steps[0] === 'facts') return [FACTS, ...steps.slice(1)];
+  for (const length of [1, 2]) {
+    const name = ['input', ...steps.slice(0, length)].join('.');
+    if (name === FACTS || OPTIONAL_FIELDS.includes(name)) return [name, ...steps.slice(length)];
+  }
   return steps[0] === 'call' && steps[1] === 'args' ? steps.slice(2) : undefined;
+}
+
+/** Those that are in `input`, as paths from there. */
+export function inputPathsOf(meanings: ExpressionMeaning[]): ArgumentPath[] {
+  return meanings.flatMap(({ term, steps }) => (termName(term) === 'input' ? [steps] : []));
 }
 
 export function isTool({ term, steps }: ExpressionMeaning): boolean {
@@ -41,6 +49,13 @@ export class Meanings {
     const meanings = this.#follow(rule, term, steps);
     this.#open.delete(term);
     return meanings;
+  }
+
+  /** What a term is, or what built-ins such as `lower` make it from. */
+  leavesOf(rule: RuleNode, term: Term | undefined, steps: ArgumentPath = []): ExpressionMeaning[] {
+    return this.of(rule, term, steps).flatMap(
+      (meaning) => callNodeOf(meaning.term)?.args.flatMap((arg) => this.leavesOf(meaning.rule, arg)) ?? [meaning],
+    );
   }
 
   #follow(rule: RuleNode, term: Term, steps: ArgumentPath): ExpressionMeaning[] {

@@ -1,9 +1,10 @@
 import { isObject } from '../../util/json.js';
-import { type ArgumentPath, type Need, numbersAround, UNLIKELY } from '../argument-uses.js';
+import { type ArgumentPath, type Need, numbersAround, UNLIKELY, UNLIKELY_KEY } from '../argument-uses.js';
 import type { Definitions } from './definitions.js';
-import { argumentOf, type ExpressionMeaning, isTool, Meanings } from './meanings.js';
+import { factTestsIn, isFact } from './fact-tests.js';
+import { argumentOf, type ExpressionMeaning, inputPathsOf, isTool, Meanings } from './meanings.js';
 import { type CallNode, callNodeOf, type Expression, nodesIn, type RuleNode, type Term } from './syntax.js';
-import { type TableLookup, TableLookups } from './table-lookups.js';
+import { areAlike, type Behind, limitsAmong, type TableLookup, TableLookups } from './table-lookups.js';
 import { namesIn } from './tool-tests.js';
 
 /** What is known at a place in a rule, from the bodies that lead there. */
@@ -11,7 +12,7 @@ interface Scope {
   /** Arguments that the Rego has itself tested for. */
   tested: ArgumentPath[];
   /** Arguments for which it has itself picked some values, each with the line that does. */
-  picked: [ArgumentPath, object][];
+  picked: [Behind, object][];
   tools: string[] | undefined;
   /** Under a `not`, what Rego skips refuses more. */
   isNegated: boolean;
@@ -20,6 +21,7 @@ interface Scope {
 const ORDERINGS = ['gt', 'gte', 'lt', 'lte'];
 const ARITHMETIC = ['plus', 'minus', 'mul', 'div', 'rem', 'abs', 'round', 'ceil', 'floor'];
 const AGGREGATES = ['sum', 'product', 'max', 'min'];
+const MAX_FACT_KEYS = 16;
 const NUMERIC_INPUT = /^(?:counts\.|time\.(?:unix|hour)$)/;
 
 /** Finds the arguments whose absence would make Rego skip one refusal. */
@@ -34,6 +36,8 @@ export class Needs {
   readonly #wording = new Set<object>();
   /** The terms that a refusal measures something against. */
   readonly #compared = new Set<object>();
+  /** The paths from `input` to what it measures by size. */
+  readonly #ordered: ArgumentPath[] = [];
   readonly #entered = new Set<RuleNode>();
 
   /** @param reached The refusal's rule, and then all that it depends on. */
@@ -51,14 +55,24 @@ export class Needs {
   find(): Need[] {
     for (const rule of this.reached.slice(0, 1))
       this.#enter(rule, { tested: [], picked: [], tools: undefined, isNegated: false });
-    const isLimit = ({ terms }: TableLookup): boolean => terms.some((term) => this.#compared.has(term));
-    const joins = new Set(this.#lookups.filter(([lookup]) => lookup.isJoin && isLimit(lookup)).map(([, , at]) => at));
+    const limitsIn = (lookups: [TableLookup, ...unknown[]][]) =>
+      limitsAmong(
+        lookups.map(([lookup]) => lookup),
+        this.#compared,
+      );
+    const mayLimit = limitsIn(this.#lookups);
+    const joins = new Set(this.#lookups.filter(([lookup]) => lookup.isJoin && mayLimit(lookup)).map(([, , at]) => at));
     const unpicked = this.#lookups.filter(
-      ([{ path, keys }, { picked }]) =>
-        keys.length > 0 && !picked.some(([other, line]) => String(other) === String(path) && !joins.has(line)),
+      ([lookup, { picked }]) =>
+        (lookup.keys.length > 0 || lookup.facts) &&
+        !picked.some(([other, line]) => areAlike(other, lookup) && !joins.has(line)),
     );
-    for (const [lookup, scope] of unpicked)
-      if (isLimit(lookup)) this.#add(lookup.path, 'key', lookup.keys, scope, lookup.guessed);
+    const limitOf = limitsIn(unpicked);
+    for (const [lookup, scope] of unpicked) {
+      const limit = limitOf(lookup);
+      if (limit && !limit.hasFallback) this.#add(limit.path, 'key', limit.keys, scope, { guessed: limit.guessed });
+      if (!lookup.hasFallback) this.#noteFactTable(lookup, scope);
+    }
 
     // In a rule that tests no other argument, to quote one or to look it up may be the way to test it.
     const hasNeeds = this.#found.size > 0;
@@ -69,14 +83,32 @@ export class Needs {
       hasNeeds || tested.some(([other]) => other && other !== first);
     for (const [path, scope] of this.#quoted) if (onlyQuotes(path)) this.#add(path, 'value', [UNLIKELY], scope);
     for (const [lookup, scope] of unpicked) {
-      const { path, keys, terms, isJoin } = lookup;
-      if (!isJoin && !isLimit(lookup) && onlyQuotes(path) && terms.some((term) => this.#wording.has(term)))
+      const { path, keys, terms, isJoin, hasFallback } = lookup;
+      if (
+        !isJoin &&
+        !hasFallback &&
+        !limitOf(lookup) &&
+        onlyQuotes(path) &&
+        terms.some((term) => this.#wording.has(term))
+      )
         this.#add(path, 'label', keys, scope);
     }
     // A fallback or a `not` serves a key that the table lacks, but not a missing one.
-    for (const [{ path, hasDefault, isJoin }, scope] of this.#lookups)
-      if (!hasDefault && !isJoin) this.#add(path, 'value', [UNLIKELY], scope);
+    for (const [{ path, keys, hasDefault, isJoin }, scope] of this.#lookups) {
+      const listed = isFact(path) ? keys.slice(0, MAX_FACT_KEYS) : [];
+      if (!hasDefault && !isJoin) this.#add(path, 'value', [UNLIKELY_KEY, ...listed], scope);
+    }
     return [...this.#found.values()];
+  }
+
+  /** As in `args.amount > input.facts.caps[args.currency]`. Its keys are known only at the check. */
+  #noteFactTable({ path, facts = [] }: TableLookup, scope: Scope): void {
+    const peers = facts.filter((table) => this.#ordered.some((read) => String(read).startsWith(`${table},`)));
+    if (peers.length > 0) this.#add(path, 'key', [], scope, { peers });
+    // An empty one has no key to try, so it is made up like a missing one.
+    for (const need of this.#found.values())
+      if (need.below && peers.some((table) => String(table.slice(1)) === String(need.path.slice(1))))
+        need.expects = 'table';
   }
 
   #enter(rule: RuleNode, scope: Scope): void {
@@ -93,6 +125,8 @@ export class Needs {
     const scope = Array.isArray(node.body) ? this.#narrowed(rule, node.body, outer) : outer;
     const call = callNodeOf(node);
     if (call) this.#note(rule, call, node.negated === true, scope);
+    const facts = node.terms ? factTestsIn(rule, node as unknown as Expression, this.#meanings, this.#numbers) : [];
+    for (const { path, probes, ...more } of facts) this.#add(path, 'value', probes, scope, more);
     for (const lookup of this.#tables.in(rule, node)) this.#lookups.push([lookup, scope, node]);
     const wording =
       call?.name === 'sprintf' ? call.args : node === (this.reached[0] as object) ? rule.head.key : undefined;
@@ -116,7 +150,7 @@ export class Needs {
     const tested = body.flatMap((expression) => this.#testedBy(rule, expression, [rule]));
     const tools = body.map((expression) => this.#toolsNamedBy(rule, expression)).find(Boolean);
     const picked = body.flatMap((line) =>
-      this.#pickedBy(rule, line).map((path): Scope['picked'][number] => [path, line]),
+      this.#pickedBy(rule, line).map((one): Scope['picked'][number] => [one, line]),
     );
     return {
       ...scope,
@@ -127,12 +161,12 @@ export class Needs {
   }
 
   /** As in `args.currency in object.keys(caps)`, or a bare `caps[args.currency]`. */
-  #pickedBy(rule: RuleNode, expression: Expression): ArgumentPath[] {
+  #pickedBy(rule: RuleNode, expression: Expression): Behind[] {
     const call = callNodeOf(expression);
     if (expression.negated) return [];
-    if (!call) return this.#tables.indexes(rule, expression.terms as Term).map(({ path }) => path);
+    if (!call) return this.#tables.indexes(rule, expression.terms as Term);
     const picks = call.name === 'equal' || call.name === 'internal.member_2';
-    return picks ? call.args.flatMap((arg) => this.#tables.behind(rule, arg)).map(({ path }) => path) : [];
+    return picks ? call.args.flatMap((arg) => this.#tables.behind(rule, arg)) : [];
   }
 
   #toolsNamedBy(rule: RuleNode, expression: Expression): string[] | undefined {
@@ -152,12 +186,16 @@ export class Needs {
     const call = callNodeOf(expression);
     const term = call?.operator ?? (expression.terms as Term);
     const helpers = this.definitions.named(rule, term).rules.filter((helper) => !callers.includes(helper));
-    if (call && helpers.length === 0) return this.#presenceTestedBy(rule, call, expression.negated === true);
+    // A fact that stands alone or is counted is what the rule is about.
+    if (call && helpers.length === 0) {
+      const counted = call.args.flatMap((arg) => this.#countedIn(rule, arg));
+      return counted.some(isFact) ? [] : this.#presenceTestedBy(rule, call, expression.negated === true);
+    }
     if (expression.negated) return [];
     const inHelpers = helpers.flatMap((helper) =>
       (helper.body ?? []).flatMap((inner) => this.#testedBy(helper, inner, [...callers, helper])),
     );
-    return [...(call ? [] : this.#pathsOf(rule, term)), ...inHelpers];
+    return [...(call ? [] : this.#pathsOf(rule, term).filter((path) => !isFact(path))), ...inHelpers];
   }
 
   #presenceTestedBy(rule: RuleNode, { name, args }: CallNode, isNegated: boolean): ArgumentPath[] {
@@ -186,13 +224,14 @@ export class Needs {
     }
     if (ORDERINGS.includes(name)) {
       for (const [side, arg] of args.entries()) {
-        const isNumeric = this.#meanings.of(rule, args[1 - side]).some(isNumber);
-        this.#noteOrdered(rule, arg, isNumeric ? 'number' : 'number or text', scope);
+        const others = this.#meanings.of(rule, args[1 - side]);
+        if (others.some(isNumber)) this.#noteOrdered(rule, arg, 'number', scope);
+        else this.#noteOrdered(rule, arg, 'number or text', scope, [], inputPathsOf(others));
       }
     } else if (name === 'neq' || isNegated) {
-      // A probe must fail the test, and any text would pass `is_string`.
-      const probe = name.startsWith('is_') ? null : UNLIKELY;
-      for (const arg of args) this.#noteValue(rule, arg, probe, scope);
+      // A probe must fail the test, and any text would pass `is_string`. Two missing sides must differ.
+      for (const [side, arg] of args.entries())
+        this.#noteValue(rule, arg, name.startsWith('is_') ? null : `${side || ''}${UNLIKELY}${side || ''}`, scope);
     }
     // `count(reason) < 5` and `count(reason) == 0` are meant for a call with no reason too.
     if (isNegated || name === 'neq' || name === 'equal' || ORDERINGS.includes(name)) {
@@ -206,14 +245,17 @@ export class Needs {
     expects: Need['expects'],
     scope: Scope,
     steps: ArgumentPath = [],
+    peers: ArgumentPath[] = [],
   ): void {
     for (const meaning of this.#meanings.of(rule, term, steps)) {
       if (!meaning.hasDefault) this.#compared.add(meaning.term);
       const path = requiredArgumentOf(meaning);
-      if (path) this.#add(path, expects, expects === 'number' ? this.#numbers : [...this.#numbers, '~'], scope);
+      if (!meaning.hasDefault) this.#ordered.push(...inputPathsOf([meaning]));
+      const probes = expects === 'number' ? this.#numbers : [...this.#numbers, '~'];
+      if (path) this.#add(path, expects, probes, scope, peers.length > 0 ? { peers } : {});
       const { name = '', args = [] } = callNodeOf(meaning.term) ?? {};
       for (const arg of args) {
-        if (AGGREGATES.includes(name)) this.#noteOrdered(meaning.rule, arg, expects, scope, [null]);
+        if (AGGREGATES.includes(name)) this.#noteOrdered(meaning.rule, arg, expects, scope, [null], peers);
         else if (ARITHMETIC.includes(name)) this.#noteOrdered(meaning.rule, arg, 'number', scope);
         else if (name === 'to_number') this.#noteOrdered(meaning.rule, arg, 'number or text', scope);
       }
@@ -235,13 +277,13 @@ export class Needs {
     expects: Need['expects'],
     probes: unknown[],
     { tested, tools, isNegated }: Scope,
-    guessed?: boolean,
+    more: Partial<Need> = {},
   ): void {
     // Where the rule goes through all arguments, it needs none in particular.
     if (typeof path[0] !== 'string') return;
     const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
     if (expects !== 'key' && expects !== 'label' && depths.includes(path.length)) return;
-    const need = { path, expects, probes, optional: isNegated ? path.length : Math.max(0, ...depths), tools, guessed };
+    const need = { path, expects, probes, optional: isNegated ? path.length : Math.max(0, ...depths), tools, ...more };
     this.#found.set(JSON.stringify(need), need);
   }
 

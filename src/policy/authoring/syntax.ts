@@ -82,3 +82,10 @@ export function packageOf(module: Module): string {
 export function ruleNameOf({ head }: RuleNode): string {
   return String(head.ref[0]?.value);
 }
+
+/** Of those terms that are scalars, each once. */
+export function valuesOf(terms: Term[]): unknown[] {
+  return [
+    ...new Set(terms.filter(({ type }) => ['string', 'number', 'boolean'].includes(type)).map(({ value }) => value)),
+  ];
+}

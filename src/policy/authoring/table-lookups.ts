@@ -1,12 +1,14 @@
 import { type ArgumentPath, CALLER } from '../argument-uses.js';
 import type { Definitions } from './definitions.js';
-import { argumentOf, branchesOf, type ExpressionMeaning, type Meanings } from './meanings.js';
-import { type CallNode, callNodeOf, nodesIn, partsOf, type RuleNode, type Term, termName } from './syntax.js';
+import { argumentOf, branchesOf, type ExpressionMeaning, inputPathsOf, type Meanings } from './meanings.js';
+import { type CallNode, callNodeOf, nodesIn, partsOf, type RuleNode, type Term, termName, valuesOf } from './syntax.js';
 
 /** An argument, or a field that names the caller, that a term is made from. */
 export interface Behind {
   path: ArgumentPath;
   hasDefault: boolean;
+  /** In place of a path: the constants that it may be, which another table may have given. */
+  cells?: object[];
 }
 
 /** A place where an argument chooses among values that the Rego writes out. */
@@ -16,6 +18,12 @@ export interface TableLookup extends Behind {
   guessed?: boolean;
   /** Every term that it may choose. */
   terms: object[];
+  /** For an object that is written out: its keys and values. */
+  rows?: [Term, Term][];
+  /** `object.get` serves the keys that it lacks. */
+  hasFallback?: boolean;
+  /** Where the table is a fact, the paths from `input` to it. */
+  facts?: ArgumentPath[];
   /** It is a line of its own, as `row.currency == args.currency`. */
   isJoin?: boolean;
 }
@@ -34,7 +42,8 @@ export class TableLookups {
 
   in(rule: RuleNode, node: object): TableLookup[] {
     const call = callNodeOf(node);
-    if (call?.name === 'object.get') return this.#keyed(rule, call.args[1], () => [{ keys: [], terms: [] }]);
+    const [table, key] = call?.name === 'object.get' ? call.args : [];
+    if (table) return this.#keyed(rule, key, () => [{ ...this.#table(rule, table), hasFallback: true }]);
     return call ? this.#joins(rule, call) : [...this.indexes(rule, node as Term), ...this.#cases(rule, node as Term)];
   }
 
@@ -48,14 +57,15 @@ export class TableLookups {
       );
   }
 
-  /** What a term is, or what built-ins such as `lower` make it from. */
   behind(rule: RuleNode, term: Term | undefined): Behind[] {
-    return this.meanings.of(rule, term).flatMap((meaning) => {
-      const path = argumentOf(meaning) ?? callerOf(meaning);
-      return path
-        ? [{ path, hasDefault: meaning.hasDefault }]
-        : (callNodeOf(meaning.term)?.args.flatMap((arg) => this.behind(meaning.rule, arg)) ?? []);
+    const leaves = this.meanings.leavesOf(rule, term);
+    const cells = leaves.filter((leaf) => !isInput(leaf)).map(({ term }) => term);
+    const given = leaves.flatMap((leaf) => {
+      const path = argumentOf(leaf) ?? callerOf(leaf);
+      return path ? [{ path, hasDefault: leaf.hasDefault }] : [];
     });
+    // A name such as the `most` of `tier.most` comes from no table.
+    return cells.some((cell) => cell !== term) ? [...given, { path: [], hasDefault: false, cells }] : given;
   }
 
   #keyed(rule: RuleNode, key: Term | undefined, tables: () => Table[]): TableLookup[] {
@@ -66,8 +76,10 @@ export class TableLookups {
     const found = this.meanings.of(rule, name);
     const written = found.map(({ term }) => term);
     const isPlain = found.length > 0 && found.every(({ term, steps }) => steps.length === 0 && keysOf(term).length > 0);
-    if (isPlain) return { keys: valuesOf(written.flatMap(keysOf)), terms: nodesIn(written) };
-    if (found.some(isInput)) return { keys: [], terms: [] };
+    const rows = written.flatMap(({ type, value }) => (type === 'object' ? (value as [Term, Term][]) : []));
+    if (isPlain) return { keys: valuesOf(written.flatMap(keysOf)), terms: nodesIn(written), rows };
+    if (found.some(isInput))
+      return { keys: [], terms: [], facts: inputPathsOf(found).filter(([first]) => first === 'facts') };
     const terms = nodesIn([
       written,
       this.#rulesNamedIn(rule, name),
@@ -148,6 +160,39 @@ export class TableLookups {
   }
 }
 
+/**
+ * Those that choose a limit, at once or by giving the key of a next table. Such a one keeps only the keys that lead to a
+ * limit, or else has its keys as a guess.
+ */
+export function limitsAmong(
+  lookups: TableLookup[],
+  compared: Set<object>,
+): (lookup: TableLookup) => TableLookup | undefined {
+  const known = new Map<TableLookup, TableLookup | undefined>();
+  const follow = (lookup: TableLookup): TableLookup | undefined => {
+    const terms = new Set(lookup.terms);
+    const [next, ...more] = lookups
+      .filter((other) => other !== lookup && other.cells?.some((cell) => terms.has(cell)))
+      .flatMap((other) => limitOf(other) ?? []);
+    if (!next) return lookup.terms.some((term) => compared.has(term)) ? lookup : undefined;
+    const listed = new Set(next.cells?.filter((cell) => next.keys.includes((cell as Term).value)));
+    const rows = lookup.rows?.filter(([, row]) => nodesIn(row).some((cell) => listed.has(cell))) ?? [];
+    const keys = rows.length > 0 ? valuesOf(rows.map(([key]) => key)) : lookup.keys;
+    return { ...lookup, keys, hasFallback: false, guessed: rows.length === 0 || more.length > 0 || next.guessed };
+  };
+  const limitOf = (lookup: TableLookup): TableLookup | undefined => {
+    // A join may lead back to its own table.
+    if (!known.has(lookup)) known.set(lookup, undefined).set(lookup, follow(lookup));
+    return known.get(lookup);
+  };
+  return limitOf;
+}
+
+/** Whether both are the same argument, or come from the same table. */
+export function areAlike(one: Behind, other: Behind): boolean {
+  return String(one.path) === String(other.path) && one.cells?.[0] === other.cells?.[0];
+}
+
 function isInput({ term }: ExpressionMeaning): boolean {
   return termName(term) === 'input';
 }
@@ -160,12 +205,6 @@ function callerOf(meaning: ExpressionMeaning): ArgumentPath | undefined {
 function keysOf({ type, value }: Term): Term[] {
   if (type === 'array') return (value as Term[]).map((_, index) => ({ type: 'number', value: index }));
   return type === 'object' ? (value as [Term, Term][]).map(([key]) => key) : [];
-}
-
-function valuesOf(terms: Term[]): unknown[] {
-  return [
-    ...new Set(terms.filter(({ type }) => ['string', 'number', 'boolean'].includes(type)).map(({ value }) => value)),
-  ];
 }
 
 /** Those that are written out, and not inside another. */
