@@ -19,16 +19,16 @@ export interface ExportOptions extends Filters {
 }
 
 const OWN_COLUMNS = ['id', 'at', 'agent', 'seq', 'type', 'session', 'role', 'tool', 'decision', 'enforced', 'policy'];
-const COLUMNS = [...OWN_COLUMNS, 'reasons', 'targets', 'sources', 'details', 'hash'];
+const COLUMNS = [...OWN_COLUMNS, 'reasons', 'targets', 'sources', 'details', 'hash', 'ran'];
 
 function cellsOf(record: AuditRecord): string[] {
   const own = OWN_COLUMNS.map((name) => String(record[name] ?? ''));
-  if (record.type !== 'decision') return [...own, '', '', '', describeChange(record), record.hash];
+  if (record.type !== 'decision') return [...own, '', '', '', describeChange(record), record.hash, ''];
   const decision = record as Decision;
   const values = decision.targets.map(({ value }) => value);
   const sources = new Set(decision.targets.flatMap(({ source }) => source?.name ?? []));
   const lists = [codesOf(decision), values, [...sources]].map((list) => list.join('; '));
-  return [...own, ...lists, JSON.stringify(decision.args) ?? '', record.hash];
+  return [...own, ...lists, JSON.stringify(decision.args) ?? '', record.hash, String(decision.ran)];
 }
 
 /** Every cell is quoted, so that no spreadsheet splits one at a semicolon and finds a formula there. */

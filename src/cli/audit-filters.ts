@@ -4,6 +4,7 @@ import { duration } from './options.js';
 
 export interface Filters {
   denied?: boolean;
+  ran?: boolean;
   decision?: string;
   reason?: string;
   type?: string;
@@ -34,6 +35,8 @@ function listed(text: string, earlier?: string): string {
 
 export function withFilters(command: Command): Command {
   return command
+    .option('--ran', "only calls that ran: allowed, in observe mode, or after a yes at the host's prompt")
+    .option('--no-ran', 'only calls that did not run')
     .option('--denied', 'only calls that were refused: deny or ask')
     .option('--decision <outcomes>', 'only allow, ask or deny', (text, earlier?: string) =>
       listed(text.toLowerCase(), earlier),
@@ -44,14 +47,15 @@ export function withFilters(command: Command): Command {
     .option('--agent <name>', 'only this agent')
     .option('--session <name>', 'only this session')
     .option('--tool <name>', 'only this tool')
-    .option('--value <target>', 'only calls to this address, URL, path, channel or id')
+    .option('--value <target>', 'only calls to this address, domain, URL, folder, file, channel or id')
     .option('--type <types>', 'only these kinds of record, such as grant,approval', listed);
 }
 
 /** The filters as the API takes them. */
-export function queryOf({ denied, decision, reason, type, since, until, agent, session, tool, value }: Filters) {
+export function queryOf({ denied, ran, decision, reason, type, since, until, agent, session, tool, value }: Filters) {
   return {
     decision: decision ?? (denied ? 'deny,ask' : undefined),
+    ran,
     reason,
     type,
     since,

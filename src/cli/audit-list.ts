@@ -1,12 +1,11 @@
+import { ranDespite } from '../console/ran-wording.js';
 import { codesOf, describeChange, mainValuesOf, plural } from '../console/wording.js';
 import type { AuditRecord, Summary } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
-import type { TraceStep } from '../schema/trace.js';
 import { shortenText } from '../targets/redact/shorten.js';
 import { type Filters, queryOf } from './audit-filters.js';
-import { quote } from './describe.js';
 import { withQuery } from './options.js';
-import { inert, note, print, printJson, printList, shortTime, tabulate } from './output.js';
+import { note, print, printJson, printList, shortTime, tabulate } from './output.js';
 import type { Sidecar } from './sidecar.js';
 
 export interface ListOptions extends Filters {
@@ -18,17 +17,18 @@ export interface ListOptions extends Filters {
 
 const TOOLS_SHOWN = 20;
 
-function gistOf(record: AuditRecord): string {
+export function gistOf(record: AuditRecord): string {
   if (record.type !== 'decision') return shortenText(describeChange(record), 120);
   const decision = record as Decision;
   const [first = '', ...others] = mainValuesOf(decision);
   const source = decision.reasons.find((reason) => reason.source)?.source;
+  const despite = ranDespite(decision);
   return [
     codesOf(decision).join(','),
     shortenText(first, 80),
     source && `from ${shortenText(source.name, 40)}`,
     others.length > 0 && `(${others.length + 1} targets)`,
-    !decision.enforced && '(ran: observe mode)',
+    despite && `(ran ${despite})`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -38,6 +38,7 @@ export const RECORD_COLUMNS: Record<string, (record: AuditRecord) => string> = {
   ID: ({ id }) => id,
   TIME: ({ at }) => shortTime(at),
   WHAT: ({ type, decision }) => String(type === 'decision' ? decision : type),
+  RAN: ({ type, ran }) => (type !== 'decision' ? '' : ran ? 'yes' : 'no'),
   AGENT: ({ agent }) => agent,
   SESSION: ({ session }) => String(session ?? ''),
   TOOL: ({ tool }) => String(tool ?? ''),
@@ -59,53 +60,15 @@ export async function printRecords(sidecar: Sidecar, options: ListOptions): Prom
 export async function printSummary(sidecar: Sidecar, options: ListOptions): Promise<void> {
   const summary = await sidecar.get<Summary>(withQuery('/v1/audit/summary', queryOf(options)));
   if (options.json) return printJson(summary);
-  const { allow, ask, deny, reasons, tools } = summary;
-  const toolRows = tools.slice(0, TOOLS_SHOWN).map((sum) => [sum.tool, sum.allow, sum.ask, sum.deny].map(String));
+  const { allow, ask, deny, ran, reasons, tools } = summary;
+  const toolRows = tools
+    .slice(0, TOOLS_SHOWN)
+    .map((sum) => [sum.tool, sum.allow, sum.ask, sum.deny, sum.ran].map(String));
   const blocks = [
-    `${plural(allow + ask + deny, 'decision')}: ${allow} allow, ${ask} ask, ${deny} deny`,
+    `${plural(allow + ask + deny, 'decision')}: ${allow} allow, ${ask} ask, ${deny} deny\n${plural(ran, 'call')} ran, ${ran - allow} of them despite a refusal`,
     reasons.length > 0 && tabulate([['REASON', 'CALLS'], ...reasons.map(({ code, count }) => [code, String(count)])]),
-    tools.length > 0 && tabulate([['TOOL', 'ALLOW', 'ASK', 'DENY'], ...toolRows]),
+    tools.length > 0 && tabulate([['TOOL', 'ALLOW', 'ASK', 'DENY', 'RAN'], ...toolRows]),
   ];
   print(blocks.filter(Boolean).join('\n\n'));
   if (tools.length > TOOLS_SHOWN) note(`--json has all ${tools.length} tools.`);
-}
-
-function describeStep(step: TraceStep): [what: string, ...lines: string[]] {
-  switch (step.kind) {
-    case 'sighting': {
-      const named = step.values?.length ? [`names ${step.values.join(', ')}`] : [];
-      return ['seen', `in ${step.source}`, quote(step.excerpt), ...named];
-    }
-    case 'record': {
-      const { type, zone, status, source, text } = step.record;
-      return ['record', `${type} from ${source}, ${zone}, ${status}`, quote(text)];
-    }
-    case 'recall':
-      return ['recall', `${step.records.join(', ')} by the ${step.role}`];
-    case 'decision':
-      return [String(step.entry.decision), `${step.entry.tool} ${gistOf(step.entry)}`];
-    default:
-      return [step.entry.type, gistOf(step.entry)];
-  }
-}
-
-export async function printTrace(
-  sidecar: Sidecar,
-  subject: string,
-  { json, ...page }: { agent?: string; after?: string; limit: number; json?: boolean },
-): Promise<void> {
-  const { steps, next } = await sidecar.get<{ steps: TraceStep[]; next?: string }>(
-    withQuery('/v1/audit/trace', { subject, ...page }),
-  );
-  const rows = steps.flatMap((step) => {
-    const [what, first = '', ...more] = describeStep(step);
-    return [
-      [step.id, shortTime(step.at), what, step.agent, step.session ?? '', first],
-      ...more.map((line) => ['', '', '', '', '', line]),
-    ];
-  });
-  if (json) printJson(steps);
-  else if (steps.length === 0) note(`Nothing is on record about ${inert(subject)}.`);
-  else print(tabulate([['ID', 'TIME', 'WHAT', 'AGENT', 'SESSION', 'DETAIL'], ...rows]));
-  if (next) note(`There is more: add --after ${next}`);
 }

@@ -1,4 +1,5 @@
 import { cautionOn } from '../console/look-alikes.js';
+import { describeRow, ranDespite } from '../console/ran-wording.js';
 import { describeRule, describeSigner, remarksOn } from '../console/wording.js';
 import type { Source } from '../schema/event.js';
 import type { Excerpt, Explanation, OriginPath } from '../schema/explanation.js';
@@ -55,24 +56,12 @@ export function describeDecision(decision: Explanation): string {
     .join('\n\n');
 }
 
-function describeHead({
-  id,
-  at,
-  agent,
-  session,
-  role,
-  tool,
-  cwd,
-  decision,
-  enforced,
-  status,
-  answeredBy,
-  policy,
-  offer,
-}: Explanation): string {
+function describeHead(call: Explanation): string {
+  const { id, at, agent, session, role, tool, cwd, decision, enforced, status, answeredBy, policy, offer } = call;
+  const despite = ranDespite(call);
   const isAnswerable = enforced && (offer.once ?? offer.standing ?? status === 'approved');
   return tabulate([
-    [decision.toUpperCase(), `${tool}${enforced ? '' : ' (observe mode: the call ran)'}`],
+    [decision.toUpperCase(), `${tool}${despite ? ` (the call ran ${despite})` : ''}`],
     ['id', id],
     ['when', shortTime(at)],
     ['who', `agent ${agent}, session ${session}, role ${role}`],
@@ -89,9 +78,10 @@ function describeArguments({ args, whole }: Explanation): string {
   return [whole ? 'Arguments' : 'Arguments (cut short)', ...(lines.length > 0 ? lines : ['  none'])].join('\n');
 }
 
-function describePath({ value, source, excerpt, notes }: OriginPath): string {
+function describePath({ value, source, rows: holders = [], excerpt, notes }: OriginPath): string {
   const rows = [
     ['  source', describeSource(source)],
+    ...holders.map((row) => ['  row', describeRow(row)]),
     ['', quote(excerpt)],
     ...notes.flatMap(({ record, recall }) => [
       ['  memory', `${record.type} ${record.id}, ${shortTime(record.createdAt)}, ${record.zone}, ${record.status}`],

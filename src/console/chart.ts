@@ -8,35 +8,47 @@ interface Bar {
   start: Date;
   ask: number;
   deny: number;
+  /** Refused, but ran. */
+  ran: number;
 }
 
-/** Bars of so many hours that there are few enough. They begin at local midnight or a whole part of a day after. */
+const heightOf = ({ ask, deny, ran }: Bar): number => ask + deny + ran;
+
+/**
+ * Bars of so many hours that there are few enough. They begin at local midnight or a whole part of a day after.
+ * Counts come by the hours of UTC, so in a zone that is off by part of an hour, bars begin that much later.
+ */
 function barsOf(hours: Summary['hours'], since: number): { bars: Bar[]; step: number } {
   const span = (Date.now() - since) / HOUR;
   const step = [1, 3, 6, 12].find((size) => span / size <= MOST_BARS) ?? 24 * Math.ceil(span / 24 / MOST_BARS);
-  const start = new Date(since);
+  const start = new Date(Math.floor(since / HOUR) * HOUR);
   start.setHours(start.getHours() - (start.getHours() % step), 0, 0, 0);
   const bars: Bar[] = [];
   do {
-    bars.push({ start: new Date(start), ask: 0, deny: 0 });
+    bars.push({ start: new Date(Math.ceil(start.getTime() / HOUR) * HOUR), ask: 0, deny: 0, ran: 0 });
     start.setTime(step === 1 ? start.getTime() + HOUR : start.setHours(start.getHours() + step));
-  } while (start.getTime() <= Date.now());
-  for (const { at, ask, deny } of hours) {
+  } while (Math.ceil(start.getTime() / HOUR) * HOUR <= Date.now());
+  for (const { at, allow, ran, stopped } of hours) {
     const bar = bars.findLast((each) => each.start.getTime() <= Date.parse(at)) ?? bars[0];
-    if (bar) Object.assign(bar, { ask: bar.ask + ask, deny: bar.deny + deny });
+    if (bar)
+      Object.assign(bar, { ask: bar.ask + stopped.ask, deny: bar.deny + stopped.deny, ran: bar.ran + ran - allow });
   }
   return { bars, step };
 }
 
+const alsoRan = (count: number): string => (count > 0 ? `, ${count} refused but ran` : '');
+
 /** Refusals over time, from `since` or else from the first decision. */
-export function chart({ hours, ask, deny }: Summary, since?: string): Child {
+export function chart({ hours, allow, ran, stopped }: Summary, since?: string): Child {
   const first = Math.min(Date.parse(since ?? hours[0]?.at ?? '') || Infinity, Date.now() - 23 * HOUR);
   const { bars, step } = barsOf(hours, first);
-  const most = Math.max(1, ...bars.map((bar) => bar.ask + bar.deny));
+  const most = Math.max(1, ...bars.map(heightOf));
+  const isOnTheHour = bars.every(({ start }) => start.getMinutes() === 0);
   const exact = new Intl.DateTimeFormat(undefined, {
     month: 'short',
     day: 'numeric',
-    hour: step < 24 ? 'numeric' : undefined,
+    hour: step < 24 || !isOnTheHour ? 'numeric' : undefined,
+    minute: isOnTheHour ? undefined : '2-digit',
   });
   const part = (kind: string, count: number): Child => {
     const element = h('span', kind);
@@ -46,14 +58,15 @@ export function chart({ hours, ask, deny }: Summary, since?: string): Child {
   const columns = bars.map((bar) =>
     h(
       'div',
-      { title: `${exact.format(bar.start)}: ${bar.deny} denied, ${bar.ask} asked` },
+      { title: `${exact.format(bar.start)}: ${bar.deny} denied, ${bar.ask} asked${alsoRan(bar.ran)}` },
+      part('ran', bar.ran),
       part('ask', bar.ask),
       part('deny', bar.deny),
     ),
   );
   const ticks = [bars[0], bars[bars.length >> 1], bars.at(-1)].map((bar) => h('span', {}, exact.format(bar?.start)));
-  const peak = bars.find((bar) => bar.ask + bar.deny === most);
-  const label = `${deny} denied and ${ask} asked${peak ? `, at most ${most} from ${exact.format(peak.start)}` : ''}`;
+  const peak = bars.find((bar) => heightOf(bar) === most);
+  const label = `${stopped.deny} denied and ${stopped.ask} asked${alsoRan(ran - allow)}${peak ? `, at most ${most} from ${exact.format(peak.start)}` : ''}`;
   return h(
     'figure',
     'chart',

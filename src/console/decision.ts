@@ -18,16 +18,17 @@ import {
   traceLink,
 } from './dom.js';
 import { ruleLine } from './grants.js';
+import { outcomeBadges } from './outcome.js';
 import { pathDiagram } from './path.js';
 import { describeSigner, meaningOfReason, remarksOn } from './wording.js';
 
 export async function decisionView(id: string): Promise<Child> {
   const decision = await get<Explanation>(`decisions/${id}/explanation`);
-  const { at, agent, session, role, tool, enforced, reasons, paths, status, answeredBy } = decision;
+  const { at, agent, session, role, tool, reasons, paths, status, answeredBy } = decision;
   const answer = await answerPanel(decision);
   return [
     heading(
-      [tool, ' ', badge(decision.decision), !enforced && badge('ran in observe mode')],
+      [tool, ' ', outcomeBadges(decision)],
       [
         time(at),
         ` · agent ${agent} · role ${role} · session `,

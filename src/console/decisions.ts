@@ -2,26 +2,15 @@ import type { Summary } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import { get } from './api.js';
 import { chart } from './chart.js';
-import {
-  badge,
-  type Child,
-  destination,
-  empty,
-  h,
-  heading,
-  link,
-  nextPage,
-  pathTo,
-  redraw,
-  table,
-  time,
-} from './dom.js';
+import { type Child, destination, empty, h, heading, link, nextPage, pathTo, redraw, table, time } from './dom.js';
+import { outcomeBadges } from './outcome.js';
 import { codesOf, mainValuesOf, REASON_CODES } from './wording.js';
 
 type Query = Record<string, string | undefined>;
 
 const PERIODS = { '1': 'Last 24 hours', '7': 'Last 7 days', '30': 'Last 30 days', all: 'All time' };
 const OUTCOMES = { '': 'Any', 'deny,ask': 'Refused', deny: 'Denied', ask: 'Asked', allow: 'Allowed' };
+const RAN = { '': 'Any', true: 'Yes', false: 'No' };
 
 export async function decisionsView({ days = '7', before, ...filter }: Query): Promise<Child> {
   const since = Number(days) > 0 ? new Date(Date.now() - Number(days) * 86_400_000).toISOString() : undefined;
@@ -36,7 +25,7 @@ export async function decisionsView({ days = '7', before, ...filter }: Query): P
     summary.hours.length > 0 &&
       h('section', { class: 'card overview', 'aria-label': 'Summary' }, totals(query, summary), chart(summary, since)),
     decisions.length > 0
-      ? h('section', { class: 'card flush', 'aria-label': 'Decisions' }, decisionTable(decisions))
+      ? h('section', { class: 'card flush', 'aria-label': 'Decisions' }, decisionTable(decisions, filter.value))
       : empty(
           'No decisions match',
           'Try a longer period or fewer filters. A call is listed as soon as a host has checked it.',
@@ -66,6 +55,7 @@ function filters(query: Query, { reasons }: Summary): Child {
     { class: 'filters', role: 'search' },
     choice('days', 'Period', PERIODS),
     choice('decision', 'Outcome', OUTCOMES),
+    choice('ran', 'Ran', RAN),
     choice('reason', 'Reason', { '': 'Any', ...Object.fromEntries(codes.map((code) => [code, code])) }),
     [field('tool', 'Tool'), field('value', 'Destination'), field('session', 'Session'), field('agent', 'Agent')],
     h('button', { id: 'filter-apply' }, 'Filter'),
@@ -80,25 +70,36 @@ function filters(query: Query, { reasons }: Summary): Child {
   return form;
 }
 
-function totals(query: Query, summary: Summary): Child {
-  const total = (decision: 'allow' | 'ask' | 'deny'): Child =>
+function totals(query: Query, { allow, ran, stopped }: Summary): Child {
+  const total = (kind: string, label: string, count: number, filter: Query): Child =>
     h(
       'a',
-      { class: `total ${decision}`, href: `#/${pathTo('decisions', { ...query, decision })}` },
-      h('strong', {}, summary[decision].toLocaleString()),
-      h('span', {}, OUTCOMES[decision]),
+      { class: `total ${kind}`, href: `#/${pathTo('decisions', { ...query, ...filter })}` },
+      h('strong', {}, count.toLocaleString()),
+      h('span', {}, label),
     );
-  return h('div', 'totals', total('deny'), total('ask'), total('allow'));
+  return h(
+    'div',
+    'totals',
+    total('deny', 'Denied', stopped.deny, { decision: 'deny', ran: 'false' }),
+    total('ask', 'Asked', stopped.ask, { decision: 'ask', ran: 'false' }),
+    ran > allow && total('ran', 'Refused, but ran', ran - allow, { decision: 'deny,ask', ran: 'true' }),
+    total('allow', 'Allowed', allow, { decision: 'allow', ran: undefined }),
+  );
 }
 
-function decisionTable(decisions: Decision[]): Child {
+/** @param sought The filter's destination, which is the one to show of a call that has several. */
+function decisionTable(decisions: Decision[], sought = ''): Child {
+  const part = sought.replace(/^\*\.?|\*+$/g, '').toLowerCase();
   return table(decisions, {
-    Outcome: ({ decision, enforced }) => [badge(decision), !enforced && badge('observed')],
+    Outcome: outcomeBadges,
     Call: ({ id, tool }) => link(`decisions/${id}`, tool),
     Destination(decision) {
-      const [first, ...others] = mainValuesOf(decision);
+      const values = mainValuesOf(decision);
+      const first = values.find((value) => value.toLowerCase().includes(part)) ?? values[0];
       return (
-        first && h('div', 'clipped', destination(first), others.length > 0 && h('span', 'muted', ` +${others.length}`))
+        first &&
+        h('div', 'clipped', destination(first), values.length > 1 && h('span', 'muted', ` +${values.length - 1}`))
       );
     },
     Reason: (decision) => codesOf(decision).join(', '),

@@ -1,9 +1,24 @@
-import type { Excerpt, Explanation, OriginPath } from '../schema/explanation.js';
+import type { Explanation, OriginPath, Passage, Row } from '../schema/explanation.js';
 import { badge, type Child, caution, destination, h, time, traceLink } from './dom.js';
+import { outcomeBadges } from './outcome.js';
 
-export function quotation(excerpt: Excerpt | undefined): Child {
+function rowHead({ sender, subject }: Row): Child {
+  return h(
+    'dl',
+    'facts',
+    sender && [h('dt', {}, 'From'), h('dd', {}, h('bdi', {}, sender))],
+    subject && [h('dt', {}, 'Subject'), h('dd', {}, h('bdi', {}, subject))],
+  );
+}
+
+export function quotation({ excerpt, rows = [] }: Passage): Child {
   if (!excerpt) return h('p', 'muted', 'Its text is no longer kept.');
-  return h('blockquote', {}, excerpt.before, excerpt.match && h('mark', {}, excerpt.match), excerpt.after);
+  const [first, ...others] = rows.map(rowHead);
+  return [
+    first,
+    h('blockquote', {}, excerpt.before, excerpt.match && h('mark', {}, excerpt.match), excerpt.after),
+    others.length > 0 && [h('p', 'muted', 'Also in'), others],
+  ];
 }
 
 function stage(name: string, at: string, session: string | undefined, ...children: Child[]): Child {
@@ -17,7 +32,7 @@ function stage(name: string, at: string, session: string | undefined, ...childre
 }
 
 /** How a value travelled: from the content that first held it, through memory, to the call. */
-export function pathDiagram(decision: Explanation, { value, source, excerpt, notes }: OriginPath): Child {
+export function pathDiagram(decision: Explanation, { value, source, notes, ...passage }: OriginPath): Child {
   const { at, session, tool, targets } = decision;
   const params = new Set(targets.filter((target) => target.value === value).map(({ param }) => param));
   const [first] = notes;
@@ -40,14 +55,14 @@ export function pathDiagram(decision: Explanation, { value, source, excerpt, not
       source.at,
       source.session,
       h('p', 'title', traceLink(source.name, source.name), badge('untrusted')),
-      quotation(excerpt),
+      quotation(passage),
     ),
     first && stage('Memory', first.record.createdAt, first.record.session, noted),
     stage(
       'Call',
       at,
       session,
-      h('p', 'title', tool, badge(decision.decision)),
+      h('p', 'title', tool, outcomeBadges(decision)),
       h(
         'p',
         {},

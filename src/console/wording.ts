@@ -23,9 +23,11 @@ export function describeRule(rule: AnyRule): string {
   return [rule.kind, rule.match, ...limitsOf(rule)].join(' ');
 }
 
-/** A call's targets in a few words, the refused ones first. */
+/** A call's targets in a few words, the refused ones first, and then those from untrusted content. */
 export function mainValuesOf({ reasons, targets }: Decision): string[] {
-  return [...new Set([...reasons, ...targets].flatMap(({ value }) => value ?? []))];
+  return [
+    ...new Set([...reasons, ...targets.filter(({ source }) => source), ...targets].flatMap(({ value }) => value ?? [])),
+  ];
 }
 
 /** What the user's words and the session's reading made of a target. */
@@ -73,6 +75,7 @@ export function describeChange(record: AuditRecord): string {
     const by = act && `by ${describeSignerOf(grant)}:`;
     return [id, by, group && `group ${agent}`, tools.join(', '), terms.join('; ')].filter(Boolean).join(' ');
   }
+  if (record.type === 'grant_revoked') return `${(record.grant as GrantInfo).id} was revoked`;
   const fields = Object.entries(record)
     .filter(([name]) => !COMMON_FIELDS.has(name))
     .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`);

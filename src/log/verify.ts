@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { letRunBy, ranAtOnce } from '../schema/audit.js';
 import { sha256 } from '../util/digest.js';
 import { isObject, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
@@ -44,6 +45,9 @@ export class ChainCheck {
   readonly #heads = new Map<string, ChainHead>();
   readonly #signed: Map<string, ChainHead>;
   readonly #problems: string[] = [];
+  /** The ids that a yes at a host's prompt may name. Unset while no line has had `ran`, as in older exports. */
+  #prompted: Set<unknown> | undefined;
+  readonly #erasedIds = new Set<unknown>();
 
   /** @param checkpoint Heads that the chains once had, and so must still pass through. */
   constructor(checkpoint: ChainHead[] = []) {
@@ -80,7 +84,7 @@ export class ChainCheck {
 
   /** A line of an export. */
   addLine(line: string, number: number): void {
-    const { args, hash, ...fields } = parsed(line) ?? {};
+    const { args, ran, hash, ...fields } = parsed(line) ?? {};
     const { id, agent, seq, at, type } = fields;
     if (typeof agent !== 'string' || typeof seq !== 'number' || typeof hash !== 'string') {
       this.#add(`Line ${number} is not a record of the log`);
@@ -89,6 +93,20 @@ export class ChainCheck {
     const columns = { id: String(id), agent, seq, at: Date.parse(String(at)), type: String(type), hash };
     const body = args === undefined ? null : JSON.stringify(args);
     this.addRow({ ...columns, record: JSON.stringify(fields), body }, fields);
+    this.#checkRan(agent, fields, ran);
+  }
+
+  /** No hash covers `ran`, so it is held against what the chain says. */
+  #checkRan(agent: string, fields: JsonObject, ran: unknown): void {
+    const hides = (id: unknown): void => this.#report(agent, `the call ${id} ran, and its line does not say so`);
+    if (fields.type === ERASED) this.#erasedIds.add(fields.id);
+    if (ran !== undefined) this.#prompted ??= new Set();
+    if (!this.#prompted) return;
+    if (ranAtOnce(fields)) {
+      if (ran !== true) hides(fields.id);
+    } else if (ran === true) this.#prompted.add(fields.id);
+    const answered = letRunBy(fields);
+    if (answered && !this.#prompted.has(answered) && !this.#erasedIds.has(answered)) hides(answered);
   }
 
   /** @param leastLengths By agent: how long its chain is known to have been. */

@@ -6,6 +6,7 @@ import type { RecordConflict } from '../schema/memory-answers.js';
 import { AUTHORITY, type RecordInfo } from '../schema/memory-record.js';
 import type { MemoryPage, RecordFilter } from '../schema/memory-requests.js';
 import { ofAgents } from '../store/agents.js';
+import { startsWith } from '../store/prefixes.js';
 import { query } from '../store/query.js';
 import type { Agents } from '../util/agents.js';
 import { pageOf } from '../util/pages.js';
@@ -115,6 +116,8 @@ export interface RecordTrait {
   agents: Agents;
   /** A destination, in canonical form. */
   value?: string | undefined;
+  /** What the keys of the destinations in a domain or a folder start with. */
+  prefix?: string | undefined;
   source?: string | undefined;
   limit?: number | undefined;
 }
@@ -122,15 +125,19 @@ export interface RecordTrait {
 /** The first records that name a value or come from a source, oldest first. */
 export async function recordsWith(
   { store, clock }: MemoryParts,
-  { agents, value, source = '', limit = 100 }: RecordTrait,
+  { agents, value, prefix, source, limit = 100 }: RecordTrait,
 ): Promise<RecordInfo[]> {
   const rows = await store.all(
     query((db) => {
       const links = db
         .selectFrom('record_links')
         .select('record')
-        .where('kind', '=', value === undefined ? 'source' : 'value')
-        .where('value', '=', value === undefined ? storedSource(source) : sightingOf(value))
+        .where('kind', '=', source === undefined ? 'value' : 'source')
+        .where(({ eb }) =>
+          prefix
+            ? startsWith('value', prefix)
+            : eb('value', '=', value === undefined ? storedSource(source ?? '') : sightingOf(value)),
+        )
         .where(ofAgents(agents, 'record_links.agent'));
       return selectRecords(db).where('id', 'in', links.orderBy('record').limit(limit)).orderBy('id');
     }),

@@ -5,6 +5,7 @@ import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import { redactText } from '../targets/redact/redact.js';
 import { shortenText } from '../targets/redact/shorten.js';
+import { domainFirst } from '../util/domain-first.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { DAY } from '../util/time.js';
 import type { EventPlace } from './intake.js';
@@ -86,7 +87,7 @@ export const untrustedAmong = statement((db, p: { digests: number[]; since: numb
 
 /** A canonical value as the `sightings` table has it. */
 export function sightingOf(value: string): string {
-  return storable(shortenText(redactText(value)));
+  return domainFirst(storable(shortenText(redactText(value))));
 }
 
 export function recordSightings(agent: string, values: string[], event: string): Query[] {

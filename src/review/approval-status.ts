@@ -1,9 +1,12 @@
 import { ifUnspent } from '../grants/grants.js';
 import { latestRequests, PENDING_FOR, requestAt } from '../grants/requests.js';
 import { needsConsent } from '../policy/assessment.js';
+import { ranAtOnce } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import { type ApprovalStatus, approvalStatusSchema } from '../schema/explanation.js';
+import { Agents } from '../util/agents.js';
 import type { ReviewParts } from './parts.js';
+import { ranAmong } from './ran.js';
 
 export interface Standing {
   status: ApprovalStatus;
@@ -17,7 +20,7 @@ export interface Standing {
 
 /** A call that ran counts as approved, and one that no approval could lift as rejected. */
 export async function standingOf({ store, clock }: ReviewParts, decision: Decision): Promise<Standing> {
-  if (decision.decision === 'allow' || !decision.enforced) return { status: 'approved' };
+  if (ranAtOnce(decision)) return { status: 'approved' };
   if (!needsConsent(decision)) return { status: 'rejected' };
   const { callHash: hash, seq } = decision;
   const [[request], [latest]] = await store.read([requestAt({ hash, seq }), latestRequests({ hashes: [hash] })]);
@@ -26,6 +29,14 @@ export async function standingOf({ store, clock }: ReviewParts, decision: Decisi
 
   const [approval] = latest?.approval ? await store.all(ifUnspent({ id: latest.approval, now: clock() })) : [];
   return { status, unspent: approval?.id, answered: latest?.answered, settled: request?.answered };
+}
+
+/** A call that still waits has had no yes, so whoever is about to answer it need not wait for the index. */
+export async function hasRun(app: ReviewParts, decision: Decision, { status }: Standing): Promise<boolean> {
+  if (ranAtOnce(decision)) return true;
+  if (decision.decision !== 'ask' || status === 'pending') return false;
+  await app.auditIndex.catchUp(Agents.only(decision.agent));
+  return (await ranAmong(app.store, [decision.id])).size > 0;
 }
 
 export function isStale({ at }: Decision, now: number): boolean {

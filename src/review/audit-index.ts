@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { type AuditRow, toRecord } from '../log/read.js';
 import { claimSpan, lengthOf, readSpans, type Span, unreadSpans } from '../log/spans.js';
-import type { AuditRecord } from '../schema/audit.js';
-import { type Query, statement } from '../store/query.js';
+import { type AuditRecord, letRunBy, ranAtOnce } from '../schema/audit.js';
+import { mustChange, type Query, statement } from '../store/query.js';
 import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import { retryOnConflict, type Store } from '../store/store.js';
@@ -10,6 +10,7 @@ import type { Tables } from '../store/tables.js';
 import { Agents } from '../util/agents.js';
 import { entryOf } from '../util/maps.js';
 import { hourOf, toIso } from '../util/time.js';
+import { entriesAmong, fateOf } from './ran.js';
 import { TERM_KINDS, termsOf } from './terms.js';
 
 const READER = 'index';
@@ -23,6 +24,14 @@ const insertEntries = bulkInsert(
   ['hour'],
 );
 const insertTerms = bulkInsert('audit_terms', ['kind', 'term', 'id']);
+
+const noteYes = statement((db, p: { id: string }) =>
+  db
+    .updateTable('audit_entries')
+    .set({ decision: fateOf('ask', true) })
+    .where('id', '=', p.id)
+    .where('decision', '=', 'ask'),
+);
 
 const addCount = statement((db, { hour, agent, tool, decision, reasons, count }: Tables['audit_counts']) =>
   db
@@ -62,7 +71,9 @@ export class AuditIndex {
         const batch = { agent, from, to: Math.min(to, from + RECORDS_A_BATCH) };
         const records: AuditRecord[] = [];
         for await (const rows of readSpans(this.store, [batch])) records.push(...rows.flatMap(indexable));
-        await this.store.write([claimSpan(READER, batch), ...writesFor(records)]);
+        const letRun = new Set(records.flatMap((record) => letRunBy(record) ?? []));
+        const earlier = letRun.size > 0 ? await this.store.all(entriesAmong({ ids: [...letRun] })) : [];
+        await this.store.write([claimSpan(READER, batch), ...writesFor(records, letRun, earlier)]);
         return to - batch.to;
       }),
     );
@@ -77,21 +88,42 @@ function indexable({ id, agent, at, type, record, hash }: AuditRow): AuditRecord
   return fields ? [Object.assign(fields, { id, agent, type, at: toIso(at) })] : [];
 }
 
-function writesFor(records: AuditRecord[]): Query[] {
-  const entries: Tables['audit_entries'][] = [];
+type Entry = Tables['audit_entries'];
+
+/**
+ * @param letRun The decisions that get a yes at a host's prompt among `records`.
+ * @param earlier The entries of those that an earlier batch has indexed.
+ */
+function writesFor(records: AuditRecord[], letRun: Set<string>, earlier: Entry[]): Query[] {
+  const entries: Entry[] = [];
   const terms: Tables['audit_terms'][] = [];
   const counts = new Map<string, Tables['audit_counts']>();
   const text = (field: unknown): string => (typeof field === 'string' ? storable(field) : '');
+  const count = ({ hour, agent, tool, decision, reasons }: Entry, change: number): void => {
+    const newCount = () => ({ hour, agent, tool, decision, reasons, count: 0 });
+    entryOf(counts, `${hour}\n${tool}\n${decision}\n${reasons}`, newCount).count += change;
+  };
 
   for (const record of records) {
     const { id, agent, type } = record;
-    const [tool, decision, hour] = [text(record.tool), text(record.decision), hourOf(Date.parse(record.at))];
+    const [tool, outcome, hour] = [text(record.tool), text(record.decision), hourOf(Date.parse(record.at))];
+    const decision = outcome && fateOf(outcome, ranAtOnce(record) || letRun.has(id));
     const found = termsOf(record);
     const reasons = JSON.stringify([...found.reason].sort());
-    entries.push({ id, agent, type, session: text(record.session), tool, decision, reasons, hour });
+    const entry = { id, agent, type, session: text(record.session), tool, decision, reasons, hour };
+    entries.push(entry);
     for (const kind of TERM_KINDS) for (const term of found[kind]) terms.push({ kind, term, id });
-    const newCount = () => ({ hour, agent, tool, decision, reasons, count: 0 });
-    if (decision) entryOf(counts, `${hour}\n${tool}\n${decision}\n${reasons}`, newCount).count++;
+    if (decision) count(entry, 1);
   }
-  return [insertEntries(entries), insertTerms(terms), ...[...counts.values()].map(addCount)];
+  const asked = earlier.filter(({ decision }) => decision === 'ask');
+  for (const entry of asked) {
+    count(entry, -1);
+    count({ ...entry, decision: fateOf('ask', true) }, 1);
+  }
+  return [
+    insertEntries(entries),
+    insertTerms(terms),
+    ...asked.map(({ id }) => mustChange(noteYes({ id }))),
+    ...[...counts.values()].map(addCount),
+  ];
 }

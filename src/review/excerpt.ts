@@ -4,8 +4,7 @@ import { foldValue } from './terms.js';
 const AROUND = 200;
 
 /** The part of an event's `text` that names `value`, or else its beginning. */
-export function excerptOf(text: string | null, value = ''): Excerpt | undefined {
-  if (text === null) return undefined;
+export function excerptOf(text: string, value: string): Excerpt {
   const [start, end] = placeOf(foldValue(value), text) ?? [0, 0];
   const [from, to] = [Math.max(0, start - AROUND), end + (end === 0 ? 2 : 1) * AROUND];
   return {
@@ -13,6 +12,12 @@ export function excerptOf(text: string | null, value = ''): Excerpt | undefined 
     match: text.slice(start, end),
     after: text.slice(end, to).toWellFormed() + (to < text.length ? '…' : ''),
   };
+}
+
+/** How much of `value` a text names. */
+export function lengthNamed(text: string, value: string): number {
+  const [start, end] = placeOf(foldValue(value), text) ?? [0, 0];
+  return end - start;
 }
 
 /** Text may name only the site of a URL, or only the file of a path. */

@@ -1,8 +1,8 @@
 import { findSealed } from '../grants/sealed-calls.js';
 import { type CallDetail, findCall } from '../origins/calls.js';
+import { eventsAmong } from '../origins/intake.js';
 import type { Decision } from '../schema/decision.js';
 import type { Explanation, OriginPath } from '../schema/explanation.js';
-import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { isMail, textsOfMail } from '../targets/kinds/mail.js';
@@ -10,16 +10,14 @@ import { REDACTED, redactText } from '../targets/redact/redact.js';
 import { isShortened } from '../targets/redact/shorten.js';
 import { textOfBase64 } from '../targets/tools/decoders.js';
 import { isObject, type JsonObject } from '../util/json.js';
-import { isStale, type Standing, standingOf } from './approval-status.js';
-import { excerptOf } from './excerpt.js';
+import { hasRun, isStale, type Standing, standingOf } from './approval-status.js';
 import { notesBefore } from './memory-trail.js';
 import { offerFor } from './offer.js';
 import type { ReviewParts } from './parts.js';
+import { passageOf } from './passage.js';
 import { answererOf, signersOf } from './signers.js';
 
 const MOST_PATHS = 20;
-
-const textOf = statement((db, p: { id: string }) => db.selectFrom('events').select('text').where('id', '=', p.id));
 
 /**
  * A decision with all that a person needs in order to judge it.
@@ -49,6 +47,7 @@ export async function explain(app: ReviewParts, decision: Decision, forApprover:
     args: args && (withMailsDecoded(args, forApprover) as JsonObject),
     targets,
     whole,
+    ran: await hasRun(app, decision, standing),
     status: standing.status,
     answeredBy: standing.settled ? await answererOf(app.store, decision, standing.settled) : undefined,
     signers: await signersOf(
@@ -89,18 +88,19 @@ function whyNotOnce(decision: Decision, { unspent }: Standing, whole: boolean, n
 }
 
 /** Refused values come first. */
-function pathsTo(app: ReviewParts, decision: Decision): Promise<OriginPath[]> {
+async function pathsTo(app: ReviewParts, decision: Decision): Promise<OriginPath[]> {
+  const { declarations } = await app.policies.refresh();
   const { reasons, targets } = decision;
   const sourced = [...reasons, ...targets].flatMap(({ value, source }) =>
     value && source ? [[value, source] as const] : [],
   );
   return Promise.all(
     [...new Map(sourced)].slice(0, MOST_PATHS).map(async ([value, source]) => {
-      const [event] = await app.store.all(textOf(source));
+      const [event] = await app.store.all(eventsAmong({ ids: [source.id] }));
       return {
         value,
         source,
-        excerpt: excerptOf(event?.text ?? null, value),
+        ...passageOf(event, declarations, value),
         notes: await notesBefore(app, decision, value),
       };
     }),

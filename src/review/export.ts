@@ -1,13 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type AuditRow, auditRowsOf } from '../log/read.js';
+import { type AuditRow, auditRowsOf, toRecord } from '../log/read.js';
 import { lengthOf, readSpans, type Span, wholeChains } from '../log/spans.js';
-import type { Position } from '../schema/audit.js';
+import { letRunBy, type Position } from '../schema/audit.js';
 import { query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { type Page, pageOf, pagesOf } from '../util/pages.js';
+import { runsOf } from '../util/slices.js';
 import type { AuditFilter } from './filter.js';
 import type { ReviewParts } from './parts.js';
-import { entriesMatching, type Search, searchLog, searchOf, shortestList } from './search.js';
+import { ranAmong } from './ran.js';
+import { entriesMatching, leadOf, type Search, searchLog, searchOf, shortestLead } from './search.js';
 
 /** Runs of JSON lines, and about how many lines there will be. */
 export interface Export {
@@ -16,10 +18,21 @@ export interface Export {
 }
 
 const RECORDS_A_TURN = 500;
+/** A search of a whole domain reads its range anew for each page. */
+const IDS_A_SEARCH = 10_000;
 
 /** The stored text goes out unparsed, so that a damaged record is exported as it is. */
-export function lineOf({ record, body, hash }: Pick<AuditRow, 'record' | 'body' | 'hash'>): string {
-  return `${record.slice(0, -1)}${body === null ? '' : `,"args":${body}`},"hash":${JSON.stringify(hash)}}\n`;
+export function lineOf({ record, body, hash }: Pick<AuditRow, 'record' | 'body' | 'hash'>, ran?: boolean): string {
+  const added = (body === null ? '' : `,"args":${body}`) + (ran === undefined ? '' : `,"ran":${ran}`);
+  return `${record.slice(0, -1)}${added},"hash":${JSON.stringify(hash)}}\n`;
+}
+
+async function linesOf(store: Store, rows: AuditRow[]): Promise<string> {
+  const ran = await ranAmong(
+    store,
+    rows.map(({ id }) => id),
+  );
+  return rows.map((row) => lineOf(row, row.type === 'decision' ? ran.has(row.id) : undefined)).join('');
 }
 
 /** Whole chains one after another, which can be verified. With a filter beyond `agents`, its matches in time order. */
@@ -27,28 +40,49 @@ export async function exportOf(app: ReviewParts, filter: AuditFilter): Promise<E
   const { agents, ...rest } = filter;
   if (Object.values(rest).some((given) => given !== undefined)) {
     await app.auditIndex.catchUp(agents);
-    const search = searchOf(filter);
-    const list = await shortestList(app.store, search);
+    const search = await searchOf(app.store, filter);
+    const lead = await shortestLead(app.store, search);
     const counting = query((db) =>
-      entriesMatching(db, search, list).select(({ fn }) => fn.count<number>('entry.id').distinct().as('total')),
+      entriesMatching(db, search, lead).select(({ fn }) => fn.count<number>('entry.id').distinct().as('total')),
     );
     return { total: (await app.store.all(counting))[0]?.total ?? 0, chunks: matches(app.store, search) };
   }
 
   const spans = await wholeChains(app.store, agents);
+  await app.auditIndex.catchUp(agents);
   async function* chunks(): AsyncGenerator<string> {
-    for await (const rows of readSpans(app.store, spans)) yield rows.map(lineOf).join('');
+    for await (const rows of readSpans(app.store, spans)) yield await linesOf(app.store, rows);
   }
   return { total: lengthOf(spans), chunks: chunks() };
 }
 
 async function* matches(store: Store, search: Search): AsyncGenerator<string> {
   const pageAfter = async (above?: string): Promise<Page<string>> =>
-    pageOf(await searchLog(store, { ...search, above }, 'asc', RECORDS_A_TURN + 1), RECORDS_A_TURN, (id) => id);
+    pageOf(await searchLog(store, { ...search, above }, 'asc', IDS_A_SEARCH + 1), IDS_A_SEARCH, (id) => id);
   for await (const { items } of pagesOf(pageAfter)) {
-    yield (await auditRowsOf(store, items)).map(lineOf).join('');
-    await nextTurn();
+    for (const ids of runsOf(items, RECORDS_A_TURN)) {
+      yield await linesOf(store, await auditRowsOf(store, ids));
+      await nextTurn();
+    }
   }
+}
+
+async function matchesAmong(store: Store, filter: AuditFilter, rows: AuditRow[]): Promise<AuditRow[]> {
+  if (rows.length === 0) return [];
+  const search = await searchOf(store, filter);
+  const lead = leadOf({ column: 'id', keys: rows.map(({ id }) => id) }, search);
+  const found = await store.all(query((db) => entriesMatching(db, search, lead).select('entry.id')));
+  const ids = new Set(found.map(({ id }) => id));
+  return rows.filter(({ id }) => ids.has(id));
+}
+
+/** A call that waited at a host's prompt takes the place of its yes, since that is when it ran. */
+async function asTheyRan(store: Store, rows: AuditRow[]): Promise<AuditRow[]> {
+  const ids = rows.flatMap((row) => {
+    const record = toRecord(row);
+    return !record || (record.decision === 'ask' && record.enforced) ? [] : (letRunBy(record) ?? row.id);
+  });
+  return auditRowsOf(store, ids);
 }
 
 const QUIET_POLLS = 100;
@@ -68,10 +102,6 @@ export async function follow(
   pause: () => Promise<boolean>,
   resuming?: { after?: Position | undefined },
 ): Promise<AsyncIterable<string>> {
-  const matching = (rows: AuditRow[]) => {
-    const list = { table: 'audit_entries', column: 'id', keys: rows.map(({ id }) => id) } as const;
-    return store.all(query((db) => entriesMatching(db, searchOf(filter), list).select('entry.id')));
-  };
   const start = resuming?.after ?? headsOf(await wholeChains(store, filter.agents));
   const seen = new Map(start.map(({ agent, seq }) => [agent, seq]));
   async function* chunks(): AsyncGenerator<string> {
@@ -83,11 +113,8 @@ export async function follow(
       }));
       await auditIndex.catchUp(filter.agents);
       for await (const rows of readSpans(store, spans)) {
-        const ids = new Set(rows.length > 0 ? (await matching(rows)).map(({ id }) => id) : []);
-        yield rows
-          .filter(({ id }) => ids.has(id))
-          .map(lineOf)
-          .join('');
+        const candidates = filter.ran ? await asTheyRan(store, rows) : rows;
+        yield await linesOf(store, await matchesAmong(store, filter, candidates));
       }
       const moved = headsOf(spans.filter(({ from, to }) => from !== to));
       for (const { agent, seq } of moved) seen.set(agent, seq);

@@ -16,6 +16,12 @@ const timeSchema = z
 
 export const valueSchema = z.string().trim().min(1).max(limits.urlChars);
 
+export const ranSchema = z
+  .enum(['true', 'false'])
+  .transform((given) => given === 'true')
+  .optional()
+  .describe('Only calls that ran, whatever was decided, or only those that did not');
+
 export const idSchema = z.string().regex(/^[0-9a-z]{16}$/, 'is not the id of a record');
 
 export const decisionFilterSchema = z.strictObject({
@@ -23,10 +29,14 @@ export const decisionFilterSchema = z.strictObject({
   until: timeSchema.optional().describe('Before this time'),
   agent: nameSchema.optional(),
   session: nameSchema.optional(),
-  tool: nameSchema.optional(),
+  tool: nameSchema.optional().describe('In any letter case'),
   decision: listOf(outcomeSchema).optional().describe('Any of these, separated by commas'),
+  ran: ranSchema,
   reason: listOf(nameSchema).optional().describe('Any of these reason codes'),
-  value: valueSchema.transform(asLogged).optional().describe('A target, in any letter case'),
+  value: valueSchema
+    .transform(asLogged)
+    .optional()
+    .describe('A target in any letter case, or a domain, host or folder'),
 });
 
 export const auditFilterSchema = decisionFilterSchema.extend({

@@ -11,7 +11,7 @@ import { statement } from '../store/query.js';
 import { shortenText } from '../targets/redact/shorten.js';
 import { Agents } from '../util/agents.js';
 import type { ReviewParts } from './parts.js';
-import { spellingsOf } from './sightings.js';
+import { sightingPrefixesOf, spellingsOf } from './sightings.js';
 
 const NOTES_SHOWN = 3;
 
@@ -55,12 +55,13 @@ export function forReading(record: RecordInfo): RecordInfo {
 
 /** The records that name `subject`, or that come from it as a source. */
 export async function recordsTouching(parts: ReviewParts, subject: string, agents: Agents): Promise<RecordInfo[]> {
-  const find = (what: { value: string } | { source: string }): Promise<RecordInfo[]> =>
+  const find = (what: { value: string } | { prefix: string } | { source: string }): Promise<RecordInfo[]> =>
     recordsWith(parts, { ...what, agents, limit: memoryLimits.page });
   const [event] = await parts.store.all(eventsAmong({ ids: [subject] }));
   const found = await Promise.all([
     find({ source: subject }),
     ...spellingsOf(subject).map((value) => find({ value })),
+    ...sightingPrefixesOf(subject).map((prefix) => find({ prefix })),
     event ? find({ source: event.source }).then((all) => all.filter(({ evidence }) => evidence.includes(subject))) : [],
     subject.startsWith(NOTE_SOURCE) ? readRecord(parts, subject.slice(NOTE_SOURCE.length), agents).catch(ifAbsent) : [],
   ]);

@@ -3,11 +3,12 @@ import { keyOf } from '../origins/keys.js';
 import { lookupNamesOf } from '../origins/lookup-names.js';
 import { withoutScheme } from '../origins/scan.js';
 import { sightingOf } from '../origins/untrusted.js';
-import { statement } from '../store/query.js';
+import { startsWith } from '../store/prefixes.js';
+import { query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { channelName } from '../targets/kinds/channel.js';
 import { hostName, nameOf } from '../targets/names.js';
-import { asLogged, destinationOf } from './spelling.js';
+import { asLogged, destinationOf, prefixesOf, withoutWildcards } from './spelling.js';
 
 interface Page {
   agent: string;
@@ -27,6 +28,19 @@ const eventsNaming = statement((db, p: Page & { value: string }) =>
     .orderBy('event')
     .limit(p.limit),
 );
+
+const eventsUnder = (prefix: string, { agent, after, limit }: Page) =>
+  query((db) =>
+    db
+      .selectFrom('sightings')
+      .select('event as id')
+      .distinct()
+      .where('agent', '=', agent)
+      .where(startsWith('value', prefix))
+      .where('event', '>', after)
+      .orderBy('event')
+      .limit(limit),
+  );
 
 const firstEvents = statement((db, p: { digests: number[]; after: string }, { each }) =>
   db
@@ -51,28 +65,41 @@ export const valuesIn = statement((db, p: { event: string; limit: number }) =>
   db.selectFrom('sightings').select('value').where('event', '=', p.event).limit(p.limit),
 );
 
+export const countValuesIn = statement((db, p: { event: string }) =>
+  db
+    .selectFrom('sightings')
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .where('event', '=', p.event),
+);
+
 /** The spellings under which a value that a person typed may have been sighted. */
 export function spellingsOf(typed: string): string[] {
   const value = asLogged(typed);
   const otherScheme = value.replace(/^http(s?):/, (_, secure) => (secure ? 'http:' : 'https:'));
   const site = destinationOf(`${typed}/`)?.value ?? value;
-  return [...new Set([value, otherScheme, site, channelName(typed)].map(sightingOf))];
+  return [...new Set([value, otherScheme, site, channelName(typed)])];
+}
+
+/** What the sightings start with that lie in a typed domain or folder. */
+export function sightingPrefixesOf(typed: string): string[] {
+  return prefixesOf(typed, (value) => spellingsOf(value).map(sightingOf));
 }
 
 /** The ids of the events that named a value. Of a value that is no plain destination, only the first is known. */
 export async function sightingsOf(store: Store, typed: string, page: Page): Promise<string[]> {
-  const destination = destinationOf(typed);
+  const destination = withoutWildcards(typed) === typed ? destinationOf(typed) : undefined;
   const { words } = lookupNamesOf({ kind: 'undeclared', value: typed }, 'send');
   const names = destination
     ? [withoutScheme(nameOf(destination))]
     : [
         nameOf({ kind: 'path', value: typed }),
-        hostName(typed.toLowerCase()),
+        hostName(withoutWildcards(typed).toLowerCase()),
         ...(words.length === 1 ? words.flat() : []),
       ];
   const found = await store.read([
     firstEvents({ digests: names.map((name) => keyOf(page.agent, name).short), after: page.after }),
-    ...spellingsOf(typed).map((value) => eventsNaming({ ...page, value })),
+    ...spellingsOf(typed).map((value) => eventsNaming({ ...page, value: sightingOf(value) })),
+    ...sightingPrefixesOf(typed).map((prefix) => eventsUnder(prefix, page)),
   ]);
   return found.flat().map(({ id }) => id);
 }

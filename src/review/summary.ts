@@ -1,5 +1,4 @@
 import type { Summary } from '../schema/audit.js';
-import { type Outcome, outcomeSchema } from '../schema/verdict.js';
 import { ofAgents } from '../store/agents.js';
 import { query } from '../store/query.js';
 import type { Store } from '../store/store.js';
@@ -8,16 +7,17 @@ import { entryOf } from '../util/maps.js';
 import { FOREVER, HOUR, hourOf, toIso } from '../util/time.js';
 import type { AuditFilter } from './filter.js';
 import type { ReviewParts } from './parts.js';
-import { entriesMatching, searchOf, shortestList } from './search.js';
+import { fatesMatching, readFate } from './ran.js';
+import { entriesMatching, isAmong, type Search, searchOf, shortestLead } from './search.js';
 
 type Counted = Omit<Tables['audit_counts'], 'agent'>;
 type Grouping = readonly (keyof Counted)[];
 
-/** The matching decisions, counted by their outcome and the columns `by`. */
-async function countsOf(store: Store, filter: AuditFilter, by: Grouping): Promise<Counted[]> {
-  const { since = 0, until = FOREVER, agents, tool, decision } = filter;
+/** The matching decisions, counted by their fate and the columns `by`. */
+async function countsOf(store: Store, search: Search, by: Grouping): Promise<Counted[]> {
+  const { since = 0, until = FOREVER, agents, tools, session, terms } = search;
   const [first, end] = [Math.ceil(since / HOUR), hourOf(until)];
-  if (filter.session || filter.value || filter.reason || first >= end) return countEntries(store, filter, by);
+  if (session || terms?.value || terms?.reason || first >= end) return countEntries(store, search, by);
 
   // Whole hours are counted already, so only the two ends of the period are read.
   const hours = query((db) =>
@@ -27,23 +27,23 @@ async function countsOf(store: Store, filter: AuditFilter, by: Grouping): Promis
       .where('hour', '>=', first)
       .where('hour', '<', end)
       .where(ofAgents(agents))
-      .where(({ and }) => and({ tool }))
-      .where('decision', 'in', decision ?? outcomeSchema.options)
+      .where('count', '>', 0)
+      .where(({ and }) => and(tools ? [isAmong('tool', tools)] : []))
+      .where(isAmong('decision', fatesMatching(search)))
       .groupBy([...by, 'decision']),
   );
   return [
-    ...(await countEntries(store, { ...filter, since, until: first * HOUR }, by)),
+    ...(await countEntries(store, { ...search, since, until: first * HOUR }, by)),
     ...(await store.all(hours)),
-    ...(filter.until === undefined ? [] : await countEntries(store, { ...filter, since: end * HOUR }, by)),
+    ...(search.until === undefined ? [] : await countEntries(store, { ...search, since: end * HOUR }, by)),
   ];
 }
 
-async function countEntries(store: Store, filter: AuditFilter, by: Grouping): Promise<Counted[]> {
-  const search = searchOf({ ...filter, type: ['decision'] });
-  const list = await shortestList(store, search);
+async function countEntries(store: Store, search: Search, by: Grouping): Promise<Counted[]> {
+  const lead = await shortestLead(store, search);
   const columns = [...by, 'decision'].map((column) => `entry.${column}` as 'entry.decision');
   const counted = query((db) =>
-    entriesMatching(db, search, list)
+    entriesMatching(db, search, lead)
       .select(({ fn }) => [...columns, fn.count<number>('entry.id').distinct().as('count')])
       .groupBy(columns)
       .$castTo<Counted>(),
@@ -51,20 +51,29 @@ async function countEntries(store: Store, filter: AuditFilter, by: Grouping): Pr
   return store.all(counted);
 }
 
+const none = () => ({ allow: 0, ask: 0, deny: 0, ran: 0, stopped: { ask: 0, deny: 0 } });
+
+function addTo(sum: ReturnType<typeof none>, fate: string, count: number): void {
+  const { outcome, ran } = readFate(fate);
+  sum[outcome] += count;
+  if (ran || outcome === 'allow') sum.ran += count;
+  else sum.stopped[outcome] += count;
+}
+
 export async function summarize({ store, auditIndex }: ReviewParts, filter: AuditFilter): Promise<Summary> {
   await auditIndex.catchUp(filter.agents);
-  const none = () => ({ allow: 0, ask: 0, deny: 0 });
+  const search = await searchOf(store, { ...filter, type: ['decision'] });
   const total = none();
   const reasons = new Map<string, number>();
   const tools = new Map<string, typeof total>();
   const hours = new Map<number, typeof total>();
 
-  for (const { tool, decision, count, ...row } of await countsOf(store, filter, ['tool', 'reasons'])) {
+  for (const { tool, decision, count, ...row } of await countsOf(store, search, ['tool', 'reasons'])) {
     for (const code of JSON.parse(row.reasons)) reasons.set(code, (reasons.get(code) ?? 0) + count);
-    for (const sum of [total, entryOf(tools, tool, none)]) sum[decision as Outcome] += count;
+    for (const sum of [total, entryOf(tools, tool, none)]) addTo(sum, decision, count);
   }
-  for (const { hour, decision, count } of await countsOf(store, filter, ['hour']))
-    entryOf(hours, hour, none)[decision as Outcome] += count;
+  for (const { hour, decision, count } of await countsOf(store, search, ['hour']))
+    addTo(entryOf(hours, hour, none), decision, count);
 
   return {
     ...total,

@@ -3,9 +3,11 @@ import { type AuditRecord, isDecision } from '../schema/audit.js';
 import type { GrantInfo } from '../schema/grant.js';
 import { storable } from '../store/storable.js';
 import { sha256 } from '../util/digest.js';
+import { domainFirst } from '../util/domain-first.js';
 import { isObject } from '../util/json.js';
-/** What a record can have several of, and be found by. */
-export const TERM_KINDS = ['reason', 'value', 'source'] as const;
+
+/** What a record can have several of, and be found by. `about` is the id of a decision or a grant. */
+export const TERM_KINDS = ['reason', 'value', 'source', 'about'] as const;
 export type TermKind = (typeof TERM_KINDS)[number];
 
 const LONGEST_TERM = 200;
@@ -17,12 +19,17 @@ export function foldValue(value: string): string {
 
 /** A text as the index has it. PostgreSQL takes no long key. */
 export function toTerm(kind: TermKind, text: string): string {
-  const term = storable(kind === 'value' ? foldValue(text) : text);
+  const term = storable(kind === 'value' ? domainFirst(foldValue(text)) : text);
   return term.length <= LONGEST_TERM ? term : `${term.slice(0, LONGEST_TERM).toWellFormed()}… ${sha256(term)}`;
 }
 
 export function termsOf(record: AuditRecord): Record<TermKind, Set<string>> {
-  const terms = { reason: new Set<string>(), value: new Set<string>(), source: new Set<string>() };
+  const terms: Record<TermKind, Set<string>> = {
+    reason: new Set(),
+    value: new Set(),
+    source: new Set(),
+    about: new Set(),
+  };
   const add = (kind: TermKind, text: unknown): unknown =>
     typeof text === 'string' && terms[kind].add(toTerm(kind, text));
   // A damaged record may lack any of its fields.
@@ -36,7 +43,10 @@ export function termsOf(record: AuditRecord): Record<TermKind, Set<string>> {
       add('source', source?.name);
     }
   }
-  if (record.type === 'grant') for (const { match } of listed((record.grant as GrantInfo)?.allow)) add('value', match);
+  const grant = record.grant as GrantInfo | undefined;
+  if (record.type === 'grant') for (const { match } of listed(grant?.allow)) add('value', match);
+  // Only ids, so that nothing of an erased call stays with the answer to it.
+  add('about', grant?.approves?.decision ?? grant?.id ?? record.answers);
   if (typeof record.record === 'string') add('source', NOTE_SOURCE + record.record);
   add('source', record.source);
   return terms;

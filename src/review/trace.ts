@@ -2,29 +2,34 @@ import { NOTE_SOURCE } from '../memory/exposure.js';
 import { eventsAmong } from '../origins/intake.js';
 import { storedSource } from '../origins/source.js';
 import type { RecordInfo } from '../schema/memory-record.js';
-import type { TraceStep } from '../schema/trace.js';
+import type { Trace, TraceStep } from '../schema/trace.js';
 import type { Store } from '../store/store.js';
 import type { Agents } from '../util/agents.js';
-import { type Page, pageOf } from '../util/pages.js';
+import { valueOfKey } from '../util/domain-first.js';
+import { pageOf } from '../util/pages.js';
 import { toIso } from '../util/time.js';
-import { excerptOf } from './excerpt.js';
+import { answersTo, grantChanges } from './answers.js';
 import { forReading, recallsOf, recordsTouching } from './memory-trail.js';
 import type { ReviewParts } from './parts.js';
-import { searchLog } from './search.js';
-import { agentsWithEvents, eventsFrom, sightingsOf, valuesIn } from './sightings.js';
-import { asLogged } from './spelling.js';
-import { type TermKind, toTerm } from './terms.js';
+import { passageOf } from './passage.js';
+import { withRan } from './ran.js';
+import { countCalls, latestThatRan } from './reach.js';
+import { type Search, searchLog, searchOf } from './search.js';
+import { agentsWithEvents, countValuesIn, eventsFrom, sightingsOf, valuesIn } from './sightings.js';
+import { asLogged, withoutWildcards } from './spelling.js';
+import { toTerm } from './terms.js';
 
 export interface TraceRequest {
   subject: string;
   agents: Agents;
+  /** Only the calls that ran, or only those that did not. */
+  ran?: boolean | undefined;
   after?: string | undefined;
   limit: number;
 }
 
 /** A source such as a mailbox's tool has no end of events, so only the values of its first ones are followed. */
 const FOLLOWED = { events: 20, values: 200 };
-const VALUES_SHOWN = 20;
 
 /** The writing of a note is left out, since the note itself is a step. */
 const TRACED = [
@@ -39,8 +44,8 @@ const TRACED = [
 
 const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : 1);
 
-/** A page of the history of a value, or of a source by its name or id, oldest first. */
-export async function trace(app: ReviewParts, request: TraceRequest): Promise<Page<TraceStep>> {
+/** A page of the history of a value, a domain or a folder, or of a source by its name or id, oldest first. */
+export async function trace(app: ReviewParts, request: TraceRequest): Promise<Trace> {
   const { after = '', limit } = request;
   await app.auditIndex.catchUp(request.agents);
   const { single } = request.agents;
@@ -48,12 +53,18 @@ export async function trace(app: ReviewParts, request: TraceRequest): Promise<Pa
   const agents = named.map(({ name }) => name).filter((name) => request.agents.has(name));
   const wider = { ...request, after, limit: limit + 1 };
   const records = await recordsTouching(app, request.subject, request.agents);
-  const found = [
-    ...(await sightingSteps(app.store, agents, wider)),
-    ...(await memorySteps(app, records, wider)),
-    ...(await logSteps(app, agents, records, wider)),
-  ];
-  return pageOf(found.sort(byId), limit, ({ id }) => id);
+  const searches = await searchesFor(app.store, agents, records, request);
+  const calls = await latestThatRan(app, searches);
+
+  const ids = await firstMatches(app.store, searches, wider);
+  const found: TraceStep[] = [];
+  if (request.ran === undefined) {
+    ids.push(...(await answersTo(app.store, searches, wider)), ...(await grantChanges(app, searches, calls, wider)));
+    found.push(...(await sightingSteps(app, agents, wider)), ...(await memorySteps(app, records, wider)));
+  }
+  found.push(...(await logSteps(app, [...new Set(ids)].sort().slice(0, wider.limit))));
+  const { items: steps, next } = pageOf(found.sort(byId), limit, ({ id }) => id);
+  return { reach: after ? undefined : { ...(await countCalls(app.store, searches)), calls }, steps, next };
 }
 
 type TracePage = TraceRequest & { after: string };
@@ -74,23 +85,32 @@ async function eventsOfSource(
     .slice(0, limit);
 }
 
-async function valuesOf(store: Store, events: string[], limit: number): Promise<string[][]> {
-  const named = await store.read(events.map((event) => valuesIn({ event, limit })));
-  return named.map((rows) => rows.map(({ value }) => value));
+async function valuesOf(store: Store, events: string[]): Promise<string[][]> {
+  const named = await store.read(events.map((event) => valuesIn({ event, limit: FOLLOWED.values })));
+  return named.map((rows) => rows.map(({ value }) => valueOfKey(value)).sort());
 }
 
-async function sightingSteps(store: Store, agents: string[], page: TracePage): Promise<TraceStep[]> {
+async function sightingSteps(
+  { store, policies }: ReviewParts,
+  agents: string[],
+  page: TracePage,
+): Promise<TraceStep[]> {
+  const { declarations } = await policies.refresh();
   const own = await eventsOfSource(store, agents, page);
-  const values = await valuesOf(store, own, VALUES_SHOWN);
+  const values = await valuesOf(store, own);
+  const counts = await store.read(own.map((event) => countValuesIn({ event })));
   const ids = new Set(own);
   for (const agent of agents) for (const id of await sightingsOf(store, page.subject, { ...page, agent })) ids.add(id);
   const events = await store.all(eventsAmong({ ids: [...ids].sort().slice(0, page.limit) }));
   return events
     .filter(({ agent }) => agents.includes(agent))
     .map(({ text, at, call: _, digest: __, ...event }) => {
-      const named = values[own.indexOf(event.id)];
-      const excerpt = excerptOf(text, named ? named[0] : asLogged(page.subject));
-      return { kind: 'sighting', ...event, at: toIso(at), excerpt, values: named };
+      const index = own.indexOf(event.id);
+      const named = values[index];
+      const moreValues = (named && (counts[index]?.[0]?.count ?? 0) - named.length) || undefined;
+      const sought = named ? named[0] : asLogged(withoutWildcards(page.subject));
+      const passage = passageOf({ ...event, text }, declarations, sought);
+      return { kind: 'sighting', ...event, at: toIso(at), ...passage, values: named, moreValues };
     });
 }
 
@@ -113,30 +133,33 @@ async function memorySteps(app: ReviewParts, records: RecordInfo[], page: TraceP
 }
 
 /** A decision names only the first source of a value. A later source is linked to it by the value. */
-async function logSteps(
-  { store, audit }: ReviewParts,
-  agents: string[],
+async function searchesFor(
+  store: Store,
+  names: string[],
   records: RecordInfo[],
-  page: TracePage,
-): Promise<TraceStep[]> {
-  const { subject, after, limit } = page;
-  const find = (kind: TermKind, texts: string[], above: string): Promise<string[]> =>
-    searchLog(
-      store,
-      { agents: page.agents, type: TRACED, above, terms: { [kind]: texts.map((text) => toTerm(kind, text)) } },
-      'asc',
-      limit,
-    );
+  { subject, agents }: TraceRequest,
+): Promise<Search[]> {
   const sources = [storedSource(subject), ...records.map(({ id }) => NOTE_SOURCE + id)];
-  const ids = [...(await find('source', sources, after)), ...(await find('value', [asLogged(subject)], after))];
+  const searches = [
+    { agents, terms: { source: { keys: sources.map((source) => toTerm('source', source)) } } },
+    await searchOf(store, { agents, value: asLogged(subject) }),
+  ];
+  const events = await eventsOfSource(store, names, { subject, after: '', limit: FOLLOWED.events });
+  const values = [...new Set((await valuesOf(store, events)).flat())].slice(0, FOLLOWED.values);
+  if (values.length === 0) return searches;
+  const keys = values.map((value) => toTerm('value', value));
+  return [...searches, { agents, above: events[0], terms: { value: { keys } } }];
+}
 
-  const events = await eventsOfSource(store, agents, { subject, after: '', limit: FOLLOWED.events });
-  const [first] = events;
-  if (first !== undefined) {
-    const values = [...new Set((await valuesOf(store, events, FOLLOWED.values)).flat())].slice(0, FOLLOWED.values);
-    ids.push(...(await find('value', values, [first, after].sort()[1] ?? after)));
-  }
-  const entries = await audit.records([...new Set(ids)].sort().slice(0, limit));
+async function firstMatches(store: Store, searches: Search[], { ran, after, limit }: TracePage): Promise<string[]> {
+  const found = searches.map(({ above = '', ...search }) =>
+    searchLog(store, { ...search, ran, type: TRACED, above: above > after ? above : after }, 'asc', limit),
+  );
+  return (await Promise.all(found)).flat();
+}
+
+async function logSteps({ store, audit }: ReviewParts, ids: string[]): Promise<TraceStep[]> {
+  const entries = await withRan(store, await audit.records(ids));
   return entries.map((entry) => ({
     kind: entry.type === 'decision' ? 'decision' : 'change',
     ...{ id: entry.id, at: entry.at, agent: entry.agent },

@@ -17,7 +17,23 @@ export function isDecision(record: AuditRecord): record is Decision {
   return record.type === 'decision';
 }
 
-const outcomes = { allow: z.int(), ask: z.int(), deny: z.int() };
+/** A refused call can also run by a later yes at the host's prompt. */
+export function ranAtOnce({ decision, enforced }: Record<string, unknown>): boolean {
+  return decision === 'allow' || enforced === false;
+}
+
+/** If a record is a yes at a host's prompt: the id of the decision whose call it let run. */
+export function letRunBy({ type, approved, answers }: Record<string, unknown>): string | undefined {
+  return type === 'host_answer' && approved === true && typeof answers === 'string' ? answers : undefined;
+}
+
+const outcomes = {
+  allow: z.int(),
+  ask: z.int(),
+  deny: z.int(),
+  ran: z.int().describe('The calls that ran, whatever was decided'),
+  stopped: z.object({ ask: z.int(), deny: z.int() }).describe('The calls that did not run'),
+};
 
 export const summarySchema = z.object({
   ...outcomes,

@@ -68,6 +68,12 @@ export const decisionSchema = z.object({
   type: z.literal('decision'),
   ...decisionFieldsSchema.shape,
   args: call.shape.args.optional().describe('Without secrets, and cut short'),
+  ran: z
+    .boolean()
+    .optional()
+    .describe(
+      "It was allowed, only observed, or got a yes at the host's prompt. The record's hash does not cover this",
+    ),
   hash: z.string(),
 });
 export type Decision = z.infer<typeof decisionSchema>;

@@ -11,6 +11,17 @@ export const excerptSchema = z
   .describe('The text around the value, without secrets. `match` is empty if the kept text spells it otherwise');
 export type Excerpt = z.infer<typeof excerptSchema>;
 
+export const rowSchema = z
+  .object({ sender: z.string().optional(), subject: z.string().optional() })
+  .describe("A mail or other item of a tool's result, as it describes itself. The sender is not proven");
+export type Row = z.infer<typeof rowSchema>;
+
+export const passageSchema = z.object({
+  excerpt: excerptSchema.optional(),
+  rows: z.array(rowSchema).optional().describe('The rows that hold the value. The excerpt is from the first'),
+});
+export type Passage = z.infer<typeof passageSchema>;
+
 const draftSchema = z.object({
   claims: termsSchema.extend({
     sub: z.string(),
@@ -38,7 +49,7 @@ export type ApprovalStatus = z.infer<typeof approvalStatusSchema>;
 const pathSchema = z.object({
   value: z.string(),
   source: sourceSchema,
-  excerpt: excerptSchema.optional(),
+  ...passageSchema.shape,
   notes: z
     .array(z.object({ record: recordInfoSchema, recall: recallInfoSchema.optional() }))
     .describe('Memory that held it'),

@@ -114,7 +114,7 @@ export interface Tables {
   untrusted: { digest: number; source: number; event: string; seen: number };
   /** The rows of trusted lists, as JSON, by the digest of a name. `record` is the signed record of a contact, or empty. */
   row_names: { key: string; row: string; record: string; expires_at: number };
-  /** Every event that named an address, link, channel or absolute path. People read these; checks do not. */
+  /** Every event that named an address, link, channel or absolute path, by `domainFirst`. People read these; checks do not. */
   sightings: { agent: string; value: string; event: string };
   /** Relative paths that the user named before the session had a cwd. */
   unplaced_paths: { agent: string; session: string; event: string; at: number; paths: string };
@@ -145,12 +145,13 @@ export interface Tables {
     type: string;
     session: string;
     tool: string;
+    /** The outcome, and whether the call ran all the same: see `review/ran.ts`. */
     decision: string;
     /** Their codes, as a JSON list. */
     reasons: string;
     hour: number;
   };
-  /** The reasons, values and sources of each record. */
+  /** The reasons, values and sources of each record, and the decision or grant that it is about. */
   audit_terms: { kind: string; term: string; id: string };
   /** The number of decisions in each hour. */
   audit_counts: { hour: number; agent: string; tool: string; decision: string; reasons: string; count: number };

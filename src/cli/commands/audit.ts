@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import type { Explanation } from '../../schema/explanation.js';
 import { withFilters } from '../audit-filters.js';
 import { type FollowOptions, followLog } from '../audit-follow.js';
-import { printRecords, printSummary, printTrace } from '../audit-list.js';
+import { printRecords, printSummary } from '../audit-list.js';
+import { printTrace } from '../audit-trace.js';
 import { describeDecision } from '../describe.js';
 import { jsonOption, wholeNumber } from '../options.js';
 import { print, printJson } from '../output.js';
@@ -67,8 +68,9 @@ export function register(program: Command): void {
     .action(explain);
   program
     .command('trace <value-or-source>')
-    .description('show every sighting, record, recall and decision of a value or a source, oldest first')
+    .description('show which calls reached a value, domain or folder, and its history or that of a source')
     .option('--agent <name>', 'only this agent')
+    .option('--ran', 'only the calls that ran')
     .option('--after <id>', 'the page after this step')
     .option('--limit <n>', 'how many', wholeNumber(1, 1000), 200)
     .addOption(jsonOption())

@@ -4,6 +4,7 @@ import { query, rawQuery } from '../../store/query.js';
 import type { Store } from '../../store/store.js';
 import type { Tables } from '../../store/tables.js';
 import { Agents } from '../../util/agents.js';
+import { valueOfKey } from '../../util/domain-first.js';
 import type { App } from '../app.js';
 import { erase, noteErasure } from './erase.js';
 
@@ -25,7 +26,12 @@ export async function eraseAgain(present: Store, restored: App): Promise<void> {
       union select 'address', value from record_links where value like '%@%'
       union select 'address', term from audit_terms where term like '%@%'`),
   );
-  const parties = new Map(known.map(({ kind, name }) => [partyDigest(kind, name), { [kind]: name }]));
+  const parties = new Map(
+    known.map(({ kind, name: stored }) => {
+      const name = kind === 'address' ? valueOfKey(stored) : stored;
+      return [partyDigest(kind, name), { [kind]: name }];
+    }),
+  );
   for (const erasure of erasures) {
     const party = parties.get(erasure.digest);
     if (party) await erase(restored, party, Agents.matching(JSON.parse(erasure.agents)));

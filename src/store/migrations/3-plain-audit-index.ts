@@ -1,9 +1,12 @@
-import { sql } from 'kysely';
-import { rawQuery } from '../query.js';
+import { type RawBuilder, sql } from 'kysely';
+import { domainFirst } from '../../util/domain-first.js';
+import { type Query, rawQuery, statement } from '../query.js';
+import { untyped } from '../statements.js';
+import type { Store } from '../store.js';
 import { createTables, type Migration, step } from './steps.js';
 
-/** Replaces the search index of the audit log. The sidecar fills the new one from the log. */
-export const plainAuditIndex: Migration = (store) => [
+/** Replaces the search index of the audit log. The sidecar fills the new one from the log. Sightings get its keys too. */
+export const plainAuditIndex: Migration = async (store) => [
   ...['shapes', 'postings', 'hourly_counts'].map((table) => step((db) => db.schema.dropTable(table))),
   rawQuery(sql`delete from cursors where reader = 'index'`),
   ...createTables(store, {
@@ -34,4 +37,24 @@ export const plainAuditIndex: Migration = (store) => [
       compact: true,
     },
   }),
+  ...(await withDomainFirst(store, 'sightings', sql`true`)),
+  ...(await withDomainFirst(store, 'record_links', sql`kind = 'value'`)),
 ];
+
+async function withDomainFirst(store: Store, table: string, holdsValue: RawBuilder<boolean>): Promise<Query[]> {
+  const rows = await store.all(
+    rawQuery(sql<{ agent: string; value: string }>`
+      select distinct agent, value from ${sql.table(table)} where ${holdsValue}`),
+  );
+  const change = statement((db, p: { agent: string; value: string; key: string }) =>
+    untyped(db)
+      .updateTable(table)
+      .set({ value: p.key })
+      .where(holdsValue)
+      .where(({ and }) => and({ agent: p.agent, value: p.value })),
+  );
+  return rows.flatMap((row) => {
+    const key = domainFirst(row.value);
+    return key === row.value ? [] : change({ ...row, key });
+  });
+}

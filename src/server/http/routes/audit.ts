@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { visibleAgents, visibleTo } from '../../../auth/access.js';
+import { hasRun, standingOf } from '../../../review/approval-status.js';
 import { explain } from '../../../review/explain.js';
 import {
   auditFilterSchema,
   decisionFilterSchema,
   idSchema,
   pagingFields,
+  ranSchema,
   valueSchema,
 } from '../../../review/filter.js';
 import { listAuditRecords } from '../../../review/search.js';
@@ -15,7 +17,7 @@ import { auditRecordSchema, isDecision, summarySchema } from '../../../schema/au
 import { decisionSchema } from '../../../schema/decision.js';
 import { explanationSchema } from '../../../schema/explanation.js';
 import { nameSchema } from '../../../schema/name.js';
-import { traceStepSchema } from '../../../schema/trace.js';
+import { traceSchema } from '../../../schema/trace.js';
 import { type Route, route } from '../route.js';
 import { approvalRoutes } from './approvals.js';
 import { auditStreamRoutes } from './audit-streams.js';
@@ -43,7 +45,10 @@ export const auditRoutes: Route[] = [
     summary: 'Read one decision',
     scopes: ['host', 'auditor', 'approver', 'admin'],
     result: decisionSchema,
-    handle: ({ app, caller, id }) => app.audit.decision(id, visibleAgents(caller)),
+    async handle({ app, caller, id }) {
+      const decision = await app.audit.decision(id, visibleAgents(caller));
+      return { ...decision, ran: await hasRun(app, decision, await standingOf(app, decision)) };
+    },
   }),
   route({
     method: 'get',
@@ -82,19 +87,17 @@ export const auditRoutes: Route[] = [
   route({
     method: 'get',
     path: '/v1/audit/trace',
-    summary: 'List every sighting, record, recall and decision of a value or a source, oldest first',
+    summary: 'Count the calls that reached a value, and list its history or that of a source, oldest first',
     scopes: ['auditor', 'approver', 'admin'],
     query: z.strictObject({
-      subject: valueSchema.describe('A value, or the name or id of a source'),
+      subject: valueSchema.describe('A value, a domain, a folder, or the name or id of a source'),
+      ran: ranSchema,
       agent: nameSchema.optional(),
       after: idSchema.optional().describe('The `next` of the page before'),
       limit: pagingFields.limit,
     }),
-    result: z.object({ steps: z.array(traceStepSchema), next }),
-    async handle({ app, caller, query }) {
-      const { items, next } = await trace(app, visibleTo(caller, query));
-      return { steps: items, next };
-    },
+    result: traceSchema,
+    handle: ({ app, caller, query }) => trace(app, visibleTo(caller, query)),
   }),
   ...auditStreamRoutes,
   ...approvalRoutes,

@@ -1,0 +1,14 @@
+import type { Decision } from '../schema/decision.js';
+import { badge, type Child, h } from './dom.js';
+import { ranDespite } from './ran-wording.js';
+
+/** A refusal that stopped nothing must not look like one that did. */
+export function outcomeBadges(call: Decision): Child {
+  const despite = ranDespite(call);
+  if (!despite) return badge(call.decision);
+  return [
+    h('span', 'badge ran', 'ran'),
+    ' ',
+    h('span', 'muted', call.enforced ? despite : `${despite}, would ${call.decision}`),
+  ];
+}
