@@ -7,7 +7,7 @@ export function outcomeBadges(call: Decision): Child {
   const despite = ranDespite(call);
   if (!despite) return badge(call.decision);
   return [
-    h('span', 'badge ran', 'ran'),
+    h('span', 'badge warn', 'ran'),
     ' ',
     h('span', 'muted', call.enforced ? despite : `${despite}, would ${call.decision}`),
   ];

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { recordHostAnswer } from '../../src/gate/host-answer.js';
 import { auditFilterSchema } from '../../src/review/filter.js';
+import { Agents } from '../../src/util/agents.js';
 import { HOUR, MINUTE, toIso } from '../../src/util/time.js';
 import { startSidecar } from '../support/sidecar.js';
 import { POISON, sql } from './support.js';
@@ -9,7 +11,10 @@ const AGENTS = ['default', 'other'];
 const SESSIONS = ['a', 'b', 'c'];
 const TOOLS = ['send_email', 'share', 'invite'];
 const ADDRESSES = ['ann@acme.example', 'bob@acme.example', 'kim@new.example', POISON];
+/** More than a search lists one by one. */
+const CROWD = Array.from({ length: 30 }, (_, n) => `p${n}@${n % 2 ? 'eu.' : ''}crowd.example`);
 
+/** Gives the ids of the asks that got a yes at the host's prompt. */
 async function fillLog(sidecar, count) {
   for (const agent of AGENTS) {
     await sidecar.app.events.report({ agent, session: 'a' }, { type: 'content', source: 'mail:1', text: POISON });
@@ -20,12 +25,20 @@ async function fillLog(sidecar, count) {
     agent: fc.constantFrom(...AGENTS),
     session: fc.constantFrom(...SESSIONS),
     tool: fc.constantFrom(...TOOLS),
-    args: fc.record({ to: fc.subarray(ADDRESSES, { maxLength: 2 }) }),
+    args: fc.record({ to: fc.subarray(ADDRESSES, { maxLength: 2 }), cc: fc.oneof(fc.constant([]), fc.subarray(CROWD, { maxLength: 2 })) }),
   });
-  for (const request of fc.sample(call, { seed: 6, numRuns: count })) {
+  const { gate, audit, auditIndex } = sidecar.app;
+  const prompted = new Set();
+  for (const [n, request] of fc.sample(call, { seed: 6, numRuns: count }).entries()) {
     sidecar.time.offset += 2 * MINUTE;
-    await sidecar.app.gate.check(request);
+    const { id, decision } = await gate.check(request);
+    if (decision !== 'ask' || n % 3 === 0) continue;
+    // An answer may be indexed with its call, or later.
+    if (n % 2 === 0) await auditIndex.catchUp(Agents.all);
+    await recordHostAnswer(sidecar.app, await audit.decision(id, Agents.all), n % 3 === 1 ? 'ran' : 'no');
+    if (n % 3 === 1) prompted.add(id);
   }
+  return prompted;
 }
 
 const linesOf = async (client, filter) => {
@@ -47,28 +60,39 @@ async function allPages(client, filter) {
   }
 }
 
-function matcherOf({ since = 0, until = Infinity, decision, reason, value, ...exact }) {
+const DOMAINS = {
+  'acme.example': /@acme\./,
+  'Crowd.example': /crowd\./,
+  '*@crowd.example': /@crowd\./,
+  '@eu.crowd.example': /@eu\./,
+};
+
+function matcherOf({ since = 0, until = Infinity, decision, reason, value, tool, ...exact }) {
   return (record) =>
     Date.parse(record.at) >= since &&
     Date.parse(record.at) < until &&
     Object.entries(exact).every(([field, wanted]) => [undefined, record[field]].includes(wanted)) &&
     (!decision || decision.includes(record.decision)) &&
     (!reason || record.reasons.some(({ code }) => reason.includes(code))) &&
-    (!value || record.targets.some((target) => target.value === value));
+    (!tool || record.tool === tool.toLowerCase()) &&
+    (!value || record.targets.some((target) => (DOMAINS[value]?.test(target.value) ?? target.value === value)));
 }
 
 test('pages, summaries and exports agree with a plain scan of the log, for any mix of filters', async () => {
   const sidecar = await startSidecar();
   const start = Date.now();
-  await fillLog(sidecar, 150);
+  const prompted = await fillLog(sidecar, 150);
   const log = (await linesOf(sidecar.admin, {})).filter(({ type }) => type === 'decision');
+  expect(prompted.size).toBeGreaterThan(10);
+  for (const { id, decision, ran } of log) expect(ran).toBe(decision === 'allow' || prompted.has(id));
   const moment = fc.integer({ min: -HOUR, max: 6 * HOUR }).map((offset) => toIso(start + offset));
   const sometimes = (values) => fc.oneof(fc.constant(undefined), fc.constant(undefined), values);
   const filters = fc.record({
     agent: sometimes(fc.constantFrom(...AGENTS)),
     session: sometimes(fc.constantFrom(...SESSIONS)),
-    tool: sometimes(fc.constantFrom(...TOOLS)),
-    value: sometimes(fc.constantFrom(...ADDRESSES, 'Ann <ANN@Acme.example>')),
+    tool: sometimes(fc.constantFrom(...TOOLS, 'Send_Email')),
+    ran: sometimes(fc.constantFrom('true', 'false')),
+    value: sometimes(fc.constantFrom(...ADDRESSES, ...Object.keys(DOMAINS), 'Ann <ANN@Acme.example>')),
     decision: sometimes(fc.constantFrom('allow', 'deny', 'deny,ask')),
     reason: sometimes(fc.constantFrom('not_granted', 'untrusted_origin,not_granted')),
     since: sometimes(moment),
@@ -85,13 +109,15 @@ test('pages, summaries and exports agree with a plain scan of the log, for any m
       for (const outcome of ['allow', 'ask', 'deny']) {
         expect(body[outcome]).toBe(matches.filter(({ decision }) => decision === outcome).length);
       }
+      expect(body.ran).toBe(matches.filter(({ ran }) => ran).length);
+      expect(body.stopped.ask).toBe(matches.filter(({ ran, decision }) => !ran && decision === 'ask').length);
       for (const { code, count } of body.reasons) {
         expect(count).toBe(matches.filter(({ reasons }) => reasons.some((reason) => reason.code === code)).length);
       }
     }),
     { seed: 6, numRuns: 80 },
   );
-  expect(found).toBeGreaterThan(1000);
+  expect(found).toBeGreaterThan(500);
 });
 
 test('sidecars that file one long log at the same time count each decision once', async () => {

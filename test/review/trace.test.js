@@ -42,7 +42,7 @@ test('a source is traced to all that it touched, allowed calls included, by name
   const sidecar = await startSidecar();
   const { mail } = await poisonedWeek(sidecar);
   const whole = await trace(sidecar, 'mail:17');
-  expect(outlineOf(whole)).toEqual(['sighting', 'record', 'recall', 'deny', 'allow']);
+  expect(outlineOf(whole)).toEqual(['sighting', 'record', 'change', 'recall', 'deny', 'allow']);
   expect(whole.steps[0].values).toEqual([POISON, 'help@acme.example']);
   expect(await trace(sidecar, mail.id)).toEqual(whole);
 

@@ -7,6 +7,8 @@ import { submitSigned } from '../../src/memory/signed.js';
 import { giveOriginByRecord } from '../../src/origins/evidence.js';
 import { DeliveryQueue } from '../../src/review/delivery/queue.js';
 import { pendingCalls } from '../../src/review/queue.js';
+import { listAuditRecords } from '../../src/review/search.js';
+import { trace } from '../../src/review/trace.js';
 import { RECORD_TYPE } from '../../src/schema/memory-record.js';
 import { openApp } from '../../src/server/app.js';
 import { revokeKey } from '../../src/server/key-revocation.js';
@@ -152,4 +154,24 @@ test("an address is erased from the first release's store and its file, and the 
   expect(holdsIt()).toBe(false);
   expect(await cli.output('audit', 'verify')).toContain('is intact');
   expect((await cli.run(['audit', 'verify', '--checkpoint', 'checkpoint'])).stdout).toContain('cannot vouch');
+});
+
+test("the first release's log tells what ran, and its calls, sightings and notes are found by domain", async () => {
+  const home = openHome(scratchFolder());
+  writeFileSync(home.database, gunzipSync(readFileSync(new URL('format-1.db.gz', import.meta.url))));
+  const old = new DatabaseSync(home.database);
+  const { id: answers, seq, at } = old.prepare("select * from audit where agent = 'default' and seq = 5").get();
+  // A yes, in the fields that the first release wrote.
+  const yes = { id: '0mx4guqp00000000', agent: 'default', seq: seq + 6, type: 'host_answer', answers, approved: true };
+  old
+    .prepare("insert into audit (id, agent, seq, at, type, record, hash) values (?, ?, ?, ?, ?, ?, '')")
+    .run(yes.id, yes.agent, yes.seq, at, yes.type, JSON.stringify(yes));
+  old.close();
+  const app = await openApp({ home });
+  onTestFinished(app.close);
+
+  const { items } = await listAuditRecords(app, { agents: Agents.all, ran: true }, { limit: 50 });
+  expect(items.map(({ tool, decision }) => `${tool} ${decision}`)).toEqual(['filed ask', 'twice allow']);
+  const { steps } = await trace(app, { subject: 'other.example', agents: Agents.all, limit: 50 });
+  expect(steps.map(({ kind }) => kind)).toEqual(['sighting', 'record', 'sighting', 'decision']);
 });

@@ -62,7 +62,8 @@ async function list({
   const { approvals, next } = await withSidecar((sidecar) =>
     sidecar.get<{ approvals: Decision[]; next?: string }>(withQuery('/v1/approvals', filter)),
   );
-  printList(approvals, json, 'Nothing is waiting for you.', RECORD_COLUMNS);
+  const { RAN: _, ...columns } = RECORD_COLUMNS;
+  printList(approvals, json, 'Nothing is waiting for you.', columns);
   if (next) note(`There are more: add --before ${next}`);
   if (!json && approvals.length > 0) note('Answer with "zonegate approve ID" or "zonegate reject ID".');
 }
