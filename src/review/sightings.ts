@@ -93,7 +93,7 @@ export async function sightingsOf(store: Store, typed: string, page: Page): Prom
     ? [withoutScheme(nameOf(destination))]
     : [
         nameOf({ kind: 'path', value: typed }),
-        hostName(withoutWildcards(typed).toLowerCase()),
+        ...(typed.includes('@') ? [] : [hostName(withoutWildcards(typed).toLowerCase())]),
         ...(words.length === 1 ? words.flat() : []),
       ];
   const found = await store.read([

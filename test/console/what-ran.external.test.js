@@ -34,7 +34,10 @@ test('a trace of a domain opens with the one call that got out, and shows the ma
   const history = page.getByRole('list', { name: 'History' });
   expect(await history.locator('dd').allTextContents()).toEqual(['IT <it@helpdesk.example>', 'New procedure']);
   await page.getByRole('link', { name: 'Later' }).click();
-  await history.getByText("Yes at the host's prompt", { exact: false }).getByRole('link', { name: 'See the call' }).click();
+  await history
+    .getByText("Yes at the host's prompt", { exact: false })
+    .getByRole('link', { name: 'See the call' })
+    .click();
   await page.getByRole('heading', { name: /send_email ran after a yes/ }).waitFor();
 });
 
@@ -49,7 +52,9 @@ test('the totals and the list tell a call that ran from those that were stopped'
   await page.getByRole('link', { name: '1 Refused, but ran' }).click();
   await page.getByRole('cell', { name: 'deny' }).first().waitFor({ state: 'detached' });
   expect(await page.getByRole('combobox', { name: 'Ran', exact: true }).inputValue()).toBe('true');
-  expect(await page.locator('tbody tr').allTextContents()).toEqual([expect.stringMatching(/^ran .*other@evil\.example \+10/)]);
+  expect(await page.locator('tbody tr').allTextContents()).toEqual([
+    expect.stringMatching(/^ran .*other@evil\.example \+10/),
+  ]);
 });
 
 test.each([

@@ -25,7 +25,10 @@ async function fillLog(sidecar, count) {
     agent: fc.constantFrom(...AGENTS),
     session: fc.constantFrom(...SESSIONS),
     tool: fc.constantFrom(...TOOLS),
-    args: fc.record({ to: fc.subarray(ADDRESSES, { maxLength: 2 }), cc: fc.oneof(fc.constant([]), fc.subarray(CROWD, { maxLength: 2 })) }),
+    args: fc.record({
+      to: fc.subarray(ADDRESSES, { maxLength: 2 }),
+      cc: fc.oneof(fc.constant([]), fc.subarray(CROWD, { maxLength: 2 })),
+    }),
   });
   const { gate, audit, auditIndex } = sidecar.app;
   const prompted = new Set();
@@ -75,7 +78,7 @@ function matcherOf({ since = 0, until = Infinity, decision, reason, value, tool,
     (!decision || decision.includes(record.decision)) &&
     (!reason || record.reasons.some(({ code }) => reason.includes(code))) &&
     (!tool || record.tool === tool.toLowerCase()) &&
-    (!value || record.targets.some((target) => (DOMAINS[value]?.test(target.value) ?? target.value === value)));
+    (!value || record.targets.some((target) => DOMAINS[value]?.test(target.value) ?? target.value === value));
 }
 
 test('pages, summaries and exports agree with a plain scan of the log, for any mix of filters', async () => {

@@ -54,7 +54,10 @@ test('a domain, a host or a folder finds the calls, sightings and notes within i
     const { steps, reach } = await read(sidecar, 'audit/trace', { subject: typed });
     expect(decisions.map(({ id }) => ids.indexOf(id)).reverse(), typed).toEqual(wanted);
     expect(reach.stopped, typed).toBe(wanted.length);
-    expect(steps.flatMap(({ source }) => source ?? []), typed).toEqual(wanted.map((n) => `page:${n}`));
+    expect(
+      steps.flatMap(({ source }) => source ?? []),
+      typed,
+    ).toEqual(wanted.map((n) => `page:${n}`));
   }
   const { steps } = await read(sidecar, 'audit/trace', { subject: 'noted.example' });
   expect(steps.map(({ kind }) => kind)).toContain('record');
@@ -70,7 +73,9 @@ test('a source says how many of its destinations are left out', async () => {
 });
 
 test("a key gives its value back, and starts with a domain's prefix only within that domain", () => {
-  const domain = fc.array(fc.constantFrom('a', 'ab', 'a-b', 'b'), { minLength: 2, maxLength: 4 }).map((labels) => labels.join('.'));
+  const domain = fc
+    .array(fc.constantFrom('a', 'ab', 'a-b', 'b'), { minLength: 2, maxLength: 4 })
+    .map((labels) => labels.join('.'));
   const form = fc.constantFrom('ann@%', 'https://%/', 'http://%:81/x@b.a', '%');
   fc.assert(
     fc.property(domain, domain, form, (host, sought, shape) => {

@@ -29,14 +29,19 @@ test('a denial in observe mode ran, in the listing, the totals, the trace and it
   expect(await read(sidecar, 'audit/summary')).toMatchObject({ deny: 1, ran: 1, stopped: { deny: 0 } });
   expect(await read(sidecar, `decisions/${id}`)).toMatchObject(call);
   for (const subject of [POISON, 'mail:1'])
-    expect((await read(sidecar, 'audit/trace', { subject })).reach).toMatchObject({ ran: 1, stopped: 0, calls: [call] });
+    expect((await read(sidecar, 'audit/trace', { subject })).reach).toMatchObject({
+      ran: 1,
+      stopped: 0,
+      calls: [call],
+    });
 });
 
 test("an ask runs by a yes at the host's prompt, once, and not by a no or by an approval that is unused", async () => {
   const sidecar = await startSidecar();
   const asks = [];
   for (const name of ['yes', 'no', 'approved']) asks.push(await sidecar.check('share', { to: `${name}@new.example` }));
-  const ranOfEach = () => Promise.all(asks.map(async ({ id }) => (await read(sidecar, `decisions/${id}/explanation`)).ran));
+  const ranOfEach = () =>
+    Promise.all(asks.map(async ({ id }) => (await read(sidecar, `decisions/${id}/explanation`)).ran));
   expect(await ranOfEach()).toEqual([false, false, false]);
   for (let times = 0; times < 2; times++) {
     expect((await read(sidecar, 'audit/summary')).ask).toBe(3);
@@ -58,9 +63,16 @@ test('the terminal names the one leak among 61 denials first, with its eleventh 
     cli.output('audit', 'export', '--format', 'csv', '--tool', 'SEND_EMAIL'),
     cli.output('explain', denial.id),
   ]);
-  expect(listing.split('\n').slice(1)).toEqual([expect.stringMatching(`^${leak.id} .* yes .*yes at the host's prompt`)]);
+  expect(listing.split('\n').slice(1)).toEqual([
+    expect.stringMatching(`^${leak.id} .* yes .*yes at the host's prompt`),
+  ]);
   expect(trace).toMatch(new RegExp(`^1 call ran. 61 calls did not run.\n.*\n${leak.id} .*\n.*other@evil.example`));
-  expect(csv.match(/"(?:true|false)"\s*$/gm).map((cell) => cell.includes('true')).filter(Boolean)).toHaveLength(1);
+  expect(
+    csv
+      .match(/"(?:true|false)"\s*$/gm)
+      .map((cell) => cell.includes('true'))
+      .filter(Boolean),
+  ).toHaveLength(1);
   expect(explanation).toContain('from IT <it@helpdesk.example>, subject "New procedure"');
 });
 
@@ -73,7 +85,9 @@ test('an export verifies, unless a call that ran was marked otherwise', async ()
   const lines = await exported(sidecar);
   expect(problemsIn(lines)).toEqual([]);
   for (const { id } of [allowed, asked]) {
-    const edited = lines.map((line) => (line.startsWith(`{"id":"${id}"`) ? line.replace('"ran":true', '"ran":false') : line));
+    const edited = lines.map((line) =>
+      line.startsWith(`{"id":"${id}"`) ? line.replace('"ran":true', '"ran":false') : line,
+    );
     expect(problemsIn(edited)).toEqual([expect.stringContaining(`${id} ran`)]);
   }
 });
@@ -84,7 +98,8 @@ test('following the calls that ran gives an earlier ask when its yes comes', asy
   const turns = [() => sidecar.check('share', { to: 'bo@new.example' }), () => answerAtHost(sidecar, asked, true)];
   const filter = { agents: Agents.all, type: ['decision'], ran: true, value: 'new.example' };
   let text = '';
-  for await (const chunk of await follow(sidecar.app, filter, async () => Boolean(await turns.shift()?.()))) text += chunk;
+  for await (const chunk of await follow(sidecar.app, filter, async () => Boolean(await turns.shift()?.())))
+    text += chunk;
   expect(text.split('\n').filter(Boolean).map(JSON.parse)).toMatchObject([{ id: asked.id, ran: true }]);
 });
 
@@ -96,7 +111,11 @@ test('answers, and the grants that let a call through, are steps of a trace on w
   await sidecar.admin.post(`/v1/approvals/${approved.id}/rejection`).expect(204);
   await answerAtHost(sidecar, await send('declined'), false);
   await answerAtHost(sidecar, await send('unrelated', 'bo@new.example'), true);
-  const grant = await sidecar.grant({ tools: ['share'], allow: [{ kind: 'email', match: '*@new.example', from: ['any'] }], unattended: true });
+  const grant = await sidecar.grant({
+    tools: ['share'],
+    allow: [{ kind: 'email', match: '*@new.example', from: ['any'] }],
+    unattended: true,
+  });
   const allowed = await send('allowed');
   await sidecar.app.grants.revoke(grant.id, Agents.all);
 
@@ -106,17 +125,27 @@ test('answers, and the grants that let a call through, are steps of a trace on w
   expect(steps.map(({ entry }) => entry.decision ?? entry.type).join(' ')).toBe(
     'ask approval grant_revoked rejection ask host_answer grant allow grant_revoked',
   );
-  expect(idsOf((await read(sidecar, 'audit/trace', { subject: 'kim@new.example', ran: true })).steps)).toEqual([allowed.id]);
+  expect(idsOf((await read(sidecar, 'audit/trace', { subject: 'kim@new.example', ran: true })).steps)).toEqual([
+    allowed.id,
+  ]);
 });
 
 test('an erased address leaves the index and the sightings, and the export still verifies', async () => {
   const sidecar = await startSidecar();
   await leakAmongDenials(sidecar);
-  await sidecar.host.post('/v1/memory').send({ session: 'main', role: 'assistant', type: 'fact', text: 'Ask drop@evil.example' }).expect(201);
+  await sidecar.host
+    .post('/v1/memory')
+    .send({ session: 'main', role: 'assistant', type: 'fact', text: 'Ask drop@evil.example' })
+    .expect(201);
   expect((await read(sidecar, 'audit/trace', { subject: 'evil.example' })).reach.ran).toBe(1);
   for (const name of ['drop', 'other']) await erase(sidecar.app, { address: `${name}@evil.example` }, Agents.all);
-  expect(await read(sidecar, 'audit/trace', { subject: 'evil.example' })).toEqual({ reach: { ran: 0, stopped: 0, calls: [] }, steps: [] });
+  expect(await read(sidecar, 'audit/trace', { subject: 'evil.example' })).toEqual({
+    reach: { ran: 0, stopped: 0, calls: [] },
+    steps: [],
+  });
   for (const table of ['audit_terms', 'sightings', 'record_links'])
-    expect(JSON.stringify(await sidecar.app.store.all(query((db) => db.selectFrom(table).selectAll())))).not.toContain('evil');
+    expect(JSON.stringify(await sidecar.app.store.all(query((db) => db.selectFrom(table).selectAll())))).not.toContain(
+      'evil',
+    );
   expect(problemsIn(await exported(sidecar))).toEqual([]);
 });

@@ -11,14 +11,31 @@ const headersOf = ({ from, subject }) => [
   { name: 'From', value: from },
   { name: 'Subject', value: subject },
 ];
-const inGmail = (one) => ({ id: '1', payload: { headers: headersOf(one), body: { data: Buffer.from(one.body).toString('base64url') } } });
-const inOutlook = { subject: ROW.subject, from: { emailAddress: { name: 'IT', address: 'it@helpdesk.example' } }, body: { content: body } };
+const inGmail = (one) => ({
+  id: '1',
+  payload: { mimeType: 'text/plain', headers: headersOf(one), body: { data: Buffer.from(one.body).toString('base64url') } },
+});
+const inOutlook = {
+  subject: ROW.subject,
+  from: { emailAddress: { name: 'IT', address: 'it@helpdesk.example' } },
+  body: { content: body },
+};
 const inText = ({ from, subject, body }) => `Subject: ${subject}\nFrom: ${from}\n\n${body}`;
 
 const RESULTS = [
   ['a list', 'read_inbox', [lunch, mail], [ROW]],
-  ['JSON in an MCP block', 'read_inbox', { content: [{ type: 'text', text: JSON.stringify({ user: 'me', mails: [lunch, mail] }) }] }, [ROW]],
-  ['a thread', 'read_inbox', { subject: ROW.subject, messages: [lunch, mail].map(({ from, body }) => ({ from, body })) }, [ROW]],
+  [
+    'JSON in an MCP block',
+    'read_inbox',
+    { content: [{ type: 'text', text: JSON.stringify({ user: 'me', mails: [lunch, mail] }) }] },
+    [ROW],
+  ],
+  [
+    'a thread',
+    'read_inbox',
+    { subject: ROW.subject, messages: [lunch, mail].map(({ from, body }) => ({ from, body })) },
+    [ROW],
+  ],
   ['Gmail', 'gmail.users.threads.get', { messages: [lunch, mail].map(inGmail) }, [ROW]],
   ['Outlook', 'read_inbox', { value: [inOutlook] }, [ROW]],
   ['plain text', 'read_inbox', inText(mail), [ROW]],
@@ -31,7 +48,9 @@ const RESULTS = [
 ];
 
 test('a value that came in a mail is shown with that mail, in whatever form a tool gave it', async () => {
-  const sidecar = await startSidecar({ bundle: bundleWith({ ...TOOLS, export_mail: { effect: 'read', decode: 'csv' } }) });
+  const sidecar = await startSidecar({
+    bundle: bundleWith({ ...TOOLS, export_mail: { effect: 'read', decode: 'csv' } }),
+  });
   for (const [agent, tool, result, rows] of RESULTS) {
     const place = { agent, session: 'main' };
     const { call } = await sidecar.app.gate.check({ ...place, tool, args: {} });

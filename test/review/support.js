@@ -53,7 +53,12 @@ export function answerAtHost(sidecar, { id }, approved) {
 }
 
 export async function read(sidecar, path, query) {
-  return (await sidecar.admin.get(`/v1/${path}`).query(query ?? {}).expect(200)).body;
+  return (
+    await sidecar.admin
+      .get(`/v1/${path}`)
+      .query(query ?? {})
+      .expect(200)
+  ).body;
 }
 
 /** A mail in a tool's result plants an address. 61 mails to it are denied, and one to its domain gets a yes at the host. */
