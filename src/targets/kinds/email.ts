@@ -74,8 +74,16 @@ export function* findEmails(text: string): Generator<string> {
     const local = (match[1] ?? match[3] ?? '')
       .replace(/^.*(?:\.\.|!)/, '')
       .replace(emphasized ? /^['~._]+/ : /^['~.]+/, '');
-    const domain = (match[2] ?? match[4] ?? '').replace(/(?<!\.xn)--.*|-$/, '');
-    const found = local && ifValid(() => address(local, domain));
-    if (found) yield found.value;
+    for (const domain of readingsOf(match[2] ?? match[4] ?? '')) {
+      const found = local && ifValid(() => address(local, domain));
+      if (found) yield found.value;
+    }
   }
+}
+
+/** Two hyphens may be a dash after the address, or part of any label of its domain but the last. */
+function readingsOf(domain: string): Set<string> {
+  const upToEachDash = Array.from(domain.matchAll(/(?<!\.xn|-)--/g), ({ index }) => domain.slice(0, index));
+  const readings = [...upToEachDash, domain.replace(/-$/, '')];
+  return new Set(readings.filter((reading) => /\.(?:xn--)?(?:(?!--)[^.])+$/.test(reading)));
 }
