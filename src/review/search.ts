@@ -43,10 +43,11 @@ interface Lead {
 const PROBED_IDS = 2000;
 
 const MOST_AGENT_LISTS = 100;
-const MOST_VALUE_LISTS = 12;
+const MOST_LISTED_VALUES = 500;
+const MOST_KEYS_READ_APART = 12;
 const MOST_TOOLS = 10_000;
 
-/** For each match that is wanted of a range, so many of its first ids are tried before all of them are. */
+/** For each match that is wanted of many terms, so many of its first ids are tried before all of them are. */
 const TRIED_A_MATCH = 20;
 
 /** It looks keys up, so the index must have caught up. */
@@ -65,11 +66,11 @@ async function valueKeysOf(store: Store, typed: string): Promise<Keys> {
   const where = sql<boolean>`kind = 'value'`;
   const found = await store.read(
     prefixes.map((prefix) =>
-      distinctKeys({ table: 'audit_terms', column: 'term', where, prefix, limit: MOST_VALUE_LISTS + 1 }),
+      distinctKeys({ table: 'audit_terms', column: 'term', where, prefix, limit: MOST_LISTED_VALUES + 1 }),
     ),
   );
   const below = found.flat().map(({ name }) => name);
-  if (below.length <= MOST_VALUE_LISTS) return { keys: [...new Set([...keys, ...below])] };
+  if (below.length <= MOST_LISTED_VALUES) return { keys: [...new Set([...keys, ...below])] };
   return { keys, prefixes: prefixes.filter((_, index) => found[index]?.length) };
 }
 
@@ -184,7 +185,8 @@ export async function searchLog(store: Store, search: Search, order: 'asc' | 'de
   const list = await shortestList(store, search);
   if (!list) return firstOf([undefined]);
   // Only the ids under one key are in order.
-  if (!list.prefixes) return firstOf(list.keys.map((key) => leadOf({ ...list, keys: [key] }, search)));
+  if (!list.prefixes && (!list.kind || list.keys.length <= MOST_KEYS_READ_APART))
+    return firstOf(list.keys.map((key) => leadOf({ ...list, keys: [key] }, search)));
   const all = leadOf(list, search);
   const rows = sql`select id from (${all.rows}) as ids order by id ${sql.raw(order)} limit ${sql.lit(limit * TRIED_A_MATCH)}`;
   const first = await firstOf([{ ...all, rows }]);

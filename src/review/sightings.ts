@@ -87,17 +87,18 @@ export function sightingPrefixesOf(typed: string): string[] {
 
 /** The ids of the events that named a value. Of a value that is no plain destination, only the first is known. */
 export async function sightingsOf(store: Store, typed: string, page: Page): Promise<string[]> {
-  const destination = withoutWildcards(typed) === typed ? destinationOf(typed) : undefined;
+  const destination = destinationOf(typed);
   const { words } = lookupNamesOf({ kind: 'undeclared', value: typed }, 'send');
   const names = destination
     ? [withoutScheme(nameOf(destination))]
     : [
         nameOf({ kind: 'path', value: typed }),
-        ...(typed.includes('@') ? [] : [hostName(withoutWildcards(typed).toLowerCase())]),
+        hostName(typed.toLowerCase()),
         ...(words.length === 1 ? words.flat() : []),
       ];
+  const isPattern = /^[*@]/.test(typed) && withoutWildcards(typed) !== typed;
   const found = await store.read([
-    firstEvents({ digests: names.map((name) => keyOf(page.agent, name).short), after: page.after }),
+    firstEvents({ digests: isPattern ? [] : names.map((name) => keyOf(page.agent, name).short), after: page.after }),
     ...spellingsOf(typed).map((value) => eventsNaming({ ...page, value: sightingOf(value) })),
     ...sightingPrefixesOf(typed).map((prefix) => eventsUnder(prefix, page)),
   ]);

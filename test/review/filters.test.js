@@ -5,13 +5,13 @@ import { auditFilterSchema } from '../../src/review/filter.js';
 import { Agents } from '../../src/util/agents.js';
 import { HOUR, MINUTE, toIso } from '../../src/util/time.js';
 import { startSidecar } from '../support/sidecar.js';
-import { POISON, sql } from './support.js';
+import { answerAtHost, POISON, read, sql } from './support.js';
 
 const AGENTS = ['default', 'other'];
 const SESSIONS = ['a', 'b', 'c'];
 const TOOLS = ['send_email', 'share', 'invite'];
 const ADDRESSES = ['ann@acme.example', 'bob@acme.example', 'kim@new.example', POISON];
-/** More than a search lists one by one. */
+/** More than a search reads one by one. */
 const CROWD = Array.from({ length: 30 }, (_, n) => `p${n}@${n % 2 ? 'eu.' : ''}crowd.example`);
 
 /** Gives the ids of the asks that got a yes at the host's prompt. */
@@ -138,6 +138,28 @@ test('sidecars that file one long log at the same time count each decision once'
   const summaries = await Promise.all([sidecar, replica, replica].map(({ admin }) => admin.get('/v1/audit/summary')));
   expect(summaries.map(({ body }) => body.ask)).toEqual([1500, 1500, 1500]);
   expect(new Set(idsOf(await linesOf(sidecar.admin, { tool: 'share' }))).size).toBe(1500);
+});
+
+test('a domain with too many addresses to list is paged, counted and traced, also beside a rare filter', async () => {
+  const sidecar = await startSidecar();
+  const send = (n) => {
+    const to = Array.from({ length: 10 }, (_, k) => `p${n}-${k}@${n % 5 ? '' : 'not'}crowd.example`);
+    return sidecar.app.gate.check({ agent: 'default', session: n === 1 ? 'rare' : 'a', tool: 'share', args: { to } });
+  };
+  const ids = idsOf(await Promise.all(Array.from({ length: 80 }, (_, n) => send(n))));
+  await answerAtHost(sidecar, { id: ids[1] }, true);
+  const value = 'crowd.example';
+  expect(await allPages(sidecar.admin, { value })).toEqual(
+    ids
+      .filter((_, n) => n % 5)
+      .sort()
+      .reverse(),
+  );
+  for (const rare of [{ session: 'rare' }, { ran: true }])
+    expect(idsOf((await read(sidecar, 'decisions', { value, limit: 1, ...rare })).decisions)).toEqual([ids[1]]);
+  expect(await read(sidecar, 'audit/summary', { value })).toMatchObject({ ask: 64, ran: 1 });
+  const { reach, steps } = await read(sidecar, 'audit/trace', { subject: value, limit: 100 });
+  expect([reach.ran, reach.stopped, steps.at(-1).entry.type]).toEqual([1, 63, 'host_answer']);
 });
 
 test('a damaged record does not hide the others', async () => {

@@ -13,7 +13,11 @@ const headersOf = ({ from, subject }) => [
 ];
 const inGmail = (one) => ({
   id: '1',
-  payload: { mimeType: 'text/plain', headers: headersOf(one), body: { data: Buffer.from(one.body).toString('base64url') } },
+  payload: {
+    mimeType: 'text/plain',
+    headers: headersOf(one),
+    body: { data: Buffer.from(one.body).toString('base64url') },
+  },
 });
 const inOutlook = {
   subject: ROW.subject,
