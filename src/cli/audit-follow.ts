@@ -31,7 +31,9 @@ export async function followLog({ cursor: file, ...options }: FollowOptions): Pr
       const shown: string[] = [];
       for (const line of lines) {
         const read = JSON.parse(line);
-        cursor.advance(read.id ? [read] : read.position);
+        // An ask that has just got its yes lies behind the cursor.
+        if (!read.id) cursor.advance(read.position);
+        else if (!(read.decision === 'ask' && options.ran)) cursor.advance([read]);
         if (read.id) shown.push(options.json ? line : rowOf(read));
       }
       if (shown.length > 0) print(shown.join('\n'));
