@@ -111,7 +111,7 @@ async function restore(
     }
   });
   if (json) return printJson(total);
-  note(`Imported ${total.imported} entries. ${total.skipped} were here already.`);
+  note(`Imported ${total.imported} entries. ${total.skipped} were here already, or had been erased.`);
   if (total.demoted.length === 0) return;
   note('These were in D1, and now wait in D2 for "zonegate memory promote" or "zonegate memory confirm":');
   print(total.demoted.map(inert).join('\n'));
