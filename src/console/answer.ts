@@ -1,6 +1,6 @@
 import type { Explanation, GrantOffer } from '../schema/explanation.js';
-import { get, isPerson, mayChange, request } from './api.js';
-import { badge, button, type Child, card, command, h, redraw, showToast, watch } from './dom.js';
+import { isPerson, mayChange, request } from './api.js';
+import { badge, button, type Child, card, command, h, showNotice } from './dom.js';
 import { ruleLine } from './grants.js';
 import { type BrowserKey, browserKey } from './key.js';
 
@@ -12,7 +12,7 @@ export async function answerPanel(decision: Explanation): Promise<Child> {
   const reject =
     mayChange() &&
     status === 'pending' &&
-    button('Reject', 'danger', () => request('POST', `approvals/${id}/rejection`).then(() => done('Rejected.')));
+    button('Reject', 'danger', () => request('POST', `approvals/${id}/rejection`).then(() => showNotice('Rejected.')));
   const state = h('p', 'state', badge(status), offer.whyNotOnce && ` ${offer.whyNotOnce}.`);
   const panel = card(
     'Your answer',
@@ -22,16 +22,7 @@ export async function answerPanel(decision: Explanation): Promise<Child> {
       : h('details', {}, h('summary', {}, 'Sign anyway'), choices(decision, key, false)),
   );
   panel.classList.add('answer');
-  watch(panel, async () => {
-    const isEnrolledNow = key && !key.submit && (await browserKey())?.submit;
-    if (isEnrolledNow || (await get<{ status: string }>(`approvals/${id}`)).status !== status) redraw();
-  });
   return panel;
-}
-
-function done(message: string): void {
-  showToast(message);
-  redraw();
 }
 
 function choices({ id, tool, decision, offer }: Explanation, key: BrowserKey | undefined, reject: Child): Child {
@@ -58,7 +49,7 @@ function choices({ id, tool, decision, offer }: Explanation, key: BrowserKey | u
   const signing = (label: string, kind: string, drafts: (GrantOffer | undefined)[], message: string): Child => {
     const control = button(label, kind, async () => {
       await submit(drafts.filter((draft) => draft !== undefined));
-      done(message);
+      showNotice(message);
     });
     control.disabled = consent !== undefined;
     consent?.addEventListener('change', () => control.toggleAttribute('disabled', !consent.checked));

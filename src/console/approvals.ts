@@ -1,19 +1,6 @@
 import type { Decision } from '../schema/decision.js';
 import { get } from './api.js';
-import {
-  badge,
-  type Child,
-  caution,
-  destination,
-  empty,
-  h,
-  heading,
-  nextPage,
-  pathTo,
-  redraw,
-  time,
-  watch,
-} from './dom.js';
+import { badge, type Child, caution, destination, empty, h, heading, nextPage, pathTo, time } from './dom.js';
 import { codesOf, mainValuesOf, meaningOfReason } from './wording.js';
 
 const VALUES_SHOWN = 3;
@@ -28,8 +15,6 @@ export async function approvalsView({ before }: Record<string, string>): Promise
     approvals.length > 0
       ? h('ul', 'requests', approvals.map(requestCard))
       : empty('Nothing is waiting for you', 'A call that needs your consent appears here, and waits for a day.');
-  const idsOf = (calls: Decision[]): string => calls.map(({ id }) => id).join();
-  watch(list, async () => idsOf((await pending(before)).approvals) === idsOf(approvals) || redraw());
   return [
     heading('Approvals', 'Calls that did not run, and that your consent would let through.'),
     list,

@@ -19,11 +19,13 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return fill(element, ...children);
 }
 
+export function nodesOf(child: Child): (Node | string)[] {
+  if (Array.isArray(child)) return child.flatMap(nodesOf);
+  if (!child) return [];
+  return typeof child === 'string' ? marked(child) : [child];
+}
+
 export function fill<Parent extends Element>(parent: Parent, ...children: Child[]): Parent {
-  const nodesOf = (child: Child): (Node | string)[] => {
-    if (Array.isArray(child)) return child.flatMap(nodesOf);
-    return typeof child === 'string' ? marked(child) : child ? [child] : [];
-  };
   parent.replaceChildren();
   for (const node of nodesOf(children)) parent.append(node);
   return parent;
@@ -127,41 +129,42 @@ export function nextPage(label: string, path: string | undefined): Child {
   return path && h('p', 'pager', h('a', { class: 'button', href: `#/${path}` }, label));
 }
 
-/** A button that rests while its `action` runs, and says why if that fails. */
+/** A button that rests while its `action` runs, says why if that fails, and then has the view drawn afresh. */
 export function button(label: string, kind: string, action: () => Promise<unknown>): HTMLButtonElement {
   const element = h('button', { type: 'button', class: kind }, label);
-  element.addEventListener('click', async () => {
-    if (element.ariaBusy === 'true') return;
+  element.addEventListener('click', async ({ detail: clicks }) => {
+    // The second click of a pair may have landed on a button that the first one brought.
+    if (element.ariaBusy === 'true' || clicks > 1) return;
     element.ariaBusy = 'true';
-    await action().catch((error: Error) => showToast(error.message, 'bad'));
+    await action().catch((error: Error) => showNotice(error.message, 'bad'));
     element.ariaBusy = 'false';
+    redraw();
   });
   return element;
 }
 
 /** A line for the terminal. */
 export function command(line: string): HTMLElement {
-  const copy = async (): Promise<void> => navigator.clipboard.writeText(line).then(() => showToast('Copied.'));
-  return h('div', 'command', h('code', {}, line), isSecureContext && button('Copy', 'quiet', copy));
+  const copy = button('Copy', 'quiet', async () => {
+    await navigator.clipboard.writeText(line);
+    fill(copy, 'Copied');
+  });
+  return h('div', 'command', h('code', {}, line), isSecureContext && copy);
 }
 
-export function showToast(message: string, tone = 'good'): void {
-  const toast = h('p', `toast ${tone}`, message);
-  document.getElementById('status')?.replaceChildren(toast);
-  setTimeout(() => toast.remove(), tone === 'good' ? 4000 : 12_000);
+const notices = document.getElementById('status') as HTMLElement;
+
+/** Says what came of an action, in a bar of its own above the view. It stays until the reader moves on. */
+export function showNotice(message: Child, tone = 'good', control?: Child): void {
+  fill(notices, h('div', `notice ${tone}`, h('p', {}, message), control));
 }
 
-/** Draws the current view afresh. */
+/** @param only Clear it only if it says this. */
+export function clearNotice(only?: string): void {
+  if (only === undefined || notices.textContent === only) fill(notices);
+}
+
+/** Draws the current view afresh, without waiting for its turn. */
 export function redraw(): void {
   dispatchEvent(new Event('redraw'));
-}
-
-/** Calls `look` every two seconds while `element` is on a visible page. */
-export function watch(element: Element, look: () => Promise<unknown>): void {
-  setTimeout(async () => {
-    if (!element.isConnected) return;
-    // A failure here is the sidecar's absence, which the page's header shows.
-    if (!document.hidden) await look().catch(() => {});
-    watch(element, look);
-  }, 2000);
 }

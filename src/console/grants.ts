@@ -1,19 +1,6 @@
 import type { GrantInfo } from '../schema/grant.js';
 import { get, mayChange, request, session } from './api.js';
-import {
-  badge,
-  button,
-  type Child,
-  destination,
-  empty,
-  h,
-  heading,
-  link,
-  redraw,
-  showToast,
-  table,
-  time,
-} from './dom.js';
+import { badge, button, type Child, destination, empty, h, heading, link, showNotice, table, time } from './dom.js';
 import { type AnyRule, describeAgentsOf, describeSignerOf, limitsOf } from './wording.js';
 
 const RULES_SHOWN = 5;
@@ -69,8 +56,7 @@ function mayRevoke({ agent, group }: GrantInfo): boolean {
 async function revoke({ id, tools }: GrantInfo): Promise<void> {
   if (!confirm(`Revoke this grant for ${tools.join(', ')}? It cannot be brought back.`)) return;
   await request('DELETE', `grants/${id}`);
-  showToast('Revoked.');
-  redraw();
+  showNotice('Revoked.');
 }
 
 function grantTable(grants: GrantInfo[]): Child {

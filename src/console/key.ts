@@ -1,6 +1,6 @@
 import type { GrantOffer } from '../schema/explanation.js';
 import type { KeyInfo } from '../schema/signed.js';
-import { get, request, type Session, session } from './api.js';
+import { get, request, type Session, session, sidecarTime } from './api.js';
 
 /** This browser's signing key. Its private half can be used here, and can never be read. */
 export interface BrowserKey {
@@ -66,7 +66,7 @@ export async function browserKey(renew = false): Promise<BrowserKey | undefined>
   if (enrolled?.revokedAt) return browserKey(true);
 
   function sign({ claims, seconds }: GrantOffer): Promise<string> {
-    const iat = Math.floor(Date.now() / 1000);
+    const iat = Math.floor(sidecarTime() / 1000);
     const standard = { iss: id, aud: audience, jti: crypto.randomUUID(), iat, exp: iat + seconds };
     return signGrant(pair.privateKey, { ...claims, ...standard });
   }

@@ -1,14 +1,17 @@
-import { mayChange, session, signOut } from './api.js';
+import { session } from './api.js';
 import { approvalsView, pending } from './approvals.js';
 import { decisionView } from './decision.js';
 import { decisionsView } from './decisions.js';
-import { button, type Child, empty, fill, h, heading, link, watch } from './dom.js';
+import { type Child, clearNotice, empty, h, heading } from './dom.js';
 import { grantsView } from './grants.js';
+import { drawHeader, showWaiting } from './header.js';
 import { memoryView } from './memory.js';
+import { arrive, frame, leave, show } from './page.js';
+import { OFFLINE } from './problems.js';
 import { signedOutView, signInFromAddress } from './sign-in.js';
 import { traceView } from './trace.js';
-import { describePerson } from './wording.js';
 
+/** A view only turns what the API says into elements. It is called again and again, and keeps no state. */
 type View = (query: Record<string, string>) => Promise<Child>;
 
 const VIEWS = new Map<string, [title: string, view: View]>([
@@ -18,70 +21,79 @@ const VIEWS = new Map<string, [title: string, view: View]>([
   ['grants', ['Grants', grantsView]],
   ['memory', ['Memory', memoryView]],
 ]);
+const TITLES = new Map([...VIEWS].map(([name, [title]]) => [name, title]));
 
-const [main, nav, account] = ['main', 'nav', '#account'].map((place) => document.querySelector(place)) as [
-  Element,
-  Element,
-  Element,
-];
-const count = h('span', 'count');
-const offline = h('span', { class: 'badge bad', hidden: true }, 'offline');
-let drawings = 0;
+const REFRESH_MILLISECONDS = 2000;
 
-function drawHeader(current: string): void {
-  const tabs = [...VIEWS].map(([name, [title]]) => {
-    const tab = link(name, title, name === 'approvals' && count);
-    if (name === current) tab.ariaCurrent = 'page';
-    return tab;
-  });
-  const leave = button('Sign out', 'quiet', () => signOut().then(() => draw()));
-  fill(nav, session() && tabs);
-  const { person, agents = [] } = session() ?? {};
-  const who =
-    person &&
-    h(
-      'span',
-      { class: 'muted person', title: `Your agents: ${agents.join(', ')}` },
-      person.name ?? describePerson(person),
-    );
-  fill(account, session() && [offline, who, !mayChange() && h('span', 'badge', 'read only'), leave]);
-}
-
-async function countPending(): Promise<void> {
-  if (!session()) return;
-  const page = await pending().catch(() => undefined);
-  offline.hidden = page !== undefined;
-  if (page) fill(count, page.approvals.length > 0 && `${page.approvals.length}${page.next ? '+' : ''}`);
-  else if (!session()) await draw();
-}
-
-async function draw(isNewPage = false): Promise<void> {
-  const drawing = ++drawings;
-  const why = await signInFromAddress().then(
-    () => undefined,
-    (error: Error) => error.message,
-  );
+function route(): { name: string; id: string | undefined; content: () => Promise<Child> } {
   const [, path = '', id, search] = /^#\/(\w+)(?:\/(\w+))?(?:\?(.*))?$/.exec(location.hash) ?? [];
   const name = VIEWS.has(path) ? path : 'approvals';
-  const [title, view] = VIEWS.get(name) ?? ['', approvalsView];
-  const show = (): Promise<Child> => (id ? decisionView(id) : view(Object.fromEntries(new URLSearchParams(search))));
-  const content =
-    session() && (await show().catch((error: Error) => [heading(title), empty('That did not work', error.message)]));
-  const page = session() ? content : await signedOutView(why);
-  if (drawing !== drawings) return;
-
-  // Focus stays on a control that the new page has too, so that filters can be worked by keyboard.
-  const focused = main.contains(document.activeElement) ? document.activeElement?.id : undefined;
-  const hadFocus = isNewPage || main.contains(document.activeElement);
-  document.title = `${title} · Zonegate`;
-  drawHeader(name);
-  fill(main, page);
-  if (isNewPage) scrollTo(0, 0);
-  if (hadFocus) (document.getElementById(focused ?? '') ?? main.querySelector('h1'))?.focus({ preventScroll: true });
-  await countPending();
+  const view = VIEWS.get(name)?.[1] ?? approvalsView;
+  return { name, id, content: () => (id ? decisionView(id) : view(Object.fromEntries(new URLSearchParams(search)))) };
 }
 
-addEventListener('hashchange', () => draw(true));
-addEventListener('redraw', () => draw());
-await draw();
-watch(nav, countPending);
+let current = route();
+let address = location.hash;
+let isNewPage = true;
+let isSigningIn = false;
+let drawings = 0;
+let nextDrawing: number | undefined;
+
+function failure({ message }: Error): Child {
+  const kept = frame();
+  return [kept.length > 0 ? kept : heading(TITLES.get(current.name)), empty('That did not work', message)];
+}
+
+/** Draws the current view, and does so again after a rest. Only the newest drawing is ever shown. */
+async function draw(): Promise<void> {
+  if (isSigningIn) return;
+  const drawing = ++drawings;
+  const started = performance.now();
+  clearTimeout(nextDrawing);
+  const [content, waiting] = session()
+    ? await Promise.all([current.content().catch(failure), pending().catch(() => undefined)])
+    : [await signedOutView().catch(failure)];
+  // The end of a session starts a drawing of its own, so that too ends here.
+  if (drawing !== drawings || location.hash !== address) return;
+
+  if (!session()) closeDialog();
+  if (waiting) clearNotice(OFFLINE);
+  drawHeader(TITLES, current.name);
+  showWaiting(waiting);
+  show(content);
+  if (isNewPage) arrive();
+  isNewPage = false;
+  // A view that is costly to make rests for longer.
+  const rest = Math.max(REFRESH_MILLISECONDS, 2 * (performance.now() - started));
+  nextDrawing = setTimeout(drawIfSeen, rest);
+}
+
+async function drawIfSeen(): Promise<void> {
+  if (!document.hidden) await draw();
+}
+
+function closeDialog(): void {
+  document.querySelector('dialog')?.close();
+}
+
+/** Takes the old page away at once, so that nothing of it is read as the answer to the new address. */
+async function navigate(): Promise<void> {
+  const [left, next] = [current, route()];
+  drawings++;
+  leave();
+  closeDialog();
+  clearNotice();
+  show([left.name === next.name && !left.id && !next.id && session() && frame(), h('p', 'loading', 'Loading…')]);
+
+  isSigningIn = true;
+  await signInFromAddress();
+  isSigningIn = false;
+  [current, address, isNewPage] = [route(), location.hash, true];
+  drawHeader(TITLES, current.name);
+  await draw();
+}
+
+addEventListener('hashchange', navigate);
+addEventListener('redraw', draw);
+document.addEventListener('visibilitychange', drawIfSeen);
+await navigate();

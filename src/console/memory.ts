@@ -11,8 +11,7 @@ import {
   heading,
   nextPage,
   pathTo,
-  redraw,
-  showToast,
+  showNotice,
   time,
   traceLink,
 } from './dom.js';
@@ -60,8 +59,7 @@ function conflictCard({ agent, key, records }: RecordConflict): Child {
 async function revoke({ id }: RecordInfo): Promise<void> {
   if (!confirm('Revoke this record, and every record that was made from it?')) return;
   await request('DELETE', `memory/${encodeURIComponent(id)}`);
-  showToast('Revoked.');
-  redraw();
+  showNotice('Revoked.');
 }
 
 function recordItem(record: RecordInfo, frame: string): Child {

@@ -1,11 +1,22 @@
-import { get, keepSession, request, type Session } from './api.js';
-import { button, type Child, command, h, heading } from './dom.js';
+import { endSession, get, keepSession, request, type Session, session, whySignedOut } from './api.js';
+import { button, type Child, command, h, heading, showNotice } from './dom.js';
 import { bindKey } from './key.js';
 
 const TICKET = 'zonegate-sign-in';
 
 /** Opens a session if the address holds a link, or the provider's answer. Neither stays in the browser's history. */
 export async function signInFromAddress(): Promise<void> {
+  await redeemAddress().catch(({ message }: Error) => {
+    if (session()) showNotice(`${asSentence(message)} This tab keeps the session that it had.`, 'bad');
+    else endSession(message);
+  });
+}
+
+function asSentence(text: string): string {
+  return text.replace(/(?<=[^.?])$/, '.');
+}
+
+async function redeemAddress(): Promise<void> {
   const { hash, search: query } = location;
   if (hash.startsWith('#link=')) {
     history.replaceState(null, '', '#/approvals');
@@ -26,9 +37,9 @@ async function goToProvider(): Promise<void> {
   location.assign(url);
 }
 
-export async function signedOutView(why?: string): Promise<Child> {
-  const { url } = await get<{ url?: string }>('console/provider').catch(() => ({ url: undefined }));
-  const cause = why ? `${why}. ` : '';
+export async function signedOutView(): Promise<Child> {
+  const { url } = await get<{ url?: string }>('console/provider');
+  const cause = whySignedOut() && [h('strong', 'cause', asSentence(whySignedOut())), ' '];
   if (url === undefined) {
     const title = heading('Open the console from your terminal', cause, 'This command makes a link that works once.');
     return h('div', 'gate', title, command('zonegate console'));
