@@ -1,6 +1,6 @@
 import { agentsOfGrant, GRANT_TYPE, type GrantClaims } from '../schema/grant.js';
 import { RECORD_TYPE, type RecordClaims } from '../schema/memory-record.js';
-import { type KeyInfo, type Purpose, purposeSchema, type SignedType } from '../schema/signed.js';
+import type { KeyInfo, Purpose, SignedType } from '../schema/signed.js';
 import type { Caller } from '../schema/token.js';
 import type { Tables } from '../store/tables.js';
 import { Agents } from '../util/agents.js';
@@ -10,10 +10,15 @@ import { visibleAgents } from './access.js';
 /** What a key may sign. */
 export type KeyLimits = Pick<KeyInfo, 'owner' | 'agents' | 'purposes' | 'person'>;
 
-export const OWNER: KeyLimits = { owner: true, agents: ['*'], purposes: purposeSchema.options };
+export const OWNER: KeyLimits = { owner: true, agents: ['*'], purposes: ['grants', 'approvals', 'memory'] };
 
-/** Whether a grant or approval is one that Zonegate drafted in answer to a refused call. */
-export type WasOffered = (claims: GrantClaims) => Promise<boolean>;
+/** Whether signed claims are just what Zonegate drafts. */
+export interface Drafts {
+  /** A grant or approval in answer to a refused call. */
+  isAnswer(claims: GrantClaims): Promise<boolean>;
+  isPackGrant(claims: GrantClaims): Promise<boolean>;
+  isConfirmation(claims: RecordClaims): Promise<boolean>;
+}
 
 export interface Signature {
   key: KeyInfo;
@@ -24,7 +29,7 @@ export interface Signature {
 }
 
 /** Why a key may not sign what it signed, if it may not. */
-export async function overreachOf(signature: Signature, wasOffered: WasOffered): Promise<string | undefined> {
+export async function overreachOf(signature: Signature, drafts: Drafts): Promise<string | undefined> {
   const { key, typ, claims, caller } = signature;
   if (key.owner) return undefined;
   if (typ !== GRANT_TYPE && typ !== RECORD_TYPE) return `is not an owner's, and only those sign a ${typ}`;
@@ -36,11 +41,17 @@ export async function overreachOf(signature: Signature, wasOffered: WasOffered):
 
   const lacks = (purpose: Purpose): string | undefined =>
     key.purposes.includes(purpose) ? undefined : `signs ${key.purposes.join(' and ')}, and not ${purpose}`;
-  if (typ === RECORD_TYPE) return lacks('memory');
+  const unlessDrafted = async (purpose: Purpose, isDraft: () => Promise<boolean>): Promise<string | undefined> => {
+    if (!lacks(purpose) || lacks('drafts')) return lacks(purpose);
+    return (await isDraft()) ? undefined : 'signs only what Zonegate drafts';
+  };
+  if (typ === RECORD_TYPE) return unlessDrafted('memory', () => drafts.isConfirmation(claims as RecordClaims));
   const grant = claims as GrantClaims;
   if (!lacks('grants')) return grant.approves && lacks('approvals');
-  if (!grant.approves && !grant.remembers) return lacks('grants');
-  return lacks('approvals') ?? ((await wasOffered(grant)) ? undefined : "signs only what a call's explanation offers");
+  if (!grant.approves && !grant.remembers) return unlessDrafted('grants', () => drafts.isPackGrant(grant));
+  return (
+    lacks('approvals') ?? ((await drafts.isAnswer(grant)) ? undefined : "signs only what a call's explanation offers")
+  );
 }
 
 /** The keys that can sign for the caller's agents, with no word of other agents or people. */

@@ -6,7 +6,7 @@ import { mustChange, type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { parseOrThrow, ZonegateError } from '../util/errors.js';
 import type { Clock } from '../util/time.js';
-import { describeKey, overreachOf, type WasOffered } from './key-limits.js';
+import { type Drafts, describeKey, overreachOf } from './key-limits.js';
 
 const liveKey = statement((db, p: { id: string }) =>
   db.selectFrom('keys').selectAll().where('id', '=', p.id).where('revoked_at', 'is', null),
@@ -26,12 +26,12 @@ export class Verifier {
     private readonly store: Store,
     private readonly clock: Clock,
     readonly audience: string,
-    private readonly wasOffered: WasOffered,
+    private readonly drafts: Drafts,
   ) {}
 
   /** The same check, of what is signed for another audience. */
   forAudience(audience: string): Verifier {
-    return new Verifier(this.store, this.clock, audience, this.wasOffered);
+    return new Verifier(this.store, this.clock, audience, this.drafts);
   }
 
   /**
@@ -45,7 +45,7 @@ export class Verifier {
       throw error instanceof errors.JOSEError ? refusal(this.#explain(error, typ)) : error;
     });
     const claims = parseOrThrow(schema, payload, typ === 'zonegate-grant+jwt' ? 'invalid_grant' : 'invalid_request');
-    const overreach = await overreachOf({ key, typ, claims, caller }, this.wasOffered);
+    const overreach = await overreachOf({ key, typ, claims, caller }, this.drafts);
     if (overreach) throw new ZonegateError('forbidden', `The key ${key.id} ${overreach}`);
     return key.person ? { ...claims, act: caller?.person } : claims;
   }

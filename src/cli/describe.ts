@@ -1,6 +1,6 @@
 import { cautionOn } from '../console/look-alikes.js';
 import { describeRow, ranDespite } from '../console/ran-wording.js';
-import { describeRule, describeSigner, remarksOn } from '../console/wording.js';
+import { describeRule, describeSigner, remarksOn, standingWord } from '../console/wording.js';
 import type { Source } from '../schema/event.js';
 import type { Excerpt, Explanation, OriginPath } from '../schema/explanation.js';
 import type { GrantClaims, Terms } from '../schema/grant.js';
@@ -67,7 +67,7 @@ function describeHead(call: Explanation): string {
     ['who', `agent ${agent}, session ${session}, role ${role}`],
     ...(cwd ? [['cwd', cwd]] : []),
     ['policy', policy],
-    ...(decision !== 'allow' && isAnswerable ? [['approval', status]] : []),
+    ...(decision !== 'allow' && isAnswerable ? [['approval', standingWord(call)]] : []),
     ...(answeredBy ? [['answered by', describeSigner(answeredBy)]] : []),
   ]);
 }

@@ -1,7 +1,8 @@
 import type { Reason } from '../schema/decision.js';
 import type { Explanation } from '../schema/explanation.js';
 import { answerPanel } from './answer.js';
-import { get } from './api.js';
+import { get, isPerson, mayChange } from './api.js';
+import { askedBefore } from './approvals.js';
 import {
   badge,
   type Child,
@@ -17,15 +18,17 @@ import {
   time,
   traceLink,
 } from './dom.js';
-import { ruleLine } from './grants.js';
 import { outcomeBadges } from './outcome.js';
 import { pathDiagram } from './path.js';
+import { callAfter } from './queue.js';
+import { ruleLine } from './rules.js';
+import { withKey } from './shortcuts.js';
 import { describeSigner, meaningOfReason, remarksOn } from './wording.js';
 
 export async function decisionView(id: string): Promise<Child> {
   const decision = await get<Explanation>(`decisions/${id}/explanation`);
   const { at, agent, session, role, tool, reasons, paths, status, answeredBy } = decision;
-  const answer = await answerPanel(decision);
+  const [answer, next] = await Promise.all([answerPanel(decision), callAfter(decision)]);
   return [
     heading(
       [tool, ' ', outcomeBadges(decision)],
@@ -36,6 +39,17 @@ export async function decisionView(id: string): Promise<Child> {
         answeredBy && ` · ${status} by ${describeSigner(answeredBy)}`,
       ],
     ),
+    answer &&
+      h(
+        'div',
+        'queue',
+        askedBefore(decision),
+        next &&
+          withKey(
+            'j',
+            h('a', { class: 'button quiet', id: 'next', href: `#/decisions/${next.id}` }, 'Next waiting call'),
+          ),
+      ),
     paths.length > 0 &&
       card(
         'Where it came from',
@@ -55,6 +69,7 @@ export async function decisionView(id: string): Promise<Child> {
               'reasons',
               reasons.map((reason) => reasonItem(reason, Boolean(answer))),
             ),
+            packLink(decision),
           ),
         decision.observed &&
           card(
@@ -82,6 +97,11 @@ function reasonItem({ code, value, message, fix, rule }: Reason, isAnswerable: b
     value ? h('p', {}, destination(value)) : !rule && h('p', {}, message),
     advice.startsWith('zonegate ') && !rule ? command(advice) : advice && h('p', 'muted', advice),
   );
+}
+
+function packLink({ agent, pack, grants }: Explanation): Child {
+  if (!pack || grants.length > 0 || !mayChange() || isPerson()) return undefined;
+  return h('p', {}, link(pathTo('grants', { pack: pack.name, agent }), `Sign the grant of the pack ${pack.name}`));
 }
 
 function targetsCard({ targets }: Explanation): Child {

@@ -68,6 +68,13 @@ export function link(path: string, ...children: Child[]): HTMLAnchorElement {
   return h('a', { href: `#/${path}` }, ...children);
 }
 
+/** Settles once the old page is gone, and its notice with it. */
+export async function goTo(path: string): Promise<void> {
+  if (location.hash === `#/${path}`) return;
+  location.hash = `#/${path}`;
+  await new Promise((resolve) => addEventListener('hashchange', resolve, { once: true }));
+}
+
 export function traceLink(subject: string, ...children: Child[]): HTMLAnchorElement {
   return link(pathTo('trace', { subject }), ...children);
 }
@@ -80,8 +87,8 @@ export function time(iso: string): HTMLElement {
 
 const TONES: Record<string, string[]> = {
   good: ['allow', 'approved', 'live', 'user', 'trusted', 'D1'],
-  warn: ['ask', 'pending', 'agent', 'earlier', 'candidate', 'D2'],
-  bad: ['deny', 'rejected', 'revoked', 'untrusted', 'quarantined'],
+  warn: ['ask', 'pending', 'agent', 'earlier', 'candidate', 'D2', 'lapsed'],
+  bad: ['deny', 'rejected', 'withdrawn', 'revoked', 'untrusted', 'quarantined'],
 };
 
 export function badge(word: string): HTMLElement {
@@ -136,7 +143,11 @@ export function button(label: string, kind: string, action: () => Promise<unknow
     // The second click of a pair may have landed on a button that the first one brought.
     if (element.ariaBusy === 'true' || clicks > 1) return;
     element.ariaBusy = 'true';
-    await action().catch((error: Error) => showNotice(error.message, 'bad'));
+    await action().catch((error: Error) => {
+      showNotice(error.message, 'bad');
+      // What the button holds may be out of date, though it looks the same.
+      element.dispatchEvent(new Event('outdated', { bubbles: true }));
+    });
     element.ariaBusy = 'false';
     redraw();
   });

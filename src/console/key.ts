@@ -1,13 +1,21 @@
 import type { GrantOffer } from '../schema/explanation.js';
-import type { KeyInfo } from '../schema/signed.js';
-import { get, request, type Session, session, sidecarTime } from './api.js';
+import type { Confirmation } from '../schema/memory-answers.js';
+import type { KeyInfo, SignedType } from '../schema/signed.js';
+import { get, mayChange, type Session, session, sidecarTime } from './api.js';
 
 /** This browser's signing key. Its private half can be used here, and can never be read. */
 export interface BrowserKey {
   /** The public half, as `zonegate console --enroll` takes it. */
   point: string;
   /** Absent until the user's own key has enrolled this one. */
-  submit?: ((drafts: GrantOffer[]) => Promise<unknown>) | undefined;
+  signer?: Signer | undefined;
+}
+
+export interface Signer {
+  /** It may also sign a pack's grant, and confirm a record. */
+  signsDrafts: boolean;
+  signGrant(draft: GrantOffer): Promise<string>;
+  signRecord(claims: Confirmation['claims']): Promise<string>;
 }
 
 function settled<Result>(pending: IDBRequest<Result>): Promise<Result> {
@@ -54,8 +62,9 @@ export async function bindKey(signIn: (keys: JsonWebKey[]) => Promise<Session>):
   return opened;
 }
 
-/** Nothing, if this tab's person no longer has their key here: someone else has signed in since. */
+/** Nothing, if this tab cannot sign: it only reads, has plain HTTP, or someone else has signed in since its person did. */
 export async function browserKey(renew = false): Promise<BrowserKey | undefined> {
+  if (!mayChange() || !isSecureContext) return undefined;
   const bound = session()?.key;
   const held = renew ? undefined : await storedPair(bound ? 'person' : 'signing');
   if (bound && (!held || (await idOf(held)) !== bound)) return undefined;
@@ -63,18 +72,17 @@ export async function browserKey(renew = false): Promise<BrowserKey | undefined>
   const [{ x, y }, id] = [await publicHalfOf(pair), await idOf(pair)];
   const { audience, keys } = await get<{ audience: string; keys: KeyInfo[] }>('keys');
   const enrolled = keys.find((key) => key.id === id);
-  if (enrolled?.revokedAt) return browserKey(true);
+  if (enrolled?.revokedAt) return bound ? undefined : browserKey(true);
 
-  function sign({ claims, seconds }: GrantOffer): Promise<string> {
-    const iat = Math.floor(sidecarTime() / 1000);
-    const standard = { iss: id, aud: audience, jti: crypto.randomUUID(), iat, exp: iat + seconds };
-    return signGrant(pair.privateKey, { ...claims, ...standard });
-  }
-  async function submit(drafts: GrantOffer[]): Promise<unknown> {
-    const [grant, approval] = await Promise.all(drafts.map(sign));
-    return request('POST', 'grants', { grant, approval });
-  }
-  return { point: `p256:${x}.${y}`, submit: enrolled && submit };
+  const now = (): number => Math.floor(sidecarTime() / 1000);
+  const sign = (typ: SignedType, claims: object): Promise<string> =>
+    signJwt(pair.privateKey, typ, { ...claims, iss: id, aud: audience, jti: crypto.randomUUID(), iat: now() });
+  const signer: Signer | undefined = enrolled && {
+    signsDrafts: enrolled.owner || enrolled.purposes.includes('drafts'),
+    signGrant: ({ claims, seconds }) => sign('zonegate-grant+jwt', { ...claims, exp: now() + seconds }),
+    signRecord: (claims) => sign('zonegate-record+jwt', claims),
+  };
+  return { point: `p256:${x}.${y}`, signer };
 }
 
 function base64url(bytes: Uint8Array): string {
@@ -82,9 +90,9 @@ function base64url(bytes: Uint8Array): string {
   return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
-async function signGrant(key: CryptoKey, claims: object): Promise<string> {
+async function signJwt(key: CryptoKey, typ: SignedType, claims: object): Promise<string> {
   const utf8 = new TextEncoder();
-  const parts = [{ alg: 'ES256', typ: 'zonegate-grant+jwt' }, claims];
+  const parts = [{ alg: 'ES256', typ }, claims];
   const signed = parts.map((part) => base64url(utf8.encode(JSON.stringify(part)))).join('.');
   const signature = await crypto.subtle.sign({ name: 'ECDSA', hash: 'SHA-256' }, key, utf8.encode(signed));
   return `${signed}.${base64url(new Uint8Array(signature))}`;

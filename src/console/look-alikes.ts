@@ -8,6 +8,9 @@ const INVISIBLE = /(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable
 /** Scripts with letters that pass for Latin ones. */
 const TWIN_SCRIPT = /[\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Armenian}\p{sc=Cherokee}\p{sc=Coptic}\p{sc=Lisu}]/u;
 const TWIN_LATIN = /[\u0131\u01c0-\u01c3\u0237\u0250-\u02af\u1d00-\u1d2b\u2044\u2215]/u;
+const WIDE_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
+/** Wide spaces that indent a line, or stand beside a character that is not ASCII. Within ASCII they pass for a blank. */
+const WIDE_SPACING = /((?<=^|[^ -~\u3000])\u3000+|(?<!\u3000)\u3000+(?=[^\0-~\u3000]))/u;
 const PICTURE = /\p{Extended_Pictographic}/u;
 
 export function codePointOf(character: string): string {
@@ -22,12 +25,16 @@ export function codePointOf(character: string): string {
 export function piecesOf(text: string, isDestination = false): Piece[] {
   if (/^[ -~\t\n]*$/.test(text)) return [{ text }];
   const pieces: Piece[] = [];
-  for (const word of text.split(/(?<=[ \t\n])/)) {
+  const runs = !isDestination && WIDE_SCRIPT.test(text) ? text.split(WIDE_SPACING) : [text];
+  const words = runs.flatMap((run, index) =>
+    run.split(/(?<=[ \t\n])/).map((word) => ({ word, isSpacing: index % 2 === 1 })),
+  );
+  for (const { word, isSpacing } of words) {
     const isAmongLatin = isDestination || /[a-z]/i.test(word);
     const isEmoji = !isAmongLatin && PICTURE.test(word);
     for (const character of word) {
       const isJoiner = isEmoji && (character === '\u200d' || character === '\ufe0f');
-      const mark = isJoiner ? undefined : markOf(character, isAmongLatin, isDestination);
+      const mark = isJoiner || isSpacing ? undefined : markOf(character, isAmongLatin, isDestination);
       const last = pieces.at(-1);
       if (mark) pieces.push({ text: character, mark });
       else if (last && !last.mark) last.text += character;

@@ -1,13 +1,16 @@
 import { session } from './api.js';
-import { approvalsView, pending } from './approvals.js';
+import { approvalsView } from './approvals.js';
 import { decisionView } from './decision.js';
 import { decisionsView } from './decisions.js';
+import { cancelDialog } from './dialog.js';
 import { type Child, clearNotice, empty, h, heading } from './dom.js';
 import { grantsView } from './grants.js';
 import { drawHeader, showWaiting } from './header.js';
 import { memoryView } from './memory.js';
 import { arrive, frame, leave, show } from './page.js';
 import { OFFLINE } from './problems.js';
+import { pending } from './queue.js';
+import { notePageShown } from './shortcuts.js';
 import { signedOutView, signInFromAddress } from './sign-in.js';
 import { traceView } from './trace.js';
 
@@ -56,12 +59,15 @@ async function draw(): Promise<void> {
   // The end of a session starts a drawing of its own, so that too ends here.
   if (drawing !== drawings || location.hash !== address) return;
 
-  if (!session()) closeDialog();
+  if (!session()) cancelDialog();
   if (waiting) clearNotice(OFFLINE);
   drawHeader(TITLES, current.name);
   showWaiting(waiting);
   show(content);
-  if (isNewPage) arrive();
+  if (isNewPage) {
+    arrive();
+    notePageShown();
+  }
   isNewPage = false;
   // A view that is costly to make rests for longer.
   const rest = Math.max(REFRESH_MILLISECONDS, 2 * (performance.now() - started));
@@ -72,16 +78,12 @@ async function drawIfSeen(): Promise<void> {
   if (!document.hidden) await draw();
 }
 
-function closeDialog(): void {
-  document.querySelector('dialog')?.close();
-}
-
 /** Takes the old page away at once, so that nothing of it is read as the answer to the new address. */
 async function navigate(): Promise<void> {
   const [left, next] = [current, route()];
   drawings++;
   leave();
-  closeDialog();
+  cancelDialog();
   clearNotice();
   show([left.name === next.name && !left.id && !next.id && session() && frame(), h('p', 'loading', 'Loading…')]);
 

@@ -1,12 +1,13 @@
 import { type Child, h, nodesOf } from './dom.js';
 
 /** The part of the page that a view fills. It keeps what the reader is in the middle of. */
-export const main = document.querySelector('main') as HTMLElement;
+const main = document.querySelector('main') as HTMLElement;
 
 /** Each part as its view made it, before the reader ticked, typed or unfolded anything. */
 const asMade = new WeakMap<Element, string>();
 const edited = new Set<string>();
 main.addEventListener('input', ({ target }) => edited.add((target as Element).id));
+main.addEventListener('outdated', ({ target }) => asMade.set((target as Element).closest('main > *') ?? main, ''));
 
 /** What finds a control again in a later drawing. */
 function selectorOf(control: Element | null): string | undefined {
@@ -67,7 +68,8 @@ export function leave(): void {
 export function arrive(): void {
   entry = history.state ?? String(Math.random());
   history.replaceState(entry, '');
-  const { top = 0, focused = 'h1' } = places.get(entry) ?? {};
+  const { top = 0, focused } = places.get(entry) ?? {};
   scrollTo(0, top);
-  if (!main.contains(document.activeElement)) focusOn(focused, focused === 'h1');
+  if (focused && focused !== 'h1') focusOn(focused, false);
+  else if (!main.contains(document.activeElement)) focusOn('h1', true);
 }

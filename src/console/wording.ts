@@ -1,6 +1,6 @@
 import type { AuditRecord } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
-import type { SignedBy } from '../schema/explanation.js';
+import type { Explanation, SignedBy } from '../schema/explanation.js';
 import type { GrantInfo, Rule } from '../schema/grant.js';
 import type { Person } from '../schema/signed.js';
 
@@ -8,19 +8,36 @@ import type { Person } from '../schema/signed.js';
 
 export type AnyRule = Omit<Rule, 'kind'> & { kind: string };
 
-export function limitsOf({ params, from, within, effect, line }: AnyRule): string[] {
+const KIND_NOUNS = new Map([
+  ['email', 'address'],
+  ['url', 'URL'],
+]);
+
+/** What a rule that matches everything covers, such as "any address". */
+export function anyOfKind({ kind, match }: AnyRule): string | undefined {
+  return match === '*' ? `any ${KIND_NOUNS.get(kind) ?? kind.replace(/^id:/, '')}` : undefined;
+}
+
+/** What follows a rule's pattern, each part with its comma. */
+export function limitsOf({ params, from, within, effect, line }: AnyRule): string {
   const limits = [
     effect && 'only to read',
     line && `only in the line ${JSON.stringify(line)}`,
     within && `within ${within}`,
-    params && `in ${params.join(', ')}`,
-    from && `also from ${from.join(', ')}`,
+    params && `only as ${params.map((param) => JSON.stringify(param)).join(' or ')}`,
+    from?.length && (from.includes('any') ? 'wherever it came from' : `even if its origin is ${from.join(' or ')}`),
   ];
-  return limits.flatMap((limit) => limit || []);
+  return limits.map((limit) => (limit ? `, ${limit}` : '')).join('');
 }
 
 export function describeRule(rule: AnyRule): string {
-  return [rule.kind, rule.match, ...limitsOf(rule)].join(' ');
+  return (anyOfKind(rule) ?? `${rule.kind} ${rule.match}`) + limitsOf(rule);
+}
+
+/** An approval that ended before the call was made again let nothing through. */
+export function standingWord({ status, approval }: Pick<Explanation, 'status' | 'approval'>): string {
+  if (status !== 'approved') return status;
+  return approval?.status === 'expired' ? 'lapsed' : approval?.status === 'revoked' ? 'withdrawn' : status;
 }
 
 /** A call's targets in a few words, the refused ones first, and then those from untrusted content. */

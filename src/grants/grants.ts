@@ -2,6 +2,7 @@ import type { Verifier } from '../auth/verifier.js';
 import type { AuditLog, ChainPlace, Change, OnClockSetBack } from '../log/audit-log.js';
 import { DEPLOYMENT } from '../log/chain.js';
 import { type Consent, giveConsent, withdrawConsent } from '../origins/consent.js';
+import type { ApprovalInfo } from '../schema/explanation.js';
 import { agentsOfGrant, GRANT_TYPE, type GrantClaims, type GrantInfo, grantClaimsSchema } from '../schema/grant.js';
 import type { Caller } from '../schema/token.js';
 import { ofAgents } from '../store/agents.js';
@@ -166,6 +167,14 @@ export class Grants {
       .map((row) => this.#describe(row))
       .filter(({ status }) => all || status === 'live')
       .sort((a, b) => (a.issuedAt < b.issuedAt ? -1 : 1));
+  }
+
+  /** Whether an approval still waits to be used, and which grant came with it. */
+  async fateOf(id: string): Promise<ApprovalInfo | undefined> {
+    const [row] = await this.store.all(findGrant({ id }));
+    if (!row) return undefined;
+    const { status, expiresAt } = this.#describe(row);
+    return { status, expiresAt, grant: row.ends_with ?? undefined };
   }
 
   /** @param idOrJti The grant's id, or its `jti`. */

@@ -1,9 +1,10 @@
 import type { Decision } from '../schema/decision.js';
+import type { AskedBefore } from '../schema/explanation.js';
 import { type Query, query, statement } from '../store/query.js';
 import { insertInto } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
-import { DAY } from '../util/time.js';
+import { DAY, optionalIso } from '../util/time.js';
 import { dropSealed } from './sealed-calls.js';
 
 /** A call that needs the user's consent, from its first refusal to its answer. Write one only with the agent's chain. */
@@ -38,7 +39,7 @@ export const requestAt = statement((db, p: { hash: string; seq: number }) =>
 
 export const saveRequest = insertInto(
   'requests',
-  ['hash', 'opened', 'agent', 'decision', 'status', 'approval', 'answered', 'rejected_at'],
+  ['hash', 'opened', 'agent', 'decision', 'status', 'approval', 'answered', 'rejected_at', 'repeats'],
   ['hash', 'opened'],
 );
 
@@ -57,8 +58,12 @@ export function afterRefusal(
   { hash, agent, id, seq }: Pick<Decision, 'agent' | 'id' | 'seq'> & { hash: string },
 ): ConsentRequest {
   const none = { hash, agent, approval: null, answered: 0, rejected_at: null };
-  const opened = latest?.status === 'pending' ? latest.opened : seq;
-  return { ...(latest ?? none), opened, decision: id, status: 'pending' };
+  if (latest?.status === 'pending') return { ...latest, decision: id, repeats: latest.repeats + 1 };
+  return { ...(latest ?? none), opened: seq, repeats: 0, decision: id, status: 'pending' };
+}
+
+export function historyOf({ repeats, rejected_at }: Pick<ConsentRequest, 'repeats' | 'rejected_at'>): AskedBefore {
+  return { repeats, rejectedAt: optionalIso(rejected_at) };
 }
 
 export function afterRun(pending: ConsentRequest, seq: number): ConsentRequest {

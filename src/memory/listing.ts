@@ -11,7 +11,7 @@ import { query } from '../store/query.js';
 import type { Agents } from '../util/agents.js';
 import { pageOf } from '../util/pages.js';
 import type { MemoryParts } from './parts.js';
-import { describeRecord, getRecord, holdsOf, isSeenBy, LIVE_STATES, liveAt, selectRecords } from './rows.js';
+import { describeRecord, disagree, getRecord, holdsOf, LIVE_STATES, liveAt, selectRecords } from './rows.js';
 import { canonicalKey } from './terms.js';
 
 const RECORDS_A_CONFLICT = 50;
@@ -99,14 +99,7 @@ export async function listConflicts(
   );
   const conflicts = items.map((item, n) => {
     const rows = groups[n] ?? [];
-    const disputed = rows.filter((a) =>
-      rows.some(
-        (b) =>
-          a.digest !== b.digest &&
-          (!a.scope || !b.scope || a.scope === b.scope) &&
-          (isSeenBy(a.subject, b) || isSeenBy(b.subject, a)),
-      ),
-    );
+    const disputed = rows.filter((a) => rows.some((b) => disagree(a, b)));
     return { ...item, records: disputed.map((row) => describeRecord(row, now)) };
   });
   return { conflicts: conflicts.filter(({ records }) => records.length > 0), next };

@@ -1,16 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ChainPlace, Change } from '../log/audit-log.js';
 import { storedSource } from '../origins/source.js';
-import type { Impact } from '../schema/memory-answers.js';
-import { AUTHORITY } from '../schema/memory-record.js';
+import type { Impact, Revocation } from '../schema/memory-answers.js';
+import { AUTHORITY, byAuthority } from '../schema/memory-record.js';
 import { query } from '../store/query.js';
 import { Agents } from '../util/agents.js';
+import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { insertHolds } from './insert.js';
 import { impactOf, recordsFrom, withDerived } from './lineage.js';
 import type { MemoryParts } from './parts.js';
 import { indexRecord, RECORDS_A_TURN, unindexEnded } from './postings.js';
-import { getRecord, LIVE_STATES, linkedTo, type RecordRow, recordsAmong } from './rows.js';
+import { describeRecord, getRecord, LIVE_STATES, linkedTo, type RecordRow, recordsAmong, statusOf } from './rows.js';
 import { retireRecords } from './signed.js';
 import {
   deleteHolds,
@@ -21,16 +22,55 @@ import {
   listSuspensions,
 } from './suspensions.js';
 
+const RECORDS_PREVIEWED = 20;
+
 /** What revoking a record does, or did. */
 export async function impactOfRecord({ store }: MemoryParts, id: string, agents: Agents): Promise<Impact> {
   return impactOf(store, await withDerived(store, (await getRecord(store, id, agents)).agent, [id]));
 }
 
-export async function revokeRecord({ store, audit, clock }: MemoryParts, id: string, agents: Agents): Promise<Impact> {
+/** What revoking a record would end, for a person to read first. */
+export async function previewRevocation(
+  { store, clock }: MemoryParts,
+  id: string,
+  agents: Agents,
+): Promise<Revocation> {
+  const root = await getRecord(store, id, agents);
+  const ids = await withDerived(store, root.agent, [id]);
+  const rows = (await store.all(recordsAmong({ ids }))).filter(({ state }) => state !== 'revoked').sort(byAuthority);
+  return {
+    status: statusOf(root, clock()),
+    count: rows.length,
+    signed: rows.filter(({ authority }) => authority === AUTHORITY.signed).length,
+    records: rows.slice(0, RECORDS_PREVIEWED).map((row) => describeRecord(row, clock())),
+    sessions: (await impactOf(store, ids)).sessions.length,
+    digest: digestOf(rows),
+  };
+}
+
+function digestOf(rows: RecordRow[]): string {
+  const ending = rows.filter(({ state }) => state !== 'revoked');
+  return sha256(
+    ending
+      .map(({ id, authority, state }) => `${id} ${authority} ${state}`)
+      .sort()
+      .join(),
+  );
+}
+
+/** @param expected The digest of a preview. */
+export async function revokeRecord(
+  { store, audit, clock }: MemoryParts,
+  id: string,
+  agents: Agents,
+  expected?: string,
+): Promise<Impact> {
   const { agent: owner } = await getRecord(store, id, agents);
   let rows: RecordRow[] = [];
   await audit.record(owner, async ({ now }) => {
     rows = await store.all(recordsAmong({ ids: await withDerived(store, owner, [id]) }));
+    if (expected !== undefined && expected !== digestOf(rows))
+      throw new ZonegateError('conflict', 'What this would revoke has changed since it was shown. Nothing was revoked');
     return revocationOf(rows, { record: id }, now);
   });
   await unindexEnded(store, rows, clock());

@@ -100,6 +100,15 @@ export function isSeenBy(subject: string, row: RecordRow): boolean {
   return row.subject === subject || (row.subject === '' && row.authority === AUTHORITY.signed);
 }
 
+/** Whether two records under one key say different things where one recall could see both. */
+export function disagree(a: RecordRow, b: RecordRow): boolean {
+  return (
+    a.digest !== b.digest &&
+    (!a.scope || !b.scope || a.scope === b.scope) &&
+    (isSeenBy(a.subject, b) || isSeenBy(b.subject, a))
+  );
+}
+
 function seenBy(subject: string): (where: Records) => Expression<SqlBool> {
   return ({ or, and }) => or([and({ subject }), and({ subject: sql.lit(''), authority: sql.lit(AUTHORITY.signed) })]);
 }

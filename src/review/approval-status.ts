@@ -1,9 +1,9 @@
 import { ifUnspent } from '../grants/grants.js';
-import { latestRequests, PENDING_FOR, requestAt } from '../grants/requests.js';
+import { historyOf, latestRequests, PENDING_FOR, requestAt } from '../grants/requests.js';
 import { needsConsent } from '../policy/assessment.js';
 import { ranAtOnce } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
-import { type ApprovalStatus, approvalStatusSchema } from '../schema/explanation.js';
+import { type ApprovalStatus, type AskedBefore, approvalStatusSchema } from '../schema/explanation.js';
 import { Agents } from '../util/agents.js';
 import type { ReviewParts } from './parts.js';
 import { ranAmong } from './ran.js';
@@ -16,6 +16,9 @@ export interface Standing {
   answered?: number | undefined;
   /** The place of the answer to this very refusal. */
   settled?: number | undefined;
+  /** The id of the approval that answered this very refusal. */
+  approval?: string | undefined;
+  history?: AskedBefore | undefined;
 }
 
 /** A call that ran counts as approved, and one that no approval could lift as rejected. */
@@ -25,10 +28,17 @@ export async function standingOf({ store, clock }: ReviewParts, decision: Decisi
   const { callHash: hash, seq } = decision;
   const [[request], [latest]] = await store.read([requestAt({ hash, seq }), latestRequests({ hashes: [hash] })]);
   const status = approvalStatusSchema.parse(request?.status ?? 'pending');
-  if (status === 'pending') return { status: isStale(decision, clock()) ? 'expired' : status };
+  if (status === 'pending')
+    return { status: isStale(decision, clock()) ? 'expired' : status, history: request && historyOf(request) };
 
   const [approval] = latest?.approval ? await store.all(ifUnspent({ id: latest.approval, now: clock() })) : [];
-  return { status, unspent: approval?.id, answered: latest?.answered, settled: request?.answered };
+  return {
+    status,
+    unspent: approval?.id,
+    answered: latest?.answered,
+    settled: request?.answered,
+    approval: request?.approval ?? undefined,
+  };
 }
 
 /** A call that still waits has had no yes, so whoever is about to answer it need not wait for the index. */

@@ -49,6 +49,8 @@ export async function explain(app: ReviewParts, decision: Decision, forApprover:
     whole,
     ran: await hasRun(app, decision, standing),
     status: standing.status,
+    approval: standing.approval ? await app.grants.fateOf(standing.approval) : undefined,
+    ...standing.history,
     answeredBy: standing.settled ? await answererOf(app.store, decision, standing.settled) : undefined,
     signers: await signersOf(
       app.store,

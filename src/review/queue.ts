@@ -1,7 +1,8 @@
-import { answerRequests, latestRequestOf, PENDING_FOR } from '../grants/requests.js';
+import { answerRequests, historyOf, latestRequestOf, PENDING_FOR } from '../grants/requests.js';
 import { needsConsent } from '../policy/assessment.js';
 import { isDecision } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
+import type { WaitingCall } from '../schema/explanation.js';
 import type { Caller } from '../schema/token.js';
 import { ofAgents } from '../store/agents.js';
 import { query } from '../store/query.js';
@@ -18,12 +19,12 @@ export async function pendingCalls(
   { store, audit, clock }: ReviewParts,
   agents: Agents,
   { before = '~', limit }: Paging,
-): Promise<{ approvals: Decision[]; next?: string | undefined }> {
+): Promise<{ approvals: WaitingCall[]; next?: string | undefined }> {
   const rows = await store.all(
     query((db) =>
       db
         .selectFrom('requests')
-        .select('decision')
+        .select(['decision', 'repeats', 'rejected_at'])
         .where('status', '=', 'pending')
         .where('decision', '>', idAt(clock() - PENDING_FOR + 1))
         .where('decision', '<', before)
@@ -32,12 +33,10 @@ export async function pendingCalls(
         .limit(limit + 1),
     ),
   );
-  const { items, next } = pageOf(
-    rows.map(({ decision }) => decision),
-    limit,
-    (id) => id,
-  );
-  return { approvals: (await audit.records(items)).filter(isDecision), next };
+  const { items, next } = pageOf(rows, limit, ({ decision }) => decision);
+  const histories = new Map(items.map((row) => [row.decision, historyOf(row)]));
+  const decisions = (await audit.records([...histories.keys()])).filter(isDecision);
+  return { approvals: decisions.map((decision) => ({ ...decision, repeats: 0, ...histories.get(decision.id) })), next };
 }
 
 /** Answers no, and takes back an approval that has not been used. It needs no signature, since it permits nothing. */

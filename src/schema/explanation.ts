@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { decisionSchema } from './decision.js';
 import { sourceSchema } from './event.js';
-import { grantClaimsSchema, termsSchema } from './grant.js';
+import { grantClaimsSchema, grantInfoSchema, termsSchema } from './grant.js';
 import { recallInfoSchema } from './memory-answers.js';
 import { recordInfoSchema } from './memory-record.js';
 import { actSchema } from './signed.js';
@@ -46,6 +46,20 @@ export type Offer = z.infer<typeof offerSchema>;
 export const approvalStatusSchema = z.enum(['pending', 'approved', 'rejected', 'expired']);
 export type ApprovalStatus = z.infer<typeof approvalStatusSchema>;
 
+const askedBeforeSchema = z.object({
+  repeats: z.int().describe('How often it was refused again while it waited'),
+  rejectedAt: z.iso.datetime().optional().describe('The last answer to this very call was no'),
+});
+export type AskedBefore = z.infer<typeof askedBeforeSchema>;
+
+export const waitingCallSchema = decisionSchema.extend(askedBeforeSchema.shape);
+export type WaitingCall = z.infer<typeof waitingCallSchema>;
+
+const approvalSchema = grantInfoSchema.pick({ status: true, expiresAt: true }).extend({
+  grant: z.string().optional().describe('The grant that was signed with it'),
+});
+export type ApprovalInfo = z.infer<typeof approvalSchema>;
+
 const pathSchema = z.object({
   value: z.string(),
   source: sourceSchema,
@@ -61,6 +75,8 @@ export type SignedBy = z.infer<typeof signerSchema>;
 export const explanationSchema = decisionSchema.extend({
   whole: z.boolean().describe('`args` is the whole call'),
   status: approvalStatusSchema,
+  approval: approvalSchema.optional().describe('What became of the approval that answered it'),
+  ...askedBeforeSchema.partial().shape,
   answeredBy: signerSchema.optional().describe('Who approved or rejected it'),
   signers: z.record(z.string(), signerSchema).describe('Who signed each grant and approval that was considered'),
   paths: z.array(pathSchema).describe('How each value from untrusted content came to this call'),

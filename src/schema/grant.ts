@@ -28,6 +28,9 @@ export const termsSchema = z.strictObject({
 });
 export type Terms = z.infer<typeof termsSchema>;
 
+export const packOfferSchema = z.object({ name: z.string(), about: z.string(), terms: termsSchema });
+export type PackOffer = z.infer<typeof packOfferSchema>;
+
 const approvesSchema = z.strictObject({
   call: z.string().length(64).describe("The decision's callHash"),
   decision: nameSchema.describe("The decision's id"),

@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { sourceSchema } from './event.js';
-import { memoryLimits, recordInfoSchema, sourceNameSchema, textSchema } from './memory-record.js';
+import {
+  memoryLimits,
+  recordClaimsSchema,
+  recordInfoSchema,
+  recordStatusSchema,
+  sourceNameSchema,
+  textSchema,
+} from './memory-record.js';
 import { nameSchema } from './name.js';
 
 const ids = z.array(z.string());
@@ -49,6 +56,22 @@ export const impactSchema = z.object({
     .describe('Those that recalled any of them'),
 });
 export type Impact = z.infer<typeof impactSchema>;
+
+export const revocationSchema = z.object({
+  status: recordStatusSchema.describe('Of the record itself'),
+  count: z.int().describe('The records that would end, itself among them'),
+  signed: z.int().describe('How many of those the user signed'),
+  records: z.array(recordInfoSchema).describe('The first of them, by authority'),
+  sessions: z.int().describe('How many sessions recalled any'),
+  digest: z.string().describe('As `expect`, it lets a revocation end these records and no others'),
+});
+export type Revocation = z.infer<typeof revocationSchema>;
+
+export const confirmationSchema = z.object({
+  claims: recordClaimsSchema.omit({ iss: true, aud: true, jti: true, iat: true }),
+  outranks: z.array(recordInfoSchema).describe("The user's own records that it contradicts, and would rise above"),
+});
+export type Confirmation = z.infer<typeof confirmationSchema>;
 
 export const suspensionSchema = z.object({
   agent: nameSchema,

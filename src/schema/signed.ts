@@ -31,7 +31,8 @@ export type Person = z.infer<typeof personSchema>;
 
 export const actSchema = personSchema.optional().describe('The person for whom the key signed');
 
-export const purposeSchema = z.enum(['grants', 'approvals', 'memory']);
+/** `drafts` is the part of `grants` and `memory` that Zonegate words: a pack's grant, and a record as it stands. */
+export const purposeSchema = z.enum(['grants', 'approvals', 'memory', 'drafts']);
 export type Purpose = z.infer<typeof purposeSchema>;
 
 const coordinate = z.base64url().length(43);

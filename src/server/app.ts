@@ -18,7 +18,7 @@ import { ActivePolicy } from '../policy/active.js';
 import type { Bundle } from '../policy/bundle.js';
 import { readingPolicyOf } from '../policy/policy.js';
 import { AuditIndex } from '../review/audit-index.js';
-import { wasOffered } from '../review/offered.js';
+import { draftsOf } from '../review/offered.js';
 import type { ReviewParts } from '../review/parts.js';
 import { AUDIENCE, noteStoreUsed, openHomeStore } from '../store/home-store.js';
 import { lastingSetting } from '../store/settings.js';
@@ -77,7 +77,12 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
   const { home, clock = Date.now, files = localFileSystem, retention = 30 * DAY } = options;
   const audit = new AuditLog(store, clock, endExpiredGrants);
   const audience = await lastingSetting(store, AUDIENCE, () => `zonegate:${randomUUID()}`);
-  const verifier = new Verifier(store, clock, audience, (claims) => wasOffered(app, claims));
+  const verifier = new Verifier(
+    store,
+    clock,
+    audience,
+    draftsOf(() => app),
+  );
   const seal = new Seal(await lastingSetting(store, 'seal_key', newSealKey));
   noteStoreUsed(home, options.databaseUrl);
   const policies = await ActivePolicy.open({

@@ -168,6 +168,8 @@ export interface Tables {
     answered: number;
     /** Set if that answer was the user's no. */
     rejected_at: number | null;
+    /** How often the call was refused again while it waited. */
+    repeats: number;
   };
   /** Waiting calls that hold secrets, encrypted. */
   sealed_calls: { hash: string; sealed: string; at: number };

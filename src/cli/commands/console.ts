@@ -23,7 +23,7 @@ export function register(program: Command): void {
     .option('--read-only', 'a link that can change nothing')
     .option('--url <origin>', "the sidecar's address as the browser sees it, behind a proxy or tunnel")
     .option('--no-open', 'only print the link')
-    .option('--enroll <key>', 'let a browser sign approvals; the console shows its key')
+    .option('--enroll <key>', 'let a browser sign what the console offers; the console shows its key')
     .action((options: ConsoleOptions) =>
       withSidecar((sidecar) => (options.enroll ? enroll(sidecar, options.enroll) : openConsole(sidecar, options))),
     );
@@ -65,11 +65,13 @@ async function enroll(sidecar: Sidecar, point: string): Promise<void> {
   const [, x, y] = /^p256:([\w-]{43})\.([\w-]{43})$/.exec(point.trim()) ?? [];
   if (!x || !y) throw new ZonegateError('invalid_request', '--enroll: copy the whole command from the console');
   const { endorse, openSigner } = await import('../signer.js');
-  await confirmAtTerminal("This key will be able to approve any agent's calls. Did you copy it from your own console?");
+  await confirmAtTerminal(
+    "This key will be able to approve any agent's calls, grant packs and confirm records. Did you copy it from your own console?",
+  );
   const key = { kty: 'EC', crv: 'P-256', x, y } as const;
   const id = await endorse(sidecar, await openSigner(sidecar), key, 'console', {
     agents: ['*'],
-    purposes: ['approvals'],
+    purposes: ['approvals', 'drafts'],
   });
   note(`Enrolled the browser's key ${id}.`);
 }

@@ -119,8 +119,8 @@ async function list({ json, ...filter }: { all?: boolean; agent?: string; json?:
   const { grants } = await withSidecar((sidecar) =>
     sidecar.get<{ grants: GrantInfo[] }>(withQuery('/v1/grants', filter)),
   );
-  const some = (items: string[]): string =>
-    [...items.slice(0, 3), ...(items.length > 3 ? [`${items.length - 3} more`] : [])].join(', ');
+  const some = (items: string[], separator = ', '): string =>
+    [...items.slice(0, 3), ...(items.length > 3 ? [`${items.length - 3} more`] : [])].join(separator);
   printList(grants, json, 'No grants. See: zonegate grant --help', {
     ID: ({ id }) => id,
     AGENT: (grant) => describeAgentsOf(grant) + (grant.session ? ` in ${grant.session}` : ''),
@@ -128,6 +128,7 @@ async function list({ json, ...filter }: { all?: boolean; agent?: string; json?:
       [status, uses && `${spent}/${uses} used`, unattended && 'unattended'].filter(Boolean).join(', '),
     ENDS: ({ expiresAt }) => shortTime(expiresAt),
     TOOLS: ({ tools }) => some(tools),
-    ALLOWS: ({ allow, approves }) => (approves ? `the call of ${approves.decision}` : some(allow.map(describeRule))),
+    ALLOWS: ({ allow, approves }) =>
+      approves ? `the call of ${approves.decision}` : some(allow.map(describeRule), '; '),
   });
 }

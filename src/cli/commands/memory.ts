@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
-import type { Promotion, Recalled, RecallInfo, RecordConflict } from '../../schema/memory-answers.js';
+import type { Confirmation, Promotion, Recalled, RecallInfo, RecordConflict } from '../../schema/memory-answers.js';
 import { type RecordInfo, recordStatusSchema, zoneSchema } from '../../schema/memory-record.js';
 import { ZonegateError } from '../../util/errors.js';
-import { toIso, toSeconds } from '../../util/time.js';
+import { toIso } from '../../util/time.js';
+import { quote } from '../describe.js';
 import { fetchPages } from '../listings.js';
 import { agentOption, duration, jsonOption, wholeNumber } from '../options.js';
 import { inert, note, print, printJson, printList, shortTime, tabulate } from '../output.js';
@@ -63,6 +64,7 @@ export function register(program: Command): void {
   inRole('promote <id>', 'ask the policy to let a record into D1, as context', 'gatekeeper').action(promote);
   command('confirm <id...>', 'sign records, such as candidates, as they stand')
     .option('--no-destinations', 'authorize nothing, as for "never mail eve@other.example"')
+    .option('--anyway', 'even though it contradicts a record of your own, which it then outranks')
     .action(confirm);
   registerImport(memory);
   registerRepair(memory);
@@ -160,20 +162,19 @@ async function promote(id: string, { json, ...options }: Options): Promise<void>
 
 async function confirm(
   ids: string[],
-  { json, destinations }: { json?: boolean; destinations: boolean },
+  { json, destinations, anyway }: { json?: boolean; destinations: boolean; anyway?: boolean },
 ): Promise<void> {
   const signed = await withSidecar(async (sidecar) => {
     const drafts: Claims[] = [];
     for (const id of new Set(ids)) {
-      const { agent, text, type, key, scope, status, sources, expiresAt } = await getRecord(sidecar, id);
-      if (!['active', 'candidate', 'quarantined'].includes(status)) {
-        throw new ZonegateError(
-          'conflict',
-          `The record ${id} is ${status}. To sign its text anew, use "zonegate trust"`,
-        );
+      const { type, status, sources } = await getRecord(sidecar, id);
+      const { claims, outranks } = await sidecar.get<Confirmation>(`/v1/memory/${encodeURIComponent(id)}/confirmation`);
+      const [own] = outranks;
+      if (own && !anyway) {
+        const why = `The record ${id}, from ${sources.join(', ')}, contradicts your own ${own.id}: ${quote(own.text)}`;
+        throw new ZonegateError('conflict', inert(`${why}. To rank it above that, add --anyway`));
       }
-      const exp = expiresAt === undefined ? undefined : toSeconds(Date.parse(expiresAt));
-      const draft = await draftOf(sidecar, { sub: agent, text, type, key, scope, exp, replaces: [id] }, destinations);
+      const draft = await draftOf(sidecar, claims, destinations);
       note(`${inert(`The ${status} ${type} ${id}, from ${sources.join(', ')}:`)}\n${describeDraft(draft)}`);
       drafts.push(draft.claims);
     }

@@ -70,7 +70,7 @@ async function rejections(present: Store, restored: App): Promise<void> {
       const then = await latestRequestOf(restored.store, agent, hash);
       const writes = then
         ? answerRequests(hash, then.opened, reply)
-        : [saveRequest({ ...reply, hash, agent, decision, opened: place.seq })];
+        : [saveRequest({ ...reply, hash, agent, decision, opened: place.seq, repeats: 0 })];
       const record = { type: 'rejection', fields: { answers: decision, callHash: hash, by: 'restore' }, writes };
       return [record, ...(await restored.grants.withdrawApproval(then, place))];
     });

@@ -11,7 +11,7 @@ export const conditionalState: Migration = async (store) => [
   ...addColumns(store, 'tokens', { made_by: 'text?' }),
   ...addColumns(store, 'grants', { ends_with: 'text?' }),
   ...addColumns(store, 'calls', { paid: 'text', running: 'integer', shared: 'integer' }),
-  ...addColumns(store, 'requests', { answered: 'integer', rejected_at: 'integer?' }),
+  ...addColumns(store, 'requests', { answered: 'integer', rejected_at: 'integer?', repeats: 'integer' }),
   ...createTables(store, { sealed_calls: { columns: { hash: 'text', sealed: 'text', at: 'integer' }, key: ['hash'] } }),
   createIndex('events', ['at'], sql`text is not null`),
   createIndex('recalls', ['at'], sql`query is not null`),

@@ -3,8 +3,7 @@ import { visibleAgents } from '../../../auth/access.js';
 import { standingOf } from '../../../review/approval-status.js';
 import { pagingFields } from '../../../review/filter.js';
 import { pendingCalls, reject } from '../../../review/queue.js';
-import { decisionSchema } from '../../../schema/decision.js';
-import { approvalStatusSchema } from '../../../schema/explanation.js';
+import { approvalStatusSchema, waitingCallSchema } from '../../../schema/explanation.js';
 import { nameSchema } from '../../../schema/name.js';
 import { ZonegateError } from '../../../util/errors.js';
 import { SECOND } from '../../../util/time.js';
@@ -20,7 +19,7 @@ export const approvalRoutes: Route[] = [
     summary: 'List the refused calls that wait for an answer, newest first',
     scopes: ['host', 'auditor', 'approver', 'admin'],
     query: z.strictObject({ agent: nameSchema.optional(), ...pagingFields }),
-    result: z.object({ approvals: z.array(decisionSchema), next: z.string().optional() }),
+    result: z.object({ approvals: z.array(waitingCallSchema), next: z.string().optional() }),
     handle: ({ app, caller, query }) => pendingCalls(app, visibleAgents(caller, query.agent), query),
   }),
   route({

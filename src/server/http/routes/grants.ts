@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { visibleAgents, visibleTo } from '../../../auth/access.js';
-import { grantInfoSchema } from '../../../schema/grant.js';
+import { packOffers } from '../../../grants/packs.js';
+import { grantInfoSchema, packOfferSchema } from '../../../schema/grant.js';
 import { nameSchema } from '../../../schema/name.js';
 import { type Route, route } from '../route.js';
 
@@ -29,6 +30,14 @@ export const grantRoutes: Route[] = [
     handle: async ({ app, caller, query }) => ({
       grants: await app.grants.list(visibleTo(caller, query)),
     }),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/packs',
+    summary: 'List the packs, each with the terms of the grant that suits it',
+    scopes: ['auditor', 'approver', 'admin'],
+    result: z.object({ packs: z.array(packOfferSchema) }),
+    handle: async ({ app }) => ({ packs: packOffers((await app.policies.refresh()).declarations.packs) }),
   }),
   route({
     method: 'delete',

@@ -3,13 +3,26 @@ import { z } from 'zod';
 import { actingAgent, visibleAgents } from '../../../auth/access.js';
 import { exportMemory } from '../../../memory/export.js';
 import { importEntries } from '../../../memory/import.js';
-import { impactOfRecord, quarantine, release, revokeRecord, setFrozen } from '../../../memory/repair.js';
+import {
+  impactOfRecord,
+  previewRevocation,
+  quarantine,
+  release,
+  revokeRecord,
+  setFrozen,
+} from '../../../memory/repair.js';
 import { listSuspensions } from '../../../memory/suspensions.js';
 import { withoutSecrets } from '../../../memory/without-secrets.js';
 import { forget } from '../../../origins/forget.js';
 import { storedSource } from '../../../origins/source.js';
 import { erasedSchema, erasureRequestSchema } from '../../../schema/erasure.js';
-import { exportEntrySchema, impactSchema, restoredSchema, suspensionSchema } from '../../../schema/memory-answers.js';
+import {
+  exportEntrySchema,
+  impactSchema,
+  restoredSchema,
+  revocationSchema,
+  suspensionSchema,
+} from '../../../schema/memory-answers.js';
 import { memoryLimits, sourceNameSchema } from '../../../schema/memory-record.js';
 import { nameSchema } from '../../../schema/name.js';
 import { limits } from '../../../util/limits.js';
@@ -26,8 +39,17 @@ export const memoryRepairRoutes: Route[] = [
     path: '/v1/memory/:id',
     summary: 'Revoke a record and all that derive from it',
     scopes: ['host', 'approver', 'admin'],
+    query: z.strictObject({ expect: z.string().optional().describe('The `digest` of the revocation that was shown') }),
     result: impactSchema,
-    handle: ({ app, caller, id }) => revokeRecord(app, id, visibleAgents(caller)),
+    handle: ({ app, caller, id, query }) => revokeRecord(app, id, visibleAgents(caller), query.expect),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/memory/:id/revocation',
+    summary: 'Show what revoking a record would end',
+    scopes: ['approver', 'admin'],
+    result: revocationSchema,
+    handle: ({ app, caller, id }) => previewRevocation(app, id, visibleAgents(caller)),
   }),
   route({
     method: 'get',

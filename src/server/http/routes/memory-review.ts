@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { actingAgent, visibleAgents, visibleTo } from '../../../auth/access.js';
+import { confirmationOf } from '../../../memory/confirmation.js';
 import { inspectDestinations } from '../../../memory/inspect.js';
 import { listConflicts, listRecords, readRecord } from '../../../memory/listing.js';
 import { listRecalls } from '../../../memory/recall-log.js';
 import { withoutSecrets } from '../../../memory/without-secrets.js';
-import { conflictSchema, findingSchema, recallInfoSchema } from '../../../schema/memory-answers.js';
+import { confirmationSchema, conflictSchema, findingSchema, recallInfoSchema } from '../../../schema/memory-answers.js';
 import { authorizedSchema, type RecordInfo, recordInfoSchema } from '../../../schema/memory-record.js';
 import { memoryPageSchema, recallFilterSchema, recordFilterSchema } from '../../../schema/memory-requests.js';
 import { nameSchema } from '../../../schema/name.js';
@@ -74,6 +75,14 @@ export const memoryReviewRoutes: Route[] = [
     handle: async ({ app, caller, body }) => ({
       findings: await inspectDestinations(app, actingAgent(caller, body.agent), body.destinations),
     }),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/memory/:id/confirmation',
+    summary: 'Draft the claims that sign a record as it stands, with no destination',
+    scopes: ['approver', 'admin'],
+    result: confirmationSchema,
+    handle: ({ app, caller, id }) => confirmationOf(app, id, visibleAgents(caller)),
   }),
   route({
     method: 'get',
