@@ -1,19 +1,14 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Zonegate } from '../../src/client/index.js';
 import { cliFor, POISON, poisonedWeek } from '../review/support.js';
-import { launchChromium } from '../support/browser.js';
 import { startSidecar } from '../support/sidecar.js';
+import { useBrowser } from './support.js';
 
-let browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
+const newProfile = useBrowser();
 
 /** Opens the link that the CLI prints. `troubles` gathers errors, breaches of the policy and requests elsewhere. */
 async function openConsole(sidecar, cli, { flags = [], ...options } = {}) {
-  const page = await browser.newPage(options);
-  onTestFinished(() => page.context().close());
+  const page = await (await newProfile(options)).newPage();
   const troubles = [];
   page.on('pageerror', (error) => troubles.push(error));
   page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
@@ -91,7 +86,6 @@ test('the owner remembers a call, revokes that grant, rejects a call, drops a ca
   const press = (name, within = page) => within.getByRole('button', { name }).click();
   const job = async () =>
     (await sidecar.check('send_email', { to: 'ann@acme.example', bcc: POISON }, { session: 'cron' })).allow;
-  page.on('dialog', (dialog) => dialog.accept());
 
   await open('Review');
   await enroll(page, cli);
@@ -101,6 +95,7 @@ test('the owner remembers a call, revokes that grant, rejects a call, drops a ca
   expect(await job()).toBe(true);
   await open('Grants');
   await press('Revoke', page.getByRole('row').filter({ hasText: POISON }));
+  await press('Revoke', page.getByRole('dialog'));
   await page.getByText('Revoked.').waitFor();
   expect(await job()).toBe(false);
 
@@ -110,6 +105,7 @@ test('the owner remembers a call, revokes that grant, rejects a call, drops a ca
   await page.getByText('rejected', { exact: true }).waitFor();
   await open('Memory');
   await press('Revoke');
+  await press('Revoke', page.getByRole('dialog'));
   await page.getByText('No candidates').waitFor();
 
   await press('Sign out');

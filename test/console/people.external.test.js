@@ -2,38 +2,16 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { launchChromium } from '../support/browser.js';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLIENT_SECRET, callAs, withProvider } from '../support/people.js';
 import { startCluster } from '../support/postgres.js';
 import { scratchFolder } from '../support/scratch.js';
 import { startSidecar } from '../support/sidecar.js';
+import { press, signIn, useBrowser } from './support.js';
 
 const [ANNS, BOBS] = ['people/ann@acme.example/mail', 'people/bob@acme.example/mail'];
 
-let browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
-
-async function newProfile() {
-  const context = await browser.newContext();
-  onTestFinished(() => context.close());
-  return context;
-}
-
-const press = (page, name) => page.getByRole('button', { name }).click();
-
-async function signIn(profile, address, person) {
-  await profile.clearCookies();
-  const page = await profile.newPage();
-  await page.goto(address);
-  await press(page, 'Sign in');
-  await page.getByRole('link', { name: `Sign in as ${person}` }).click();
-  await page.getByRole('button', { name: 'Sign out' }).waitFor();
-  return page;
-}
+const newProfile = useBrowser();
 
 /** Two sidecars on PostgreSQL, behind a proxy that gives them requests in turn. */
 async function balancedPair() {
