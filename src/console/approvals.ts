@@ -45,7 +45,7 @@ function argumentLines({ args = {} }: WaitingCall, shown: string[]): Child {
     .map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)] as const)
     .filter(([, text]) => text && !shown.includes(text))
     .slice(0, ARGUMENTS_SHOWN)
-    .map(([name, text]) => h('p', 'clipped line', h('span', 'muted', `${name} `), h('bdi', {}, text)));
+    .map(([name, text]) => h('p', 'line', h('span', 'muted', `${name} `), h('bdi', {}, text)));
 }
 
 function requestCard(call: WaitingCall, index: number): Child {

@@ -5,6 +5,8 @@ type Attributes = Record<string, string | boolean | undefined>;
 
 /** Past this many, marks are written into the text, since an element for each would stall the page. */
 const MOST_MARKS = 500;
+/** A longer destination scrolls in a box of its own. */
+const LONG_VALUE = 200;
 
 /** An element. A string among its children is only ever text, with marks on what could mislead. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
@@ -48,7 +50,7 @@ function marked(text: string, isDestination = false): (Node | string)[] {
 
 /** A value that decides where an effect goes. */
 export function destination(value: string): HTMLElement {
-  const code = h('code', 'value');
+  const code = h('code', value.length > LONG_VALUE ? 'value long' : 'value');
   code.append(...marked(value, true));
   return code;
 }
