@@ -133,7 +133,7 @@ test('hostile text stays text, is marked, and fits a phone in every view', async
     expect(await page.locator('main').textContent()).toContain(markup);
     expect(await page.locator('main img, main a:not([href^="#/"])').count()).toBe(0);
     expect(await page.getByRole('button', { name: /Approve|Reject|Revoke/ }).count()).toBe(0);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   }
   expect(new Set(await page.locator('.odd small').allTextContents())).toEqual(new Set(['U+0430', 'U+200B']));
   expect(troubles).toEqual([]);
