@@ -3,6 +3,7 @@ import type { Decision } from '../schema/decision.js';
 import { get } from './api.js';
 import { chart } from './chart.js';
 import { type Child, destination, empty, h, heading, link, nextPage, pathTo, redraw, table, time } from './dom.js';
+import { firstSteps } from './first-steps.js';
 import { outcomeBadges } from './outcome.js';
 import { codesOf, mainValuesOf, REASON_CODES } from './wording.js';
 
@@ -26,10 +27,11 @@ export async function decisionsView({ days = '7', before, ...filter }: Query): P
       h('section', { class: 'card overview', 'aria-label': 'Summary' }, totals(query, summary), chart(summary, since)),
     decisions.length > 0
       ? h('section', { class: 'card flush', 'aria-label': 'Decisions' }, decisionTable(decisions, filter.value))
-      : empty(
+      : ((await firstSteps()) ??
+        empty(
           'No decisions match',
           'Try a longer period or fewer filters. A call is listed as soon as a host has checked it.',
-        ),
+        )),
     nextPage('Older', next && pathTo('decisions', { ...query, before: next })),
   ];
 }

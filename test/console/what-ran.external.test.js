@@ -1,20 +1,13 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../src/util/time.js';
-import { cliFor, leakAmongDenials } from '../review/support.js';
-import { launchChromium } from '../support/browser.js';
+import { leakAmongDenials } from '../review/support.js';
 import { startSidecar } from '../support/sidecar.js';
+import { openAsOwner, useBrowser } from './support.js';
 
-let browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
+const newProfile = useBrowser();
 
 async function openView(sidecar, name, options) {
-  const page = await browser.newPage(options);
-  onTestFinished(() => page.context().close());
-  await page.goto(await (await cliFor(sidecar)).output('console'));
-  await page.getByRole('heading', { name: 'Approvals' }).waitFor();
+  const page = await openAsOwner(await newProfile(options), sidecar);
   await page.getByRole('link', { name }).first().click();
   await page.getByRole('heading', { name }).waitFor();
   return page;

@@ -3,12 +3,10 @@ import { chromium, firefox } from 'playwright-core';
 
 const pathOf = (program) => execFileSync('which', [program], { encoding: 'utf8' }).trim();
 
-export function launchChromium() {
-  return chromium.launch({ executablePath: process.env.CHROMIUM || pathOf('chromium') });
-}
-
-/** Chromium, or the Firefox that ZONEGATE_TEST_FIREFOX names. Playwright after 1.62 cannot drive Debian's. */
+/** Chromium, or the Firefox that ZONEGATE_TEST_FIREFOX names. Playwright 1.66 cannot drive Debian's, so it is held at 1.62. */
 export function launchBrowser() {
-  const program = process.env.ZONEGATE_TEST_FIREFOX;
-  return program ? firefox.launch({ channel: 'moz-firefox', executablePath: pathOf(program) }) : launchChromium();
+  const { ZONEGATE_TEST_FIREFOX: program, CHROMIUM } = process.env;
+  return program
+    ? firefox.launch({ channel: 'moz-firefox', executablePath: pathOf(program) })
+    : chromium.launch({ executablePath: CHROMIUM || pathOf('chromium') });
 }

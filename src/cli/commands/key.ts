@@ -32,7 +32,11 @@ export function register(program: Command): void {
     .description("enroll another public key, on your key's signature")
     .option('--name <text>', 'a label for the list')
     .option('--agent <name>', 'let it sign only for this agent, or group such as "ann/*" (repeatable)', repeated)
-    .option('--only <purpose>', 'let it sign only grants, approvals, memory or drafts (repeatable); needs --agent', repeated)
+    .option(
+      '--only <purpose>',
+      'let it sign only grants, approvals, memory or drafts (repeatable); needs --agent',
+      repeated,
+    )
     .action(enroll);
   key
     .command('rotate')
