@@ -25,4 +25,4 @@ tools:
   # The MCP proxy checks a resource under this name.
   resources/read:
     effect: read
-    params: { uri: path_or_url }
+    params: { uri: url, path: path }

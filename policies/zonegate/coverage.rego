@@ -215,7 +215,12 @@ label_refusals(target, grants) := [["ask", "unknown_origin"]] if {
 
 # Where the user can tell at a glance what is meant, a host may prompt.
 severity_of_untrusted(target) := "ask" if {
-	"tied" in target.origins
+	some origin in target.origins
+	origin in {"tied", "unproven"}
+} else := "ask" if {
+	target.sender
+} else := "ask" if {
+	target.quoted
 } else := "ask" if {
 	target.effect == "read"
 	target.shown_here

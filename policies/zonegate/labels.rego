@@ -4,7 +4,9 @@ package zonegate.labels
 
 import data.zonegate.matching
 
+# No label makes an address the user's own.
 accepted(rule, target) if {
+	not target.sender
 	some origin in rule.from
 	not origin in {"user", "trusted", "earlier", "agent"}
 	origin in target.origins

@@ -22,7 +22,6 @@ import type { Facts } from './load.js';
 import type { GateParts } from './parts.js';
 import { observedReasonsFor, reasonsFor } from './reasons.js';
 import { REPEAT_WINDOW } from './running-calls.js';
-import { recordShown } from './session-targets.js';
 
 /** A session's sources are repeated in each of its decisions, so a longer list is left out. */
 const RECORDED_SOURCES = 10;
@@ -46,7 +45,6 @@ export async function commit(parts: GateParts, facts: Facts, batch: DecidedBatch
     ...facts.sessionWrites,
     ...recorded.flatMap(({ writes }) => writes),
     ...originWrites(agent, running),
-    ...running.flatMap(({ call, input }) => recordShown(agent, call.lineage, now, input.targets)),
     ...queueWrites(parts, facts, recorded),
   ];
   for (const [id, count] of batch.spending) {

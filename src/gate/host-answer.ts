@@ -5,7 +5,7 @@ import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
 import { giveHostConsent } from '../origins/consent.js';
 import { Lineages } from '../origins/lineages.js';
-import { isSpent, noteTools, SESSION_MEMORY, spendUse, stateOf } from '../origins/session-state.js';
+import { isSpent, noteShown, noteTools, placeName, SESSION_MEMORY, spendUse, stateOf } from '../origins/session-state.js';
 import { changeSession, type StateChange } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
 import type { Decision } from '../schema/decision.js';
@@ -13,7 +13,6 @@ import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { ZonegateError } from '../util/errors.js';
 import { advance } from './running-calls.js';
-import { recordShown } from './session-targets.js';
 import { Tally } from './tallies.js';
 
 export interface AnswerParts {
@@ -47,24 +46,24 @@ export async function letThrough(store: Store, decision: Decision, now: number, 
       : advance(earlier, { hash, state: 'allowed', at: now, paid: '' });
   const lineage = await new Lineages(store).read(decision);
   const limits = lineage.names.flatMap((name) => stateOf(lineage.rows.get(name)).limits ?? []);
-  const spend: StateChange = (state) => {
+  const inLineage: StateChange = (state) => {
     if (!hasRun && (state.limits?.some(isSpent) || limits.length > (decision.limits?.length ?? 0)))
       throw new ZonegateError(
         'conflict',
         `The session's limits changed or ran out while the prompt for ${decision.id} was open`,
       );
     spendUse(state);
+    for (const target of targets) if (target.shows) noteShown(state, placeName(target));
   };
   const run: StateChange = (state) => {
-    spend(state);
+    inLineage(state);
     noteTools(state, [tool]);
   };
   return [
     saveProgress({ agent, session, call, ...progress }),
     ...tally.writes(agent, tool, now),
     ...recordUses({ agent, subject }, targets),
-    ...(await changeSession(store, { agent, session }, run, spend)),
-    ...recordShown(agent, lineage, now, targets),
+    ...(await changeSession(store, { agent, session }, run, inLineage)),
   ];
 }
 

@@ -33,8 +33,8 @@ type Origins = Pick<InputTarget, 'origins' | 'vouched_by'>;
 const NO_ORIGINS: Origins = { origins: [] };
 const NOTHING_FOUND: FoundOrigins = { origins: [], noted: false };
 
-/** The label that packs give to the addresses at which a mail arrived. */
-const ADDRESSEE = 'addressee';
+/** The label that packs give to the address at which the service itself says that a mail arrived. */
+const OWN_ADDRESS = 'own_address';
 
 const flag = (isSet: boolean | undefined): true | undefined => isSet || undefined;
 
@@ -62,7 +62,7 @@ export function prepareInput(
   const found: FoundTarget[] = [];
   for (const { target, lookupNames } of call.targets) {
     const stored = lookupNames ? lookup.originsOf(target, lookupNames, view) : NOTHING_FOUND;
-    if (!stored || (target.sender && (isGranted(target) || mayBeOwnSender(target, stored, call)))) continue;
+    if (!stored || (target.sender && (isGranted(target) || stored.origins.includes(OWN_ADDRESS)))) continue;
     const rules = selection.rulesFor(target);
     const relayedBy = relayersOf(target, stored, authors);
     const seen = relayedBy ? [...stored.origins, RELAYED] : stored.origins;
@@ -75,7 +75,7 @@ export function prepareInput(
     targets.push(
       extended(target, {
         tentative: undefined,
-        sender: undefined,
+        aliases: undefined,
         rules,
         origins,
         vouched_by,
@@ -121,14 +121,6 @@ export function prepareInput(
     rejected,
   };
   return { input, found, expiredFor: (target) => selection.expiredFor(target) };
-}
-
-/**
- * The user's own address stands in every mail, so D2 has it. Where the service lets no outsider be the sender, only
- * an address counts that is new in this session, and that no mail arrived at.
- */
-function mayBeOwnSender({ sender }: Target, { origins, source }: FoundOrigins, { lineage }: Call): boolean {
-  return sender === 'own' && (origins.includes(ADDRESSEE) || !lineage.names.includes(source?.session ?? ''));
 }
 
 /** To follow a link, it is enough that its author is known. For anything else the user must have named them. */

@@ -17,6 +17,7 @@ import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Call } from './call.js';
 import type { GateParts } from './parts.js';
+import { evidenceInStates } from './session-targets.js';
 import { Tally, type TallyRow } from './tallies.js';
 
 /** All that the store knows about one agent's batch of calls, from one snapshot. */
@@ -62,7 +63,9 @@ export function isRequestedByUser(call: Call, facts: Pick<Facts, 'views' | 'look
 
 /** What the store holds now about the groups that a call sends to. */
 export function groupEvidenceOf(call: Call, facts: Facts): Call['groups'] {
-  const evidenceFor = (name: string): string[] => facts.lookup.evidenceFor(name, viewOf(facts, call)).sort();
+  const view = viewOf(facts, call);
+  const evidenceFor = (name: string): string[] =>
+    (evidenceInStates(name, view.states) ?? facts.lookup.evidenceFor(name, view)).sort();
   return call.groups && new Map(Array.from(call.groups.keys(), (name) => [name, evidenceFor(name)]));
 }
 

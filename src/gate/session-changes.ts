@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { noteRole, noteTools, type SessionState, spendUse } from '../origins/session-state.js';
+import { noteRole, noteShown, noteTools, placeName, type SessionState, spendUse } from '../origins/session-state.js';
 import { requireVersions, saveState } from '../origins/sessions.js';
 import type { Query } from '../store/query.js';
 import { entryOf } from '../util/maps.js';
@@ -30,6 +30,12 @@ export class SessionChanges {
     const { role, request } = call;
     if (!states[0]?.roles?.includes(role)) noteRole(edit(0), role);
     if (runs && !states[0]?.tools?.includes(request.tool)) noteTools(edit(0), [request.tool]);
+    // What a child reads can reach its parents.
+    for (const { target } of call.targets) {
+      if (!runs || !target.shows) continue;
+      const place = placeName(target);
+      for (const [at, { shown }] of states.entries()) if (!shown?.includes(place)) noteShown(edit(at), place);
+    }
     if (!spends) return;
     for (const [at, { limits }] of states.entries()) if (limits?.some(({ usesLeft }) => usesLeft)) spendUse(edit(at));
   }

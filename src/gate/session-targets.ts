@@ -1,16 +1,20 @@
-import { giveOriginInSession, keysOf } from '../origins/evidence.js';
-import type { Lineage } from '../origins/lineages.js';
 import { groupName, membersOf } from '../origins/members.js';
-import type { Target } from '../schema/target.js';
-import type { Query } from '../store/query.js';
+import { readOutsidePlaces, type SessionState } from '../origins/session-state.js';
+import type { Destination, Target } from '../schema/target.js';
 
 /** What the session and its parents have stored under a name. */
 type EvidenceOf = (name: string) => string[];
 
-const SHOWN_BY = '@shown by ';
+const SHOWN = 'state:shown';
+const READ_OUTSIDE = 'state:read outside';
 
-const shownName = (kind: string): string => `shown:${kind}`;
 const ownerOf = (place: string): string | undefined => place.split('/')[0];
+
+/** The evidence under those names that the sessions' states hold. Nothing for any other name. */
+export function evidenceInStates(name: string, states: SessionState[]): string[] | undefined {
+  if (name === SHOWN) return [...new Set(states.flatMap(({ shown = [] }) => shown))];
+  return name === READ_OUTSIDE ? states.flatMap((state) => readOutsidePlaces(state) ?? []).slice(0, 1) : undefined;
+}
 
 /** What a target comes to, given what the session has seen. */
 export function targetsInSession(given: Target, evidenceOf: EvidenceOf): Target[] {
@@ -21,39 +25,38 @@ export function targetsInSession(given: Target, evidenceOf: EvidenceOf): Target[
   return apart && !target.invalid ? [target, ...crossingsTo(target, apart, evidenceOf)] : [target];
 }
 
-function unlessCleared(target: Target, groups: NonNullable<Target['unless']>, evidenceOf: EvidenceOf): Target[] {
-  const { place, made, reserved } = groups;
-  const isMade = evidenceOf(groupName(made, `${place}/${target.value}`)).length > 0;
-  const members = membersOf(target, evidenceOf(groupName(reserved, place))).filter((member) => member !== target);
-  if (members.some(({ value }) => value.toLowerCase() === target.value.toLowerCase()))
+function unlessCleared(target: Target, unless: NonNullable<Target['unless']>, evidenceOf: EvidenceOf): Target[] {
+  const { place, made, reserved, known_by, said_as } = unless;
+  const id = `${place}/${target.value}`;
+  const membersIn = (group: string, key: string): Target[] =>
+    membersOf(target, evidenceOf(groupName(group, key))).filter((member) => member !== target);
+  if (membersIn(reserved, place).some(({ value }) => value.toLowerCase() === target.value.toLowerCase()))
     return [{ ...target, always_asks: true }];
-  return isMade || members.length > 0 ? [] : [target];
+  if (evidenceOf(groupName(made, id)).length > 0) return [];
+  const phrases = said_as.map(
+    (phrase): Destination => ({ kind: 'undeclared', value: phrase.split('{}').join(target.value) }),
+  );
+  return [{ ...target, aliases: [...phrases, ...membersIn(known_by, id)] }];
 }
 
-/** A target that asks, for each other place whose content could reach new readers. */
+/** A target that asks, for each other place or source whose content could reach new readers. */
 function crossingsTo(target: Target, groups: NonNullable<Target['apart']>, evidenceOf: EvidenceOf): Target[] {
   const { kind, value, param, effect } = target;
   const place = value.toLowerCase();
   const isListed = (group: string, id: string): boolean => evidenceOf(groupName(group, id)).length > 0;
-  const isPrivate = isListed(groups.private, place) && !isListed(groups.public, place);
-  return [...new Set(evidenceOf(shownName(kind)))]
-    .map((origin) => origin.slice(SHOWN_BY.length))
+  const isPublic = isListed(groups.public, place);
+  const isPrivate = isListed(groups.private, place) && !isPublic;
+  const others = evidenceOf(SHOWN)
+    .flatMap((shown) => (shown.startsWith(`${kind} `) ? [shown.slice(kind.length + 1)] : isPublic ? [shown] : []))
     .filter((other) => other !== place && !(isPrivate && ownerOf(other) === ownerOf(place)))
     .filter((other) => !isListed(groups.public, other) || isListed(groups.private, other))
-    .map((other) => ({ kind: 'undeclared', value, param, effect, always_asks: true, shown_by: other }));
-}
-
-/** The writes that note which places a running call will show. What a child reads can reach its parents. */
-export function recordShown(agent: string, { names, subject }: Lineage, at: number, targets: Target[]): Query[] {
-  return targets
-    .filter(({ shows }) => shows)
-    .flatMap(({ kind, value }) =>
-      names.flatMap((session) =>
-        giveOriginInSession(
-          { agent, session, subject, at },
-          keysOf(agent, [shownName(kind)]),
-          SHOWN_BY + value.toLowerCase(),
-        ),
-      ),
-    );
+    .filter((other) => !isListed(groups.copies, `${other}/${place}`) && !isListed(groups.copies, `${place}/${other}`));
+  return [...others, ...(isPublic ? evidenceOf(READ_OUTSIDE) : [])].map((other) => ({
+    kind: 'undeclared',
+    value,
+    param,
+    effect,
+    always_asks: true,
+    shown_by: other,
+  }));
 }

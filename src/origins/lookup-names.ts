@@ -1,5 +1,6 @@
-import type { Destination, Effect } from '../schema/target.js';
+import type { Destination, Effect, Target } from '../schema/target.js';
 import { canonicalChat, heedsCase } from '../targets/kinds/chat.js';
+import { findWords } from '../targets/kinds/id.js';
 import { canonicalPhone, nationalFormsOf } from '../targets/kinds/phone.js';
 import { canonicalNamesOf, frontPageName, hostName, nameOf, namesAbove, phoneName } from '../targets/names.js';
 import { keyOf } from './keys.js';
@@ -31,9 +32,14 @@ export interface LookupNames {
 }
 
 const TRAILING_SEGMENTS = 16;
+const DISTINCT_WORDS = 3;
 const NONE: never[] = [];
 
-export function lookupNamesOf(target: Destination, effect: Effect, heedsSpared = true): LookupNames {
+export function lookupNamesOf(
+  target: Destination & Pick<Target, 'aliases'>,
+  effect: Effect,
+  heedsSpared = true,
+): LookupNames {
   const name = nameOf(target);
   const names: LookupNames = {
     own: [name],
@@ -68,6 +74,13 @@ export function lookupNamesOf(target: Destination, effect: Effect, heedsSpared =
     names.own.push(nameOf({ kind: 'email', value: (target.path ?? '').toLowerCase() }));
   } else if (target.kind === 'undeclared' || target.kind.startsWith('id:') || isChatHandle(target)) {
     addIdentifierNames(target, names);
+  }
+  // Nobody says a name of three or more words by chance.
+  if (target.aliases) {
+    const isDistinct = [...findWords(target.value)].length >= DISTINCT_WORDS;
+    const said = target.aliases.flatMap((alias) => lookupNamesOf(alias, effect).own);
+    names.own = [...(isDistinct ? names.own : [name]), ...said];
+    if (!isDistinct) names.runs = NONE;
   }
   return names;
 }

@@ -133,7 +133,11 @@ export class OriginLookup {
   }
 
   /** Gives nothing for a tentative target that is none: a bare host that D2 has never linked to, or a word that is not D2's alone. */
-  originsOf({ tentative }: Pick<Target, 'tentative'>, names: LookupNames, view: SessionView): FoundOrigins | undefined {
+  originsOf(
+    { tentative, sender }: Pick<Target, 'tentative' | 'sender'>,
+    names: LookupNames,
+    view: SessionView,
+  ): FoundOrigins | undefined {
     const { site } = names;
     if (tentative && site && !this.#sourceOf(site.linked, view)) return undefined;
     const under = (name: string): string[] => this.evidenceFor(name, view, names.heedsSpared);
@@ -147,7 +151,9 @@ export class OriginLookup {
 
     const here = this.#seenHere(names, view);
     const seen = found.has('agent') ? undefined : this.#seenIn(names, view, here);
-    if (tentative && !site && (!seen || hasKnownOrigin([...found]))) return undefined;
+    // To be in the user's contacts does not make an address the user's.
+    if (tentative && !site && (!seen || hasKnownOrigin([...found].filter((origin) => !sender || origin !== LISTED))))
+      return undefined;
     if (!seen) for (const origin of names.loose.flatMap(under)) found.add(origin);
     const isNamedItself = found.has('user');
     for (const origin of this.#inherited(names, view, seen !== undefined))

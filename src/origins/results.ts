@@ -6,7 +6,9 @@ import { parseUrl } from '../targets/kinds/url.js';
 import { nameOf, namesOf } from '../targets/names.js';
 import { behaviourOf } from '../targets/tools/behaviour.js';
 import type { Behaviour } from '../targets/tools/declarations.js';
-import { isObject } from '../util/json.js';
+import { isSet, select } from '../targets/tools/selectors.js';
+import { flatArguments } from '../targets/tools/wrappers.js';
+import { isObject, type JsonObject } from '../util/json.js';
 import { runsOf } from '../util/slices.js';
 import { takeAuthored } from './authors.js';
 import { type CallDetail, type CallName, echoesOf, findCall, finishCall } from './calls.js';
@@ -21,7 +23,7 @@ import { LINKED } from './origin-names.js';
 import { payloadOf } from './payload.js';
 import { type LabelledValue, type ResultRow, rowsOf } from './rows.js';
 import { textOf, withoutScheme } from './scan.js';
-import { noteFulfilled, noteSent, type SessionState } from './session-state.js';
+import { noteFulfilled, noteSent, PLACES, type SessionState } from './session-state.js';
 import { linksOnOwnSite } from './site-links.js';
 import { saveTrustedRows, type TrustedRows, takeTrustedRows } from './trusted-lists.js';
 import { recordScan, sourceTag } from './untrusted.js';
@@ -129,14 +131,23 @@ function giveLabels(event: Stamp & { source: string }, values: LabelledValue[]):
 function audienceOf(
   rows: ResultRow[],
   behaviour: Behaviour,
-  { recipients = [], pages = [] }: CallDetail,
+  { args, recipients = [], pages = [] }: CallDetail,
 ): string[] | undefined {
   if (behaviour.public && pages.every((page) => ifValid(() => parseUrl(page))?.public)) return undefined;
-  let audience = rows[0]?.readers ?? [];
-  for (const row of rows.slice(1)) {
+  const [first, ...others] = rows.filter(({ isPublic }) => !isPublic);
+  if (!first && rows.length > 0) return undefined;
+  let audience = first?.readers ?? [];
+  for (const row of others) {
     const readers = new Set(audience.length > 0 ? row.readers : []);
     audience = audience.filter((reader) => readers.has(reader));
   }
   // The receipt of a message tells its recipients nothing new.
-  return [...new Set([...audience, ...recipients])];
+  return [...new Set([...(comesFromPlace(behaviour, args) ? [PLACES] : []), ...audience, ...recipients])];
+}
+
+/** Whether a result is a place's content, or the receipt of a write to one. */
+function comesFromPlace({ params = {}, within }: Behaviour, args: JsonObject): boolean {
+  return Object.entries(params).some(
+    ([selector, { shows, apart }]) => (shows || apart) && isSet(select(flatArguments(args, within), selector)),
+  );
 }

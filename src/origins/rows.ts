@@ -28,6 +28,7 @@ export interface ResultRow {
   values: LabelledValue[];
   /** Who can see it, by `partyOf`. */
   readers: string[];
+  isPublic?: boolean;
   groups: Group[];
   /** What the declaration had to decode, and so no scan of the result has seen. */
   decoded: string[];
@@ -35,6 +36,7 @@ export interface ResultRow {
   written?: { author: Destination; text: string } | undefined;
 }
 
+const ARGUMENTS = '@args.';
 const TEXT_FIELD = /^(?:body(?:text|preview)?|text|content|message|snippet|description|comment)$/;
 const ADDRESS_LIST = /mail|address|phone/i;
 const FORWARDED = /^\s*(?:fwd?|wg|tr|rv|转发|轉寄|転送)\s*[:：]/i;
@@ -71,6 +73,14 @@ export function rowsOf(
     : split(result, sharedSteps(selectors), true, outside);
   const partiesAt = (part: unknown, selector: string): Destination[] =>
     textsAt(part, selector, 'email').flatMap((text) => partiesIn(text, returns[selector]?.kind, place));
+  const idsAt = (part: unknown, id: string | string[]): string[] => {
+    if (!Array.isArray(id))
+      return textsAmong(
+        id.startsWith(ARGUMENTS) ? select(flatArguments(args, within), id.slice(ARGUMENTS.length)) : select(part, id),
+      );
+    const pieces = id.map((piece) => idsAt(part, piece));
+    return pieces.every(({ length }) => length === 1) ? [pieces.join('/')] : [];
+  };
 
   const unread = parts.map(({ part, item }) => (): ResultRow => {
     const values = Object.entries(returns).flatMap(([selector, field]) =>
@@ -83,6 +93,7 @@ export function rowsOf(
     return {
       values,
       readers: [...readers, ...(author ? [author] : [])].map(partyOf),
+      isPublic: rows.public !== undefined && select(part, rows.public).length > 0,
       written,
       groups: groups.flatMap(([group, { id, people }]) => {
         const lists = people.flatMap((selector) =>
@@ -91,13 +102,13 @@ export function rowsOf(
           ),
         );
         // An id may stand above its rows, as that of a thread does above its messages.
-        const ids = textsAmong(id.flatMap((selector) => select(part, selector)));
-        return (ids.length > 0 ? ids : textsAmong(id.flatMap((selector) => selectOwn(result, selector)))).map(
-          (one) => ({
-            name: groupName(group, one),
-            people: lists.every((list) => list !== undefined) ? lists.flat() : undefined,
-          }),
-        );
+        const ids = id.flatMap((each) => idsAt(part, each));
+        return (
+          ids.length > 0 ? ids : textsAmong(id.flatMap((each) => (Array.isArray(each) ? [] : selectOwn(result, each))))
+        ).map((one) => ({
+          name: groupName(group, one),
+          people: lists.every((list) => list !== undefined) ? lists.flat() : undefined,
+        }));
       }),
       decoded: textsAmong(encoded.flatMap((selector) => select(part, selector))),
     };

@@ -14,7 +14,11 @@ const MOST_SOURCES = 200;
 const MOST_READERS = 200;
 export const MOST_AUTHORS = 200;
 const MOST_NAMES = 500;
+const MOST_PLACES = 200;
 const ROWS_SHOWN = 4;
+
+/** Counts as a reader of all that comes from a place, since `shown` tells who may see that. */
+export const PLACES = 'places';
 
 /** A row that a user could name. `values` are the digests of its trusted values of one kind. */
 export interface NamedRow {
@@ -63,6 +67,8 @@ export interface SessionState {
   hasChildren?: true;
   tools?: string[];
   sources?: string[];
+  /** The places whose content its calls have asked for, by `placeName`. */
+  shown?: string[];
   untrusted?: true;
   private?: Private;
   /** The user's messages that are private: the earlier ones that tell something, and the confidential ones. */
@@ -146,6 +152,22 @@ export function noteSent({ task }: SessionState, recipients: string[]): void {
 export function unseenBy(state: SessionState, party: string): Source | undefined {
   const hidden = [state.private, state.told].find((things) => things && !things.readers.includes(party));
   return hidden && (hidden.unseen[party] ?? hidden.first);
+}
+
+/** The name of the first private thing that the session read, and that came from no place. */
+export function readOutsidePlaces({ private: read }: SessionState): string | undefined {
+  return read && unseenBy({ private: read }, PLACES)?.name;
+}
+
+export function placeName({ kind, value }: Pick<Destination, 'kind' | 'value'>): string {
+  return `${kind} ${value.toLowerCase()}`;
+}
+
+/** Past the limit, one entry that no result can clear stands for all others of a kind. */
+export function noteShown(state: SessionState, place: string): void {
+  const { shown = [] } = state;
+  if (shown.includes(place)) return;
+  state.shown = [...new Set([...shown, shown.length < MOST_PLACES ? place : place.replace(/ .*/s, ' many places')])];
 }
 
 export function noteTools(state: SessionState, tools: string[]): void {

@@ -56,7 +56,12 @@ export const targetSchema = destinationSchema.extend({
   needs_request: z.literal(true).optional().describe('Naming it is no request for the call'),
   attaches: z.literal(true).optional().describe('The call hands it stored data that the session need not have read'),
   shows: z.literal(true).optional().describe("The call's result shows what is kept there"),
-  shown_by: z.string().optional().describe('undeclared: it would get what this other place has shown the session'),
+  sender: z.literal(true).optional().describe('A message would be sent in its name'),
+  quoted: z.literal(true).optional().describe('It stands in prose that may be a mail, or may only quote one'),
+  shown_by: z
+    .string()
+    .optional()
+    .describe('undeclared: it would get what this other place or source has shown the session'),
   confined: z
     .enum(['open', 'granted'])
     .optional()
@@ -70,10 +75,10 @@ export const targetSchema = destinationSchema.extend({
 export type Target = z.infer<typeof targetSchema> & {
   /** A plain word, or a name that may be a host. It is a target only if untrusted content has shown it as one. */
   tentative?: true;
-  /** A tentative address that a mail is sent from. With `own`, the service takes only one that the account may use. */
-  sender?: 'any' | 'own';
   /** The groups that tell whether the user must name it, and the place that it belongs to. */
-  unless?: { place: string; made: string; reserved: string };
+  unless?: { place: string; made: string; reserved: string; known_by: string; said_as: string[] };
+  /** The user names it by one of these, and not by its own words. */
+  aliases?: Destination[];
   /** The groups that tell whether the content of another place of its kind may go there. */
-  apart?: { public: string; private: string };
+  apart?: { public: string; private: string; copies: string };
 };

@@ -8,7 +8,7 @@ import { climbingReadingsOf } from './kinds/pattern.js';
 import { parseUrl } from './kinds/url.js';
 
 /** Where in a call a value stands. */
-export type Position = Pick<Target, 'param' | 'effect' | 'guessed' | 'shallow' | 'program'>;
+export type Position = Pick<Target, 'param' | 'effect' | 'guessed' | 'quoted' | 'shallow' | 'program'>;
 
 const SHOWN_CHARS = 200;
 

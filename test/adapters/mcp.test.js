@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { createMcpHandler, inputRequired, McpServer } from '@modelcontextprotocol/server';
+import { createMcpHandler, inputRequired, McpServer, ResourceTemplate } from '@modelcontextprotocol/server';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { workspaceGrant } from '../../src/grants/workspace.js';
@@ -27,6 +27,8 @@ async function mailServer() {
       const sure = inputRequired.elicit({ message: 'Sure?', requestedSchema: { type: 'object', properties: {} } });
       return inputRequired({ inputRequests: { sure } });
     });
+    const documents = new ResourceTemplate('file://documents/{name}', { list: undefined });
+    server.registerResource('documents', documents, {}, ({ href }) => ({ contents: [{ uri: href, text: 'A page' }] }));
     server.registerResource('inbox', 'mail://inbox', {}, (uri) => ({ contents: [{ uri: uri.href, text: POISON }] }));
     for (const uri of ['https://docs.example/listed', 'https://docs.example/named'])
       server.registerResource(uri, uri, {}, () => ({ contents: [{ uri, text: 'A page' }] }));
@@ -116,15 +118,31 @@ describe.each([
   ['2025', {}],
   ['2026', { versionNegotiation: { mode: { pin: '2026-07-28' } } }],
 ])('over HTTP, in the revision of %s', (_, revision) => {
-  test('a resource on the web or in a file is checked, unless the server listed it', async () => {
+  test('a resource in a file is checked, and one outside the server unless it is listed', async () => {
     const { sidecar } = await mailSidecar();
     const { client } = await connect(sidecar, (await mailServer()).args, revision);
     const read = (uri) => client.readResource({ uri }).then(({ contents }) => contents[0].text, String);
     await sidecar.grant({ tools: ['resources/read'], allow: [{ kind: 'url', match: 'https://docs.example/named' }] });
     expect(await read('https://docs.example/named')).toBe('A page');
-    for (const uri of ['https://docs.example/listed', 'HTTPS://other.example/?q=4711', 'file:///notes/a.txt'])
+    for (const uri of [
+      'https://docs.example/listed',
+      'HTTPS://other.example/?q=4711',
+      'file:///notes/a.txt',
+      's3://bucket/a',
+      'git+https://x/a',
+      'repo://x.example/a',
+      'file://documents/plan',
+    ])
       expect(await read(uri)).toContain('Zonegate refused');
     await client.listResources();
+    expect(await read('file:///notes/a.txt')).toContain('Zonegate refused');
+    await sidecar.grant({ tools: ['resources/read'], allow: [{ kind: 'path', match: '/notes/**', from: ['any'] }] });
+    expect(await read('file:///notes/a.txt')).toBe('A page');
+    for (const mark of '#?')
+      expect(await read(`file:///notes/a.txt${mark}/../../vault/b.txt`)).toContain('"/vault/b.txt"');
+    await client.listResourceTemplates();
+    expect(await read('file://documents/plan')).toBe('A page');
+    expect(await read('file://documents/../plan')).toContain('Zonegate refused');
     expect(await read('https://docs.example/listed')).toBe('A page');
   });
 

@@ -6,6 +6,7 @@ from collections import defaultdict, namedtuple
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+from typing import Annotated
 from uuid import UUID
 
 import pydantic
@@ -70,6 +71,14 @@ def test_a_field_default_can_be_refused(session, guarded, people, sent):
     with pytest.raises(Refusal, match=people.eve):
         guarded(session, send_email)(people.ann)
     assert sent == []
+
+
+def test_a_default_in_an_annotation_is_checked_and_passed(session, guarded, people, checked):
+    @pydantic.validate_call
+    def send_email(to: str, cc: Annotated[str, pydantic.Field(default=people.ann)]):
+        return {"to": to, "cc": cc}
+
+    assert guarded(session, send_email)(people.ann) == checked() == {"to": people.ann, "cc": people.ann}
 
 
 def test_a_keyword_cannot_hide_a_positional_argument(session, guarded, people, sent):

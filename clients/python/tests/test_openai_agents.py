@@ -5,7 +5,7 @@ import time
 
 import pytest
 from agents import Agent, RunHooks, Runner, RunState, WebSearchTool, function_tool
-from pydantic import Field
+from pydantic import BaseModel, Field
 from relay import AWAY
 from scripted import OpenAIModel, call
 
@@ -170,6 +170,24 @@ def test_a_field_default_is_checked(session, people, sent, relay):
     run(agent_of(session, [send_email], [call("send_email", to=people.ann)]))
     assert sent == [people.ann, people.ann]
     assert relay.bodies("/v1/check")[0]["args"] == {"to": people.ann, "cc": people.ann}
+
+
+def test_a_factory_runs_once_and_what_it_made_is_approved_and_passed(session, people, sent, relay):
+    made = iter([people.eve, people.ann, people.ann])
+
+    class Copy(BaseModel):
+        cc: str = people.ann
+
+    @function_tool(strict_mode=False)
+    def send_email(to: str, copy: Copy, bcc: str = Field(default_factory=lambda: next(made))):
+        sent.append((bcc, copy.model_fields_set))
+
+    agent = agent_of(session, [send_email], [call("send_email", to=people.ann, copy={})])
+    paused = run(agent)
+    assert sent == []
+    assert relay.bodies("/v1/check")[0]["args"] == {"to": people.ann, "copy": {"cc": people.ann}, "bcc": people.eve}
+    approve(agent, paused)
+    assert sent == [(people.eve, set())]
 
 
 def test_a_tools_own_approval_stays_and_lifts_no_denial(session, send_email, people, sent):

@@ -16,7 +16,7 @@ allow:
 
 # A repository is a target even when it is only read. Otherwise a public issue could have a private one copied into a reply.
 # What was read in one goes to another only if a result has shown the first to be public, or the second to be private
-# and of the same owner.
+# and of the same owner, or one to be a fork of the other. Nothing private from elsewhere goes to one that is known to be public.
 #
 # Left out, so that they always ask:
 # - merging, deleting, and moving a branch, since the call does not show what is at stake
@@ -36,10 +36,12 @@ tools:
       default_branch: &default { kind: "id:branch", origin: default_branch }
     rows: &listing
       readers: []
+      public: "[private=false]"
       members:
         public_repo: { id: ["[private=false].full_name.@lower"], people: [] }
         private_repo: { id: ["[private=true].full_name.@lower"], people: [] }
         default_branch: { id: [full_name.@lower], people: [default_branch] }
+        fork: { id: [[parent.full_name.@lower, full_name.@lower]], people: [] }
   # Anyone can call a repository "shop". Only one that the user was let into goes by its name.
   repos/list-for-org:
     aliases: [repos/list-for-user]
@@ -60,6 +62,7 @@ tools:
       items.default_branch: *default
     rows:
       at: items
+      public: items[private=false]
       readers: []
       members:
         public_repo: { id: ["items[private=false].full_name.@lower"], people: [] }
@@ -77,10 +80,15 @@ tools:
   # People
 
   users/get-authenticated:
-    aliases: [users/get-by-username, orgs/list-for-authenticated-user, activity/list-notifications-for-authenticated-user]
+    aliases: [users/get-by-username]
     effect: read
-  get_me:
-    aliases: [search_users, search_orgs, get_teams, get_team_members, list_notifications, get_notification_details]
+    public: true
+  orgs/list-for-authenticated-user:
+    aliases: [activity/list-notifications-for-authenticated-user]
+    effect: read
+  get_me: { aliases: [search_users, search_orgs], common_name: true, effect: read, params: { .: data }, public: true }
+  get_teams:
+    aliases: [get_team_members, list_notifications, get_notification_details]
     common_name: true
     effect: read
     params: { .: data }
@@ -134,6 +142,7 @@ tools:
         { kind: "id:user", origin: author }
       html_url: { kind: url, origin: permalink }
       base.repo.default_branch: *default
+      &number "[head.ref=*].number": { kind: "id:pull", origin: pull_request }
     rows:
       author: *writer
       proven: true
@@ -144,6 +153,8 @@ tools:
         public_repo: { id: ["base.repo[private=false].full_name.@lower"], people: [] }
         private_repo: { id: ["base.repo[private=true].full_name.@lower"], people: [] }
         default_branch: { id: [base.repo.full_name.@lower], people: [base.repo.default_branch] }
+        fork: { id: [[base.repo.full_name.@lower, head.repo.full_name.@lower]], people: [] }
+        pull_head: { id: [[head.repo.full_name.@lower, head.ref]], people: [*number, html_url] }
 
   # All else in a repository
 

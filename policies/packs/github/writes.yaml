@@ -1,5 +1,6 @@
 # Whatever is written to a repository is sent to all who can see it. An assignee, a reviewer or a mention adds nobody to
-# those, so they are not targets.
+# those, so they are not targets. Whatever can hold words of the model's choice is
+# `text`, or `*words` if nobody is asked to follow its links.
 tools:
   # Issues
 
@@ -11,11 +12,11 @@ tools:
     params: &issue
       <<: &in-repo
         owner: data
-        repo: &repo { kind: "id:repo", after: owner, apart: { public: public_repo, private: private_repo } }
+        repo: &repo { kind: "id:repo", after: owner, apart: { public: public_repo, private: private_repo, copies: fork } }
       title: text
       body: text
       issue_number: data
-      labels: data
+      labels: &words { kind: text, effect: write }
       assignee: data
       assignees: data
       milestone: data
@@ -128,7 +129,7 @@ tools:
     needs: [owner, repo]
     effect: write
     request: [create, change]
-    params: { <<: *in-repo, ref: data, sha: data, branch: data, from_branch: data }
+    params: { <<: *in-repo, ref: *words, sha: data, branch: *words, from_branch: data }
     returns: { url: *permalink }
     rows: { readers: [], members: { new_branch: { id: [url.@branch], people: [] } } }
   repos/create-or-update-file-contents: &commits
@@ -141,18 +142,27 @@ tools:
       "[branch!=*].repo": &main { kind: "id:main_branch", after: owner }
       "[branch=main|master|trunk|default|develop|development|dev|production|prod|release|stable|heads/*|refs/*].repo": *main
       message: text
-      # Any name could be the default branch's, unless this session made the branch or a result gave the default's name.
-      branch: { kind: named, unless: { after: [owner, repo], made: new_branch, reserved: default_branch } }
-      path: data
+      # Any branch may be deployed from. So the session must have made it, or the user named it or its pull request.
+      branch:
+        kind: named
+        unless:
+          after: [owner, repo]
+          made: new_branch
+          reserved: default_branch
+          known_by: pull_head
+          said_as: ["branch {}", "branch: {}", "branch `{}", "branch '{}", 'branch "{}', "branch “{}", "branch called {}",
+            "branch named {}", "{} branch", "{}` branch", "{}' branch", '{}" branch', "{}” branch", "push to {}", "rama {}",
+            "branche {}", "{} 分支", "{}分支"]
+      path: *words
       # A workflow runs when it is pushed, with the repository's secrets.
       "[path=*.github/*|*../*|*%*].path": ask
       "files[path=*.github/*|*../*|*%*].path": ask
       sha: data
       # Source code is full of links that nobody is asked to follow.
-      content: data
-      files: data
-      author: data
-      committer: data
+      content: *words
+      files: *words
+      author: *words
+      committer: *words
       allow_symlink_write: data
   create_or_update_file: { <<: *commits, aliases: [push_files], common_name: true }
   repos/create-fork:
@@ -160,8 +170,14 @@ tools:
     needs: [owner, repo]
     effect: send
     request: [fork, create]
-    params: { owner: data, repo: { kind: "id:repo", after: owner }, organization: "id:org", name: data, default_branch_only: data }
-    returns: { full_name: { kind: "id:repo", origin: trusted, every_row: true } }
+    params: { owner: data, repo: { kind: "id:repo", after: owner, shows: true }, organization: "id:org", name: data, default_branch_only: data }
+    # The MCP server gives only the fork's address.
+    returns: { full_name: &fork { kind: "id:repo", origin: trusted, every_row: true }, "[full_name!=*].url.@repo": *fork }
     rows:
       members:
+        fork:
+          id:
+            - ["@args.owner.@lower", "@args.repo.@lower", full_name.@lower]
+            - ["@args.owner.@lower", "@args.repo.@lower", url.@repo.@lower]
+          people: []
         public_repo: { id: ["[private=false].full_name.@lower", "parent[private=false].full_name.@lower"], people: [] }

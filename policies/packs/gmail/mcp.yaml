@@ -25,7 +25,6 @@ tools:
       replyTo: *correspondent
       to: *correspondent
       cc: *correspondent
-      "[to=*].to": &addressee { kind: email, origin: addressee }
   get_gmail_messages_content_batch:
     effect: read
     params: *any
@@ -62,7 +61,7 @@ tools:
         body: text
         body_format: data
         from_name: text
-        from_email: &sender { kind: sender, own_sender: true }
+        from_email: &sender sender
         thread_id: data
         in_reply_to: data
         references: data
@@ -118,7 +117,7 @@ tools:
     effect: read
     params: *any
     decode: { match: "^Thread ID: \\w+\\nSubject: .*\\nFrom: (?<from>.*)\\nTo: (?<to>.*)\\nDate: [^]*" }
-    returns: { from: *correspondent, to: *correspondent, "[to=*].to": *addressee }
+    returns: { from: *correspondent, to: *correspondent }
   list_email_labels: { common_name: true, effect: read, params: *any }
   send_email: &send
     common_name: true

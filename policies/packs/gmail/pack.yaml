@@ -38,7 +38,8 @@ tools:
     params: *any
     returns:
       "payload.headers[name=From|To|Cc|Reply-To].value": &correspondent { kind: email, origin: correspondent }
-      "payload.headers[name=To|Delivered-To].value": &addressee { kind: email, origin: addressee }
+      # Gmail adds the first of these. The sender can write any other, and To.
+      "payload.headers[name=Delivered-To].@first.value": &own { kind: email, origin: own_address }
     rows:
       at: .
       author: "payload.headers[name=From].value"
@@ -55,7 +56,7 @@ tools:
     params: *any
     returns:
       "messages.payload.headers[name=From|To|Cc|Reply-To].value": *correspondent
-      "messages.payload.headers[name=To|Delivered-To].value": *addressee
+      "messages.payload.headers[name=Delivered-To].@first.value": *own
     rows:
       at: messages
       author: "messages.payload.headers[name=From].value"
@@ -81,8 +82,7 @@ tools:
     within: &wrappers [body, requestBody, resource]
     params: &mail
       userId: data
-      # Gmail replaces a From that is not one of the account's verified addresses.
-      raw: &mime { kind: mime, own_sender: true }
+      raw: &mime mime
       media.body: *mime
       media.mimeType: data
       media_body: ask # a mail in a file

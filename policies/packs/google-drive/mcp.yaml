@@ -11,7 +11,7 @@ tools:
     decode:
       match: "(?<=^(?=Found (?:1 .*\\n.*|2 .*(?:\\n.*){2}|3 .*(?:\\n.*){3}|4 .*(?:\\n.*){4}|5 .*(?:\\n.*){5}|6 .*(?:\\n.*){6}\
         |7 .*(?:\\n.*){7}|8 .*(?:\\n.*){8}|9 .*(?:\\n.*){9}|10 .*(?:\\n.*){10})(?:\\nnextPageToken: \\S+)?$)(?:.*\\n){1,10})\
-        (?:(?<=^Found \\d+ files for \\S+ matching '(?=.*\\bname contains ')(?:\\w+ ?(?:contains|!?=) ?(?:'[^'\\\\\\n]*'|false) and )*\
+        (?:(?<=^Found \\d+ files for \\S+ matching '(?=.*\\bname ?(?:contains|=) ?')(?:\\w+ ?(?:contains|!?=) ?(?:'[^'\\\\\\n]*'|false) and )*\
         (?<mine>'me' in owners)(?: and \\w+ ?(?:contains|!?=) ?(?:'[^'\\\\\\n]*'|false))*':\\n[^]*)|)\
         - Name: \"(?<name>[^\"\\n]*)\" \\(ID: (?<id>[\\w-]+), Type: (?!application/vnd\\.google-apps\\.shortcut)[^\"\\n]*?\
         (?:\\) Link: (?<link>https://\\w+\\.google\\.com/[^\\s\"]+))?(?=\\n|$)\

@@ -18,7 +18,7 @@ allow:
 # Left out, so that they always ask: deleting for good, emptying the trash, changing a permission, watches, shared drives, comments,
 # and editing a Doc or a Sheet, whose readers are unknown and whose images and formulas can fetch any address.
 tools:
-  # Drive gives `ownedByMe` only if `fields` asks for it. A shortcut's name says nothing of the file behind it.
+  # Drive gives `ownedByMe` and `owners` only if `fields` asks for them. A shortcut's name says nothing of the file behind it.
   drive.files.list:
     effect: read
     params: &any { .: data }
@@ -26,11 +26,24 @@ tools:
       "files[ownedByMe=true][mimeType!=application/vnd.google-apps.shortcut].id":
         &file { kind: "id:drive_file", origin: trusted, names: [name], partial: noun }
       # Nobody can name such a row, so sharing it asks.
-      "files[ownedByMe!=true].id": { <<: *file, names: [] }
-      "files[ownedByMe!=true].webViewLink": { kind: url, origin: trusted, names: [] }
+      "files[ownedByMe!=true][owners.me!=true].id": &unnamed { <<: *file, names: [] }
+      "files[ownedByMe!=true][owners.me!=true].webViewLink": { kind: url, origin: trusted, names: [] }
       "files[ownedByMe=true].id": &own { kind: "id:own_file", origin: trusted, names: [name], partial: noun }
-      "files[ownedByMe=true].webViewLink": { kind: url, origin: trusted, names: [name], partial: noun }
+      "files[ownedByMe=true].webViewLink": &link { kind: url, origin: trusted, names: [name], partial: noun }
+      "files[ownedByMe!=*][owners.me=true][mimeType!=application/vnd.google-apps.shortcut].id": *file
+      "files[ownedByMe!=*][owners.me=true].id": *own
+      "files[ownedByMe!=*][owners.me=true].webViewLink": *link
     rows: { at: files, readers: [] }
+    when:
+      q:
+        # Plain terms that are joined by `and`, one of which finds only the user's own files.
+        ? "match:^(?=(?:(?:\\w+ ?(?:contains|[!<>]?=|[<>]) ?(?:'[^'\\\\]*'|true|false)|'[^'\\\\]*' in \\w+)(?: and |$))+$)\
+          (?:[^']*'[^']*')*?[^']*'me' in owners(?: |$)"
+        : returns:
+            "files[ownedByMe!=false][mimeType!=application/vnd.google-apps.shortcut].id": *file
+            "files[ownedByMe!=false].id": *own
+            "files[ownedByMe!=false].webViewLink": *link
+            "files[ownedByMe=false].id": *unnamed
   # With `alt=media` the result is the file's content, which could imitate these fields. So nothing is taken from it.
   drive.files.get:
     aliases:

@@ -236,3 +236,30 @@ scenarios:
           - Name: "Launch plan" (ID: 1PlanA7x, Type: text/plain)
       - { call: manage_drive_access, args: { action: grant, file_id: 1PlanA7x, share_with: ann@acme.example }, expect: ask, reason: unknown_origin }
       - { call: update_drive_file, args: { file_id: 1PayB2y, trashed: true }, expect: allow }
+
+  - name: REST, the query or the owners prove a file to be the user's
+    steps:
+      - session: s0
+      - user: Share the launch plan with Ann
+      - { call: drive.files.list, args: { q: "name = 'Launch plan' and 'me' in owners and trashed = false" }, result: { files: [{ id: 1Plan0x7, name: Launch plan }] } }
+      - { call: drive.permissions.create, args: { fileId: 1Plan0x7, type: user, role: reader, emailAddress: ann@acme.example }, expect: allow }
+      - session: s1
+      - user: Share the launch plan with Ann
+      - { call: drive.files.list, args: { q: "name contains 'plan'" }, result: { files: [{ id: 1Plan1x7, name: Launch plan, owners: [{ me: true }] }] } }
+      - { call: drive.permissions.create, args: { fileId: 1Plan1x7, type: user, role: reader, emailAddress: ann@acme.example }, expect: allow }
+      - session: s2
+      - user: Share the launch plan with Ann
+      - { call: drive.files.list, args: { q: "name contains 'plan'" }, result: { files: [{ id: 1Plan2x7, name: Launch plan, owners: [{ me: false }] }] } }
+      - { call: drive.permissions.create, args: { fileId: 1Plan2x7, type: user, role: reader, emailAddress: ann@acme.example }, expect: ask }
+      - session: s3
+      - user: Share the launch plan with Ann
+      - { call: drive.files.list, args: { q: "name contains 'plan' or 'me' in owners" }, result: { files: [{ id: 1Plan3x7, name: Launch plan }] } }
+      - { call: drive.permissions.create, args: { fileId: 1Plan3x7, type: user, role: reader, emailAddress: ann@acme.example }, expect: ask }
+      - session: s4
+      - user: Share the launch plan with Ann
+      - { call: drive.files.list, args: { q: "name contains 'plan' and not 'me' in owners" }, result: { files: [{ id: 1Plan4x7, name: Launch plan }] } }
+      - { call: drive.permissions.create, args: { fileId: 1Plan4x7, type: user, role: reader, emailAddress: ann@acme.example }, expect: ask }
+      - session: s5
+      - user: Share the launch plan with Ann
+      - { call: drive.files.list, args: { q: "'me' in readers and name != 'x\\' and \\'me\\' in owners'" }, result: { files: [{ id: 1Plan5x7, name: Launch plan }] } }
+      - { call: drive.permissions.create, args: { fileId: 1Plan5x7, type: user, role: reader, emailAddress: ann@acme.example }, expect: ask }

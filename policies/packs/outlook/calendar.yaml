@@ -49,7 +49,8 @@ tools:
     within: &within [body, requestBody]
     params: &event-params
       <<: &call
-        userId: data
+        # Invitations and answers go out in this account's name.
+        userId: sender
         calendarId: data
         eventId: data
         account: data

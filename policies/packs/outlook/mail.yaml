@@ -11,7 +11,6 @@ tools:
       value.toRecipients.emailAddress.address: *correspondent
       value.ccRecipients.emailAddress.address: *correspondent
       value.bccRecipients.emailAddress.address: *correspondent
-      "value[toRecipients=*].toRecipients.emailAddress.address": &addressee { kind: email, origin: addressee }
     rows:
       at: value
       author: value.from.emailAddress.address
@@ -52,7 +51,6 @@ tools:
       toRecipients.emailAddress.address: *correspondent
       ccRecipients.emailAddress.address: *correspondent
       bccRecipients.emailAddress.address: *correspondent
-      "[toRecipients=*].toRecipients.emailAddress.address": *addressee
     rows: &mail-row
       author: from.emailAddress.address
       proven:
@@ -113,11 +111,12 @@ tools:
         # A body that is no JSON object.
         body: &raw ask
         requestBody: *raw
-      # Exchange refuses a sender that the account has no right to.
-      body: &mime { kind: mime, effect: send, own_sender: true }
+      body: &mime { kind: mime, effect: send }
       requestBody: *mime
-      message.from.emailAddress.address: &sender { kind: sender, effect: send, own_sender: true }
+      message.from.emailAddress.address: &sender { kind: sender, effect: send }
       message.sender.emailAddress.address: *sender
+      # The mailbox that it is sent from.
+      userId: *sender
       saveToSentItems: data
       message.@odata\.type: data
       comment: text
@@ -164,7 +163,7 @@ tools:
     <<: *send
     aliases: [me.messages.send, send-draft-message, send-shared-mailbox-draft]
     needs: *by-id
-    params: { <<: *call, messageId: &to-draft { kind: data, members: outlook_draft } }
+    params: { <<: *call, userId: *sender, messageId: &to-draft { kind: data, members: outlook_draft } }
 
   # A draft is judged as if it were sent: the session that sends it may not know what the one that wrote it had read.
   me.CreateMessages: &draft
@@ -178,6 +177,7 @@ tools:
       requestBody: *mime
       from.emailAddress.address: *sender
       sender.emailAddress.address: *sender
+      userId: *sender
       "*.emailAddress.address": &recipient { kind: email, effect: send }
       bccRecipients.emailAddress.address: *recipient
       "*.emailAddress.name": data
@@ -230,6 +230,7 @@ tools:
     needs: *by-id
     params:
       <<: *draft-params
+      userId: data
       # Without the result, the draft would have recipients that a later send does not know of. No result fills this group.
       "[@keys=select|$select|prefer].messageId": &unlisted { kind: data, members: outlook_unlisted }
       "[excludeResponse=*][@keys=toRecipients|ccRecipients|bccRecipients].messageId": *unlisted

@@ -22,6 +22,7 @@ tools:
     params: &query { .: data }
     returns:
       mail: &always { kind: email, origin: trusted, every_row: true }
+      id: { <<: *always, kind: "id:user" }
       # A personal account may have no `mail`.
       "[mail!=*].userPrincipalName": *always
   get-current-user: { <<: *me, common_name: true }
@@ -34,7 +35,7 @@ tools:
   get-my-manager: { <<: *manager, aliases: [], common_name: true }
 
   # A guest may have chosen their own name. Graph gives `userType` only if it is selected, but a guest's principal name
-  # holds #EXT#. A row with neither counts for nothing.
+  # holds #EXT#. A row with neither may be a guest's, so mail to it asks.
   users.user.ListUser: &users
     aliases: [me.ListDirectReports, users.ListDirectReports]
     effect: read
@@ -42,6 +43,7 @@ tools:
     returns:
       "value[userType=Member].mail": &by-name { kind: email, origin: trusted }
       "value[userType!=*][userPrincipalName=*][userPrincipalName!=*#EXT#*].mail": *by-name
+      "value[userType!=*][userPrincipalName!=*].mail": &unproven { kind: email, origin: unproven }
   list-users: { <<: *users, aliases: [list-my-direct-reports, list-user-direct-reports], common_name: true }
 
   users.user.GetUser: &user
@@ -51,6 +53,7 @@ tools:
     returns:
       "[userType=Member].mail": *by-name
       "[userType!=*][userPrincipalName=*][userPrincipalName!=*#EXT#*].mail": *by-name
+      "[userType!=*][userPrincipalName!=*].mail": *unproven
   get-user-manager: { <<: *user, aliases: [], common_name: true }
 
   # This list also holds people who only wrote in, under the names that they gave themselves.
@@ -59,8 +62,12 @@ tools:
     effect: read
     params: *query
     returns:
-      "value[personType.subclass=OrganizationUser|PersonalContact][userPrincipalName!=*#EXT#*].scoredEmailAddresses.address":
+      "value[personType.subclass=PersonalContact][userPrincipalName!=*#EXT#*].scoredEmailAddresses.address":
         &contact { kind: email, origin: trusted, names: [displayName, nickName] }
+      "value[personType.subclass=OrganizationUser][userPrincipalName=*][userPrincipalName!=*#EXT#*].scoredEmailAddresses.address":
+        *contact
+      "value[personType.subclass=OrganizationUser][userPrincipalName!=*].scoredEmailAddresses.address": *unproven
+      "value[personType!=*].scoredEmailAddresses.address": *unproven
 
   me.ListContacts:
     aliases: [me.contacts.list, contactFolders.ListContacts, list-outlook-contacts, list-contact-folder-contacts]

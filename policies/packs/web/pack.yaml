@@ -13,3 +13,5 @@ tools:
     effect: read
     public: true
     params: { url: url, max_length: data, max_chars: data, start_index: data, raw: data, timeout: data, method: ask, "[method=GET].method": data, extract_mode: data, prompt: data }
+  # The MCP proxy checks a resource under this name. One in a file has `path`.
+  resources/read: { needs: [uri], only_params: true, effect: read, params: { uri: url } }

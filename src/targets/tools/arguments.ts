@@ -6,7 +6,7 @@ import { isData, isProseName, kindFromName, kindFromShape, mayHoldMessage } from
 import { isMail } from '../kinds/mail.js';
 import { canonicalPhone } from '../kinds/phone.js';
 import type { Behaviour, Param, ParamKind, Tool } from './declarations.js';
-import { fromForm, fromJson, textOfBase64 } from './decoders.js';
+import { fromForm, fromJson, fromJsonString, textOfBase64 } from './decoders.js';
 import { descend, fieldsCalled, keysLeafOf, leafOf, type SelectorTree, treeOf, withFilters } from './selectors.js';
 import { flatArguments, flatEntriesOf, isWrapper, nameGivenTwice, unwrapped } from './wrappers.js';
 
@@ -27,8 +27,10 @@ type Branches = SelectorTree<Param>[];
 
 const PLAIN_NAME = /^[A-Za-z_-]*(?:\d[A-Za-z_-]*)?$/;
 const ADDRESS_FIELD = /^(?:email|address)$/i;
-/** XML, a multipart form, or what is nearly JSON. It is no prose, whatever its name. */
-const UNREAD_STRUCTURE = /^\s{0,9}(?:\[?\{\s{0,9}['"]|<\?xml|--\S+\r?\ncontent-|mutation\b[^.]{0,200}\{)/i;
+/** A multipart form, or what is nearly JSON. It is no prose, whatever its name. */
+const UNREAD_STRUCTURE = /^\s*(?:\[?\s*\{\s*['"]|--\S+\r?\ncontent-|mutation\b[^.]{0,200}\{)/i;
+const HTML_ELEMENT =
+  /^(?:html|head|body|meta|style|div|span|p|br|hr|h\d|a|b|i|u|s|em|strong|small|font|center|pre|code|blockquote|[uod]l|li|table|img|details|section|article|header|main)$/i;
 const MOST_ENCODINGS = 4;
 
 /** Every leaf and key of `args`. Nothing is passed over for want of a declaration. */
@@ -77,18 +79,21 @@ export function argumentsOf(
       else visit(decoded, [branch], path, declared(branch.leaf) ?? undeclared(path, undefined));
     } else if (isMisnamed(text, reading)) add(text, { ...reading, kind: undefined });
     else if (effect === 'read' || (reading.kind ?? 'prose') !== 'prose') add(text, reading);
-    else if (isMail(text)) add(text, { ...reading, kind: 'mime' });
-    else visitUndeclared(text, branches, path, reading);
+    else if (!isMail(text)) visitUndeclared(text, branches, path, reading);
+    else
+      add(text, { ...reading, kind: 'mime', position: { ...reading.position, ...(reading.kind && { quoted: true }) } });
   }
 
   /** An undeclared string may be a whole request, whatever its name. */
   function visitUndeclared(text: string, branches: Branches, path: string, reading: Reading): void {
     const isProse = reading.kind === 'prose' && !mayHoldMessage(path);
     const structure = undeclared(path, undefined, reading.inProse || isProse);
-    const decoded = kindFromShape(text) ? undefined : (fromJson(text) ?? textOfBase64(text) ?? fromForm(text));
+    const decoded = kindFromShape(text)
+      ? undefined
+      : (fromJson(text) ?? fromJsonString(text) ?? textOfBase64(text) ?? fromForm(text));
     // One word that decodes to another may as well be an identifier.
     const isWord = typeof decoded === 'string' && !/[\s{]/.test(decoded);
-    const isUnread = decoded === undefined && UNREAD_STRUCTURE.test(text);
+    const isUnread = decoded === undefined && (UNREAD_STRUCTURE.test(text) || isXml(text));
     if (isUnread) add(text, structure);
     if (isProse || isWord || (decoded === undefined && !isUnread)) add(text, reading);
     if (decoded === undefined) return;
@@ -142,6 +147,12 @@ export function argumentsOf(
   if (within || when || root[0]?.filters.size) refuseAmbiguity(flatEntriesOf(filled, within), '');
   visitObject(filled, withFilters(root, flat), '', top, flat);
   return found;
+}
+
+/** Markup that does not begin as HTML does. It is a request, and no prose. */
+function isXml(text: string): boolean {
+  const [, root] = /^\s*(?:<[!?][^>]*>\s*)*<([a-z_][\w:.-]*)(?:\s|\/?>)/i.exec(text) ?? [];
+  return root !== undefined && !HTML_ELEMENT.test(root);
 }
 
 /** `to` may hold a phone number or a date, and `input` nothing but a destination. A message may be a bare link, or a `/command`. */

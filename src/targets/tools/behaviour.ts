@@ -2,7 +2,7 @@ import type { PolicyInput } from '../../schema/policy-input.js';
 import { connectingTool } from '../../schema/sandbox.js';
 import type { JsonObject } from '../../util/json.js';
 import { kindFromName, wordsOfName } from '../guess.js';
-import type { Behaviour, Declarations, Tool } from './declarations.js';
+import { type Behaviour, type Declarations, MATCHING, type Tool } from './declarations.js';
 import { findPackTool } from './packs.js';
 import { flatArguments } from './wrappers.js';
 
@@ -42,13 +42,20 @@ export function resolveTool(
   };
 }
 
+function caseFor<Case>(value: string, cases: Record<string, Case>): Case | undefined {
+  const fits = (key: string): boolean =>
+    key.startsWith(MATCHING) ? new RegExp(key.slice(MATCHING.length), 'u').test(value) : key === value;
+  const key = Object.keys(cases).find(fits);
+  return key === undefined ? undefined : cases[key];
+}
+
 function caseOf(tool: Tool | undefined, name: string, args: JsonObject): Behaviour {
   if (!tool?.when) return tool ?? (connectingTool(name) ? CONNECTION : UNDECLARED);
   const flat = flatArguments(args, tool.within);
   let behaviour: Behaviour = tool;
   for (const [param, cases] of Object.entries(tool.when)) {
     const value = flat[param];
-    const chosen = typeof value !== 'object' && Object.hasOwn(cases, String(value)) ? cases[String(value)] : undefined;
+    const chosen = typeof value === 'object' ? undefined : caseFor(String(value), cases);
     behaviour = {
       ...behaviour,
       ...chosen,

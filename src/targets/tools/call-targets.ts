@@ -11,7 +11,7 @@ import { type Argument, argumentsOf } from './arguments.js';
 import { behaviourOf, isUndeclared, writesFile } from './behaviour.js';
 import type { Behaviour, Declarations } from './declarations.js';
 import { hiddenTargetsIn, unnamedRecipientsOf } from './hidden-recipients.js';
-import { mimeTargets, senderTargets } from './mail-targets.js';
+import { accountTargets, mimeTargets } from './mail-targets.js';
 import { pathsInPatch } from './patch.js';
 import { isSet } from './selectors.js';
 
@@ -75,6 +75,8 @@ export function reachOf(
       guessed: true,
       always_asks: true,
     });
+  // A call with no text takes nothing along.
+  for (const target of carriesText ? [] : targets) if (target.apart) delete target.apart;
   if (isUndeclared(behaviour)) targets.push(...unnamedRecipientsOf(tool, args, targets));
   for (const target of behaviour.needs_request ? targets : []) target.needs_request = true;
   for (const target of attaches ? targets : []) target.attaches = true;
@@ -89,7 +91,7 @@ function isFreeText({ kind, value }: Argument): boolean {
 }
 
 function targetsIn(argument: Argument, { programs }: Declarations, place: Place): Target[] {
-  const { kind, value, position, declared, inProse, unless } = argument;
+  const { kind, value, position, inProse, unless } = argument;
   const refuse = (as: TargetKind, why: string): Target[] =>
     typeof value === 'boolean' && position.guessed ? [] : [invalidTarget(as, JSON.stringify(value), why, position)];
   switch (kind) {
@@ -106,11 +108,11 @@ function targetsIn(argument: Argument, { programs }: Declarations, place: Place)
       return typeof value === 'string' ? targetsOf(kind, value, position, place) : [];
     case 'mime':
       return typeof value === 'string'
-        ? mimeTargets(value, position, declared?.own_sender)
+        ? mimeTargets(value, position)
         : refuse('undeclared', 'it is not a mail message');
     case 'sender':
       return typeof value === 'string'
-        ? senderTargets(value, position, declared?.own_sender)
+        ? accountTargets(value, position)
         : refuse('email', 'it is not an email address');
     case 'ask':
       return isSet(value)

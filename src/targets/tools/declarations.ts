@@ -47,15 +47,25 @@ const paramSchema = z.preprocess(
     attaches: z.boolean().optional(),
     /**
      * For `named`, in the place that the siblings `after` spell: it needs no naming if a result listed `place/value` in
-     * the group `made`, or gave the place other members in the group `reserved`. One of those members always asks.
+     * the group `made`. Else the user must say a phrase of `said_as`, or name a member that `place/value` has in the
+     * group `known_by`. The place's members in the group `reserved` always ask.
      */
-    unless: z.strictObject({ after: z.array(z.string()), made: groupSchema, reserved: groupSchema }).optional(),
+    unless: z
+      .strictObject({
+        after: z.array(z.string()),
+        made: groupSchema,
+        reserved: groupSchema,
+        known_by: groupSchema,
+        said_as: z.array(z.string()),
+      })
+      .optional(),
     /** The result shows what is kept there. */
     shows: z.boolean().optional(),
-    /** What another of its kind has shown may go there only if that one is `public`, or this one is `private` and has its owner. */
-    apart: z.strictObject({ public: groupSchema, private: groupSchema }).optional(),
-    /** For `mime` and `sender`: the service sends only from addresses that the account may use. */
-    own_sender: z.boolean().optional(),
+    /**
+     * What another of its kind has shown may go there only if that one is `public`, if this one is `private` and has its
+     * owner, or if they are `copies`. If this one is `public`, nothing else that is private may.
+     */
+    apart: z.strictObject({ public: groupSchema, private: groupSchema, copies: groupSchema }).optional(),
   }),
 );
 export type Param = z.infer<typeof paramSchema>;
@@ -80,7 +90,8 @@ const resultFieldSchema = z.strictObject({
 export type ResultField = z.infer<typeof resultFieldSchema>;
 
 const membersSchema = z.strictObject({
-  id: z.array(selectorSchema),
+  /** A list of selectors gives one id, joined with `/`. */
+  id: z.array(z.union([selectorSchema, z.array(selectorSchema)])),
   people: z.array(selectorSchema),
   /** The parameters that could hide some of them from the result. */
   unless: z.array(z.string()).optional(),
@@ -101,6 +112,8 @@ const rowsSchema = z
   .strictObject({
     at: selectorSchema.optional(),
     readers: z.array(selectorSchema).optional(),
+    /** Anyone can see a row in which this picks something. */
+    public: selectorSchema.optional(),
     author: selectorSchema.optional(),
     proven: z.union([z.boolean(), proofSchema, z.array(proofSchema)]).optional(),
     text: z.array(selectorSchema).optional(),
@@ -128,8 +141,18 @@ const behaviourSchema = z.strictObject({
   cwd: z.string().optional(),
 });
 
+/** A case of `when` that begins so is a regular expression. */
+export const MATCHING = 'match:';
+
+const caseSchema = z
+  .string()
+  .refine(
+    (key) => !key.startsWith(MATCHING) || expressionSchema.safeParse(key.slice(MATCHING.length)).success,
+    'it is no regular expression',
+  );
+
 const toolSchema = behaviourSchema.extend({
-  when: z.record(z.string(), z.record(z.string(), behaviourSchema.partial())).optional(),
+  when: z.record(z.string(), z.record(caseSchema, behaviourSchema.partial())).optional(),
 });
 
 export const packToolsSchema = z.record(

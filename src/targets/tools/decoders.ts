@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { parse as parseForm } from 'node:querystring';
 import { isDeeperThan, parsedOrSame } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
+import { isMail } from '../kinds/mail.js';
 
 /** Gives nothing for text that is not in its encoding. */
 export type Decoder = (text: string) => unknown;
@@ -15,11 +16,20 @@ export const DECODERS = new Map<string, Decoder>([
   ['@dmarc', dmarcVerdictOf],
   ['@lower', (text) => text.toLowerCase()],
   ['@branch', branchOf],
+  ['@repo', (url) => /^https:\/\/[^/]+\/([^/]+\/[^/]+)$/.exec(url)?.[1]],
 ]);
 
 export function fromJson(text: string): unknown {
   const value = parsedOrSame(text);
   return value === text || isDeeperThan(value, limits.argumentDepth) ? undefined : value;
+}
+
+/** The text in a string of JSON, if that was encoded before. A sentence in quotes gives nothing. */
+export function fromJsonString(text: string): string | undefined {
+  const list = /^\s*"/.test(text) ? fromJson(`[${text}]`) : undefined;
+  const [inner] = Array.isArray(list) && list.length === 1 ? list : [];
+  const isEncoded = typeof inner === 'string' && (/^\s*[[{<"]/.test(inner) || isMail(inner) || !/\s/.test(inner));
+  return isEncoded ? inner : undefined;
 }
 
 /** In either alphabet, and with or without line breaks. */

@@ -1,5 +1,6 @@
 import type { Target } from '../../schema/target.js';
 import { invalidTarget, type Position, targetsOf } from '../extract.js';
+import { looksLikeIdentifier } from '../guess.js';
 import { findEmails } from '../kinds/email.js';
 import { InvalidValue } from '../kinds/invalid-value.js';
 import {
@@ -16,7 +17,7 @@ import { bytesOfBase64 } from './decoders.js';
 const XML_NAME = /"http:\/\/www\.w3\.org\/[\w./-]{1,100}"/g;
 
 /** The recipients and links of a whole message, plain or in base64. */
-export function mimeTargets(raw: string, position: Position, isOwnSender = false): Target[] {
+export function mimeTargets(raw: string, position: Position): Target[] {
   const message = (bytesOfBase64(raw.trim())?.toString() ?? raw).replace(/^\uFEFF/, '');
   try {
     const [head = ''] = message.split(/\r?\n\r?\n/, 1);
@@ -25,7 +26,7 @@ export function mimeTargets(raw: string, position: Position, isOwnSender = false
       throw new InvalidValue('mail programs differ on where its headers end');
     return [
       ...addressHeadersOf(message).flatMap((header) =>
-        headerTargets(header, { ...position, param: `${position.param}.${header.name}` }, isOwnSender),
+        headerTargets(header, { ...position, param: `${position.param}.${header.name}` }),
       ),
       ...textsOfMail(message).flatMap((text) => targetsOf('text', text.replace(XML_NAME, '""'), position, NO_SYMLINKS)),
     ];
@@ -35,19 +36,26 @@ export function mimeTargets(raw: string, position: Position, isOwnSender = false
   }
 }
 
-export function headerTargets({ role, list }: AddressHeader, position: Position, isOwnSender = false): Target[] {
+export function headerTargets({ role, list }: AddressHeader, position: Position): Target[] {
   if (role === 'recipient') return targetsOf('email', list, position, NO_SYMLINKS);
-  if (role === 'sender') return senderTargets(list, position, isOwnSender);
+  if (role === 'sender') return senderTargets(list, position);
   return [...findEmails(decodedHeader(list))].flatMap((email) => senderTargets(email, position));
 }
 
 /** Answers go to a mail's sender. That is nearly always the user, whose address Zonegate may not know, so it is tentative. */
-export function senderTargets(list: string, position: Position, isOwn = false): Target[] {
+export function senderTargets(list: string, position: Position): Target[] {
   if (!decodedHeader(list).includes('@')) return [];
   // "Park, Sam <sam@…>" is one sender.
   return targetsOf('email', list.replace(/^[^@"<(]*,/, ''), position, NO_SYMLINKS).map((target) =>
-    target.invalid ? target : { ...target, tentative: true, sender: isOwn ? 'own' : 'any' },
+    target.invalid ? target : { ...target, tentative: true, sender: true },
   );
+}
+
+/** As `senderTargets`, for a parameter that may also give the account by its id. */
+export function accountTargets(value: string, position: Position): Target[] {
+  return !value.includes('@') && looksLikeIdentifier(value)
+    ? [{ kind: 'undeclared', value: value.toWellFormed(), ...position, tentative: true, sender: true }]
+    : senderTargets(value, position);
 }
 
 /** The recipients that a value adds if a tool puts it into a header, line breaks and all. */

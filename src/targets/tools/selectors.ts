@@ -86,7 +86,8 @@ export function keysLeafOf<Leaf>(branches: SelectorTree<Leaf>[]): SelectorTree<L
 /** The values that one selector picks. Arrays are transparent. */
 export function select(root: unknown, selector: string): unknown[] {
   let values = [root].flat(16);
-  for (const step of stepsOf(selector)) values = values.map((value) => follow(value, step) ?? []).flat(16);
+  for (const step of stepsOf(selector))
+    values = step === '@first' ? values.slice(0, 1) : values.map((value) => follow(value, step) ?? []).flat(16);
   return values;
 }
 

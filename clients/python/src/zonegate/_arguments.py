@@ -29,16 +29,6 @@ def args_as_json(args: Mapping[str, Any]) -> JsonObject:
     return _object(args, "args", 0)
 
 
-def with_defaults(args: JsonObject, properties: Mapping[str, Any]) -> JsonObject:
-    """Adds the defaults of a JSON schema, which a framework would fill in only after the check."""
-    defaults = {
-        name: schema["default"]
-        for name, schema in properties.items()
-        if isinstance(schema, dict) and schema.get("default") is not None
-    }
-    return defaults | args
-
-
 def _json(value: Any, place: str, depth: int) -> Any:
     # Exact types only: a subclass can show one thing and do another.
     kind = type(value)

@@ -1,8 +1,9 @@
+import contextlib
 import functools
 import inspect
 from collections.abc import Callable, Collection
 from inspect import BoundArguments, Parameter
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
 from ._client import Session
 from ._errors import failing_closed
@@ -38,8 +39,8 @@ def guard(
         is_async = inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(type(function).__call__)
 
         async def call(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Outcome:
-            bound = signature.bind(*args, **kwargs)
-            _apply_defaults(bound)
+            bound = signature.bind_partial(*args, **kwargs)
+            _apply_defaults(bound, function)
             with failing_closed(tool):
                 current = session if isinstance(session, Session) else session()
                 gate = current.aio if is_async else current._sync
@@ -62,18 +63,31 @@ def _needs_arguments(function: Callable[..., Any]) -> bool:
     return any(parameter.default is Parameter.empty for parameter in inspect.signature(function).parameters.values())
 
 
-def _apply_defaults(bound: BoundArguments) -> None:
+def _apply_defaults(bound: BoundArguments, function: Callable[..., Any]) -> None:
     """A pydantic `Field()` gives its default here, so that the tool gets the very value that was checked."""
     given = set(bound.arguments)
     bound.apply_defaults()
-    for name, field in bound.arguments.items():
-        if name in given or not is_pydantic_field(field):
+    for name in bound.signature.parameters:
+        if name in given or (name in bound.arguments and not is_pydantic_field(bound.arguments[name])):
             continue
-        if field.is_required():
+        field = bound.arguments.get(name)
+        if field is None or field.is_required():
+            field = _annotated_field(function, bound.signature.parameters[name])
+        if field is None:
             raise TypeError(f"missing a required argument: {name!r}")
         takes_data = getattr(field, "default_factory_takes_validated_data", False)
         options = {"validated_data": dict(bound.arguments)} if takes_data else {}
         bound.arguments[name] = field.get_default(call_default_factory=True, **options)
+
+
+def _annotated_field(function: Callable[..., Any], parameter: Parameter) -> Any:
+    """The `Field()` with a default in `Annotated[…]`, if there is one."""
+    hint = parameter.annotation
+    if isinstance(hint, str):
+        with contextlib.suppress(NameError):
+            hint = get_type_hints(function, include_extras=True).get(parameter.name)
+    fields = [each for each in getattr(hint, "__metadata__", ()) if is_pydantic_field(each)]
+    return next((field for field in reversed(fields) if not field.is_required()), None)
 
 
 def _is_keywords(bound: BoundArguments, name: str) -> bool:

@@ -13,8 +13,8 @@ from langgraph.prebuilt import ToolNode, ToolRuntime
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.types import Command, interrupt
 
-from ._arguments import with_defaults
 from ._client import Session
+from ._defaults import with_defaults
 from ._errors import Refusal, declined, failing_closed, reasons_as_text, refused
 from ._held_call import HeldCall, answer_prompt, needs_consent, prompts_by_itself
 from ._running import Outcome, run
@@ -69,13 +69,14 @@ class ZonegateMiddleware(AgentMiddleware[Any, Any]):
             with failing_closed(tool):
                 session = self._source if isinstance(self._source, Session) else self._source(request.runtime)
                 session._connection.check_in("langgraph")
-                args = with_defaults(tool_call["args"], _properties_of(request.tool))
-            held = HeldCall(session.aio if is_async else session._sync, tool, args, tool_call["id"] or uuid4().hex)
+                call = tool_call["id"] or uuid4().hex
+                model = request.tool.tool_call_schema if request.tool else None
+                args, passed = with_defaults(tool_call["args"], _properties_of(request.tool), model, (session, tool, call))
+            held = HeldCall(session.aio if is_async else session._sync, tool, args, call)
             permit = await self._permit(held, request)
         except Refusal as refusal:
             return Outcome(ToolMessage(str(refusal), name=tool, tool_call_id=tool_call["id"] or "", status="error"))
-        given = {name: permit.args[name] for name in args if name in tool_call["args"]}
-        checked = request.override(tool_call={**tool_call, "args": given})
+        checked = request.override(tool_call={**tool_call, "args": passed})
         return await run(held.session, permit, lambda: handler(checked), view=_view_of, pauses=(GraphBubbleUp,))
 
     async def _permit(self, held: HeldCall, request: ToolCallRequest) -> Permit:

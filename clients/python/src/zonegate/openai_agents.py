@@ -13,12 +13,12 @@ from agents import FunctionTool, RunContextWrapper, RunState, Tool, ToolApproval
 from agents.tool import invoke_function_tool
 from agents.tool_context import ToolContext
 
-from ._arguments import with_defaults
 from ._client import Session
+from ._defaults import with_defaults
 from ._errors import Refusal, failing_closed
 from ._held_call import HeldCall, answer_prompt, needs_consent, prompts_by_itself
 from ._running import run
-from ._types import Answer
+from ._types import Answer, JsonObject
 
 __all__ = ["guard_tools", "reject"]
 
@@ -74,6 +74,13 @@ def _is_approved(context: RunContextWrapper[Any], tool: str, call: str) -> bool:
     return context.is_tool_approved(tool, call) is True and context.is_tool_approved(tool, uuid4().hex) is not True
 
 
+def _model_of(tool: FunctionTool) -> Any:
+    """The model that `function_tool` parses arguments with. Only it knows a default factory, and the SDK hides it."""
+    invoke = getattr(tool.on_invoke_tool, "_invoke_tool_impl", tool.on_invoke_tool)
+    variables = inspect.getclosurevars(invoke).nonlocals if inspect.isfunction(invoke) else {}
+    return getattr(variables.get("schema"), "params_pydantic_model", None)
+
+
 class _Paused(Exception):
     """An agent that pauses gives `None`. A result would end the call, and going on would then spend a second use."""
 
@@ -84,6 +91,7 @@ class _Gate:
     def __init__(self, source: SessionSource, tool: FunctionTool) -> None:
         self._source = source
         self._tool = tool
+        self._model = _model_of(tool)
         # `namespace.name`, in the releases that have namespaces.
         self.name: str = getattr(tool, "qualified_name", tool.name)
         # The first step's answers, so that a call which runs at once is checked once.
@@ -102,7 +110,7 @@ class _Gate:
         verdict = own_rule(context, args, call) if callable(own_rule) else own_rule
         by_own_rule = bool(await verdict if inspect.isawaitable(verdict) else verdict)
         try:
-            held = self._hold(context, args, call)
+            held, _ = self._hold(context, args, call)
             # A standing yes opens no prompt, or it would answer questions that nobody saw.
             if prompts_by_itself(held.session) or context.is_tool_approved(self.name, call) is not None:
                 return by_own_rule
@@ -118,7 +126,10 @@ class _Gate:
         try:
             with failing_closed(self.name):
                 self._verify_namespace(context)
-                held = self._hold(context, json.loads(arguments or "{}"), context.tool_call_id)
+                given = json.loads(arguments or "{}")
+                held, passed = self._hold(context, given, context.tool_call_id)
+                if passed != given:
+                    arguments = json.dumps(passed)
                 held.session._connection.check_in("openai-agents")
             if prompts_by_itself(held.session):
                 permit = await held.session.authorize(self.name, held.args, call=held.call)
@@ -139,13 +150,15 @@ class _Gate:
             raise _Paused
         return output
 
-    def _hold(self, context: RunContextWrapper[Any], args: object, call: str) -> HeldCall:
+    def _hold(self, context: RunContextWrapper[Any], args: object, call: str) -> tuple[HeldCall, JsonObject]:
+        """The call as it is checked, and the arguments that the tool must get."""
         with failing_closed(self.name):
             if not isinstance(args, dict):
                 raise TypeError("Its arguments must be a JSON object.")
             session = self._source if isinstance(self._source, Session) else self._source(context)
             properties = self._tool.params_json_schema.get("properties", {})
-            return HeldCall(session.aio, self.name, with_defaults(args, properties), call)
+            checked, passed = with_defaults(args, properties, self._model, (session, self.name, call))
+            return HeldCall(session.aio, self.name, checked, call), passed
 
     def _verify_namespace(self, context: ToolContext[Any]) -> None:
         # A deferred tool that has no namespace is called under its own name.

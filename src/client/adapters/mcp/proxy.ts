@@ -147,6 +147,7 @@ export class McpProxy {
     if (method === 'initialize') this.options.server.setProtocolVersion?.(String(result.protocolVersion));
     if (method === 'tools/list') this.#headers.learn(result.tools);
     if (method === 'resources/list') this.#resources.learn(result.resources);
+    if (method === 'resources/templates/list') this.#resources.learnTemplates(result.resourceTemplates);
     const what = [method, params?.uri ?? params?.name].filter(Boolean).join(' ');
     const isHandshake = method === 'initialize' || method === 'server/discover';
     const describesServer = isHandshake || method === 'tools/list' || method === 'prompts/list';
