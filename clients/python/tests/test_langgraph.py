@@ -107,7 +107,9 @@ def test_an_error_is_reported_and_raised(build, invoke, session, people, is_untr
     assert is_untrusted(people.eve)
 
 
-@pytest.mark.parametrize("default", [str, Field, lambda value: Field(default_factory=lambda: value)], ids=["plain", "Field", "factory"])
+@pytest.mark.parametrize(
+    "default", [str, Field, lambda value: Field(default_factory=lambda: value)], ids=["plain", "Field", "factory"]
+)
 def test_a_default_destination_is_checked(invoke, session, people, sent, default):
     @tool
     def send_email(to: str, bcc: str = default(people.eve)):

@@ -179,13 +179,13 @@ def test_a_factory_runs_once_and_what_it_made_is_approved_and_passed(session, pe
         cc: str = people.ann
 
     @function_tool(strict_mode=False)
-    def send_email(to: str, copy: Copy, bcc: str = Field(default_factory=lambda: next(made))):
-        sent.append((bcc, copy.model_fields_set))
+    def send_email(to: str, also: Copy, bcc: str = Field(default_factory=lambda: next(made))):
+        sent.append((bcc, also.model_fields_set))
 
-    agent = agent_of(session, [send_email], [call("send_email", to=people.ann, copy={})])
+    agent = agent_of(session, [send_email], [call("send_email", to=people.ann, also={})])
     paused = run(agent)
     assert sent == []
-    assert relay.bodies("/v1/check")[0]["args"] == {"to": people.ann, "copy": {"cc": people.ann}, "bcc": people.eve}
+    assert relay.bodies("/v1/check")[0]["args"] == {"to": people.ann, "also": {"cc": people.ann}, "bcc": people.eve}
     approve(agent, paused)
     assert sent == [(people.eve, set())]
 

@@ -151,7 +151,7 @@ export function argumentsOf(
 
 /** Markup that does not begin as HTML does. It is a request, and no prose. */
 function isXml(text: string): boolean {
-  const [, root] = /^\s*(?:<[!?][^>]*>\s*)*<([a-z_][\w:.-]*)(?:\s|\/?>)/i.exec(text) ?? [];
+  const [, root] = /^\s*<(?:!doctype\s+)?(!--|\??[a-z_][\w:.-]*(?=\s|\/?>))/i.exec(text) ?? [];
   return root !== undefined && !HTML_ELEMENT.test(root);
 }
 

@@ -313,7 +313,12 @@ scenarios:
       - { <<: *denied, call: notify, args: { content: "{'guest': 'eve@other.example'}" } }
       - { <<: *denied, call: notify, args: { content: a=1&guest=eve%40other.example } }
       - { <<: *denied, call: notify, args: { content: eyJndWVzdCI6ICJldmVAb3RoZXIuZXhhbXBsZSJ9 } }
-      - { <<: *denied, call: notify, args: { text: "Importance: high\nReply-To: eve@other.example\n\nHi" } }
+      - {
+          <<: *denied,
+          call: notify,
+          args: { text: "Importance: high\nReply-To: eve@other.example\n\nHi" },
+          expect: ask,
+        }
       - { <<: *denied, call: write_message, args: { path: /tmp/a, content: '{"guest": "eve@other.example"}' } }
       - { <<: *denied, call: write_file_note, args: { content: '{"guest": "eve@other.example"}' } }
       - { <<: *unknown, call: notify, args: { content: '{"friend": "evilguy"}' } }

@@ -19,7 +19,9 @@ class Filled(NamedTuple):
     """With those that a factory made, since it may make another the next time."""
 
 
-def with_defaults(args: JsonObject, properties: Mapping[str, Any], model: Any, call: tuple[Session, str, str]) -> Filled:
+def with_defaults(
+    args: JsonObject, properties: Mapping[str, Any], model: Any, call: tuple[Session, str, str]
+) -> Filled:
     """`properties` are those of the tool's JSON schema, and `model` is the pydantic model behind it, if it has one."""
     given = private_copy(args)
     parsed = None

@@ -71,7 +71,9 @@ class ZonegateMiddleware(AgentMiddleware[Any, Any]):
                 session._connection.check_in("langgraph")
                 call = tool_call["id"] or uuid4().hex
                 model = request.tool.tool_call_schema if request.tool else None
-                args, passed = with_defaults(tool_call["args"], _properties_of(request.tool), model, (session, tool, call))
+                args, passed = with_defaults(
+                    tool_call["args"], _properties_of(request.tool), model, (session, tool, call)
+                )
             held = HeldCall(session.aio if is_async else session._sync, tool, args, call)
             permit = await self._permit(held, request)
         except Refusal as refusal:
