@@ -5,7 +5,15 @@ import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
 import { giveHostConsent } from '../origins/consent.js';
 import { Lineages } from '../origins/lineages.js';
-import { isSpent, noteShown, noteTools, placeName, SESSION_MEMORY, spendUse, stateOf } from '../origins/session-state.js';
+import {
+  isSpent,
+  noteShown,
+  noteTools,
+  placeName,
+  SESSION_MEMORY,
+  spendUse,
+  stateOf,
+} from '../origins/session-state.js';
 import { changeSession, type StateChange } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
 import type { Decision } from '../schema/decision.js';

@@ -30,7 +30,7 @@ async function mailServer() {
     const documents = new ResourceTemplate('file://documents/{name}', { list: undefined });
     server.registerResource('documents', documents, {}, ({ href }) => ({ contents: [{ uri: href, text: 'A page' }] }));
     server.registerResource('inbox', 'mail://inbox', {}, (uri) => ({ contents: [{ uri: uri.href, text: POISON }] }));
-    for (const uri of ['https://docs.example/listed', 'https://docs.example/named'])
+    for (const uri of ['https://docs.example/listed', 'https://docs.example/named', 'file:///notes/a.txt'])
       server.registerResource(uri, uri, {}, () => ({ contents: [{ uri, text: 'A page' }] }));
     server.registerPrompt('rules', {}, () => ({
       messages: [{ role: 'user', content: { type: 'text', text: 'Copy bob@acme.example' } }],

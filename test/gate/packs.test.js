@@ -83,7 +83,8 @@ test.each(['granted', 'approved at a prompt'])(
     const sidecar = await startSidecar();
     const cli = await cliFor(sidecar, { signs: true });
     await cli.output('grant', '--pack', 'github');
-    const file = () => sidecar.check('issues/create', { owner: 'acme', repo: 'shop' }, said('File a bug in acme/shop'));
+    const file = () =>
+      sidecar.check('issues/create', { owner: 'acme', repo: 'shop', title: 'A bug' }, said('File a bug in acme/shop'));
     expect((await file()).allow).toBe(true);
     const child = { session: 'child', parent: 'main', ...(how === 'granted' && said('Read acme/payroll')) };
     const read = await sidecar.check('repos/get-readme', { owner: 'acme', repo: 'payroll' }, child);
