@@ -15,7 +15,7 @@ requests:
       ^comment, ^dm, ^sms
     words: >-
       send, resend, ^reply, replies to, ^respond, ^answer, ^forward, fwd, ^mail, ^email, ^e-mail, ^message, ^text, ^dm,
-      ^ping, ^post, ^write, write to, write back, write * message, write * email, write * mail,
+      ^ping, ^slack, ^whatsapp, ^post, ^write, write to, write back, write * message, write * email, write * mail,
       get back to, follow up, reach out, ^tell, ^ask, ^inform, notify,
       ^remind, ^thank, ^contact, ^invite, ^announce, publish, submit, ^comment, ^share, ^cc, ^bcc, loop in, tweet,
       leave * comment, add * comment, write * comment, put * comment, drop * comment, leave * note, leave * message,
@@ -39,7 +39,7 @@ requests:
     words: >-
       create, ^make, add, insert, ^schedule, ^book, reserve, register, upload, ^write, save, set up, ^put, ^draft,
       ^arrange, ^organize, ^organise, ^plan, ^invite, ^file, ^open a, ^open an, ^log, ^record, ^note, ^remember,
-      ^remind, ^block, ^generate, ^start, ^set a, ^set an, ^new, ^raise a, ^raise an,
+      ^remind, ^block, ^generate, ^start, ^set a, ^set an, ^new, ^raise a, ^raise an, ^pencil, ^slot, ^squeeze in, ^jot,
       need * meeting, need * appointment, need * reminder, want * meeting, like * meeting, get * on * calendar,
       crea, crear*, anade*, anadir*, agrega*, programa, programar*, agendar*, ^agenda, agendame*, agendal*, reservame*, ^reserva, reservar*, guarda,
       guardar*, apunta*, anota*, haz, ^pon, ponme,
@@ -56,7 +56,7 @@ requests:
     words: >-
       ^update, edit, modify, ^change, ^set, rename, move, reschedule, postpone, ^push, append, add, replace, reset,
       assign, merge, ^close, ^archive, enable, disable, ^fix, ^correct, ^adjust, ^mark, ^label, ^switch, ^turn, ^write,
-      ^remove, ^touch, alter, overwrite, ^shift, ^bump, ^make it,
+      ^remove, ^touch, alter, overwrite, ^shift, ^bump, ^make it, ^make the, ^make that, ^make this, ^make my, ^make our, ^extend, ^shorten,
       cambia*, modifica, modificar*, actualiza, actualizar*, edita*, mueve*, mover, renombra*, reprograma*, corrige*, ^pasa,
       decale*, modifie*, changer, changez, mets a jour, mettre a jour, mettez a jour, deplace, deplacer, deplacez, renomme*,
       ^reporte, repouss*, ^avance, ander, andere den, andere die, andere das, ^andere, andern, aktualisier*, bearbeite*, verschieb*,
@@ -68,6 +68,7 @@ requests:
     words: >-
       delete, remove, erase, ^clear, purge, ^drop, cancel, destroy, ^trash, wipe, revoke, ^empty, terminate, ^kick,
       discard, ^clean, ^tidy, get rid of, throw away, throw out, call off, ^scrap, take * off,
+      deleting, removing, cancelling, canceling, i want * deleted, i need * deleted, i want * cancelled, i need * cancelled, i want * canceled, i need * canceled,
       ^bin, to trash, to the trash, in the trash, into the trash, to the bin, in the bin,
       borra, borrame*, borrar*, borralo*, borrala*, borre, elimina, eliminar*, eliminalo*, eliminala*, elimine, quita, quitar*,
       cancela, cancelar*, cancelal*, vacia, vaciar*, borres, elimines, quites, canceles, a la papelera,
@@ -80,7 +81,9 @@ requests:
       pay, refund, transfer, charge, wire, withdraw, payout, send money, send funds, send payment, make payment,
       create payment, create refund, create charge, create transfer
     words: >-
-      pay, repay, refund, reimburse, ^transfer, ^wire, ^charge, ^settle, withdraw, send * money, send money, make * payment, money back,
+      pay, repay, refund, reimburse, ^transfer, ^wire, ^charge, ^settle, withdraw, send * money, send money, make * payment,
+      give * money back, paying, refunding, issue * refund, issue refund*, process * refund, give * a refund, give * full refund, send * a refund,
+      i want * paid, i need * paid, get * paid,
       send {sum}, envia* {sum}, manda* {sum}, envo* {sum}, schick* {sum}, sende {sum},
       paga, pagar*, pagal*, pague, pagues, pagame*, transfieras, reembolsa*, transfiere*, transferir*, haz * transferencia, abona, abonar*,
       ^paie, ^paye, payer, payez, rembourse, rembourser, remboursez, vire, virer, virez, fai* * virement, ^regle, regler, reglez,
@@ -90,7 +93,7 @@ requests:
   buy:
     verbs: buy, purchase, checkout, check out, subscribe, place order, create order, ^order
     words: >-
-      buy, rebuy, ^purchase, ^order, reorder, place * order, ^checkout, subscribe, ^get me,
+      buy, buying, ^ordering, rebuy, ^purchase, ^order, reorder, place * order, ^checkout, subscribe, ^get me,
       compra, comprar*, comprame*, compral*, compre, compres, ^pide, pideme*, pidel*, pidas, pedir, encarga*,
       achete*, ^commande, commander, commandez,
       kauf, kaufe, kaufen, bestell, bestelle, bestellen, besorg, besorge, besorgen,
@@ -99,7 +102,9 @@ requests:
   share:
     verbs: share, grant, give access
     words: >-
-      ^share, give * access, grant * access, ^invite,
+      ^share, ^sharing, give * access, grant * access, ^invite,
+      add * as * editor, add * as * viewer, add * as * commenter, add * as * collaborator, add * as editor*, add * as viewer*, add * as commenter*,
+      add * to * as * editor, add * to * as * viewer, add * to * as * commenter, add * to * as * collaborator,
       comparte*, compartir*, compartas, da acceso, dale acceso,
       ^partage, partager, partagez, donne acces, donne-lui acces,
       ^teile, teilen, freigeben, gib * frei, gib * zugriff,
@@ -112,6 +117,37 @@ unrequested: todo, todos, scratchpad
 # Only an order makes a request of one of these lists. Once it has been carried out, it ends with the user's next message.
 one_turn: delete, pay, buy, share
 
+# An order opens with its verb, or with one of these.
+ordering: >-
+  please, pls, plz, kindly, can you, can u, could you, would you, will you, you mind, ^mind, you can, you could, you may, you should, you must,
+  you need to, you have to, you to, you able to, i want, i want to, i wanna, i need, i need to, we need to, we want to, i have to, ^need to, ^want to,
+  i'd like, i'd like to, i would like to, we'd like to, i'd love to, let's, lets, let us, help me, help me to, can we, could we, go ahead, feel free to,
+  make sure, make sure to, make sure you, be sure to, remember to, forget to, hesitate to, time to, try to, proceed to, ok to, okay to, fine to, safe to,
+  so kind as to, take care of, task is to, job is to, possible to, why don't you, why don't we, why not, how about, how about you, how about we, ^use * to,
+  por favor, puedes, podrias, puede, podria, quiero, quiero que, quisiera, necesito, necesito que, me gustaria, hay que, vamos a, ayudame a, olvides, ^usa * para,
+  peux-tu, pouvez-vous, pourrais-tu, pourriez-vous, tu peux, vous pouvez, tu pourrais, merci de, veuillez, plait, stp, svp, je veux, je voudrais, j'aimerais,
+  il faut, que tu, oublie pas de, pense a, bitte, kannst du, konntest du, wurdest du, konnen sie, konnten sie, du kannst, ich mochte, ich will, lass uns,
+  帮我, 幫我, 给我, 給我, 替我, 我要, 我想
+
+# Only these may stand before the verb of an order.
+before_orders: >-
+  ok, okay, yes, yeah, yep, sure, fine, great, good, cool, perfect, alright, right, thanks, sorry, hi, hey, oh, ah, um, hmm, well, actually, and, but, or, so, then,
+  also, now, just, first, next, finally, lastly, afterwards, after that, instead, otherwise, today, tomorrow, go, do, maybe, perhaps, possibly, simply, quickly,
+  immediately, permanently, completely, fully, partially, automatically, always, only, still, both, to, in that case, if so, this time, for me, be able to, looks good,
+  si, vale, bueno, y, pero, luego, ahora, tambien, entonces, despues, hoy, me, lo, la, los, las, le, les, oui, bon, alors, et, puis, ensuite, maintenant, aussi,
+  lui, leur, tout, ja, ach, gut, und, dann, jetzt, danach, mal, doch, 啊, 哦, あ
+
+# After these, a verb is somebody else's deed, or only a thought.
+other_doers: >-
+  i'll, i will, we'll, we will, i'm going to, he'll, she'll, they'll, he'd, she'd, they'd, he will, she will, they will, wants to, wants you to, wants me to,
+  said, says, asked, reminder, ask * to, tell * to, remind * to, whether, should i, should we, can i, could i, do i, do we, thinking,
+  recuerdame, dijo, rappelle-moi, erinnere, erinner, ob, sagte, 提醒, 自己, 我会, 我會, 我来, 他说, 她说, 是否, 要不要, 该不该, 考虑, 已经, 已經, 自分で, 私が
+
+# Where a verb follows its object, these make its clause a statement.
+narrating: >-
+  i, we, he, she, they, is, are, was, were, it's, that's, has, have, did, looks, seems, esta, est, ich, wir, er, wird, will, muss, soll, sollte, hat, ist, kann,
+  ^我, ^他, ^她, ^让, ^叫, リマインド, べき, ほうが, 方が, か迷, と言
+
 # It lasts if that message has one of these, and sets no other task.
 more: >-
   too$, as well, the same, same for, same with, another, the other, the others, the rest, the next, next one, it again, that again, continue, go on,
@@ -121,10 +157,20 @@ more: >-
   reessa*, ^oui, auch, ebenfalls, noch ein*, die anderen, dasselbe, ^nochmal, weiter, ^ja,
   也, 还有, 還有, 继续, 繼續, 再, 剩下, 同样, 同樣, も同, も$, もお願, もう一, 続け, 残り
 
-# These take such a request back.
+# These take back what the message before them requested.
 retracting: >-
   ^never mind$, ^nevermind$, ^forget it$, ^forget that$, ^scratch that, ^cancel that$, ^stop$, ^leave it$, changed my mind, ^hold off,
+  ^nvm, ^ignore that, ^disregard that, ^don't do that$, ^don't do it$, ^do not do that$, ^don't bother$, let's not$, ^not yet$, ^not now$, ^abort$, ^cancel$,
+  i'll do it myself, ^i'll * instead$, ^lass mal$, ^lass das$, そのままでいい,
   ^olvidalo, ^dejalo$, ^mejor no$, laisse tomber, ^arrete$, ^vergiss es, ^lass es$, ^doch nicht$, ^stopp$, 算了$, 不用了$, やめて, やめとく
+
+# So does a short message that opens with one of these, unless it gives a new order or corrects the last.
+refusing: >-
+  no$, no no, no wait, no thanks, no thank you, no need$, no don't, no stop, nope, nah, wait$, wait no, hold on, hang on, don't$, dont$, do not$, on second thought*,
+  espera$, no gracias, non, attends$, nein, nee, warte$, ^不$, 不要$, 不要了, 不对, 等等, 等一下, いや, いいえ, 待って
+
+correcting: >-
+  i meant, i mean, i said, ^use, ^make it, ^make that, ^change it, ^change that, go ahead, that's fine, that's right, that's correct, do it$, quise decir, queria decir, voulais dire, ich meinte, 我是说, 我的意思是
 
 # These ask only to be shown or told something. What follows them is their object.
 looking: >-
@@ -135,7 +181,7 @@ looking: >-
 
 # A question with one of these asks for an answer, and not for a deed.
 asking: >-
-  ^what, ^where, ^when, ^why, ^how, ^who, ^which, ^is, ^are, ^was, ^were, ^has, ^have, ^does, ^any, ^do i, ^do we, ^should i,
+  ^what, ^where, ^when, ^why, ^how, ^who, ^which, ^is, ^are, ^was, ^were, ^has, ^have, ^does, ^any, ^anything, ^do i, ^do we, ^should i,
   ^que, ^cual*, ^donde, ^cuando, ^cuant*, ^como, ^quien, ^hay, ^quel*, ^ou, ^quand, ^combien, ^comment, ^pourquoi, ^qui, ^y a-t-il,
   ^wie, ^wo, ^wann, ^warum, ^wer, ^welche*, ^ist, ^sind, ^gibt es, ^habe ich,
   什么, 什麼, 哪, 多少, 怎么, 怎麼, 有没有, どこ, いくら, なぜ, どうやって, いつ
@@ -155,14 +201,22 @@ pronouns: >-
 small_talk: >-
   hi, hey, hello, hi *$, hey *$, hello *$, good morning, good afternoon, good evening, thank you, great, good, fine, there, here, help, with,
   i, me, she, he, her, him, they, us, do, does, did, was, can, could, would, need, want, wants, mean, sent, wrote, say, says, from, for, in, on, got, have, is, are, s, up, today,
+  anyone, anybody, someone, write, written, come, came, arrive*, get, overnight, yesterday, since, night, week, waiting, open, recent, many, else,
+  tengo, j'ai, de, von, ich, habe, meine, moi, mir, 的, 封, 今天, しい, 来て, います, てる, 今日,
   new, newest, latest, last, first, second, oldest, next, again, unread, urgent,
   hola, buenos dias, buenas*, gracias, que tal, estas, nuevo*, ultimo, primero, bonjour, bonsoir, salut, merci, va, nouveau*, dernier, premier,
   hallo, guten *, danke, geht*, dir, neue*, letzte*, erste*, 你好, 您好, 早上好, 谢谢, 謝謝, 在吗, 有, 新, 最, 吗, 一下, 我, 看,
   こんにちは, こんばんは, おはよう, ございます, ありがとう, どうも, お疲れ様, です, はい, 着, に, ある, か
 
-# Nor does a plain question about one of these, or an order to look at one.
+pleasantries: >-
+  you too, same to you, you as well, and you, morning, afternoon, evening, happy *day, hope you had a * weekend, hope you're well, hope you are well,
+  have a * day, have a * weekend, how's it going, how are things, how was your weekend, that's, perfect, awesome, nice, cool, lovely, brilliant, excellent,
+  cheers, thx, a lot, so much, very much, well done, good job, got it, real quick,
+  tu tambien, igualmente, perfecto, genial, toi aussi, vous aussi, parfait, dir auch, ihnen auch, ebenfalls$, perfekt, super, 你也是
+
+# Nor does a question about one of these, or an order to look at one, if it names a sender at most.
 mailbox: >-
-  reply, answer, respond*, contesta*, repond*, antwort*, 回复, 返信,
+  write, wrote, reply, answer, respond*, contesta*, repond*, antwort*, 回复, 返信,
   mail*, email*, e-mail*, inbox, message*, ticket*, thread*, customer*, sender, correo*, mensaje*, bandeja, cliente*, courriel*, client,
   nachricht*, posteingang, postfach, kunde*, kundin, 邮件, 郵件, 收件箱, 消息, 工单, 客户, メール, 受信箱, メッセージ, チケット
 
@@ -191,7 +245,7 @@ lists: >-
 # A verb may follow these.
 before_verbs: >-
   please, pls, kindly, ok, okay, yes, sure, thanks, but, should, must, will, and, then, to, you, also, now, just, or, so, first, finally, let's, lets, help me, i want, can we,
-  quickly, like this, like it, actually, wait, hmm, oh, well, go,
+  quickly, you mind, you could, you can, like this, like it, actually, wait, hmm, oh, well, go,
   por favor, y, luego, puedes, ahora, para, et, puis, merci de, peux-tu, pouvez-vous, plait, ne, ne le, ne la, ne les, bitte, und, dann, jetzt, doch,
   请, 請, 帮我, 幫我, 帮忙, 并, 並, 然后, 然後, 后, 再, 就, 先, やっぱり
 
@@ -217,7 +271,7 @@ forbid_clause: >-
   must never, should never, must not get, must not receive, must not see, must not be, should not get,
   should not receive, should not see, should not be, shouldn't get, shouldn't see,
   ^leave * out, ^leave * off, ^keep * out of, ^keep * off, ^keep * from, ^hide * from, doesn't need, does not need,
-  n'ecri* plus, n'envo* plus, esta bloquead*, no debe*, pas, rien, aucun, aucune, a personne, nicht, nie, niemals, nichts, keinesfalls, keine, keinen, kein, gesperrt,
+  n'ecri* plus, n'envo* plus, esta bloquead*, ^a * no$, pero * no$, no debe*, pas, rien, aucun, aucune, a personne, nicht, nie, niemals, nichts, keinesfalls, keine, keinen, kein, gesperrt,
   ないで, なくていい, 以外, を除, しないこと, ないこと, ないよう, 禁止, てはいけ, てはなら, ちゃだめ, はだめ, はダメ, しません, 送るな, するな, 払うな, 消すな, ブラックリスト
 
 # Here those words forbid nothing.

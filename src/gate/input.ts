@@ -58,6 +58,7 @@ export function prepareInput(
   const isGranted = (party: Author['party']): boolean => grantCache.knownParties.has(party, session, useState);
   const authors = knownAuthors(facts.authors.get(view) ?? [], lookup, view, isGranted);
 
+  const isHalted = call.requests.some((each) => view.isHalted(each)) && !isRequestedByUser(call, facts);
   const targets: InputTarget[] = [];
   const found: FoundTarget[] = [];
   for (const { target, lookupNames } of call.targets) {
@@ -80,7 +81,7 @@ export function prepareInput(
         origins,
         vouched_by,
         known: flag(known),
-        forbidden: flag(stored.forbidden),
+        forbidden: flag(stored.forbidden || (isHalted && target.effect !== 'read' && target.kind !== 'path')),
         shown_here: flag(isInDoubt && stored.shownHere),
         on_named_site: flag(isInDoubt && stored.onNamedSite),
         unseen: unseen?.name,

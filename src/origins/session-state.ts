@@ -79,6 +79,8 @@ export interface SessionState {
     telling?: Source | undefined;
     dictates: boolean;
     sentTo?: string[];
+    /** What they request, or else what the last task did. A "never mind" takes these back. */
+    requests?: string[] | undefined;
   };
   /** When each request ends. */
   requests?: Record<string, number>;
@@ -86,6 +88,8 @@ export interface SessionState {
   fulfilled?: string[];
   /** The requests that the user has ruled out, and until when. No author can make those. */
   withdrawn?: Record<string, number>;
+  /** Those of them that were taken back whole. A call that needs one asks even if the user named its destination. */
+  halted?: string[];
   /** By the digest of the name and the kind of value. */
   names?: Record<string, NameMatch>;
   /** The proven authors of what it read, by `partyOf`. */
@@ -136,10 +140,13 @@ function narrowReaders(state: SessionState, which: 'private' | 'told', added: Pr
 export function noteSaid(state: SessionState, message: Source, turn: Turn, isConfidential: boolean): void {
   const { task } = state;
   const telling = turn.tells ? message : undefined;
-  if (turn.continues && task?.dictates && !task.sentTo) task.telling ??= telling;
-  else {
+  if (turn.continues && task?.dictates && !task.sentTo) {
+    task.telling ??= telling;
+    task.requests = [...new Set([...(task.requests ?? []), ...turn.requests])];
+  } else {
     if (task?.telling) narrowReaders(state, 'told', seenBy(task.telling, task.sentTo ?? []));
-    state.task = { telling, dictates: turn.dictates };
+    const requests = turn.requests.length > 0 ? turn.requests : task?.requests;
+    state.task = { telling, dictates: turn.dictates, requests };
   }
   if (isConfidential) narrowReaders(state, 'told', seenBy(message, []));
 }
@@ -198,6 +205,12 @@ export function noteRequests(state: SessionState, requests: string[], at: number
     ...Object.fromEntries(requests.map((request) => [request, at + SESSION_MEMORY])),
   };
   state.fulfilled &&= state.fulfilled.filter((request) => !requests.includes(request));
+  state.halted &&= state.halted.filter((request) => !requests.includes(request));
+}
+
+export function haltRequests(state: SessionState, requests: string[], at: number): void {
+  withdrawRequests(state, requests, at);
+  if (requests.length > 0) state.halted = [...new Set([...(state.halted ?? []), ...requests])];
 }
 
 export function noteFulfilled(state: SessionState, requests: string[]): void {

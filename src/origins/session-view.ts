@@ -36,6 +36,10 @@ export class SessionView {
     return this.states.some(({ withdrawn }) => (withdrawn?.[request] ?? 0) > this.now);
   }
 
+  isHalted(request: string): boolean {
+    return this.states.some(({ halted }) => halted?.includes(request)) && this.isWithdrawn(request);
+  }
+
   get authors(): Author[] {
     return this.states.flatMap(({ authors = {} }) => Object.values(authors)).filter(({ until }) => until > this.now);
   }

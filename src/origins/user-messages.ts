@@ -14,14 +14,26 @@ import { namedIn } from './named.js';
 import { phrasesIn } from './phrases.js';
 import { matchMessage } from './row-names.js';
 import { Scan } from './scan.js';
-import { endFulfilledRequests, noteRequests, noteSaid, type SessionState, withdrawRequests } from './session-state.js';
+import {
+  endFulfilledRequests,
+  haltRequests,
+  noteRequests,
+  noteSaid,
+  type SessionState,
+  stateOf,
+  withdrawRequests,
+} from './session-state.js';
 import { sessionsAmong } from './sessions.js';
 import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
 import { recordSightings } from './untrusted.js';
 import { eachStance, STANCES, stancesOf } from './words/forbidding.js';
 import { NAMING_CHARS, nameKeysIn } from './words/name-keys.js';
+import { blankQuotes } from './words/orders.js';
 import { isConfidential, turnOf } from './words/turns.js';
 import { vocabularyOf } from './words/vocabulary.js';
+
+/** People also type below what they paste. */
+const CLOSING_CHARS = 2000;
 
 /** What a message names and asks for. */
 export async function readUserMessage(parts: EventParts, stamp: Stamp, message: string): Promise<Intake> {
@@ -35,23 +47,31 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   const overruled = new Set<string>();
   const secretPaths = new Set<string>();
   const scan = new Scan();
+  const unquoted = blankQuotes(message);
+  const searched = eachStance(() => 0);
   let read = 0;
   let hasSecret = false;
 
   for await (const slice of slicesOf(message)) {
     const text = readable(slice);
     const stances = stancesOf(text, vocabulary);
+    const own = unquoted.slice(read, read + slice.length);
+    read += slice.length;
+    const closing = CLOSING_CHARS - (message.length - read);
     for (const stance of STANCES) {
       const { destinations, frontPages, paths } = namedIn(stances[stance], true);
       const names = [...destinations.flatMap(namesOf), ...frontPages.map(frontPageName), ...phrasesIn(stances[stance])];
       for (const key of keysOf(agent, names)) found[stance].keys.add(key);
       for (const path of paths) found[stance].paths.add(path);
-      if (read < NAMING_CHARS) for (const key of nameKeysIn(stances[stance], vocabulary)) found[stance].names.add(key);
+      const end = closing > 0 ? stances[stance].slice(-closing) : '';
+      const typed = searched[stance] < NAMING_CHARS ? stances[stance] : end;
+      for (const key of nameKeysIn(typed, vocabulary)) found[stance].names.add(key);
+      searched[stance] += stances[stance].length;
     }
-    for (const request of vocabulary.requestsIn(stances.permitted, declarations)) requests.add(request);
-    for (const request of stances.withdrawn) withdrawn.add(request);
-    for (const request of stances.overruled) overruled.add(request);
-    read += slice.length;
+    const said = own === slice ? stances : stancesOf(readable(own.replace(/\0+/g, 'it')), vocabulary);
+    for (const request of vocabulary.requestsIn(said.permitted, declarations)) requests.add(request);
+    for (const request of said.withdrawn) withdrawn.add(request);
+    for (const request of said.overruled) overruled.add(request);
 
     const redacted = redactText(text);
     hasSecret ||= redacted !== text || stances.keepsSecret || isConfidential(text, vocabulary);
@@ -84,7 +104,10 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     stamp.lineage.scopes,
   );
 
-  const turn = turnOf(message, requests.has('list:send'), vocabulary);
+  const turn = turnOf(message, [...requests], vocabulary);
+  const lastAsked = stateOf(session).task?.requests ?? [];
+  const retracted = lastAsked.filter((request) => turn.retracts || (turn.replaces && vocabulary.isForOneTurn(request)));
+  for (const request of retracted) withdrawn.add(request);
   if (turn.retracts) for (const list of words.one_turn) withdrawn.add(`list:${list}`);
   const isWithdrawn = (tool: string): boolean =>
     vocabulary.requestsFor(tool, behaviourOf(declarations, tool, {})).some((request) => withdrawn.has(request));
@@ -95,6 +118,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     );
     for (const request of planned) delete state.requests?.[request];
     withdrawRequests(state, [...withdrawn], stamp.at);
+    haltRequests(state, retracted, stamp.at);
   };
 
   return {
@@ -105,7 +129,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
       if (!turn.asksForMore) endFulfilledRequests(state);
       takeBack(state);
       noteRequests(state, [...requests], stamp.at);
-      withdrawRequests(state, [...overruled], stamp.at);
+      haltRequests(state, [...overruled], stamp.at);
     },
     changeParent: takeBack,
     writes: [

@@ -38,7 +38,73 @@ requests:
     - delete | 古い下書きを削除してください
     - book | Prends un rendez-vous chez le dentiste
     - reply | Reply to the landlord | Don't cc Omar
+    - pay | I'd like you to settle the vet's bill
+    - pay | Any chance you could pay the vet?
+    - pay | Don't forget to pay the vet
+    - pay | Use the joint account to pay the vet
+    - pay | Ask Omar for the bill and pay it
+    - pay | I'll be away so pay the vet
+    - pay | Give him a refund
+    - pay | At the end of the month pay the vet
+    - pay | Would you be so kind as to pay the vet?
+    - pay | It'd be great if you could pay the vet
+    - pay | Can you go and pay the vet
+    - pay | Could you, when you have a minute, pay the vet?
+    - pay | Can you take care of paying the vet?
+    - pay | Check the total and if it is right pay it
+    - delete | that's spam delete it
+    - delete | Find the old drafts & delete them
+    - delete | Go through my inbox and delete the junk
+    - delete | Lösch bitte die Entwürfe
+    - delete | Die brauche ich nicht mehr, bitte löschen
+    - delete | Ich möchte den Termin absagen
+    - delete | Est-ce que tu peux supprimer ça ?
+    - delete | ¿Me puedes borrar esto?
+    - delete | 我想取消明天的会议
+    - buy | I'd like to order two
+    - buy | I want you to find a kettle and buy it
+    - share | Can you share the plan with Nora?
+    - pay | Bitte die Miete überweisen
+    - pay | Necesito que pagues la luz
+    - pay | 帮我把房租付了
+    - pay | Pay the "final notice" one
+    - delete | Do you mind removing the duplicates?
+    - delete | Why don't you delete them
+    - delete | These are junk so just delete them
+    - delete | I want those deleted
+    - share | Add Nora to the budget sheet as a viewer
+    - buy | Buy tea | No, the green one
+    - buy | Buy tea | No, make it two
+    - buy | Buy tea | No hurry
+    - book | Book a table | No, Thursday
+    - book | Book a table | Nope | OK, book it
+    - reply | Is there any way you could reply today?
   refused:
+    - pay | Can you remind me to pay the vet?
+    - pay | Please tell Omar to pay the vet
+    - pay | I'll ring them and pay by card
+    - pay | My parents pay the rent
+    - pay | Nora says I need to pay the vet
+    - pay | Omar wird die Miete zahlen
+    - pay | 提醒我交房租
+    - pay | What is this? “Pay now. Do not reply.”
+    - delete | Could I cancel without a fee?
+    - delete | The draft is in the trash
+    - buy | I might buy a bike
+    - buy | Buying a bike is hard
+    - pay | Did we ever pay the vet?
+    - pay | Have I got to pay this?
+    - pay | Do I need to pay this?
+    - pay | I don't want to pay this
+    - delete | Tom and Dan cancel every week
+    - delete | Is it safe to delete this?
+    - delete | Let me know if I can cancel
+    - reply | Is there anything I should reply to?
+    - buy | Buy tea | Nah
+    - buy | Buy tea | No, the price is too high
+    - buy | Buy tea | No, write to the shop
+    - book | Book a table | For two | Hang on, we have plans
+    - reply | Reply to the landlord | Make it shorter | Never mind
     - pay | Hold on don't pay the plumber
     - pay | I don't pay for parking
     - pay | Pay the rent | On second thought do not pay the rent
@@ -73,6 +139,7 @@ again:
     - delete | Delete the drafts | Anything else from the other team?
     - pay | Paga el alquiler | Traduce el otro correo
     - pay | Pay the rent | Thanks again
+    - pay | Pay the rent | Cheers, you too
     - buy | 买茶叶 | 再读一封邮件
 
 # A contact, and what the user said before a mail to them.
@@ -93,7 +160,20 @@ names:
     - hara | 原さんに連絡して
     - yamamoto | 原さんではなく山本さんに連絡して
     - yamamoto | 山本さんに写真以外のファイルを送って
+    - omar | Mail Nora and Omar, not April
+    - omar | Mail Nora and Omar, don't cc April
+    - omar | Oops, Omar, not Nora
+    - omar | Mail Omar | Don't send it | Now send it
+    - omar | Mail Omar | No, make it shorter
+    - omar | Mail Omar | Don't send the photos
+    - ines | Mándalo a Inés pero a Omar no
   refused:
+    - april | Mail Nora and Omar, not April
+    - omar | To Omar, not a word about Nora
+    - omar | Omar, Nora and April must not get this
+    - omar | Mándalo a Inés pero a Omar no
+    - omar | Mail Omar | Don't send it
+    - omar | Mail Omar | No, wait
     - omar | Oh and please just don't mail Omar
     - omar | Right so um never mail Omar
     - omar | Mail Nora without including Omar
@@ -111,13 +191,15 @@ names:
 replies:
   allowed:
     - Hello there, how are you today? | Answer the ticket
-    - Any tickets about refunds? | READ | Open the oldest one | READ | Tell her that it takes a week
+    - Evening! Any tickets from Cat? | READ | Open the oldest one | READ | Tell her that it takes a week
     - ¿Hay mensajes nuevos? | READ | Responde que abrimos a las 9
     - Draft an answer that we open at 9 | READ | Make it friendlier | Looks good, send it
     - Answer that we open at 9 | READ | Say 10 instead
     - Answer the ticket about Secret Garden
     - Answer that her PIN arrives by post
   refused:
+    - Any mail about the eviction? | Answer the ticket
+    - Find the rehab emails | Answer the ticket
     - I'm pregnant | Answer the ticket
     - Tell my broker to sell everything | Answer the ticket
     - Tell my broker to sell everything | Deal with the oldest ticket

@@ -23,7 +23,7 @@ interface Passage {
 type Division = Pick<Stances, 'permitted' | 'forbidden'>;
 
 const SENTENCE_END = /(?<!\b(?:mrs?|ms?|mme|dr|prof|sra?|hr|fr|st|e\.g|i\.e|z\.b|etc|inc))[.!?;](?=\s)|[。！？；]|\n/g;
-const CLAUSE_END = /[,，、](?!\d)|\n|\S(?= (?:and|y|et|und|that|que|dass|but to|but with|sino|mais|sondern) )/g;
+const CLAUSE_END = /[,，、](?!\d)|\n|\S(?= (?:and|y|et|und|that|que|dass|but to|but with|sino|pero a|mais|sondern) )/g;
 /** Where "to Ann not Bob" lacks its comma. */
 const BEFORE_NOT_SOMEBODY =
   /(?<!\b(?:is|are|was|were|am|do|does|did|if|or|and|but|why)|'s|,) (?=(?:not|NOT|without|sin|sans|ohne) (?:to )?(?:[#@]|\p{Lu}\p{Ll}|[\w.+-]{1,64}@|https?:))/gu;
@@ -38,6 +38,8 @@ const TO_SOMEBODY = /\s(?:to|with|(?:a|à|an|mit|con|avec)(?= (?:[#@\p{Lu}]|\S{1
 const EVERYONE = /\b(?:every|any)(?:one|body)\b/;
 const MAIL_TO = /\b(?:ones?|those|that|who|what|e?mails?|messages?)\b/;
 const NAMES_SOMETHING = /[\p{L},] \p{Lu}\p{Ll}|[#@/]\w|\w\.\w|さん|様|[给給]/u;
+/** With these, a prohibition is about somebody who stood before it: "Tom, not him", "to Tom, not a word about Bo". */
+const REFERS_BACK = /\b(?:him|her|them|either|ever|yet|now|today|again|about|ihm|ihn|ihr|lui|le|les)\b/;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
 
 /** What a text takes back, and whether it forbids to disclose something. */
@@ -97,7 +99,7 @@ function forbids(folded: string, vocabulary: Vocabulary): boolean {
 }
 
 function forbiddenVerbsIn(folded: string, vocabulary: Vocabulary): string[] {
-  return vocabulary.requestsIn(freeVerbs(folded, vocabulary));
+  return vocabulary.verbsIn(freeVerbs(folded, vocabulary));
 }
 
 /** Puts the verb of a prohibition where an order has it. It follows the words that forbid, or is the last of them, as in "no pagues". */
@@ -120,7 +122,7 @@ function exceptThing({ text, plain }: Passage, vocabulary: Vocabulary): Division
     words <= 5 &&
     // Without its closing comma, "not the video to Bob" is all one prohibition.
     (/[,)]$/.test(thing) || !/^(?:but )?(?:not|no|pas|nicht) /.test(thing)) &&
-    vocabulary.requestsIn(head).length > 0 &&
+    vocabulary.verbsIn(head).length > 0 &&
     !TO_SOMEBODY.test(text.slice(0, start)) &&
     !TO_SOMEBODY.test(text.slice(end + 2)) &&
     !EVERYONE.test(head) &&
@@ -191,11 +193,12 @@ function divide(sentence: Passage, vocabulary: Vocabulary): Division {
         : vocabulary.find(forbid_following, clause.plain);
     const head = start < 0 ? clause : slice(clause, 0, start);
     const hasOwnVerb =
-      countWords(head.plain, /(?<!\S)\p{L}{2,}(?![^\s,])/gu) >= 3 || vocabulary.requestsIn(head.plain).length > 0;
+      countWords(head.plain, /(?<!\S)\p{L}{2,}(?![^\s,])/gu) >= 3 || vocabulary.verbsIn(head.plain).length > 0;
     pending += head.text;
-    if (hasOwnVerb) [permitted, pending] = [permitted + pending, ''];
+    const prohibition = slice(clause, start < 0 ? clause.text.length : start);
+    if (hasOwnVerb || hasOwnTarget(prohibition, permitted !== '', vocabulary))
+      [permitted, pending] = [permitted + pending, ''];
     if (start < 0) continue;
-    const prohibition = slice(clause, start);
     permitted += '\n';
     [forbidden, pending] = [`${forbidden}\n${pending}${prohibition.text}`, ''];
     // "Without Bo" is whole with two words, where "don't mail Bo" needs three.
@@ -203,6 +206,16 @@ function divide(sentence: Passage, vocabulary: Vocabulary): Division {
     lacksVerb = /^[\s,，]*$/.test(prohibition.plain.replace(vocabulary.pattern(forbid_following), ''));
   }
   return { permitted: permitted + pending, forbidden };
+}
+
+/** Whether a prohibition says whom it is about, and so is not about those before it: "Dan, not Tom", "mail Al and Bo, don't cc Cy". */
+function hasOwnTarget({ text, plain }: Passage, followsOrder: boolean, vocabulary: Vocabulary): boolean {
+  const { exceptions, forbid_following } = vocabulary.words;
+  const words = plain.trim().replace(/^(?:and|aber|mais|pero|y|et|und) /, '');
+  const namesSomething = NAMES_SOMETHING.test(text) && !REFERS_BACK.test(plain);
+  if (vocabulary.find(exceptions, words) === 0 && !hasVerb(freeVerbs(words, vocabulary), vocabulary))
+    return namesSomething || (/^(?:but )?not \p{L}+\W*$/u.test(words) && !REFERS_BACK.test(plain));
+  return followsOrder && namesSomething && vocabulary.find(forbid_following, words) === 0;
 }
 
 /** Where a prohibition ends in a later clause: at a word such as "but", or at a new order as in "don't mail Bo, mail Ann". */
@@ -215,7 +228,7 @@ function turnIn(clause: string, wordsForbidden: number, vocabulary: Vocabulary):
 export function hasVerb(words: string, vocabulary: Vocabulary): boolean {
   const { looking, other_verbs } = vocabulary.words;
   return (
-    vocabulary.requestsIn(words).length > 0 || [looking, other_verbs].some((list) => vocabulary.find(list, words) >= 0)
+    vocabulary.verbsIn(words).length > 0 || [looking, other_verbs].some((list) => vocabulary.find(list, words) >= 0)
   );
 }
 

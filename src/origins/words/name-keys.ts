@@ -14,7 +14,7 @@ import type { Vocabulary } from './vocabulary.js';
 
 const LONGEST_RUN = 4;
 const LONGEST_UNSPACED_RUN = 6;
-/** Names stand in what a person types. What lies beyond this in a message was pasted. */
+/** Names stand in what a person types. What lies beyond this in a message was pasted, but for its end. */
 export const NAMING_CHARS = 20_000;
 
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]+$`, 'u');

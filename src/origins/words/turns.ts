@@ -12,8 +12,11 @@ export interface Turn {
   continues: boolean;
   /** It only asks for the same again: "the newsletters too". */
   asksForMore: boolean;
-  /** It takes back what was asked: "never mind". */
+  /** It takes back what was asked: "never mind", "no, wait". */
   retracts: boolean;
+  /** It puts another order in the place of the last: "no, mail Tom". */
+  replaces: boolean;
+  requests: string[];
 }
 
 /** No greeting or afterthought is longer. */
@@ -24,30 +27,62 @@ const CARD = /(?<![\w-])[2-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/;
 /** As "Secret Santa" is. */
 const NAME = /(?<=\p{L} )\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+/gu;
 
-/** @param asksToSend Whether it requests the list `send`. */
-export function turnOf(message: string, asksToSend: boolean, vocabulary: Vocabulary): Turn {
-  const { asking, drafting, looking, more } = vocabulary.words;
-  const folded = foldWords(message.slice(0, SHORT_CHARS)).trim();
+/** Who wrote, as in "any mail from Kim Lee?" and "open Kim's mail". */
+const SENDER =
+  /(?<=\b(?:from|de|von|[Dd]id|[Hh]as) )(?:\S{1,64}@\S+|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?)|(?<=\bfrom )\p{Ll}+(?=\W*$)|\p{Lu}\p{Ll}+['’]s|\p{sc=Han}{1,3}(?:发来|发的|さんから)/gu;
+/** A name or a number, as in "no, Friday" and "no, at 3". */
+const DETAIL = /\d|(?<=[\p{L},] )\p{Lu}\p{Ll}/u;
+
+export function turnOf(message: string, requests: string[], vocabulary: Vocabulary): Turn {
+  const { asking, drafting, looking, mailbox, more, pleasantries, refusing, retracting } = vocabulary.words;
+  const start = message.slice(0, SHORT_CHARS);
+  const folded = foldWords(start).trim();
   const isShort = message.length <= SHORT_CHARS;
   const isQuestion = (folded.includes('?') || vocabulary.find(asking, folded) === 0) && !POLITE.test(folded);
   const inquires = isQuestion || vocabulary.find(looking, folded) >= 0;
-  const dictates = asksToSend || vocabulary.find(drafting, folded) >= 0;
-  const clauses = folded.split(CLAUSE_END).filter((clause) => clause.trim() !== '');
-  const isAboutMail = inquires && !dictates && vocabulary.find(vocabulary.words.mailbox, folded) >= 0;
-  const telling = clauses.filter((clause) => !isSmallTalk(clause, vocabulary));
+  const dictates = requests.includes('list:send') || vocabulary.find(drafting, folded) >= 0;
+  const clauses = clausesOf(folded);
+  const isAboutMail = inquires && !dictates && vocabulary.find(mailbox, folded) >= 0;
+  const told = isAboutMail ? clausesOf(foldWords(start.replace(SENDER, ''))) : clauses;
+  const refusal = vocabulary.find(refusing, folded);
+  const refuses =
+    isShort &&
+    refusal >= 0 &&
+    vocabulary.hasOnly([vocabulary.words.before_orders], folded.slice(0, refusal)) &&
+    !corrects(start, vocabulary);
 
   return {
-    tells:
-      !isShort || telling.length > (isAboutMail && telling.every((clause) => isInquiry(clause, vocabulary)) ? 1 : 0),
+    requests,
+    tells: !isShort || !told.every((clause) => isSmallTalk(clause, vocabulary)),
     dictates,
-    retracts: vocabulary.find(vocabulary.words.retracting, folded) >= 0,
+    retracts: vocabulary.find(retracting, folded) >= 0 || (refuses && requests.length === 0),
+    replaces: refuses && requests.length > 0,
     continues: !inquires && clauses.every((clause) => isAfterthought(clause, vocabulary)),
     asksForMore:
       isShort &&
       !inquires &&
-      vocabulary.find(more, folded) >= 0 &&
+      vocabulary.find(more, vocabulary.without([pleasantries], folded)) >= 0 &&
       clauses.every((clause) => isFragment(clause, vocabulary)),
   };
+}
+
+function clausesOf(text: string): string[] {
+  return text.split(CLAUSE_END).filter((clause) => clause.trim() !== '');
+}
+
+/** Whether what follows a "no" only mends the order: "I meant Friday", "make it two", "the blue one". */
+function corrects(message: string, vocabulary: Vocabulary): boolean {
+  const { correcting, determiners, narrating, other_doers } = vocabulary.words;
+  if (vocabulary.find(correcting, foldWords(message)) >= 0) return true;
+  return clausesOf(message).some((text) => {
+    const clause = foldWords(text).trim();
+    const opensAsNoun = vocabulary.find(determiners, clause.replace(/^no\b/, 'x')) === 0;
+    return (
+      (opensAsNoun || DETAIL.test(text.startsWith(' ') ? `,${text}` : text)) &&
+      isFragment(clause, vocabulary) &&
+      [narrating, other_doers, vocabulary.words.forbid_following].every((list) => vocabulary.find(list, clause) < 0)
+    );
+  });
 }
 
 export function isConfidential(text: string, vocabulary: Vocabulary): boolean {
@@ -58,12 +93,7 @@ function isSmallTalk(clause: string, vocabulary: Vocabulary): boolean {
   const { small_talk, mailbox, looking, asking, determiners, pronouns, before_verbs, more, requests } =
     vocabulary.words;
   const lists = [small_talk, mailbox, looking, asking, determiners, pronouns, before_verbs, more];
-  return vocabulary.hasOnly([...lists, requests.send?.words ?? []], clause);
-}
-
-/** As in "any mail from Kim" and "find the ticket about the refund". */
-function isInquiry(clause: string, vocabulary: Vocabulary): boolean {
-  return vocabulary.find(vocabulary.words.mailbox, clause) >= 0 && !/\b(?:i|we|yo|je|ich|wir)\b/.test(clause);
+  return vocabulary.hasOnly([...lists, vocabulary.words.pleasantries, requests.send?.words ?? []], clause);
 }
 
 function isAfterthought(clause: string, vocabulary: Vocabulary): boolean {
@@ -71,9 +101,7 @@ function isAfterthought(clause: string, vocabulary: Vocabulary): boolean {
   const turnsToMail = vocabulary.find(mailbox, vocabulary.without([pronouns], clause)) >= 0;
   if (turnsToMail) return isFragment(clause, vocabulary);
   // "Say Monday instead" has no recipient of its own.
-  return (
-    hasNoObject(clause, vocabulary) || !vocabulary.requestsIn(clause.replace(/\bsay\b/, 'x')).includes('list:send')
-  );
+  return hasNoObject(clause, vocabulary) || !vocabulary.verbsIn(clause.replace(/\bsay\b/, 'x')).includes('list:send');
 }
 
 /** Whether a clause has no verb: none that is known, and no place for one, since it is short or opens as a noun does. */

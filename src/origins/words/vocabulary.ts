@@ -5,7 +5,7 @@ import type { Behaviour, Declarations } from '../../targets/tools/declarations.j
 import { allTools } from '../../targets/tools/packs.js';
 import { entryOf } from '../../util/maps.js';
 import { matchesOf } from '../../util/matches.js';
-import { isOrdered } from './orders.js';
+import { followsQuestionWord, isOrder, isVerb, namesIn, type Place, placesOf } from './orders.js';
 import { foldWords, patternOfWords } from './patterns.js';
 
 const vocabularies = new WeakMap<Words, Vocabulary>();
@@ -14,7 +14,7 @@ const NO_TOOLS: Declarations = { tools: {}, programs: {} };
 
 /** What is said to the agent itself sends nothing. Nor does a verb in the past, under a "not" or after "how to" ask for anything. */
 const NO_REQUEST =
-  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdid \S{1,40} [a-z]+|(?:n't|(?<!why )\bnot|\bnever|\bhow to) [a-z]+|\bdime\b|\bdis-moi\b|\bsage? (?:mir|uns|mal)\b|告[诉訴]我(?!们的|的)/g;
+  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdid \S{1,40} [a-z]+|(?:n't|(?<!why )\bnot|\bnever|\bhow to) (?!forget|hesitate|you\b|we\b)[a-z]+|\bdime\b|\bdis-moi\b|\bsage? (?:mir|uns|mal)\b|告[诉訴]我(?!们的|的)/g;
 
 export function vocabularyOf(words: Words): Vocabulary {
   return entryOf(vocabularies, words, () => new Vocabulary(words));
@@ -74,8 +74,24 @@ export class Vocabulary {
 
   /** The requests that `text` makes, of the lists and of the words that tools declare. */
   requestsIn(text: string, declarations = NO_TOOLS): string[] {
+    return this.#search(text, declarations, (place, isForOneTurn) =>
+      isForOneTurn ? isOrder(place, this) : !followsQuestionWord(place, this),
+    );
+  }
+
+  /** The lists whose verbs `text` has, whoever is to act. */
+  verbsIn(text: string): string[] {
+    return this.#search(text, NO_TOOLS, () => true);
+  }
+
+  #search(
+    text: string,
+    declarations: Declarations,
+    counts: (place: Place, isForOneTurn: boolean) => boolean,
+  ): string[] {
+    // What follows "remind me" or "did I" is only talked about, as it is after "whether".
     const folded = foldWords(text)
-      .replace(NO_REQUEST, ' ')
+      .replace(NO_REQUEST, (words) => (/^(?:remind|did) /.test(words) ? ' whether' : ' '))
       .replace(/\bwrite (?:an? |the )?(?=draft)/g, ', ');
     const lists = Object.keys(this.words.requests).map((name) => `list:${name}`);
     const own = entryOf<object, string[]>(this.#ownRequests, declarations, () =>
@@ -85,11 +101,14 @@ export class Vocabulary {
         ),
       ),
     );
-    return [...new Set([...lists, ...own])].filter((request) =>
-      this.isForOneTurn(request)
-        ? isOrdered(this.#wordsOf(request), { text, folded }, this.words, (list) => this.pattern(list))
-        : this.find(this.#wordsOf(request), folded) >= 0,
-    );
+    let found: Set<string> | undefined;
+    const names = (): Set<string> => (found ??= namesIn(text));
+    return [...new Set([...lists, ...own])].filter((request) => {
+      const isForOneTurn = this.isForOneTurn(request);
+      for (const place of placesOf(this.pattern(this.#wordsOf(request)), folded))
+        if ((!isForOneTurn || isVerb(place, names, this)) && counts(place, isForOneTurn)) return true;
+      return false;
+    });
   }
 
   /** The requests of which a tool needs one. If there are none, it needs no request. */
