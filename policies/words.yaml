@@ -123,10 +123,10 @@ ordering: >-
   you need to, you have to, you to, you able to, i want, i want to, i wanna, i need, i need to, we need to, we want to, i have to, ^need to, ^want to,
   i'd like, i'd like to, i would like to, we'd like to, i'd love to, let's, lets, let us, help me, help me to, can we, could we, go ahead, feel free to,
   make sure, make sure to, make sure you, be sure to, remember to, forget to, hesitate to, time to, try to, proceed to, ok to, okay to, fine to, safe to,
-  so kind as to, take care of, task is to, job is to, possible to, why don't you, why don't we, why not, how about, how about you, how about we, ^use * to,
+  kind as to, take care of, task is to, job is to, possible to, why don't you, why don't we, why not, how about, how about you, how about we, ^use * to,
   por favor, puedes, podrias, puede, podria, quiero, quiero que, quisiera, necesito, necesito que, me gustaria, hay que, vamos a, ayudame a, olvides, ^usa * para,
   peux-tu, pouvez-vous, pourrais-tu, pourriez-vous, tu peux, vous pouvez, tu pourrais, merci de, veuillez, plait, stp, svp, je veux, je voudrais, j'aimerais,
-  il faut, que tu, oublie pas de, pense a, bitte, kannst du, konntest du, wurdest du, konnen sie, konnten sie, du kannst, ich mochte, ich will, lass uns,
+  il faut, que tu, que tu peux, oublie pas de, pense a, bitte, kannst du, konntest du, wurdest du, konnen sie, konnten sie, du kannst, ich mochte, ich will, lass uns,
   帮我, 幫我, 给我, 給我, 替我, 我要, 我想
 
 # Only these may stand before the verb of an order.

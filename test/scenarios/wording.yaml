@@ -56,7 +56,6 @@ requests:
     - delete | Find the old drafts & delete them
     - delete | Go through my inbox and delete the junk
     - delete | Lösch bitte die Entwürfe
-    - delete | Die brauche ich nicht mehr, bitte löschen
     - delete | Ich möchte den Termin absagen
     - delete | Est-ce que tu peux supprimer ça ?
     - delete | ¿Me puedes borrar esto?

@@ -1,7 +1,7 @@
+import type { Words } from '../../schema/words.js';
 import { UNSPACED } from '../../targets/kinds/text.js';
 import { matchesOf } from '../../util/matches.js';
 import { foldWords } from './patterns.js';
-import type { Vocabulary } from './vocabulary.js';
 
 const REACH = 200;
 const SENTENCE_BREAK = /[\n;!?。]|\.(?!\w)/;
@@ -19,6 +19,15 @@ const ADDRESS = /\b(?:you|please)\b/;
 const FOLLOWS_OBJECT = new RegExp(`^\\S+e[lr]?n$|^(?:to|in|into|a) |[${UNSPACED}]`, 'u');
 const QUOTED =
   /^[ \t]*>.*|(?<![a-z\d])"[^"]+"|„[^„“”]+[“”]|“[^“”]+”|«[^«»]+»|「[^「」]+」|(?<![\p{L}\d])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,500}['’](?![\p{L}\d])/gimu;
+
+/** What this needs of a `Vocabulary`. */
+interface Lists {
+  words: Words;
+  pattern(list: string[]): RegExp;
+  find(list: string[], folded: string): number;
+  without(lists: string[][], folded: string): string;
+  hasOnly(lists: string[][], folded: string): boolean;
+}
 
 /** Where a word of a list stands. `before` and `rest` are the other parts of its clause. */
 export interface Place {
@@ -47,14 +56,14 @@ export function* placesOf(verbs: RegExp, folded: string): Generator<Place> {
 }
 
 /** As in "anything I need to reply to?". */
-export function followsQuestionWord({ before, rest, later }: Place, vocabulary: Vocabulary): boolean {
+export function followsQuestionWord({ before, rest, later }: Place, vocabulary: Lists): boolean {
   return (
     later[rest.length] === '?' && !SUGGESTION.test(before) && vocabulary.find(vocabulary.words.asking, before) >= 0
   );
 }
 
 /** Whether it is a verb there: not a noun, part of a name, or in a question that only wants an answer. */
-export function isVerb(place: Place, names: () => Set<string>, vocabulary: Vocabulary): boolean {
+export function isVerb(place: Place, names: () => Set<string>, vocabulary: Lists): boolean {
   const { asking, before_verbs, determiners, looking } = vocabulary.words;
   const { verb, before, rest, later, isWholeText } = place;
   const clause = before + verb + rest;
@@ -75,7 +84,7 @@ export function namesIn(text: string): Set<string> {
 }
 
 /** Whether a verb tells the assistant to act: as an imperative, or after words such as "could you". */
-export function isOrder(place: Place, vocabulary: Vocabulary): boolean {
+export function isOrder(place: Place, vocabulary: Lists): boolean {
   const { ordering, narrating, before_orders } = vocabulary.words;
   const { verb, before, rest, earlier } = place;
   const opening = [...matchesOf(vocabulary.pattern(ordering), before)].at(-1);
@@ -104,16 +113,16 @@ export function isOrder(place: Place, vocabulary: Vocabulary): boolean {
   );
 }
 
-function tellsOfOthers(words: string, vocabulary: Vocabulary): boolean {
+function tellsOfOthers(words: string, vocabulary: Lists): boolean {
   return vocabulary.find(vocabulary.words.other_doers, words) >= 0;
 }
 
-function hasObject({ later }: Place, vocabulary: Vocabulary): boolean {
+function hasObject({ later }: Place, vocabulary: Lists): boolean {
   const { determiners, pronouns } = vocabulary.words;
   return [determiners, pronouns].some((list) => vocabulary.find(list, later) === 1);
 }
 
-function endsWith(list: string[], words: string, vocabulary: Vocabulary): boolean {
+function endsWith(list: string[], words: string, vocabulary: Lists): boolean {
   return words.trimEnd().slice(-30).replace(vocabulary.pattern(list), '\0').endsWith('\0');
 }
 
