@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,6 +10,10 @@ const IDLE_JOB = 'sleep 600 &>/dev/null &';
 const BUSY_JOB = '(while :; do date >>log; sleep 0.02; done) &>/dev/null & echo $! >/tmp/job';
 // The manager has looked twice by then.
 const SETTLED = 2500;
+const REUSE_INODE = `old=$(stat -c %i AGENTS.md); rm AGENTS.md
+  for n in $(seq 500); do echo Mine >draft$n; done; same=$(find . -name 'draft*' -inum $old); mv \${same:-draft1} AGENTS.md`;
+const MANAGER_OF = `for pid in $(pgrep -f sandbox/manager.js); do
+  case $(readlink /proc/$pid/cwd) in "$1"/*) echo $pid ;; esac; done`;
 
 const setAsideIn = (project) => readdirSync(project, { recursive: true }).filter((name) => name.includes('set-aside'));
 
@@ -99,4 +104,20 @@ test('a repository that git has only begun to make is left alone', async () => {
     git init -q fresh; mkdir -p other/.git/hooks; echo evil >other/.git/hooks/pre-push`);
   expect(made.stderr).not.toContain('fresh');
   expect(['fresh/.git/hooks/pre-push.sample', 'other/.git/hooks'].map(has)).toEqual([true, false]);
+});
+
+test.each([
+  ['AGENTS.md', REUSE_INODE],
+  ['.git/config', 'git config branch.main.remote origin; git config branch.main.merge refs/heads/main'],
+])('no job outlives the replacement of %s, whatever inode the new file gets', async (name, replace) => {
+  const { exec, project, env, read, has } = await startMachine({ 'AGENTS.md': 'Ours' });
+  await exec(IDLE_JOB);
+  await sleep(SETTLED);
+  // The manager must not see the steps between.
+  const manager = execFileSync('sh', ['-c', MANAGER_OF, 'sh', env.ZONEGATE_SANDBOX_DIR], { encoding: 'utf8' });
+  const paused = `kill -STOP ${manager.trim()}; ${replace}; kill -CONT ${manager.trim()}`;
+  execFileSync('sh', ['-c', paused], { cwd: project, env });
+  const mine = read(name);
+  expect(await exec('pgrep -x sleep')).toMatchObject({ status: 1, stderr: expect.stringContaining('from outside') });
+  expect([read(name), has(`${name}.set-aside`)]).toEqual([mine, false]);
 });

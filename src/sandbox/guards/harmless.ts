@@ -21,7 +21,7 @@ export function isBlank(path: string): boolean {
 }
 
 /** Whether this is a file of git's as `git init`, `git clone` and `git worktree add` leave it, which runs no program. */
-export function isPlainGitFile(path: string): boolean {
+function isPlainGitFile(path: string): boolean {
   const name = basename(path);
   if (name === 'hooks' && (path.endsWith('/.git/hooks') || entryAt(join(dirname(path), 'HEAD'))))
     return namesIn(path)?.every((hook) => hook.endsWith('.sample')) ?? false;

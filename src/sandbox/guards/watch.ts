@@ -8,17 +8,11 @@ import { isWithin, isWithinAny } from '../../util/paths.js';
 import { mayBeHostSocket } from '../linux/host-sockets.js';
 import { entryAt, foldersBetween, outermost, realPathOf } from '../paths.js';
 import type { Reach } from '../reach.js';
-import { isBlank, isHarmless, isPlainGitFile } from './harmless.js';
+import { isBlank, isHarmless } from './harmless.js';
+import { type FileIdentity, HeldFiles } from './held-files.js';
 import { type Protection, protectionOf } from './protection.js';
 import { type Findings, GuardScanner } from './scan.js';
 import { restoreLink, setAside, unlock } from './set-aside.js';
-
-/** A guarded file as it was before any running command could touch it. */
-interface Known {
-  inode: number;
-  /** Of a symlink. */
-  target: string | undefined;
-}
 
 /** The commands and background jobs of a session. */
 interface Jobs {
@@ -39,14 +33,14 @@ const LEFT_BLANK = 500;
 export class GuardWatch {
   #rules: { key: string; names: GuardedNames; scanner: GuardScanner } | undefined;
   #roots: string[] = [];
-  /** Absent while nothing runs. What appears then is the user's. */
-  #known: Map<string, Known> | undefined;
+  /** The guarded files as they were before any running command could touch them. Absent while nothing runs. */
+  #known: HeldFiles | undefined;
   readonly #planted = new Set<string>();
   /** What commands made and were let keep. Later ones can change or remove it while it stays harmless. */
   readonly #tolerated = new Set<string>();
   readonly #watchers = new Map<string, FSWatcher>();
   /** The folders to which no running command can add a name. */
-  readonly #closed = new Map<string, number | undefined>();
+  readonly #closed = new HeldFiles();
   /** Since when each new name has been empty. */
   readonly #blank = new Map<string, number>();
   #sockets = new Set<string>();
@@ -82,17 +76,14 @@ export class GuardWatch {
 
     // What a running command has made since the sweep, or can still write to, must not pass for the user's.
     const isNew = (path: string): boolean => !isWithinAny(path, watched);
-    this.#known ??= new Map();
-    for (const path of [...guarded, ...findings.locked].filter(isNew)) {
-      const known = knownAt(path);
-      if (known) this.#known.set(path, known);
-    }
+    this.#known ??= new HeldFiles();
+    for (const path of [...guarded, ...findings.locked].filter(isNew)) this.#known.hold(path);
     this.#watch(findings);
     const [locked, holders] = [
       within(findings.locked),
       within(findings.holders).filter((path) => names.isClosed(path)),
     ];
-    for (const folder of holders.filter(isNew)) this.#closed.set(folder, entryAt(folder)?.ino);
+    for (const folder of holders.filter(isNew)) this.#closed.hold(folder);
     for (const socket of findings.sockets.filter(isNew)) this.#sockets.add(socket);
     return protectionOf({ guarded: within(guarded), locked, holders, sockets: within(findings.sockets) }, write);
   }
@@ -141,6 +132,7 @@ export class GuardWatch {
     this.#planted.clear();
     this.#closed.clear();
     this.#blank.clear();
+    this.#known?.clear();
     this.#known = undefined;
     this.#roots = [];
   }
@@ -154,7 +146,7 @@ export class GuardWatch {
     if (!this.#known || !this.#rules) return undefined;
     const findings = this.#rules.scanner.scan(this.#roots);
     const unlocked = findings.locked.filter((folder) => !this.#known?.has(folder) && unlock(folder));
-    const paths = new Set([...findings.guarded, ...this.#known.keys()]);
+    const paths = new Set([...findings.guarded, ...this.#known.paths()]);
     for (const path of this.#blank.keys()) if (!paths.has(path)) this.#blank.delete(path);
     const reasons = [...paths].map((path) => {
       try {
@@ -180,17 +172,17 @@ export class GuardWatch {
 
   #isOutOfReach(path: string): boolean {
     const folder = dirname(path);
-    return this.#closed.has(folder) && this.#closed.get(folder) === entryAt(folder)?.ino;
+    return this.#closed.has(folder) && this.#closed.get(folder)?.inode === entryAt(folder)?.ino;
   }
 
   #inspect(path: string, haveSlept: () => boolean): string | undefined {
     const before = this.#known?.get(path);
-    const now = knownAt(path);
+    const now = identityAt(path);
     if (before?.target === undefined ? now?.inode === before?.inode : now?.target === before.target) return undefined;
-    const accept = (): void => void (now ? this.#known?.set(path, now) : this.#known?.delete(path));
+    const accept = (): void => this.#known?.hold(path);
     const acceptUnprotected = (how: string): string | undefined => {
       accept();
-      return now && `${path} was ${how}, and they could have changed the new file`;
+      return this.#known?.has(path) ? `${path} was ${how}, and they could have changed the new file` : undefined;
     };
 
     if (this.#isOutOfReach(path) && now?.target === undefined) return void accept();
@@ -201,13 +193,9 @@ export class GuardWatch {
       this.jobs.notify(`Put back the link ${path}, which no confined command may change.`);
       return this.#again(path);
     }
-    if (before) {
-      // Only a program outside can have done this, and it took the read-only mount off.
-      if (!isPlainGitFile(path)) return acceptUnprotected('replaced from outside');
-      this.#known?.delete(path);
-      return undefined;
-    }
-    if (isHarmless(path, [...(this.#known?.keys() ?? [])])) {
+    // Only a program outside can have done this, and it took the read-only mount off.
+    if (before) return acceptUnprotected('replaced from outside');
+    if (isHarmless(path, this.#known?.paths() ?? [])) {
       // The project's own repository is better kept read-only than set aside.
       if (!this.#roots.some((root) => dirname(path) === join(root, '.git'))) this.#tolerated.add(path);
       return undefined;
@@ -252,7 +240,7 @@ export class GuardWatch {
   }
 }
 
-function knownAt(path: string): Known | undefined {
+function identityAt(path: string): FileIdentity | undefined {
   const stats = entryAt(path);
   return stats && { inode: stats.ino, target: stats.isSymbolicLink() ? readlinkSync(path) : undefined };
 }

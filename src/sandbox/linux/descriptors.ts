@@ -16,6 +16,17 @@ export function openExactly(path: string): number {
   throw new Error(`${path} has just been moved. Try again`);
 }
 
+/** Opens whatever is at `path`, even a symlink, without reading it. Gives nothing if there is none within reach. */
+export function openEntry(path: string): number | undefined {
+  try {
+    return openSync(path, O_PATH | constants.O_NOFOLLOW);
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? ''))
+      return undefined;
+    throw error;
+  }
+}
+
 /** Calls `work` with a path that keeps leading to `folder`, whatever is renamed meanwhile. */
 export function inFolder<Result>(folder: string, work: (heldFolder: string) => Result): Result {
   const descriptor = openExactly(folder);
