@@ -2,7 +2,8 @@ import { readConnection } from '../client/adapters/connect.js';
 import { Refusal, Zonegate } from '../client/index.js';
 import { sha256 } from '../util/digest.js';
 import { NOT_RUN, notice } from './notice.js';
-import { runConfined, runOutside } from './run.js';
+import { runLeaving } from './outside.js';
+import { runConfined } from './run.js';
 
 export const DEFAULT_TOOL = 'shell';
 
@@ -24,7 +25,7 @@ export async function exec(line: string, options: ExecOptions): Promise<number> 
     if (!answer.allow) throw Refusal.of(tool, answer);
 
     const command = { connection, session: name, tool, line, hosts: answer.hosts };
-    const status = await (answer.confined === false ? runOutside(command) : runConfined(command));
+    const status = await (answer.confined === false ? runLeaving(command) : runConfined(command));
     await session.result(answer.call, { status });
     return status;
   } catch (error) {

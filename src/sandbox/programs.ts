@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { isWithinAny } from '../util/paths.js';
-import { realPathOf } from './paths.js';
+import { foldersBetween, realPathOf } from './paths.js';
 
 const SYSTEM_PATH = ['/usr/bin', '/bin', '/usr/local/bin', '/run/current-system/sw/bin'];
 
@@ -10,9 +10,13 @@ const SYSTEM_PATH = ['/usr/bin', '/bin', '/usr/local/bin', '/run/current-system/
  * could have left a program of the same name, as npx and virtual environments put on the PATH.
  */
 export function trustedPath(writable: string[], path = process.env.PATH ?? ''): string {
-  const own = path.split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes('/node_modules/'));
-  const folders = [...SYSTEM_PATH, ...own.filter((folder) => !isWithinAny(realPathOf(folder) ?? folder, writable))];
-  return folders.join(delimiter);
+  return [...SYSTEM_PATH, ...path.split(delimiter).filter((folder) => !isPlantable(folder, writable))].join(delimiter);
+}
+
+/** Whether a confined command could fill this folder of a search path, or make it lead elsewhere. */
+export function isPlantable(folder: string, writable: string[]): boolean {
+  if (!isAbsolute(folder) || folder.includes('/node_modules/')) return true;
+  return [...foldersBetween('/', folder), folder].some((step) => isWithinAny(realPathOf(step) ?? step, writable));
 }
 
 export function findProgram(name: string, path = process.env.PATH ?? ''): string | undefined {

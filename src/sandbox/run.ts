@@ -59,9 +59,9 @@ export async function runConfined(command: ConfinedCommand): Promise<number> {
 }
 
 /** Runs a line with all the user's rights, and gives its status. It never rejects. */
-export async function runOutside(command: Command): Promise<number> {
+export async function runOutside(command: Command, env = withoutZonegate(process.env)): Promise<number> {
   try {
-    const options = { cwd: command.cwd, env: withoutZonegate(process.env), stdio: 'inherit' } as const;
+    const options = { cwd: command.cwd, env, stdio: 'inherit' } as const;
     const child = spawn(shellOf(command), ['-c', command.line], options);
     return await statusOf(child, (signal) => child.kill(signal));
   } catch (error) {
@@ -70,7 +70,7 @@ export async function runOutside(command: Command): Promise<number> {
   }
 }
 
-function shellOf({ shell = 'bash', cwd = process.cwd() }: Command): string {
+export function shellOf({ shell = 'bash', cwd = process.cwd() }: Command): string {
   const found = findProgram(shell, trustedPath([cwd]));
   if (!found) throw new Error(`Install the shell ${shell}`);
   return found;

@@ -21,7 +21,7 @@ test('no line passes for another, whatever it holds', () => {
   const property = fc.property(fc.array(part), (parts) => {
     const line = parts.join('');
     const script = `source '/a b/s.sh' || true && eval ${asClaudeQuotes(line)} < /dev/null && pwd -P >| /tmp/cwd`;
-    expect(unwrap(script)).toEqual({ line, snapshot: '/a b/s.sh', cwdFile: '/tmp/cwd' });
+    expect(unwrap(script)).toMatchObject({ line, snapshot: '/a b/s.sh', cwdFile: '/tmp/cwd' });
   });
   fc.assert(property, { seed: 1 });
   expect(unwrap(`: && eval "make" && eval 'git push' && pwd -P >| /tmp/cwd`)).toBeUndefined();

@@ -29,7 +29,7 @@ async function launch(connectionFile: string, script: string): Promise<number> {
   if (!wrapped) return runByTicket(command, { tool: TOOL, confined: true, hosts: [], alsoRead: [], alsoWrite: [] });
 
   const ticket = tickets.take(wrapped.line) ?? (await checkUnseen(command, TOOL, wrapped.line));
-  const status = await runByTicket({ ...command, alsoWrite: [wrapped.cwdFile] }, ticket);
+  const status = await runByTicket({ ...command, wrapped, alsoWrite: [wrapped.cwdFile] }, ticket);
   // After a failed line Claude Code expects no such file.
   if (statSync(wrapped.cwdFile, { throwIfNoEntry: false })?.size === 0) rmSync(wrapped.cwdFile, { force: true });
   return status;

@@ -4,10 +4,11 @@ import type { Ticket } from '../../client/adapters/hooks/tickets.js';
 import { Connection } from '../../client/connection.js';
 import { Refusal } from '../../client/refusal.js';
 import { Session } from '../../client/session.js';
-import { runConfined, runOutside } from '../../sandbox/run.js';
+import { type LeavingCommand, runLeaving } from '../../sandbox/outside.js';
+import { runConfined } from '../../sandbox/run.js';
 
 /** A command as a host hands it to its launcher. */
-export interface HostCommand {
+export interface HostCommand extends Pick<LeavingCommand, 'wrapped'> {
   connectionFile: string;
   session: string;
   /** What is run: the model's line, with whatever the host has put around it. */
@@ -33,13 +34,10 @@ export async function checkUnseen(
 /** Runs a command where its ticket says, and gives its status. */
 export function runByTicket(command: HostCommand, ticket: Ticket): Promise<number> {
   const { connectionFile, session, script: line, shell } = command;
-  if (!ticket.confined) return runOutside({ line, shell });
+  const checked = { connection: readConnection(connectionFile), session, tool: ticket.tool, line, shell };
+  if (!ticket.confined) return runLeaving({ ...checked, wrapped: command.wrapped });
   return runConfined({
-    connection: readConnection(connectionFile),
-    session,
-    tool: ticket.tool,
-    line,
-    shell,
+    ...checked,
     hosts: ticket.hosts,
     alsoRead: [...command.alsoRead, ...ticket.alsoRead],
     alsoWrite: [...command.alsoWrite, ...ticket.alsoWrite.filter((folder) => existsSync(folder))],

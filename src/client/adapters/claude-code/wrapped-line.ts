@@ -1,6 +1,7 @@
 /** What Claude Code hands to its shell prefix: a preamble, `eval 'LINE'`, and a step that saves the folder. */
 export interface WrappedLine {
   line: string;
+  preamble: string;
   /** The user's functions and aliases, which the preamble reads. */
   snapshot: string | undefined;
   /** Where the last step writes the folder, so that a `cd` lasts. */
@@ -20,5 +21,10 @@ export function unwrap(script: string): WrappedLine | undefined {
   const [, line, cwdFile] = (start >= 0 && ENDING.exec(script.slice(start + EVAL.length))) || [];
   if (line === undefined || cwdFile === undefined) return undefined;
   const snapshot = SNAPSHOT.exec(script)?.[1];
-  return { line: unquoted(line), snapshot: snapshot && unquoted(snapshot), cwdFile: unquoted(cwdFile) };
+  return {
+    line: unquoted(line),
+    preamble: script.slice(0, start),
+    snapshot: snapshot && unquoted(snapshot),
+    cwdFile: unquoted(cwdFile),
+  };
 }

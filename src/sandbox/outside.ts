@@ -1,0 +1,79 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { Connection } from '../client/connection.js';
+import type { SandboxPlan } from '../schema/sandbox.js';
+import { OUTSIDE_MARK } from '../schema/sandbox-names.js';
+import { messageOf } from '../util/errors.js';
+import { isWithin } from '../util/paths.js';
+import { quoted } from '../util/quote.js';
+import { withoutZonegate } from './environment.js';
+import { NOT_RUN, notice } from './notice.js';
+import { foldersBetween, realPathOf } from './paths.js';
+import { isPlantable, trustedPath } from './programs.js';
+import { type ConfinedCommand, runOutside, shellOf } from './run.js';
+
+const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'NODE_PATH', 'PERL5LIB', 'RUBYLIB', 'LD_LIBRARY_PATH', 'DYLD_LIBRARY_PATH'];
+const NOT_FOUND = 127;
+
+export interface LeavingCommand extends Pick<ConfinedCommand, 'connection' | 'session' | 'tool' | 'line' | 'shell'> {
+  /** If the host has put more around the line: the line as it was checked, and the start that may set the PATH anew. */
+  wrapped?: { line: string; preamble: string } | undefined;
+}
+
+/** Runs a line that was judged to leave the sandbox, with no program that a confined one could have planted. It never rejects. */
+export async function runLeaving(command: LeavingCommand): Promise<number> {
+  const { line, wrapped } = command;
+  // The user has approved this very line, and was told that it may run the project's code.
+  if ((wrapped?.line ?? line).trimEnd().endsWith(OUTSIDE_MARK)) return runOutside(command);
+  try {
+    const writable = [...(await grantedFolders(command)), ...repositoriesAround(process.cwd())];
+    const env = withoutZonegate(process.env);
+    for (const name of SEARCH_PATHS) env[name] = without(writable, env[name]);
+    // With none, a shell would search the working folder.
+    env.PATH ??= trustedPath(writable);
+
+    const given = wrapped ? pathAfter(wrapped.preamble, shellOf(command), env) : process.env.PATH;
+    const path = without(writable, given) ?? env.PATH;
+    const script = wrapped
+      ? `${wrapped.preamble} && export PATH=${quoted(path)}${line.slice(wrapped.preamble.length)}`
+      : line;
+    const status = await runOutside({ ...command, line: script }, env);
+    if (status === NOT_FOUND && path !== given)
+      notice(
+        `This line ran outside the sandbox, without the project's folders on its PATH. To keep them, end it in "${OUTSIDE_MARK}".`,
+      );
+    return status;
+  } catch (error) {
+    notice(`Nothing ran. ${messageOf(error)}`);
+    return NOT_RUN;
+  }
+}
+
+async function grantedFolders({ connection, session, tool }: LeavingCommand): Promise<string[]> {
+  try {
+    return (await new Connection(connection).request<SandboxPlan>('POST', '/v1/sandbox', { session, tool })).write;
+  } catch (error) {
+    // A session with limits has no sandbox.
+    if ((error as { code?: string }).code === 'forbidden') return [];
+    throw error;
+  }
+}
+
+/** What was planted in a project stays there when its grant ends. */
+function repositoriesAround(cwd: string): string[] {
+  const home = realPathOf(homedir()) ?? homedir();
+  return [...foldersBetween('/', cwd), cwd].filter((top) => existsSync(join(top, '.git')) && !isWithin(home, top));
+}
+
+function without(writable: string[], searchPath = ''): string | undefined {
+  const folders = searchPath.split(delimiter).filter((folder) => !isPlantable(folder, writable));
+  return folders.join(delimiter) || undefined;
+}
+
+function pathAfter(preamble: string, shell: string, env: NodeJS.ProcessEnv): string | undefined {
+  const script = `${preamble} && printf '\\0%s' "$PATH"`;
+  const output = execFileSync(shell, ['-c', script], { env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] });
+  return output.split('\0').at(-1);
+}
