@@ -106,7 +106,7 @@ export function readArguments(
     targets: [...targets, ...carriedFiles(tool, targets, config, files)].map(withLookupNames),
     confinedTargets:
       confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
-    leaving: confine ? commandsLeaving(targets, args, config, files) : [],
+    leaving: confine ? commandsLeaving(targets, args, config, place) : [],
     reach: reached,
     hash: hashOf(request, request.session, reached, args),
   };

@@ -6,12 +6,11 @@ import { OUTSIDE_MARK, UNWATCHED_FOLDER } from '../schema/sandbox-names.js';
 import type { Target } from '../schema/target.js';
 import type { Verdict } from '../schema/verdict.js';
 import { targetsOf } from '../targets/extract.js';
-import type { FileSystem } from '../targets/kinds/file-system.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import type { Place } from '../targets/kinds/path.js';
 import { type JsonObject, stringsIn } from '../util/json.js';
 import { isWithinAny } from '../util/paths.js';
-import { runsGitHook } from './git-hooks.js';
+import { gitRunsProjectCode } from './git-programs.js';
 
 const SYSTEM_FOLDERS =
   '/bin /sbin /lib /lib32 /lib64 /usr /etc /opt /nix /snap /dev /proc /sys /System /Library /Applications'.split(' ');
@@ -78,22 +77,29 @@ export function outgrowsSandbox({ targets }: PolicyInput, { reasons }: Verdict):
 }
 
 /** The commands that ask if their line runs outside. No grant lets a line leave on the agent's own word. */
-export function commandsLeaving(targets: Target[], args: JsonObject, config: Config, files: FileSystem): Target[] {
+export function commandsLeaving(targets: Target[], args: JsonObject, config: Config, place: Place): Target[] {
   const commands = targets.filter(({ kind }) => kind === 'command');
-  const risky = commands.filter((target) => mayRunPlantedCode(target, config, files));
+  const risky = commands.filter((target) => mayRunPlantedCode(target, targets, config, place));
   return risky.length === 0 && asksToLeave(args) ? commands.slice(0, 1) : risky;
 }
 
 /**
  * Whether a command that runs outside could run what a confined one has left in the project, such as a git setting.
- * A rule for a program that needs credentials accepts that, but not with a git hook, or in the folders that the sandbox does not watch.
+ * A rule for a program that needs credentials accepts that, but not where git would start it, or in the folders that the sandbox does not watch.
  */
-function mayRunPlantedCode(target: Target, config: Config, files: FileSystem): boolean {
+function mayRunPlantedCode(target: Target, targets: Target[], config: Config, place: Place): boolean {
   const { kind, cwd } = target;
   if (kind !== 'command' || cwd === undefined) return false;
+  const paths = targets.filter(
+    (each) => each.kind === 'path' && each.program === target.value && each.effect === 'send',
+  );
   return (
     !needsCredentials(target, config) ||
-    runsGitHook(target, files) ||
+    gitRunsProjectCode(
+      target,
+      paths.map(({ value }) => value),
+      place,
+    ) ||
     cwd === '' ||
     cwd.split('/').some((name) => UNWATCHED_FOLDER.test(`/${name}`))
   );

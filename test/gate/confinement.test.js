@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { localFileSystem } from '../../src/targets/kinds/file-system.js';
 import { HOUR } from '../../src/util/time.js';
 import { cliFor } from '../review/support.js';
+import { scratchFolder } from '../support/scratch.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 
 async function setUp(...flags) {
@@ -165,6 +167,52 @@ test('a granted push asks if it would run a hook', async () => {
     expect(await where('git push', { cwd: join(workspace, name, 'src') }), name).toBe(wanted);
     expect(await where(`git -C ${name} push`), name).toBe(wanted);
   }
+});
+
+test("a granted push asks if a setting or a local remote would run the project's code", async () => {
+  const home = scratchFolder();
+  const project = join(home, 'shop');
+  const sidecar = await startSidecar({ files: { ...localFileSystem, home } });
+  const allow = [{ kind: 'command', match: 'git push' }, { kind: 'path', match: `${home}/**`, from: ['any'] }];
+  await sidecar.grant({ tools: ['Bash'], allow, unattended: true });
+  const write = (name, text = '') => {
+    mkdirSync(join(home, name, '..'), { recursive: true });
+    writeFileSync(join(home, name), text);
+  };
+  for (const name of ['hooks/pre-push', 'idle/pre-commit', 'plain.git/HEAD', 'hooked.git/HEAD']) write(name);
+  for (const name of ['hooked.git/hooks/update', 'shop/mirror/HEAD', 'shop/docs/a.md', 'shop/.git/config']) write(name);
+  write('work.inc', '[core]\nhooksPath = ~/hooks');
+  write('name.inc', '[user]\nname = Ann');
+  const decide = async (command) => (await sidecar.check('Bash', { command }, { cwd: project, confine: true })).decision;
+
+  const settings = {
+    '[core]\nhooksPath = ~/hooks': 'ask',
+    '[core] hooksPath = .githooks': 'ask',
+    '[core]\nhooksPath = ~/idle': 'allow',
+    '[includeIf "gitdir:~/"]\npath = ~/work.inc': 'ask',
+    '[include]\npath = ~/name.inc': 'allow',
+    '[include]\npath = ~/shop/shared.inc': 'ask',
+    '[remote "origin"]\nreceivepack = ./scripts/receive.sh': 'ask',
+    '\uFEFF[Core]\r\n\tsshCommand = "ssh -F \\\r\n deploy/ssh" ; ours\r\n': 'ask',
+    '\uFEFF[core]\r\n\tsshCommand = ssh -i ~/.ssh/work -o IdentitiesOnly=yes # ./mine\r\n': 'allow',
+    '[credential]\nhelper = !make token': 'ask',
+    [`[credential "https://git.example"]\nhelper = ${project}/token`]: 'ask',
+    '[credential]\nhelper =\nhelper = store\nhelper = !/usr/bin/gh auth git-credential': 'allow',
+    '[remote "origin"]\nurl = ../hooked': 'ask',
+    '[remote "origin"]\nurl = node_modules/later': 'ask',
+    [`[url "file://${home}/hooked.git"]\npushInsteadOf = git@git.example:shop`]: 'ask',
+    '[remote "origin"]\nurl = ../plain.git\n[branch "main"]\nremote = origin': 'allow',
+    '[remote "origin"]\nurl = git@git.example:ann/shop.git': 'allow',
+  };
+  for (const file of ['.gitconfig', 'shop/.git/config']) {
+    for (const [text, decision] of Object.entries(settings)) {
+      write(file, text);
+      expect.soft(await decide('git push'), `${file}: ${text}`).toBe(decision);
+    }
+    write(file);
+  }
+  const lines = { 'mirror main': 'ask', '-u ./later main': 'ask', '../hooked.git': 'ask', '../plain.git docs': 'allow', 'origin feature/a >log.txt': 'allow' };
+  for (const [words, decision] of Object.entries(lines)) expect.soft(await decide(`git push ${words}`), words).toBe(decision);
 });
 
 test('outside the sandbox, no guarded file is made without its name', async () => {
