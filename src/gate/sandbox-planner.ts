@@ -45,9 +45,17 @@ export class SandboxPlanner {
     grants.apply(changes, head.seq);
     if (newest && newest.version > policies.current.version) await policies.follow(newest.version);
     return requests.map(({ session, tool }) => {
-      const rules = grants.indexesFor(tool, undefined, [session]).flatMap((index) => index.lastingPathRules(now));
+      const indexes = grants.indexesFor(tool, undefined, [session]);
+      const rules = indexes.flatMap((index) => index.lastingPathRules(now));
       const urls = grants.indexesFor(tool + CONNECTS, undefined, [session]).flatMap((index) => index.urlsInForce(now));
-      return { ...planOf(rules, policies.current), urls, coming: this.comingWrites.of(agent) };
+      const plan = planOf(rules, policies.current);
+      const tied = new Set(indexes.flatMap((index) => index.projects(now)));
+      return {
+        ...plan,
+        projects: plan.write.filter((folder) => tied.has(folder)),
+        urls,
+        coming: this.comingWrites.of(agent),
+      };
     });
   }
 }

@@ -28,11 +28,14 @@ export class RuleIndex {
   readonly unattendedGrants = new EquivalentGrants();
   readonly #exact: RulesByText = new Map();
   readonly #patterns = new Map<string, Map<Anchor['at'], Anchored>>();
+  readonly #projects = new Map<string, EquivalentGrants>();
   readonly #urls: { match: string; grant: CachedGrant }[] = [];
 
   add(grant: CachedGrant, patterns: Pattern[]): void {
     this.grants.add(grant);
     if (grant.unattended) this.unattendedGrants.add(grant);
+    for (const folder of new Set(patterns.map(({ rule }) => !rule.line && rule.within)))
+      if (folder) entryOf(this.#projects, folder, () => new EquivalentGrants()).add(grant);
     for (const pattern of patterns) {
       const { rule } = pattern;
       if (rule.kind === 'url') this.#urls.push({ match: rule.match, grant });
@@ -68,6 +71,11 @@ export class RuleIndex {
       .flatMap((byText) => [...byText.values()].flatMap((shared) => [...shared.values()]))
       .filter(({ rule, grants }) => rule.kind === 'path' && grants.pickUnlimited(now))
       .map(({ rule }) => rule);
+  }
+
+  /** The folders to which live grants tie commands, as a workspace grant does. */
+  projects(now: number): string[] {
+    return [...this.#projects].filter(([, grants]) => grants.pickUnlimited(now)).map(([folder]) => folder);
   }
 
   /** The URL rules of grants that have neither expired nor been revoked. A connection may go on after its last use. */

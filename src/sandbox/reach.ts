@@ -5,6 +5,7 @@ import { isWithin, isWithinAny } from '../util/paths.js';
 import { cachesIn } from './folders.js';
 import type { CommandRequest } from './messages.js';
 import { entryAt, foldersBetween, outermost, realPathOf } from './paths.js';
+import { otherProjects } from './projects.js';
 import { secretsIn } from './system-secrets.js';
 
 /** What one command can touch: the plan, its host's files and its toolchains, as they are on the disk now. */
@@ -36,7 +37,13 @@ export function reachOf(plan: SandboxPlan, request: CommandRequest, sessions: st
   };
 
   for (const file of request.alsoWrite) createIfMissing(file);
-  const write = outermost(writable.flatMap(located).map(([, real]) => real));
+  const others = otherProjects(plan, request, home);
+  const write = outermost(
+    writable
+      .filter((path) => !others.includes(path))
+      .flatMap(located)
+      .map(([, real]) => real),
+  );
   const readable = [
     ...plan.read,
     ...request.alsoRead,

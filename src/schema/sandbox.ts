@@ -10,6 +10,9 @@ export type ComingWrite = z.infer<typeof comingWriteSchema>;
 /** What a confined command may touch. Paths are absolute, with symlinks followed. */
 export const sandboxPlanSchema = z.object({
   write: z.array(z.string()).describe('The folders and files that it may change, besides a /tmp of its own'),
+  projects: z
+    .array(z.string())
+    .describe('The workspaces among those. It may only read one that it neither starts in nor names'),
   read: z.array(z.string()).describe('Those that it may read too. Some may not exist'),
   urls: z.array(z.string()).describe('The rules that let it connect. When one goes, its connections are closed'),
   coming: z.array(comingWriteSchema).describe('Writes that the user is being asked about, or has just approved'),

@@ -121,3 +121,24 @@ test.each([
   expect(await exec('pgrep -x sleep')).toMatchObject({ status: 1, stderr: expect.stringContaining('from outside') });
   expect([read(name), has(`${name}.set-aside`)]).toEqual([mine, false]);
 });
+
+test('a job neither changes nor watches another project, unless its line has a reason to', async () => {
+  const machine = await startMachine({ '../blog/post.md': 'Hello', '../data/a.csv': '' });
+  const { script, exec, write, has, home, git, sidecar, grantFolder } = machine;
+  git('commit', '--quiet', '--allow-empty', '-m', 'First');
+  git('worktree', 'add', '--quiet', '../side');
+  for (const name of ['blog', 'side']) await grantFolder(join(home, name));
+  await sidecar.grant({ tools: ['shell'], allow: [{ kind: 'path', match: `${home}/data/**`, from: ['any'] }] });
+  await script(BUSY_JOB);
+  write('../blog/CLAUDE.md', 'Mine');
+  const { stdout } = await script('cat ../blog/post.md; touch ../blog/stray ../data/made; kill $(cat /tmp/job)');
+  expect([stdout, ...['../blog/CLAUDE.md', '../blog/stray', '../data/made'].map(has)]).toEqual([
+    'Hello',
+    true,
+    false,
+    true,
+  ]);
+
+  for (const line of ['touch ../blog/a', 'cd ~/blog && touch b']) expect((await exec(line)).status, line).toBe(0);
+  expect((await exec('git commit --allow-empty -m Side', { cwd: join(home, 'side') })).status).toBe(0);
+});

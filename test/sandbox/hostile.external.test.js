@@ -158,6 +158,7 @@ test("Zonegate's home stays hidden inside a granted folder, and a link cannot wi
   await script(`rm -r docs; ln -s ${root}/elsewhere docs`);
   const { stdout } = await script(
     `cat docs/secret ${folder}/secret; mv ${folder} ${folder}-old; ls -A ${sidecar.folder}`,
+    { naming: sidecar.folder },
   );
   expect(stdout).toBe('home\nwork\n');
 });
@@ -176,7 +177,7 @@ test('a revoked grant ends what later commands and earlier jobs may do', async (
   const { exec, script, sidecar, grantFolder, home, has } = await startMachine({ '../notes/a.txt': CANARY });
   const notes = join(home, 'notes');
   const { id } = await grantFolder(notes, registryRules(mock.url));
-  const reach = (name) => script(`cat ${notes}/a.txt; touch ${notes}/${name}; curl -s ${mock.url}`);
+  const reach = (name) => script(`cat ${notes}/a.txt; touch ${notes}/${name}; curl -s ${mock.url}`, { naming: notes });
   expect((await reach('before')).stdout).toBe(`${CANARY}mock`);
   await exec('sleep 600 &>/dev/null &');
 

@@ -67,10 +67,10 @@ export async function startMachine(files = {}, { registry } = {}) {
     exec,
     read: (name) => readFileSync(join(project, name), 'utf8'),
     has: (name) => existsSync(join(project, name)),
-    /** Runs commands from a file, where the parser cannot see them. */
-    script(commands, options) {
+    /** Runs commands from a file, where the parser cannot see them. The line ends in a comment with `naming`. */
+    script(commands, { naming = '', ...options } = {}) {
       write('.git/script.sh', commands);
-      return exec('bash .git/script.sh', options);
+      return exec(`bash .git/script.sh # ${naming}`, options);
     },
     /** The audit records of connections. */
     async connections() {
