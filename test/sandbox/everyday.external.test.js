@@ -200,3 +200,16 @@ test('harmless names can be added beside guarded ones, and any name in the scrat
     ['.github/OWNERS'],
   );
 });
+
+test('a write beside the project fails, and programs can still keep their settings', async () => {
+  const { exec, write, home, grantFolder } = await startMachine({ '../code/blog/a.md': '', '../.tool/a': '' });
+  await grantFolder(join(home, 'code/blog'));
+  for (const cwd of [join(home, 'shop'), join(home, 'code/blog')]) {
+    write(join(cwd, 'run.sh'), 'mkdir -p ~/.config/tool ~/.tool/logs && echo kept; mkdir ../copy');
+    expect(await exec('sh run.sh', { cwd })).toEqual({
+      status: 1,
+      stdout: 'kept\n',
+      stderr: expect.stringContaining('Read-only'),
+    });
+  }
+});

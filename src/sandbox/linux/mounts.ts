@@ -1,16 +1,19 @@
-import { unlinkSync } from 'node:fs';
+import { readdirSync, unlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isWithin, isWithinAny } from '../../util/paths.js';
 import type { Confinement } from '../backend.js';
 import { gitStandIns } from '../git/stand-in.js';
 import type { Protection } from '../guards/protection.js';
 import { entryAt, foldersBetween } from '../paths.js';
+import type { Reach } from '../reach.js';
 import { DESCRIPTOR, inFolder } from './descriptors.js';
 
 type Mount =
   | { kind: 'read' | 'write'; source: string }
   | { kind: 'link'; target: string }
-  | { kind: 'empty' | 'hidden' | 'dev' | 'proc' };
+  | { kind: 'empty' | 'closed' | 'hidden' | 'dev' | 'proc' };
+
+const USUAL_DOT_FOLDERS = ['.cache', '.config', '.local', '.npm', '.m2', '.gem', '.bundle'];
 
 /** Bubblewrap's options for a command's files, and the paths that must be open on their descriptors. */
 export function mountOptions(
@@ -48,7 +51,7 @@ export function mountOptions(
     // Root can change the kernel's settings there with no capability.
     else if (mount.kind === 'proc') options.push(process.getuid?.() === 0 ? '--ro-bind' : '--bind', path, path);
     else if (mount.kind === 'empty') options.push('--tmpfs', path);
-    else if (entryAt(path)?.isDirectory()) {
+    else if (mount.kind === 'closed' || entryAt(path)?.isDirectory()) {
       options.push('--tmpfs', path);
       sealed.push(path);
     } else options.push('--ro-bind', '/dev/null', path);
@@ -97,7 +100,31 @@ function mountsOf(
   }
   show('write', cache);
   show('read', settings);
+  for (const folder of reach.write.filter((path) => plan.write.includes(path))) closeParentOf(folder, mounts, reach);
   return mounts;
+}
+
+/** The folder around a granted one is a stand-in. What is written there, as by `mkdir ../copy`, must fail and not be lost. */
+function closeParentOf(granted: string, mounts: Map<string, Mount>, { home, hidden }: Reach): void {
+  const parent = dirname(granted);
+  const base = foldersBetween('/', granted).findLast((folder) => mounts.has(folder));
+  if (!base || (base !== '/tmp' && mounts.get(base)?.kind !== 'empty')) return;
+  if (parent === home) {
+    mounts.set(home, { kind: 'closed' });
+    for (const folder of dotFoldersOf(home))
+      if (!mounts.has(folder) && !isWithinAny(folder, hidden)) mounts.set(folder, { kind: 'empty' });
+    return;
+  }
+  const isForPrograms = (folder: string): boolean => dirname(folder) === home && basename(folder).startsWith('.');
+  const top = foldersBetween(base, granted).find((folder) => !isForPrograms(folder) && !isWithin(home, folder));
+  if (top) mounts.set(top, { kind: 'closed' });
+}
+
+/** Where programs expect to write their logs and settings. */
+function dotFoldersOf(home: string): string[] {
+  const own = readdirSync(home, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const names = [...USUAL_DOT_FOLDERS, ...own.map(({ name }) => name).filter((name) => name.startsWith('.'))];
+  return names.map((name) => join(home, name));
 }
 
 /** The folders between a writable one and the mounts on it. Renaming one would carry a guarded file out of its place. */
