@@ -43,6 +43,8 @@ export async function copyUserSettings(
     git.config,
     ignored === undefined ? '' : configEntry('core.excludesfile', keep(ignored)),
     configEntry('http.proxyauthmethod', 'basic'),
+    // A worktree outside the sandbox seems to be gone.
+    configEntry('gc.worktreepruneexpire', 'never'),
   ];
   const variables: NodeJS.ProcessEnv = { GIT_CONFIG_GLOBAL: keep(gitConfig.join('')) };
   for (const [variable, files] of Object.entries(REGISTRY_FILES)) {

@@ -18,7 +18,7 @@ const HISTORY = `
   git config alias.co checkout`;
 
 const STATE = `
-  git status --short --branch; git for-each-ref; git stash list; git config --local --list | sort; git ls-files --stage
+  git status --short --branch; git for-each-ref; git stash list; git config --local --list | sort; git ls-files --stage; ls .git/worktrees/*/gitdir
   ls .git | grep -E '^(rebase-|sequencer|MERGE_HEAD|CHERRY|REVERT|BISECT_START)'
   find . -name .git -prune -o -type f -exec cksum {} + | sort`;
 
@@ -69,6 +69,7 @@ const WHOLE = [
   ['git diff main plain -- a.js | git apply'],
   ['git worktree add side && git -C side branch -m other'],
   ['git bisect start plain plain~ && git bisect reset'],
+  ['git worktree add side && git worktree remove side && git worktree prune'],
   ['git gc -q && git branch -D plain'],
 ];
 
@@ -95,6 +96,11 @@ const REFUSED = [
   ['git diff main ci | git apply'],
   ['git format-patch -1 --stdout ci | git am'],
   ['git worktree add side ci'],
+  ['git worktree add ../beside -b beside'],
+  ['git worktree remove side', 'git worktree add -q side'],
+  ['git worktree remove ../away', 'git worktree add -q ../away'],
+  ['git worktree prune', 'git worktree add -q ../live'],
+  ['git clean -ffd', 'git clone -q . dep; touch new.js'],
   ['git clone -b adds . copy'],
   [
     'git bisect start ci main~ && git bisect reset',

@@ -53,13 +53,21 @@ export class GitCall {
 
   /** The output of another git command. It is empty if that fails, as the call itself then will. */
   ask(...args: string[]): string {
-    const { stdout } = spawnSync(this.program, [...this.#globals, '-c', 'diff.relative=false', ...args], {
+    return this.#question(args).stdout.replace(/\n$/, '');
+  }
+
+  /** The same, for what it says on stderr. */
+  complaint(...args: string[]): string {
+    return this.#question(args).stderr;
+  }
+
+  #question(args: string[]): { stdout: string; stderr: string } {
+    return spawnSync(this.program, [...this.#globals, '-c', 'diff.relative=false', ...args], {
       env: { ...process.env, LC_ALL: 'C' },
       input: this.input ?? '',
       encoding: 'utf8',
       maxBuffer: Number.POSITIVE_INFINITY,
     });
-    return stdout.replace(/\n$/, '');
   }
 
   /** The same, for output that `-z` has split. */

@@ -5,6 +5,7 @@ import { OUTSIDE_MARK, UNWATCHED_FOLDER } from '../../schema/sandbox-names.js';
 import { messageOf } from '../../util/errors.js';
 import { GuardedNames } from '../../util/guarded-names.js';
 import { isWithinAny } from '../../util/paths.js';
+import { smallFileAt } from '../../util/small-file.js';
 import { notice } from '../notice.js';
 import { entryAt, foldersBetween } from '../paths.js';
 import { GitCall } from './call.js';
@@ -39,17 +40,75 @@ function isLocked(path: string): boolean {
 }
 
 function refuseLocked(top: string, files: string[]): void {
-  const locked = files.filter((file) => isLocked(join(top, file)));
-  if (locked.length > 0) throw new Blocked(locked);
+  // Git lists a repository within this one as a folder.
+  const lockedAt = (file: string): string[] =>
+    file.endsWith('/') ? irremovableIn(join(top, file)) : isLocked(join(top, file)) ? [file] : [];
+  refuse(files.flatMap(lockedAt));
+}
+
+function refuse(paths: string[]): void {
+  if (paths.length > 0) throw new Blocked(paths);
+}
+
+/** What would be left if this folder were removed. */
+function irremovableIn(folder: string): string[] {
+  if (!entryAt(folder)?.isDirectory() || UNWATCHED_FOLDER.test(folder)) return [];
+  if (isReadOnly(folder)) return [folder];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return irremovableIn(path);
+    return (entry.isSymbolicLink() ? names.isGuardedAsLink(path) : isReadOnly(path)) ? [path] : [];
+  });
+}
+
+/** Elsewhere a folder cannot be written, is dropped after the command, or only seems to be missing. */
+const isOutOfReach = (path: string): boolean => !isWithinAny(path, [...context.write, '/tmp']) || isReadOnly(path);
+
+function checkWorktrees(top: string, common: string): void {
+  const options = git.words('-b -B --reason --expire');
+  const [action, path = '', other] = options.operands;
+  const located = (name: string): string => resolve(top, git.ask('rev-parse', '--show-prefix'), name);
+  const records = worktreeRecords(common);
+  if (action === 'add' || action === 'move')
+    refuse([located(action === 'add' ? path : (other ?? ''))].filter(isOutOfReach));
+  if (action === 'add' && !options.has('--no-checkout')) checkNewWorktree(top, located(path), other);
+  if (action === 'remove') {
+    const named = records.filter(({ folder }) => folder === located(path));
+    refuseRemoval(named.length > 0 ? named : records.filter(({ folder }) => folder.endsWith(`/${path}`)));
+  }
+  if (action === 'prune' && !options.has('-n --dry-run')) {
+    const plan = git.complaint('worktree', ...git.args, '--dry-run');
+    refuseRemoval(records.filter(({ record }) => plan.includes(`worktrees/${basename(record)}: `)));
+  }
+}
+
+interface Worktree {
+  /** Its folder in the repository. */
+  record: string;
+  folder: string;
+}
+
+function worktreeRecords(common: string): Worktree[] {
+  const all = join(common, 'worktrees');
+  return (existsSync(all) ? readdirSync(all) : []).map((name) => {
+    const record = join(all, name);
+    const pointer = smallFileAt(join(record, 'gitdir'))?.toString().trim();
+    return { record, folder: pointer ? dirname(resolve(record, pointer)) : record };
+  });
+}
+
+function refuseRemoval(worktrees: Worktree[]): void {
+  refuse(
+    worktrees.flatMap(({ record, folder }) =>
+      isOutOfReach(folder) ? [folder] : [folder, record].flatMap(irremovableIn),
+    ),
+  );
 }
 
 /** A new work tree may hold exact copies of the guarded files of the one that it lies in. */
-function checkNewWorktree(top: string): void {
+function checkNewWorktree(top: string, folder: string, name: string | undefined): void {
   const options = git.words('-b -B --reason');
-  const [action, path = '', name] = options.operands;
-  if (action !== 'add' || options.has('--no-checkout')) return;
-  const folder = resolve(top, git.ask('rev-parse', '--show-prefix'), path);
-  const commit = branchNamed(git, name ?? (options.has('-b -B -d --detach') ? 'HEAD' : basename(path))) ?? 'HEAD';
+  const commit = branchNamed(git, name ?? (options.has('-b -B -d --detach') ? 'HEAD' : basename(folder))) ?? 'HEAD';
   const differing = new Set(git.list('diff', '--name-only', '--no-renames', '-z', commit, '--'));
   const files = inTree(git, commit).filter((file) => differing.has(file) || !isWithinAny(folder, [top]));
   refuseLocked(folder, files);
@@ -88,7 +147,7 @@ async function check(): Promise<number> {
   if (git.subcommand === 'clone') return clone();
   const [common = '', top] = git.path('--git-common-dir', '--show-toplevel').split('\n');
   if (top && isWithinAny(top, context.write)) {
-    if (git.subcommand === 'worktree') checkNewWorktree(top);
+    if (git.subcommand === 'worktree') checkWorktrees(top, common);
     refuseLocked(top, changedFiles(git));
   }
   const config = join(common, 'config');
