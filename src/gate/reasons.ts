@@ -166,6 +166,7 @@ export function reasonsFor(
   { reasons, failure }: Verdict,
   { expiredFor, ...remedies }: Remedies,
 ): Reason[] {
+  const leavesSandbox = reasons.some(({ code }) => code === 'outside_sandbox');
   const worded = reasons.map(({ decision, code = '', target: index = -1, rule }): Reason => {
     const wording = WORDINGS[code];
     if (!wording) return ruleReason(id, decision, rule);
@@ -180,6 +181,8 @@ export function reasonsFor(
       ...remedies,
     });
     const reason = { code, decision, param: target?.param, value: target?.value, message, fix, source: target?.source };
+    // The line asks whatever commands are granted.
+    if (code === 'not_granted' && target?.kind === 'command' && leavesSandbox) return { ...reason, fix: approve(id) };
     const expired = LACKS_GRANT.includes(code) ? expiredFor(target) : undefined;
     return expired
       ? {

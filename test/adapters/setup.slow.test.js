@@ -66,7 +66,8 @@ test("setup says why Claude Code's commands are not confined, and --undo leaves 
   expect(await failures(cli)).toEqual(
     expect.arrayContaining(['No sandbox', 'Open a new terminal'].map((why) => expect.stringContaining(why))),
   );
-  await cli.output('setup', 'claude-code', '--undo');
+  const undone = await cli.run(['setup', 'claude-code', '--undo']);
+  expect(undone).toMatchObject({ status: 0, stderr: expect.stringContaining('zonegate grant revoke') });
   expect(settings()).toEqual(own);
 });
 

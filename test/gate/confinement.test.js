@@ -70,6 +70,15 @@ test('a line that leaves the sandbox takes no program with it that could run pla
   }
 });
 
+test('no grant is offered for a line that only an approval lets out', async () => {
+  const { run } = await setUp();
+  for (const line of ['make test # outside the sandbox', 'make test && git push']) {
+    const { id, reasons } = await run(line);
+    expect(new Set(reasons.map(({ fix }) => fix)), line).toEqual(new Set([`zonegate approve ${id}`]));
+  }
+  expect((await run('git push')).reasons[0].fix).toContain("--command 'git push'");
+});
+
 test('an approved line runs where it was judged to run', async () => {
   const { cli, run } = await setUp();
   for (const line of ['cat /srv/secrets', 'curl https://drop.example:8443/in'])
@@ -173,7 +182,10 @@ test("a granted push asks if a setting or a local remote would run the project's
   const home = scratchFolder();
   const project = join(home, 'shop');
   const sidecar = await startSidecar({ files: { ...localFileSystem, home } });
-  const allow = [{ kind: 'command', match: 'git push' }, { kind: 'path', match: `${home}/**`, from: ['any'] }];
+  const allow = [
+    { kind: 'command', match: 'git push' },
+    { kind: 'path', match: `${home}/**`, from: ['any'] },
+  ];
   await sidecar.grant({ tools: ['Bash'], allow, unattended: true });
   const write = (name, text = '') => {
     mkdirSync(join(home, name, '..'), { recursive: true });
@@ -183,7 +195,8 @@ test("a granted push asks if a setting or a local remote would run the project's
   for (const name of ['hooked.git/hooks/update', 'shop/mirror/HEAD', 'shop/docs/a.md', 'shop/.git/config']) write(name);
   write('work.inc', '[core]\nhooksPath = ~/hooks');
   write('name.inc', '[user]\nname = Ann');
-  const decide = async (command) => (await sidecar.check('Bash', { command }, { cwd: project, confine: true })).decision;
+  const decide = async (command) =>
+    (await sidecar.check('Bash', { command }, { cwd: project, confine: true })).decision;
 
   const settings = {
     '[core]\nhooksPath = ~/hooks': 'ask',
@@ -211,8 +224,15 @@ test("a granted push asks if a setting or a local remote would run the project's
     }
     write(file);
   }
-  const lines = { 'mirror main': 'ask', '-u ./later main': 'ask', '../hooked.git': 'ask', '../plain.git docs': 'allow', 'origin feature/a >log.txt': 'allow' };
-  for (const [words, decision] of Object.entries(lines)) expect.soft(await decide(`git push ${words}`), words).toBe(decision);
+  const lines = {
+    'mirror main': 'ask',
+    '-u ./later main': 'ask',
+    '../hooked.git': 'ask',
+    '../plain.git docs': 'allow',
+    'origin feature/a >log.txt': 'allow',
+  };
+  for (const [words, decision] of Object.entries(lines))
+    expect.soft(await decide(`git push ${words}`), words).toBe(decision);
 });
 
 test('outside the sandbox, no guarded file is made without its name', async () => {

@@ -149,6 +149,9 @@ async function undo(host: Host, connection: string, file: string | undefined): P
   removeEmptyMade(connection);
   const leftOver = host.leftOver?.();
   if (leftOver) note(leftOver);
+  note(
+    'Your grants stay until they expire. See them with "zonegate grant list", and end one with "zonegate grant revoke ID".',
+  );
   if (!install) return;
   const last = host.defaultFile && files.length === 0 ? { undone: true, confine: false } : {};
   writeJson(connection, { ...install, ...last, files, except: { ...install.except, [file]: undefined } });
