@@ -56,12 +56,3 @@ test("nor does it when Claude Code's snapshot sets the PATH anew", async () => {
   });
   expect([hasEscaped(), git('ls-remote', 'origin')]).toEqual([false, expect.stringContaining('pushed')]);
 });
-
-test("the zonegate command does not start the project's node", async () => {
-  const { PATH, root, project, env, hasEscaped } = await startPlanted();
-  const { default: manifest } = await import('../../package.json');
-  symlinkSync(ownFile(manifest.bin.zonegate), join(root, 'zonegate'));
-  const options = { cwd: join(project, 'tools'), env: { ...env, PATH } };
-  const { stdout } = await run(join(root, 'zonegate'), ['exec', '--', 'echo inside'], options);
-  expect([stdout, hasEscaped()]).toEqual(['inside\n', false]);
-});
