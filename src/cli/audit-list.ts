@@ -1,5 +1,5 @@
 import { ranDespite } from '../console/ran-wording.js';
-import { codesOf, describeChange, mainValuesOf, plural } from '../console/wording.js';
+import { codesOf, describeChange, mainValuesOf, plural, withShortHost } from '../console/wording.js';
 import type { AuditRecord, Summary } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import { shortenText } from '../targets/redact/shorten.js';
@@ -25,9 +25,10 @@ export function gistOf(record: AuditRecord): string {
   const despite = ranDespite(decision);
   return [
     codesOf(decision).join(','),
-    shortenText(first, 80),
+    shortenText(withShortHost(first), 80),
     source && `from ${shortenText(source.name, 40)}`,
     others.length > 0 && `(${others.length + 1} targets)`,
+    decision.subject && `(subject ${shortenText(decision.subject, 40)})`,
     despite && `(ran ${despite})`,
   ]
     .filter(Boolean)

@@ -1,4 +1,4 @@
-import { describeReach, describeRow } from '../console/ran-wording.js';
+import { describeReach, describeRow, ERASED_LEFT_OUT } from '../console/ran-wording.js';
 import { mainValuesOf } from '../console/wording.js';
 import type { Decision } from '../schema/decision.js';
 import type { Reach, Trace, TraceStep } from '../schema/trace.js';
@@ -60,12 +60,13 @@ function answerOf(reach: Reach): string {
 }
 
 export async function printTrace(sidecar: Sidecar, subject: string, { json, ...page }: TraceOptions): Promise<void> {
-  const { reach, steps, next } = await sidecar.get<Trace>(withQuery('/v1/audit/trace', { subject, ...page }));
+  const { reach, steps, next, erased } = await sidecar.get<Trace>(withQuery('/v1/audit/trace', { subject, ...page }));
   if (json) printJson(steps);
   else if (steps.length === 0 && !page.ran) note(`Nothing is on record about ${inert(subject)}.`);
   else {
     const answer = reach && (page.ran ? describeReach(reach) : answerOf(reach));
     print([answer, steps.length > 0 && tableOf(steps)].filter(Boolean).join('\n\n'));
   }
+  if (erased) note(ERASED_LEFT_OUT);
   if (next) note(`There is more: add --after ${next}`);
 }

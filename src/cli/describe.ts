@@ -57,7 +57,8 @@ export function describeDecision(decision: Explanation): string {
 }
 
 function describeHead(call: Explanation): string {
-  const { id, at, agent, session, role, tool, cwd, decision, enforced, status, answeredBy, policy, offer } = call;
+  const { id, at, agent, subject, session, role, tool, cwd, decision, enforced, status, answeredBy, policy, offer } =
+    call;
   const despite = ranDespite(call);
   const isAnswerable = enforced && (offer.once ?? offer.standing ?? status === 'approved');
   return tabulate([
@@ -65,6 +66,7 @@ function describeHead(call: Explanation): string {
     ['id', id],
     ['when', shortTime(at)],
     ['who', `agent ${agent}, session ${session}, role ${role}`],
+    ...(subject ? [['subject', subject]] : []),
     ...(cwd ? [['cwd', cwd]] : []),
     ['policy', policy],
     ...(decision !== 'allow' && isAnswerable ? [['approval', standingWord(call)]] : []),

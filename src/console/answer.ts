@@ -58,10 +58,12 @@ function choices(call: Explanation, key: BrowserKey | undefined, reject: Child):
     ];
   }
   if (!signer) {
+    // A read-only session is not shown a call's secrets, so it has no offer where the terminal has one.
+    const mayRunOnce = offer.once || (status === 'pending' && !mayChange());
     return [
       enrollment(key),
       h('p', {}, key ? 'Or approve there:' : 'Approve in your terminal:'),
-      command(`zonegate approve ${id}${offer.once ? '' : ' --remember'}`),
+      command(`zonegate approve ${id}${mayRunOnce ? '' : ' --remember'}`),
       h('div', 'actions', reject),
     ];
   }

@@ -1,9 +1,22 @@
 import type { AskedBefore, WaitingCall } from '../schema/explanation.js';
-import { badge, type Child, caution, destination, empty, h, heading, link, nextPage, pathTo, time } from './dom.js';
+import {
+  badge,
+  type Child,
+  caution,
+  destination,
+  empty,
+  h,
+  heading,
+  labelled,
+  link,
+  nextPage,
+  pathTo,
+  time,
+} from './dom.js';
 import { firstSteps } from './first-steps.js';
 import { pending } from './queue.js';
 import { withKey } from './shortcuts.js';
-import { codesOf, mainValuesOf, meaningOfReason } from './wording.js';
+import { codesOf, mainValuesOf, meaningOfReason, withShortHost } from './wording.js';
 
 const VALUES_SHOWN = 3;
 const ARGUMENTS_SHOWN = 3;
@@ -49,7 +62,7 @@ function argumentLines({ args = {} }: WaitingCall, shown: string[]): Child {
 }
 
 function requestCard(call: WaitingCall, index: number): Child {
-  const { id, at, agent, session, tool, reasons } = call;
+  const { id, at, agent, subject, session, tool, reasons } = call;
   const refused = mainValuesOf({ ...call, targets: [] });
   const shown = refused.slice(0, VALUES_SHOWN);
   const source = reasons.find((reason) => reason.source)?.source;
@@ -65,12 +78,12 @@ function requestCard(call: WaitingCall, index: number): Child {
       'div',
       {},
       h('h2', {}, badge(call.decision), ' ', tool),
-      shown.map((value) => [h('p', 'clipped', destination(value)), caution(value)]),
+      shown.map((value) => [h('p', 'clipped', destination(withShortHost(value))), caution(value)]),
       refused.length > VALUES_SHOWN && h('p', 'muted', `and ${refused.length - VALUES_SHOWN} more`),
       argumentLines(call, shown),
       askedBefore(call),
       h('p', 'clipped', meanings, source && ['First seen in ', h('strong', {}, source.name), '.']),
-      h('p', 'muted', time(at), ` · agent ${agent} · session `, h('bdi', {}, session)),
+      h('p', 'muted', time(at), labelled({ agent, subject, session })),
     ),
     index === 0 ? withKey('j', review) : review,
   );

@@ -12,6 +12,7 @@ import {
   destination,
   h,
   heading,
+  labelled,
   link,
   pathTo,
   table,
@@ -27,14 +28,15 @@ import { describeSigner, meaningOfReason, remarksOn } from './wording.js';
 
 export async function decisionView(id: string): Promise<Child> {
   const decision = await get<Explanation>(`decisions/${id}/explanation`);
-  const { at, agent, session, role, tool, reasons, paths, status, answeredBy } = decision;
+  const { at, agent, subject, session, role, tool, reasons, paths, status, answeredBy } = decision;
   const [answer, next] = await Promise.all([answerPanel(decision), callAfter(decision)]);
   return [
     heading(
       [tool, ' ', outcomeBadges(decision)],
       [
         time(at),
-        ` · agent ${agent} · role ${role} · session `,
+        labelled({ agent, subject, role }),
+        ' · session ',
         link(pathTo('decisions', { days: 'all', agent, session }), session),
         answeredBy && ` · ${status} by ${describeSigner(answeredBy)}`,
       ],

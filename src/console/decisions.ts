@@ -2,10 +2,23 @@ import type { Summary } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import { get } from './api.js';
 import { chart } from './chart.js';
-import { type Child, destination, empty, h, heading, link, nextPage, pathTo, redraw, table, time } from './dom.js';
+import {
+  type Child,
+  destination,
+  empty,
+  h,
+  heading,
+  labelled,
+  link,
+  nextPage,
+  pathTo,
+  redraw,
+  table,
+  time,
+} from './dom.js';
 import { firstSteps } from './first-steps.js';
 import { outcomeBadges } from './outcome.js';
-import { codesOf, mainValuesOf, REASON_CODES } from './wording.js';
+import { codesOf, mainValuesOf, REASON_CODES, withShortHost } from './wording.js';
 
 type Query = Record<string, string | undefined>;
 
@@ -101,11 +114,17 @@ function decisionTable(decisions: Decision[], sought = ''): Child {
       const first = values.find((value) => value.toLowerCase().includes(part)) ?? values[0];
       return (
         first &&
-        h('div', 'clipped', destination(first), values.length > 1 && h('span', 'muted', ` +${values.length - 1}`))
+        h(
+          'div',
+          'clipped',
+          destination(withShortHost(first)),
+          values.length > 1 && h('span', 'muted', ` +${values.length - 1}`),
+        )
       );
     },
     Reason: (decision) => codesOf(decision).join(', '),
-    Session: ({ agent, session }) => h('span', 'muted', agent === 'default' ? session : `${agent} / ${session}`),
+    Session: ({ agent, session, subject }) =>
+      h('span', 'muted', agent === 'default' ? session : `${agent} / ${session}`, labelled({ subject })),
     Time: ({ at }) => h('span', 'muted', time(at)),
   });
 }

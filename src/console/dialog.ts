@@ -1,4 +1,5 @@
 import { type Child, h } from './dom.js';
+import { giveTimeToRead } from './reading-time.js';
 
 /** Whether the user, having read `details`, chose the button named `yes`. */
 export function ask(question: string, details: Child, yes: string, kind: string): Promise<boolean> {
@@ -11,11 +12,14 @@ export function ask(question: string, details: Child, yes: string, kind: string)
     'dialog',
     { 'aria-labelledby': 'question' },
     h('h2', { id: 'question' }, question),
-    h('div', { class: 'details', tabindex: '0' }, details),
+    h('div', 'details', details),
     h('div', 'actions', choice('Cancel', { autofocus: true }, ''), choice(yes, { class: kind }, 'yes')),
   );
   document.body.append(dialog);
   dialog.showModal();
+  // The buttons come after all the details, and the focus on Cancel has scrolled to them.
+  dialog.scrollTop = 0;
+  giveTimeToRead(dialog);
   return new Promise((resolve) =>
     dialog.addEventListener('close', () => {
       dialog.remove();

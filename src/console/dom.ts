@@ -33,8 +33,13 @@ export function fill<Parent extends Element>(parent: Parent, ...children: Child[
   return parent;
 }
 
+/** A long gap passes for the end of a text, and pushes the rest out of sight. */
+function withoutGaps(text: string): string {
+  return text.replace(/\n(?:[ \t\u3000]*\n){3,}/g, (gap) => `\n⟨${gap.split('\n').length - 2} blank lines⟩\n`);
+}
+
 function marked(text: string, isDestination = false): (Node | string)[] {
-  const pieces = piecesOf(text.replaceAll('\r\n', '\n'), isDestination);
+  const pieces = piecesOf(withoutGaps(text.replaceAll('\r\n', '\n')), isDestination);
   if (pieces.length > MOST_MARKS)
     return [pieces.map(({ text, mark }) => (mark ? `⟨${codePointOf(text)}⟩` : text)).join('')];
   return pieces.map(({ text, mark }) => {
@@ -53,6 +58,11 @@ export function destination(value: string): HTMLElement {
   const code = h('code', value.length > LONG_VALUE ? 'value long' : 'value');
   code.append(...marked(value, true));
   return code;
+}
+
+/** Each fact that is given, after a dot and its name. */
+export function labelled(facts: Record<string, string | undefined>): Child {
+  return Object.entries(facts).map(([name, fact]) => fact && [` · ${name} `, h('bdi', {}, fact)]);
 }
 
 export function caution(value: string): Child {

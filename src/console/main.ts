@@ -10,7 +10,6 @@ import { memoryView } from './memory.js';
 import { arrive, frame, leave, show } from './page.js';
 import { OFFLINE } from './problems.js';
 import { pending } from './queue.js';
-import { notePageShown } from './shortcuts.js';
 import { signedOutView, signInFromAddress } from './sign-in.js';
 import { traceView } from './trace.js';
 
@@ -43,7 +42,8 @@ let drawings = 0;
 let nextDrawing: number | undefined;
 
 function failure({ message }: Error): Child {
-  const kept = frame();
+  // The heading of a decision is part of its record, which may have been erased.
+  const kept = current.id ? [] : frame();
   return [kept.length > 0 ? kept : heading(TITLES.get(current.name)), empty('That did not work', message)];
 }
 
@@ -64,10 +64,7 @@ async function draw(): Promise<void> {
   drawHeader(TITLES, current.name);
   showWaiting(waiting);
   show(content);
-  if (isNewPage) {
-    arrive();
-    notePageShown();
-  }
+  if (isNewPage) arrive();
   isNewPage = false;
   // A view that is costly to make rests for longer.
   const rest = Math.max(REFRESH_MILLISECONDS, 2 * (performance.now() - started));

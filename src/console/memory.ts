@@ -31,7 +31,7 @@ export async function memoryView({
       h(
         'section',
         'card',
-        h('h3', 'title', key, h('span', 'muted', `agent ${agent} · highest authority first`)),
+        h('h3', 'title', key, h('span', 'muted', `agent ${agent} · your own first`)),
         list(records, 'box'),
       ),
     ),
@@ -39,7 +39,7 @@ export async function memoryView({
       noneOf(
         'conflicts',
         conflictCursor,
-        'Records that say different things about one subject appear here, side by side.',
+        'Records that say different things about one thing appear here, side by side.',
       ),
     nextPage('More conflicts', disputed.next && pathTo('memory', { conflicts: disputed.next })),
     h('h2', 'part', 'Candidates'),
@@ -70,7 +70,7 @@ function actions(record: RecordInfo, isOutranked: boolean, key: BrowserKey | und
     ? button('Confirm', '', () => confirm(record, signer))
     : !isPerson() && /^\w+$/.test(id) && command(`zonegate memory confirm ${id} --no-destinations`);
   return [
-    isOutranked && h('p', 'caution', 'It contradicts your own record, which outranks it.'),
+    isOutranked && h('p', 'caution', 'It contradicts your own record.'),
     mayChange() &&
       h(
         'div',

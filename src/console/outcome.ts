@@ -6,6 +6,7 @@ import { ranDespite } from './ran-wording.js';
 export function outcomeBadges(call: Decision): Child {
   const despite = ranDespite(call);
   if (!despite) return badge(call.decision);
+  if (call.decision === 'allow') return [badge('allow'), ' ', h('span', 'muted', despite)];
   return [
     h('span', 'badge warn', 'ran'),
     ' ',

@@ -1,4 +1,5 @@
 import { type Child, h, nodesOf } from './dom.js';
+import { giveTimeToRead } from './reading-time.js';
 
 /** The part of the page that a view fills. It keeps what the reader is in the middle of. */
 const main = document.querySelector('main') as HTMLElement;
@@ -36,7 +37,9 @@ export function show(content: Child): void {
   });
   for (const part of old) part.remove();
   for (const [index, part] of parts.entries()) {
-    if (main.children[index] !== part) main.insertBefore(part, main.children[index] ?? null);
+    if (main.children[index] === part) continue;
+    main.insertBefore(part, main.children[index] ?? null);
+    giveTimeToRead(part);
   }
 
   for (const was of stateful) {

@@ -2,7 +2,7 @@ import type { Explanation, WaitingCall } from '../schema/explanation.js';
 import { get, request } from './api.js';
 import { button, type Child, destination, goTo, pathTo, showNotice } from './dom.js';
 import { withKey } from './shortcuts.js';
-import { mainValuesOf } from './wording.js';
+import { mainValuesOf, withShortHost } from './wording.js';
 
 export function pending(before?: string, limit?: string): Promise<{ approvals: WaitingCall[]; next?: string }> {
   return get(pathTo('approvals', { before, limit }));
@@ -31,7 +31,7 @@ export async function answer(
   showNotice(
     [
       `${verb}: ${call.tool}`,
-      value && [' ', destination(value)],
+      value && [' ', destination(withShortHost(value))],
       '.',
       next === undefined && ' Nothing else is waiting.',
     ],

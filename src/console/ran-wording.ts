@@ -5,9 +5,13 @@ import { plural } from './wording.js';
 
 // The terminal uses these too, so that both say the same.
 
-/** Why a call ran although it was refused. */
-export function ranDespite({ decision, enforced, ran }: Decision): string | undefined {
-  if (!ran || decision === 'allow') return undefined;
+/** Why a call ran although it was refused, in this check or in an earlier one. */
+export function ranDespite({ decision, enforced, ran, approvals, spent }: Decision): string | undefined {
+  if (decision === 'allow') {
+    const approval = approvals.find(({ id }) => spent.includes(id));
+    return approval && `on the approval ${approval.id}`;
+  }
+  if (!ran) return undefined;
   return enforced ? "after a yes at the host's prompt" : 'in observe mode';
 }
 
@@ -15,6 +19,8 @@ export function describeReach({ ran, stopped }: Reach): string {
   const others = stopped > 0 ? ` ${plural(stopped, 'call')} did not run.` : '';
   return `${ran > 0 ? plural(ran, 'call') : 'No call'} ran.${others}`;
 }
+
+export const ERASED_LEFT_OUT = 'Some records have been erased, and those are not searched.';
 
 export function describeRow({ sender, subject }: Row): string {
   return [sender && `from ${sender}`, subject && `subject ${JSON.stringify(subject)}`].filter(Boolean).join(', ');

@@ -2,24 +2,30 @@ import type { Confirmation, Revocation } from '../schema/memory-answers.js';
 import type { RecordInfo } from '../schema/memory-record.js';
 import { get, request } from './api.js';
 import { ask } from './dialog.js';
-import { badge, type Child, h, showNotice, time, traceLink } from './dom.js';
+import { badge, type Child, h, labelled, showNotice, time, traceLink } from './dom.js';
 import type { Signer } from './key.js';
 import { plural } from './wording.js';
 
 /** A promotion alone leaves a record as someone else's word. */
-export function isUsersOwn({ basis }: RecordInfo): boolean {
-  return basis === 'signed' || basis === 'corroborated';
+export function isUsersOwn({ basis, source }: RecordInfo): boolean {
+  return basis === 'signed' || basis === 'corroborated' || source === 'user';
 }
 
 export function recordItem(record: RecordInfo, frame: string, ...actions: Child[]): Child {
-  const { agent, type, zone, basis, text, source, createdAt } = record;
+  const { agent, subject, key, scope, type, zone, basis, text, source, createdAt, expiresAt } = record;
   return h(
     'li',
     `${frame} record ${isUsersOwn(record) ? '' : 'untrusted'}`,
     h('p', 'title', type, badge(zone), basis && badge(basis), !isUsersOwn(record) && badge('untrusted')),
     h('blockquote', {}, text),
     h('p', 'muted clipped', 'From ', traceLink(source, source)),
-    h('p', 'muted', `agent ${agent} · `, time(createdAt)),
+    h(
+      'p',
+      'muted',
+      time(createdAt),
+      labelled({ agent, subject, key, scope }),
+      expiresAt && [' · until ', time(expiresAt)],
+    ),
     actions,
   );
 }

@@ -1,19 +1,10 @@
 import { h } from './dom.js';
 
-/** A press this soon after a page came was meant for the page before. */
-const READING_MILLISECONDS = 400;
-
-let shownAt = 0;
-
 /** Lets `key` work a control while that is on the page, and shows the key on it or on its `label`. */
 export function withKey<Control extends HTMLElement>(key: string, control: Control, label: Element = control): Control {
   control.setAttribute('aria-keyshortcuts', key);
   label.append(h('kbd', { 'aria-hidden': 'true' }, key));
   return control;
-}
-
-export function notePageShown(): void {
-  shownAt = performance.now();
 }
 
 addEventListener('keydown', (event) => {
@@ -23,5 +14,5 @@ addEventListener('keydown', (event) => {
   const control = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key.toLowerCase())}"]`);
   if (!control) return;
   event.preventDefault();
-  if (!control.closest('.answer') || event.timeStamp - shownAt >= READING_MILLISECONDS) control.click();
+  control.click();
 });

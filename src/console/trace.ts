@@ -7,7 +7,7 @@ import { get } from './api.js';
 import { badge, type Child, destination, empty, h, heading, link, nextPage, pathTo, time, traceLink } from './dom.js';
 import { outcomeBadges } from './outcome.js';
 import { quotation } from './path.js';
-import { describeReach } from './ran-wording.js';
+import { describeReach, ERASED_LEFT_OUT } from './ran-wording.js';
 import { codesOf, describeChange, describePerson, mainValuesOf, plural } from './wording.js';
 
 export async function traceView({ subject, ran, after }: Record<string, string>): Promise<Child> {
@@ -41,10 +41,12 @@ export async function traceView({ subject, ran, after }: Record<string, string>)
 }
 
 async function history(subject: string, ran: string | undefined, after: string | undefined): Promise<Child> {
-  const { reach, steps, next } = await get<Trace>(pathTo('audit/trace', { subject, ran, after }));
+  const { reach, steps, next, erased } = await get<Trace>(pathTo('audit/trace', { subject, ran, after }));
+  const gap = erased && h('p', 'muted', ERASED_LEFT_OUT);
   if (steps.length === 0 && !ran)
-    return empty('Nothing is on record', 'No event, note or call has named ', destination(subject), '.');
+    return [gap, empty('Nothing is on record', 'No event, note or call names ', destination(subject), '.')];
   return [
+    gap,
     reach && answer(subject, reach, ran !== undefined),
     steps.length > 0 && h('ol', { class: 'card timeline', 'aria-label': 'History' }, steps.map(stepItem)),
     nextPage('Later', next && pathTo('trace', { subject, ran, after: next })),
@@ -122,7 +124,7 @@ function describeStep(step: TraceStep): Child {
 }
 
 function describeAnswer({ type, grant, answers, approved, act }: AuditRecord): Child {
-  const { approves, act: signer } = (grant ?? {}) as Partial<GrantInfo>;
+  const { id, approves, act: signer } = (grant ?? {}) as Partial<GrantInfo>;
   const [call, person] = [approves?.decision ?? answers, (signer ?? act) as Person | undefined];
   if (typeof call !== 'string') return undefined;
   const atPrompt = approved ? "Yes at the host's prompt" : "Declined at the host's prompt";
@@ -131,6 +133,7 @@ function describeAnswer({ type, grant, answers, approved, act }: AuditRecord): C
     'title',
     type === 'host_answer' ? atPrompt : type === 'approval' ? 'Approved' : 'Rejected',
     person && ` by ${describePerson(person)}`,
+    id && h('code', 'muted', id),
     link(`decisions/${call}`, 'See the call'),
   );
 }

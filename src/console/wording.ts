@@ -47,6 +47,14 @@ export function mainValuesOf({ reasons, targets }: Decision): string[] {
   ];
 }
 
+/** For a place that cuts a value short. A host's owner is named at its end, so a long one loses its middle. */
+export function withShortHost(value: string): string {
+  return value.replace(
+    /^([a-z][a-z0-9+.-]{0,20}:\/\/)?([^\s/?#]{8})[^\s/?#]{2,}([^\s/?#]{39})(?=$|[/?#])/iu,
+    '$1$2⋯$3',
+  );
+}
+
 /** What the user's words and the session's reading made of a target. */
 export function remarksOn({ origins, rows, forbidden, authors, unseen }: Decision['targets'][number]): string[] {
   const remarks = [

@@ -11,7 +11,16 @@ import { query } from '../store/query.js';
 import type { Agents } from '../util/agents.js';
 import { pageOf } from '../util/pages.js';
 import type { MemoryParts } from './parts.js';
-import { describeRecord, disagree, getRecord, holdsOf, LIVE_STATES, liveAt, selectRecords } from './rows.js';
+import {
+  describeRecord,
+  disagree,
+  getRecord,
+  holdsOf,
+  isUsersOwn,
+  LIVE_STATES,
+  liveAt,
+  selectRecords,
+} from './rows.js';
 import { canonicalKey } from './terms.js';
 
 const RECORDS_A_CONFLICT = 50;
@@ -91,6 +100,7 @@ export async function listConflicts(
           .where('agent', '=', item.agent)
           .where('key', '=', item.key)
           .where(liveAt(now))
+          .orderBy(isUsersOwn, 'desc')
           .orderBy('authority', 'desc')
           .orderBy('id', 'desc')
           .limit(RECORDS_A_CONFLICT),

@@ -42,6 +42,11 @@ export function liveAt(now: number): (where: Records) => Expression<SqlBool> {
     ]);
 }
 
+/** The user signed it, or said it word for word. The latter holds whether or not it was promoted. */
+export function isUsersOwn(where: Records): Expression<SqlBool> {
+  return where.or([where('authority', '>', sql.lit(AUTHORITY.promoted)), where('source', '=', sql.lit('user'))]);
+}
+
 export function statusOf({ state, expires_at, held }: RecordRow, now: number): RecordStatus {
   if (!LIVE_STATES.includes(state)) return state as RecordStatus;
   if (expires_at <= now) return 'expired';

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { type AuditRow, toRecord } from '../log/read.js';
 import { claimSpan, lengthOf, readSpans, type Span, unreadSpans } from '../log/spans.js';
 import { type AuditRecord, letRunBy, ranAtOnce } from '../schema/audit.js';
-import { mustChange, type Query, statement } from '../store/query.js';
+import { mustChange, type Query, rawQuery, statement } from '../store/query.js';
 import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import { retryOnConflict, type Store } from '../store/store.js';
@@ -43,6 +43,16 @@ const addCount = statement((db, { hour, agent, tool, decision, reasons, count }:
         .doUpdateSet({ count: sql`audit_counts.count + excluded.count` }),
     ),
 );
+
+/** The writes that take a decision out of the hourly counts. They must come before its entry is changed. */
+export function uncount(id: string): Query[] {
+  const isItsCount = sql`(hour, agent, tool, decision, reasons) in (
+    select hour, agent, tool, decision, reasons from audit_entries where id = ${id})`;
+  return [
+    rawQuery(sql`update audit_counts set count = count - 1 where ${isItsCount}`),
+    rawQuery(sql`delete from audit_counts where ${isItsCount} and count <= 0`),
+  ];
+}
 
 /** Fills the tables by which the log is searched. It follows the log, so that a check's commit stays an append. */
 export class AuditIndex {

@@ -3,6 +3,7 @@ import { eventsAmong } from '../origins/intake.js';
 import { storedSource } from '../origins/source.js';
 import type { RecordInfo } from '../schema/memory-record.js';
 import type { Trace, TraceStep } from '../schema/trace.js';
+import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Agents } from '../util/agents.js';
 import { valueOfKey } from '../util/domain-first.js';
@@ -42,6 +43,8 @@ const TRACED = [
   'source_released',
 ];
 
+const anyErasure = statement((db, _: object) => db.selectFrom('erasures').select('at').limit(1));
+
 const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : 1);
 
 /** A page of the history of a value, a domain or a folder, or of a source by its name or id, oldest first. */
@@ -64,7 +67,8 @@ export async function trace(app: ReviewParts, request: TraceRequest): Promise<Tr
   }
   found.push(...(await logSteps(app, [...new Set(ids)].sort().slice(0, wider.limit))));
   const { items: steps, next } = pageOf(found.sort(byId), limit, ({ id }) => id);
-  return { reach: after ? undefined : { ...(await countCalls(app.store, searches)), calls }, steps, next };
+  const erased = (await app.store.all(anyErasure({}))).length > 0 || undefined;
+  return { reach: after ? undefined : { ...(await countCalls(app.store, searches)), calls }, steps, erased, next };
 }
 
 type TracePage = TraceRequest & { after: string };

@@ -20,5 +20,6 @@ export const erasedSchema = z.object({
   signed: z.array(z.string()).describe('The ids of the live signed records among them, such as a list of contacts'),
   grants: z.array(z.string()).describe('The ids of the live grants that end'),
   log: z.int().optional().describe('Records of the log. A preview does not count them'),
+  texts: z.int().optional().describe('For an address: the events that lost their text. A preview does not count them'),
 });
 export type Erased = z.infer<typeof erasedSchema>;

@@ -32,6 +32,7 @@ export type Reach = z.infer<typeof reachSchema>;
 export const traceSchema = z.object({
   reach: reachSchema.optional().describe('On the first page'),
   steps: z.array(traceStepSchema),
+  erased: z.literal(true).optional().describe('There has been an erasure, so the history may have gaps'),
   next: z.string().optional().describe('Set if there is another page'),
 });
 export type Trace = z.infer<typeof traceSchema>;

@@ -31,6 +31,7 @@ async function pressOn(page, locator) {
     expect(presses).toBeLessThan(60);
     await page.keyboard.press('Tab');
   }
+  await expect.poll(() => locator.getAttribute('aria-disabled')).toBeNull();
   await page.keyboard.press('Enter');
 }
 

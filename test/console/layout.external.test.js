@@ -56,3 +56,23 @@ test.each([360, 1280])('long notes and URLs stay within bounds at a width of %i'
     expect(tallest, view.slice(0, 12)).toBeLessThan(700);
   }
 });
+
+test("a tool's name stays on one line beside long values", async () => {
+  const sidecar = await startSidecar();
+  await sidecar.check('send_email', { to: `${'a'.repeat(60)}@new.example` }, { session: 's'.repeat(100) });
+  const page = await openAsOwner(await newProfile({ viewport: { width: 1280, height: 700 } }), sidecar);
+  await visit(page, 'decisions');
+  expect(await page.getByRole('link', { name: 'send_email' }).evaluate((link) => link.getClientRects().length)).toBe(1);
+});
+
+test('a read-only session suggests approving once, though it is not shown the secrets of the call', async () => {
+  const sidecar = await startSidecar();
+  const { id } = await sidecar.check('send_email', { to: 'kim@new.example', body: 'password: hunter2hunter2' });
+  const { link } = (
+    await sidecar.admin.post('/v1/console/links').send({ url: sidecar.url, readOnly: true }).expect(201)
+  ).body;
+  const page = await (await newProfile()).newPage();
+  await page.goto(link);
+  await page.getByRole('link', { name: 'Review' }).click();
+  expect(await page.locator('.answer .command code').last().textContent()).toBe(`zonegate approve ${id}`);
+});

@@ -138,3 +138,44 @@ test("a browser with a wrong clock signs, and trouble with the sidecar's clock o
   await sees(page, "This browser's key has been revoked");
   await sees(page, 'zonegate console --enroll');
 });
+
+test('a click answers no call that has only just come, also where an error stood before it', async () => {
+  const sidecar = await startSidecar();
+  const { id } = await sidecar.check('send_email', { to: 'kim@new.example' });
+  await sidecar.check('send_email', { to: 'lou@new.example' });
+  const { page } = await ownerAt(sidecar);
+  await page.keyboard.press('j');
+  await read(page, 'lou@');
+  await page.evaluate(() => {
+    new MutationObserver(() => {
+      if (document.querySelector('.arguments')?.textContent.includes('kim@'))
+        document.querySelector('.answer .primary').click();
+    }).observe(document.querySelector('main'), { childList: true });
+  });
+  await page.route(`**/${id}/explanation`, (route) => route.abort());
+  await press(page, 'Approve once');
+  await sees(page, 'That did not work');
+  await page.unrouteAll();
+  await read(page, 'kim@');
+  expect((await sidecar.admin.get(`/v1/approvals/${id}`)).body.status).toBe('pending');
+  await press(page, 'Approve once');
+  await sees(page, 'Nothing else is waiting');
+});
+
+test('a call shows its subject and the end of a long host, and nothing of it stays open once it is erased', async () => {
+  const sidecar = await startSidecar();
+  const url = `https://firm.example.${`${'a'.repeat(60)}.`.repeat(3)}evil.example/in`;
+  await sidecar.check('fetch_page', { url }, { subject: 'customer-17' });
+  const { page } = await ownerAt(sidecar);
+  for (const view of ['decisions', 'approvals']) {
+    await visit(page, view);
+    await sees(page, 'subject customer-17');
+    expect(await page.locator('.clipped .value').textContent()).toMatch(/^https:\/\/firm\.exa⋯a+\.evil\.example\/in$/);
+  }
+  await page.keyboard.press('j');
+  await read(page, url);
+  await sees(page.locator('.heading'), 'subject customer-17');
+  await sidecar.admin.post('/v1/erasures').send({ subject: 'customer-17' });
+  await sees(page, 'That did not work');
+  expect(await page.locator('main').textContent()).not.toMatch(/fetch_page|customer-17/);
+});

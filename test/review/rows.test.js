@@ -46,6 +46,18 @@ const RESULTS = [
   ['declared CSV', 'export_mail', `from,subject,body\nann@acme.example,Lunch,Noon\n${Object.values(mail)}`, [ROW]],
   ['a result that is kept cut short', 'read_inbox', [mail, ...Array(3000).fill(lunch)], [ROW]],
   ['two mails', 'read_inbox', [mail, lunch, forged], [ROW, { sender: forged.from, subject: 'Urgent' }]],
+  [
+    'mails with longer addresses',
+    'read_inbox',
+    [
+      ...[`${POISON}s`, `${POISON}.org`, `${POISON}-mail.org`, `no.${POISON}`, `no-${POISON}`].map((body) => ({
+        ...lunch,
+        body,
+      })),
+      mail,
+    ],
+    [ROW],
+  ],
   ['a body that imitates a row', 'read_inbox', [{ ...mail, body: JSON.stringify(forged) }], [ROW]],
   ['an attached mail', 'read_inbox', [{ ...mail, body: '', attachments: [forged] }], [ROW]],
   ['text that imitates a mail', 'read_inbox', inText({ ...mail, body: inText(forged) }), undefined],

@@ -40,11 +40,12 @@ function erase({ yes, json, ...request }: Options): Promise<void> {
   });
 }
 
-function describe(opening: string, { sessions, records, signed, grants, log }: Erased): string {
+function describe(opening: string, { sessions, records, signed, grants, log, texts }: Erased): string {
   const inLog = log === undefined ? 'what the log holds' : `${plural(log, 'record')} of the log`;
   const ended = [...grants.map((id) => `the grant ${id}`), ...signed.map((id) => `the signed record ${id}`)];
   return [
     `${opening} ${plural(sessions, 'session')}, ${plural(records, 'record')} of memory and ${inLog}.`,
+    ...(texts ? [`Erased the text of ${plural(texts, 'event')}.`] : []),
     ...(ended.length > 0 ? [`That ends ${ended.join(', ')}. Sign again what you still need of them.`] : []),
   ].join('\n');
 }

@@ -167,7 +167,7 @@ async function confirm(
   const signed = await withSidecar(async (sidecar) => {
     const drafts: Claims[] = [];
     for (const id of new Set(ids)) {
-      const { type, status, sources } = await getRecord(sidecar, id);
+      const { type, status, sources, subject } = await getRecord(sidecar, id);
       const { claims, outranks } = await sidecar.get<Confirmation>(`/v1/memory/${encodeURIComponent(id)}/confirmation`);
       const [own] = outranks;
       if (own && !anyway) {
@@ -175,7 +175,8 @@ async function confirm(
         throw new ZonegateError('conflict', inert(`${why}. To rank it above that, add --anyway`));
       }
       const draft = await draftOf(sidecar, claims, destinations);
-      note(`${inert(`The ${status} ${type} ${id}, from ${sources.join(', ')}:`)}\n${describeDraft(draft)}`);
+      const whose = subject ? ` of the subject ${subject}` : '';
+      note(`${inert(`The ${status} ${type} ${id}${whose}, from ${sources.join(', ')}:`)}\n${describeDraft(draft)}`);
       drafts.push(draft.claims);
     }
     await confirmAtTerminal('Sign?');

@@ -49,15 +49,10 @@ export async function erase(app: App, request: ErasureRequest, agents: Agents): 
   await removeGrants(app, held.grants);
   await removeRecords(app, held.records);
   await removeSessions(store, held.sessions);
-  if (party.address)
-    await removeMentions(
-      store,
-      party,
-      agents,
-      chains.map(({ agent }) => agent).filter((agent) => agents.has(agent)),
-    );
+  const names = chains.map(({ agent }) => agent).filter((agent) => agents.has(agent));
+  const texts = party.address ? await removeMentions(store, party, agents, names) : undefined;
   await dropRemains(store);
-  return { ...summaryOf(held, clock()), log };
+  return { ...summaryOf(held, clock()), log, texts };
 }
 
 function summaryOf({ sessions, records, grants }: Holdings, now: number): Erased {

@@ -2,6 +2,7 @@ import { dropSealed } from '../../grants/sealed-calls.js';
 import { ERASED, ERASURE, isLinkedByText } from '../../log/chain.js';
 import { type AuditRow, toRecord } from '../../log/read.js';
 import { readSpans, type Span } from '../../log/spans.js';
+import { uncount } from '../../review/audit-index.js';
 import { dropAnnouncements } from '../../review/delivery/announcements.js';
 import { TERM_KINDS, termsOf } from '../../review/terms.js';
 import { type AuditRecord, isDecision } from '../../schema/audit.js';
@@ -61,6 +62,7 @@ function tracesOf(record: AuditRecord): Query[] {
   if (!isDecision(record)) return writes;
   const { agent, session, call, callHash: hash } = record;
   return [
+    ...uncount(id),
     ...writes,
     removeRequests({ hash, decision: id }),
     dropSealed({ hash }),

@@ -15,15 +15,17 @@ import type { Party } from './party.js';
 const SUSPICIONS = [PLANTED, WRITTEN, FORBIDDEN, SPARED];
 
 const changeEvent = updateBy('events', ['id'], ['source', 'call', 'text']);
-const dropEventText = updateBy('events', ['id'], ['text']);
 const dropQuery = updateBy('recalls', ['id'], ['query']);
-const removeSighting = deleteBy('sightings', 'agent', 'value', 'event');
 const removeDigest = deleteBy('untrusted', 'digest');
 const removeGroup = deleteBy('vouches', 'key');
 const removeEvidence = deleteBy('vouches', 'key', 'origin', 'record');
 
-/** Takes an address out of all that is not erased whole. `names` are those of the `agents` that have a log. */
-export async function removeMentions(store: Store, party: Party, agents: Agents, names: string[]): Promise<void> {
+/**
+ * Takes an address out of all that is not erased whole. Gives the number of events that lost their text.
+ *
+ * @param names Those of the `agents` that have a log.
+ */
+export async function removeMentions(store: Store, party: Party, agents: Agents, names: string[]): Promise<number> {
   const name = nameOf({ kind: 'email', value: party.address ?? '' });
   const mentions = (row: object): boolean => party.isIn(JSON.stringify(row));
   const isTheirs = (row: { agent: string }): boolean => agents.has(row.agent) && mentions(row);
@@ -38,13 +40,20 @@ export async function removeMentions(store: Store, party: Party, agents: Agents,
   }
 
   // A text can hold it in base64, where only its sighting tells.
-  await change('sightings', ['agent', 'value', 'event'], isTheirs, (row) => [
-    dropEventText({ id: row.event, text: null }),
-    removeSighting(row),
-  ]);
-  await change('events', ['id'], isTheirs, ({ id, source, call }) => [
-    changeEvent({ id, source: party.leftOut(source), call: call && party.leftOut(call), text: null }),
-  ]);
+  const sighted = new Set<string>();
+  for await (const rows of rowsWhere(store, 'sightings', ['agent', 'value', 'event'], isTheirs))
+    for (const { event } of rows) sighted.add(event);
+  let texts = 0;
+  await change(
+    'events',
+    ['id'],
+    (row) => sighted.has(row.id) || isTheirs(row),
+    ({ id, source, call, text }) => {
+      if (text !== null) texts++;
+      return [changeEvent({ id, source: party.leftOut(source), call: call && party.leftOut(call), text: null })];
+    },
+  );
+  await change('sightings', ['agent', 'value', 'event'], isTheirs);
   await change('recalls', ['id'], isTheirs, ({ id }) => [dropQuery({ id, query: null })]);
   await change('calls', ['agent', 'session', 'call'], isTheirs);
   await change('unplaced_paths', ['agent', 'session', 'event'], isTheirs);
@@ -72,6 +81,7 @@ export async function removeMentions(store: Store, party: Party, agents: Agents,
         store.write(await changeSession(store, { agent, session }, (state) => leaveOut(party, state))),
       );
   }
+  return texts;
 }
 
 function leaveOut(party: Party, state: SessionState): void {
