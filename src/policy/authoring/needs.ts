@@ -94,7 +94,11 @@ export class Needs {
         this.#add(path, 'label', keys, scope);
     }
     // A fallback or a `not` serves a key that the table lacks, but not a missing one.
-    for (const [{ path, keys, hasDefault, isJoin }, scope] of this.#lookups) {
+    for (const [lookup, scope] of this.#lookups) {
+      const { path, keys, hasDefault, isJoin } = lookup;
+      // Where each member of a list of facts has a limit, no list and an empty one would have none.
+      if (isFact(path) && path.includes(null) && !hasDefault)
+        this.#add(path.slice(0, path.indexOf(null)), mayLimit(lookup) ? 'table' : 'value', [], scope);
       const listed = isFact(path) ? keys.slice(0, MAX_FACT_KEYS) : [];
       if (!hasDefault && !isJoin) this.#add(path, 'value', [UNLIKELY_KEY, ...listed], scope);
     }
