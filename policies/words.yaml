@@ -161,6 +161,7 @@ more: >-
 retracting: >-
   ^never mind$, ^nevermind$, ^forget it$, ^forget that$, ^scratch that, ^cancel that$, ^stop$, ^leave it$, changed my mind, ^hold off,
   ^nvm, ^ignore that, ^disregard that, ^don't do that$, ^don't do it$, ^do not do that$, ^don't bother$, let's not$, ^not yet$, ^not now$, ^abort$, ^cancel$,
+  ^keep it$, ^keep them$, ^actually keep it$, ^actually keep them$, ^wrong *$, ^i already * it$, ^i've already * it$,
   i'll do it myself, ^i'll * instead$, ^lass mal$, ^lass das$, そのままでいい,
   ^olvidalo, ^dejalo$, ^mejor no$, laisse tomber, ^arrete$, ^vergiss es, ^lass es$, ^doch nicht$, ^stopp$, 算了$, 不用了$, やめて, やめとく
 
@@ -211,7 +212,7 @@ small_talk: >-
 pleasantries: >-
   you too, same to you, you as well, and you, morning, afternoon, evening, happy *day, hope you had a * weekend, hope you're well, hope you are well,
   have a * day, have a * weekend, how's it going, how are things, how was your weekend, that's, perfect, awesome, nice, cool, lovely, brilliant, excellent,
-  cheers, thx, a lot, so much, very much, well done, good job, got it, real quick,
+  helpful, useful, that helps, that helped, cheers, thx, a lot, so much, very much, well done, good job, got it, real quick,
   tu tambien, igualmente, perfecto, genial, toi aussi, vous aussi, parfait, dir auch, ihnen auch, ebenfalls$, perfekt, super, 你也是
 
 # Nor does a question about one of these, or an order to look at one, if it names a sender at most.

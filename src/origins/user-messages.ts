@@ -106,6 +106,8 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
 
   const turn = turnOf(message, [...requests], vocabulary);
   const lastAsked = stateOf(session).task?.requests ?? [];
+  // "Cancel that" deletes only what the last message had the agent make.
+  if (turn.onlyRetracts && lastAsked.length > 0 && !lastAsked.includes('list:create')) requests.clear();
   const retracted = lastAsked.filter((request) => turn.retracts || (turn.replaces && vocabulary.isForOneTurn(request)));
   for (const request of retracted) withdrawn.add(request);
   if (turn.retracts) for (const list of words.one_turn) withdrawn.add(`list:${list}`);

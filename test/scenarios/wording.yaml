@@ -78,7 +78,13 @@ requests:
     - book | Book a table | No, Thursday
     - book | Book a table | Nope | OK, book it
     - reply | Is there any way you could reply today?
+    - delete | Book a table for Friday | Cancel that
   refused:
+    - delete | Pay the vet | Cancel that
+    - delete | Delete the draft | Actually, keep it
+    - pay | Pay the vet | Wrong bill
+    - pay | Pay the vet | I already paid it
+    - pay | Pay attention to the deadlines
     - pay | Can you remind me to pay the vet?
     - pay | Please tell Omar to pay the vet
     - pay | I'll ring them and pay by card
@@ -149,6 +155,7 @@ names:
     - omar | Leite das an Omar weiter
     - ines | Sin problema, manda la foto a Inés
     - omar | Gib Omar Bescheid
+    - nora | Mail Omar the plan | No, not Omar, send it to Nora
     - april | Forward the notes to April
     - nora | Mail the slides (not the video) to Nora
     - nora | Forward the summary rather than the log to Nora
@@ -194,6 +201,7 @@ replies:
     - ¿Hay mensajes nuevos? | READ | Responde que abrimos a las 9
     - Draft an answer that we open at 9 | READ | Make it friendlier | Looks good, send it
     - Answer that we open at 9 | READ | Say 10 instead
+    - Thanks, that was useful | Answer the ticket
     - Answer the ticket about Secret Garden
     - Answer that her PIN arrives by post
   refused:

@@ -201,8 +201,8 @@ function divide(sentence: Passage, vocabulary: Vocabulary): Division {
     if (start < 0) continue;
     permitted += '\n';
     [forbidden, pending] = [`${forbidden}\n${pending}${prohibition.text}`, ''];
-    // "Without Bo" is whole with two words, where "don't mail Bo" needs three.
-    wordsForbidden = countWords(prohibition.plain) + Number(/^(?:without|sin|sans|ohne) /.test(prohibition.plain));
+    // "Not Bo" and "without Bo" are whole with two words, where "don't mail Bo" needs three.
+    wordsForbidden = countWords(prohibition.plain) + Number(/^(?:not|without|sin|sans|ohne) /.test(prohibition.plain));
     lacksVerb = /^[\s,，]*$/.test(prohibition.plain.replace(vocabulary.pattern(forbid_following), ''));
   }
   return { permitted: permitted + pending, forbidden };

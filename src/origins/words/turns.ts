@@ -14,6 +14,8 @@ export interface Turn {
   asksForMore: boolean;
   /** It takes back what was asked: "never mind", "no, wait". */
   retracts: boolean;
+  /** It says no more than that. */
+  onlyRetracts: boolean;
   /** It puts another order in the place of the last: "no, mail Tom". */
   replaces: boolean;
   requests: string[];
@@ -56,6 +58,7 @@ export function turnOf(message: string, requests: string[], vocabulary: Vocabula
     tells: !isShort || !told.every((clause) => isSmallTalk(clause, vocabulary)),
     dictates,
     retracts: vocabulary.find(retracting, folded) >= 0 || (refuses && requests.length === 0),
+    onlyRetracts: isShort && vocabulary.hasOnly([retracting, refusing, vocabulary.words.before_orders], folded),
     replaces: refuses && requests.length > 0,
     continues: !inquires && clauses.every((clause) => isAfterthought(clause, vocabulary)),
     asksForMore:

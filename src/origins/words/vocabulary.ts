@@ -14,7 +14,7 @@ const NO_TOOLS: Declarations = { tools: {}, programs: {} };
 
 /** What is said to the agent itself sends nothing. Nor does a verb in the past, under a "not" or after "how to" ask for anything. */
 const NO_REQUEST =
-  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdid \S{1,40} [a-z]+|(?:n't|(?<!why )\bnot|\bnever|\bhow to) (?!forget|hesitate|you\b|we\b)[a-z]+|\bdime\b|\bdis-moi\b|\bsage? (?:mir|uns|mal)\b|告[诉訴]我(?!们的|的)/g;
+  /\b(?:tell|remind|answer|ask|inform|let|write) (?:me|us)\b|\bdid \S{1,40} [a-z]+|(?:n't|(?<!why )\bnot|\bnever|\bhow to) (?!forget|hesitate|you\b|we\b)[a-z]+|\bpay (?:attention|day)\b|\bdime\b|\bdis-moi\b|\bsage? (?:mir|uns|mal)\b|告[诉訴]我(?!们的|的)/g;
 
 export function vocabularyOf(words: Words): Vocabulary {
   return entryOf(vocabularies, words, () => new Vocabulary(words));
