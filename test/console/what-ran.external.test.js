@@ -44,7 +44,9 @@ test('the totals and the list tell a call that ran from those that were stopped'
   await page.getByRole('img', { name: /^61 denied and 0 asked, 1 refused but ran/ }).waitFor();
   await page.getByRole('link', { name: '1 Refused, but ran' }).click();
   await page.getByRole('cell', { name: 'deny' }).first().waitFor({ state: 'detached' });
-  expect(await page.getByRole('combobox', { name: 'Ran', exact: true }).inputValue()).toBe('true');
+  await expect
+    .poll(() => page.getByRole('combobox', { name: 'Ran', exact: true }).inputValue(), { timeout: 10_000 })
+    .toBe('true');
   expect(await page.locator('tbody tr').allTextContents()).toEqual([
     expect.stringMatching(/^ran .*other@evil\.example \+10/),
   ]);

@@ -53,6 +53,8 @@ export const guides = {
     expect(await reader.run('--workspace')).toMatch(/hidden$/);
     expect(await reader.run('http.server')).toContain('Makefile');
     expect(await reader.run('shell:connect')).toMatch(/green$/);
+    // test/sandbox/git.external.test.js gets the refusal that the page shows.
+    reader.block('changed nothing');
   },
 
   async 'docs/api.md'(reader) {

@@ -162,6 +162,6 @@ export const hosts = {
     expect(openclaw()).toEqual(['gateway run']);
     expect(reader.read('doctor.txt').match(/^FAIL.*/gm)).toEqual([expect.stringContaining('has not checked in')]);
     await reader.run('chat=*');
-    expect(await reader.sh('zonegate grant list')).toMatch(/^(?=.*himalaya)(?=.*id:chat)/s);
+    expect(await reader.sh('zonegate grant list')).toMatch(/^(?=.*himalaya)(?=.*any chat)/s);
   },
 };
