@@ -23,6 +23,8 @@ const DEFAULT_ROLE = 'executor';
 export interface Call extends ReadArguments {
   request: CheckRequest;
   lineage: Lineage;
+  /** Empty if they are `unread`. */
+  args: JsonObject;
   /** The `hash` that the same call would have in each parent. */
   hashesAbove: string[];
 }
@@ -115,7 +117,7 @@ export function readArguments(
 export function placeCall(read: ReadArguments, request: CheckRequest, lineage: Lineage): Call {
   const args = read.unread ? {} : request.args;
   const hashesAbove = lineage.names.slice(1).map((session) => hashOf(request, session, read.reach, args));
-  return Object.assign(read, { request, lineage, hashesAbove });
+  return Object.assign(read, { request, lineage, args, hashesAbove });
 }
 
 function hashOf(

@@ -50,8 +50,7 @@ export function prepareInput(
   }: Pick<PolicyInput, 'time' | 'counts' | 'rejected'> & { ofSession: SessionInput },
 ): PreparedInput {
   const { agent, grantCache, lookup } = facts;
-  const { request, role, effect, delegates, carriesText } = call;
-  const args = call.unread ? {} : request.args;
+  const { request, role, effect, delegates, args, carriesText } = call;
   const { session, tool } = request;
   const view = viewOf(facts, call);
   const selection = new GrantSelection(grantCache.indexesFor(tool, call.pack?.name, ofSession.grantees), useState);

@@ -1,22 +1,13 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { cliIn } from '../support/cli.js';
+import { freePort } from '../support/postgres.js';
 import { eventually } from './receivers.js';
 
 const TRACE = '4bf92f3577b34da6a3ce929d0e0e4736';
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** otel-tui is the OpenTelemetry Collector with its own OTLP receiver, and a terminal as its exporter. */
 async function startCollector(folder) {

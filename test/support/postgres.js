@@ -22,7 +22,7 @@ function serverHome(files) {
   return { ...account, cwd, stdio: 'ignore' };
 }
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address();
