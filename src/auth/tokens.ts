@@ -5,7 +5,7 @@ import type { AuditLog, Change } from '../log/audit-log.js';
 import { DEPLOYMENT } from '../log/chain.js';
 import { DEFAULT_AGENT } from '../schema/name.js';
 import type { Caller, Scope, tokenRequestSchema } from '../schema/token.js';
-import { type Query, query, statement } from '../store/query.js';
+import { query, statement } from '../store/query.js';
 import { selectBy } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
@@ -13,6 +13,7 @@ import { sha256 } from '../util/digest.js';
 import { ZonegateError } from '../util/errors.js';
 import { newId } from '../util/ids.js';
 import { type Clock, FOREVER, optionalIso, toIso } from '../util/time.js';
+import { couldHaveMade, type Hold, holdsAmong, UNKNOWN_MAKER } from './unknown-makers.js';
 
 type Row = Tables['tokens'];
 
@@ -41,24 +42,21 @@ const liveSignIns = statement((db, p: { now: number }) =>
     .where('expires_at', '>', p.now),
 );
 
-/** The first release did not record makers, so a token of its own ends with every token that could have made it. */
-function madeBy({ id, scope, agent, name, created_at, expires_at, revoked_at }: Row): Query<Row> {
-  const couldMake = scope === 'host' || (scope === 'admin' && name !== 'console');
-  return query((db) =>
-    db
-      .selectFrom('tokens')
-      .selectAll()
-      .where(({ eb, and, or }) => {
-        const meanwhile = eb.between('created_at', created_at, Math.min(expires_at ?? FOREVER, revoked_at ?? FOREVER));
-        const within = and({
-          made_by: 'unknown',
-          ...(agent !== null && { agent }),
-          ...(scope === 'host' && { scope: 'role' }),
-        });
-        return or([eb('made_by', '=', id), ...(couldMake ? [and([within, meanwhile])] : [])]);
-      }),
-  );
-}
+const perhapsMadeBy = statement((db, p: { id: string }) =>
+  db
+    .selectFrom('tokens')
+    .selectAll()
+    .where((eb) => eb('made_by', '=', p.id).or('made_by', '=', UNKNOWN_MAKER)),
+);
+
+const withOlderMakers = statement((db, p: { id: string }) =>
+  db
+    .selectFrom('tokens')
+    .selectAll()
+    .where('id', '<=', p.id)
+    .where((eb) => eb('scope', 'in', ['admin', 'host']).or('id', '=', p.id))
+    .orderBy('id'),
+);
 
 export function newSecret(): string {
   return `zg_${randomBytes(32).toString('base64url')}`;
@@ -66,6 +64,11 @@ export function newSecret(): string {
 
 export function badToken(why: string): ZonegateError {
   return new ZonegateError('unauthenticated', `The bearer token ${why}`);
+}
+
+function madeBy(row: Row, maker: Row | undefined): Row {
+  const expiry = Math.min(row.expires_at ?? FOREVER, maker?.expires_at ?? FOREVER);
+  return { ...row, made_by: maker?.id ?? null, expires_at: expiry === FOREVER ? null : expiry };
 }
 
 /** A new token, and the change that stores it. */
@@ -76,8 +79,7 @@ export function issueToken(
 ): { created: NewToken; change: Change } {
   const { scope, role, session, name, expiresAt, person, key } = request;
   const token = newSecret();
-  const expiry = Math.min(expiresAt ? Date.parse(expiresAt) : FOREVER, maker?.expires_at ?? FOREVER);
-  const row: Row = {
+  const own: Row = {
     id: newId(now),
     digest: sha256(token),
     scope,
@@ -88,11 +90,12 @@ export function issueToken(
     role: role ?? null,
     session: session ?? null,
     name: name ?? null,
-    made_by: maker?.id ?? null,
+    made_by: null,
     created_at: now,
-    expires_at: expiry === FOREVER ? null : expiry,
+    expires_at: expiresAt ? Date.parse(expiresAt) : null,
     revoked_at: null,
   };
+  const row = madeBy(own, maker);
   const writes = [query((db) => db.insertInto('tokens').values(row))];
   return {
     created: { ...toCaller(row), token },
@@ -129,13 +132,23 @@ export class Tokens {
 
   async list(): Promise<Caller[]> {
     const rows = await this.store.all(query((db) => db.selectFrom('tokens').selectAll().orderBy('id')));
-    const hasEnded = (row: Row): boolean => row.revoked_at !== null || (row.expires_at ?? FOREVER) <= this.clock();
-    // The first release ended nothing with a token. Its log cannot tell what one made from the successor that replaced it.
-    const ended = rows.filter((row) => row.made_by === 'unknown' && row.scope !== 'role' && hasEnded(row));
-    const outlived = new Map<string, string>();
-    for (const maker of ended)
-      for (const row of await this.store.all(madeBy(maker))) if (!hasEnded(row)) outlived.set(row.id, maker.id);
-    return rows.map((row) => ({ ...toCaller(row), mayOutlive: outlived.get(row.id) }));
+    const holds = holdsAmong(rows);
+    return rows.map((row) => toCaller(row, holds.get(row.id)));
+  }
+
+  /** Takes over a token whose maker is unknown, as if `makerId` had made it. */
+  keep(id: string, makerId: string): Promise<void> {
+    return this.audit.record(DEPLOYMENT, async () => {
+      const [row] = await this.store.all(byId({ id }));
+      if (row?.made_by !== UNKNOWN_MAKER) throw new ZonegateError('not_found', `There is no token ${id} from 0.1.0`);
+      const [maker] = await this.store.all(byId({ id: makerId }));
+      if (maker) this.#ifLive(toCaller(maker));
+      if (maker?.id === id) throw new ZonegateError('forbidden', 'A token cannot keep itself');
+      const kept = madeBy(row, maker);
+      const { made_by, expires_at } = kept;
+      const writes = [query((db) => db.updateTable('tokens').set({ made_by, expires_at }).where('id', '=', id))];
+      return { type: 'token_kept', fields: { token: toCaller(kept) }, writes };
+    });
   }
 
   /** Revokes a token, and those that it made. */
@@ -145,7 +158,8 @@ export class Tokens {
       if (!first) throw new ZonegateError('not_found', `There is no token ${id}`);
       const ending = new Map([[id, first]]);
       for (const maker of ending.values()) {
-        for (const row of maker.scope === 'role' ? [] : await this.store.all(madeBy(maker))) ending.set(row.id, row);
+        for (const row of maker.scope === 'role' ? [] : await this.store.all(perhapsMadeBy({ id: maker.id })))
+          if (row.made_by === maker.id || couldHaveMade(maker, row)) ending.set(row.id, row);
       }
       return [...ending.values()].filter(({ revoked_at }) => revoked_at === null).map((row) => revocation(row, now));
     });
@@ -164,10 +178,11 @@ export class Tokens {
    */
   async authenticate(digest: string, mayBeStale = false): Promise<Caller> {
     const remembered = mayBeStale ? this.#recent.get(digest) : undefined;
-    if (remembered) return this.#ifLive(remembered);
+    if (remembered && !this.#isHeld(remembered)) return this.#ifLive(remembered);
     const [row] = await this.store.all(byDigest({ digest }));
     if (!row) throw badToken('is not known here. Make one with: zonegate token create --scope host');
-    const caller = toCaller(row);
+    const related = row.made_by === UNKNOWN_MAKER ? await this.store.all(withOlderMakers({ id: row.id })) : [];
+    const caller = toCaller(row, holdsAmong(related).get(row.id));
     this.#recent.set(digest, caller);
     return this.#ifLive(caller);
   }
@@ -175,7 +190,15 @@ export class Tokens {
   #ifLive(caller: Caller): Caller {
     if (caller.revokedAt) throw badToken('was revoked');
     if (caller.expiresAt && Date.parse(caller.expiresAt) <= this.clock()) throw badToken('has expired');
+    if (this.#isHeld(caller))
+      throw badToken(
+        `may have been made with one that has ended. If it is yours, run: zonegate token keep ${caller.id}`,
+      );
     return caller;
+  }
+
+  #isHeld({ held }: Caller): boolean {
+    return held !== undefined && Date.parse(held.from) <= this.clock();
   }
 }
 
@@ -185,7 +208,7 @@ function agentsOf({ scope, agent, agents }: TokenRequest): string | null {
   return agent === undefined && (scope === 'admin' || scope === 'auditor') ? '["*"]' : null;
 }
 
-function toCaller(row: Row): Caller {
+function toCaller(row: Row, hold?: Hold): Caller {
   return {
     id: row.id,
     scope: row.scope as Scope,
@@ -197,6 +220,7 @@ function toCaller(row: Row): Caller {
     session: row.session ?? undefined,
     name: row.name ?? undefined,
     madeBy: row.made_by ?? undefined,
+    held: hold && { from: toIso(hold.at), with: hold.maker },
     createdAt: toIso(row.created_at),
     expiresAt: optionalIso(row.expires_at),
     revokedAt: optionalIso(row.revoked_at),

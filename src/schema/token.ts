@@ -41,7 +41,10 @@ export const tokenInfoSchema = tokenFields.extend({
   person: personSchema.optional().describe('Who signed in to the console'),
   key: z.string().optional().describe('The id of their browser key'),
   madeBy: z.string().optional().describe('The token that it ends with'),
-  mayOutlive: z.string().optional().describe('In a list: an ended token from 0.1.0 that may have made this one'),
+  held: z
+    .object({ from: z.iso.datetime(), with: z.string() })
+    .optional()
+    .describe('For a token from 0.1.0: it is refused from the end of one that could have made it, until it is kept'),
   createdAt: z.iso.datetime(),
   revokedAt: z.iso.datetime().optional(),
 });

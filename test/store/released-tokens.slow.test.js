@@ -2,33 +2,40 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
+import { sha256 } from '../../src/util/digest.js';
 import { openHome } from '../../src/util/home.js';
 import { cliIn } from '../support/cli.js';
 
-test('a token that may outlive its maker from the first release is shown, and not ended', async () => {
+test('a token that an ended one from the first release could have made is refused until it is kept', async () => {
   const cli = cliIn();
   const home = openHome(cli.home);
   writeFileSync(home.database, gunzipSync(readFileSync(new URL('format-1.db.gz', import.meta.url))));
   const old = new DatabaseSync(home.database);
-  const add = old.prepare(
-    "insert into tokens (id, digest, scope, created_at, revoked_at) values (?1, ?1, 'admin', ?2, ?3)",
-  );
-  for (const row of [
-    ['old', 1, 3],
-    ['during', 2, null],
-    ['after', 4, null],
+  old.exec('delete from tokens');
+  const add = old.prepare('insert into tokens (id, digest, scope, created_at, revoked_at) values (?, ?, ?, ?, ?)');
+  for (const [id, ...row] of [
+    ['0-before', 'auditor', 0, null],
+    ['1-old', 'admin', 1, 3],
+    ['2-during', 'admin', 2, null],
+    ['3-after', 'auditor', 4, null],
   ])
-    add.run(...row);
+    add.run(id, sha256(id), ...row);
   old.close();
-  const doubted = async () =>
-    JSON.parse(await cli.output('token', 'list', '--json')).filter(({ mayOutlive }) => mayOutlive);
-
   await cli.output('backup', 'now.backup');
   await cli.output('restore', 'now.backup');
-  expect(await doubted()).toMatchObject([{ id: 'during', mayOutlive: 'old' }]);
-  expect((await cli.run(['doctor'])).stdout).toMatch(/FAIL +tokens +The admin token during still works/);
-  const { stderr } = await cli.run(['token', 'revoke', 'during']);
-  expect(stderr).toMatch('With it ended the admin token after');
-  expect(stderr).not.toMatch('token old');
-  expect(await doubted()).toEqual([]);
+  const { url } = await cli.serve();
+  const statuses = () =>
+    Promise.all(
+      ['0-before', '2-during', '3-after'].map(
+        async (token) => (await fetch(`${url}/v1/keys`, { headers: { authorization: `Bearer ${token}` } })).status,
+      ),
+    );
+
+  expect(await statuses()).toEqual([200, 401, 401]);
+  expect((await cli.run(['doctor'])).stdout).toMatch(/FAIL +tokens +The admin token 2-during is refused/);
+  await cli.output('token', 'keep', '2-during');
+  expect(await statuses()).toEqual([200, 200, 200]);
+  const { stderr } = await cli.run(['token', 'revoke', '2-during']);
+  expect(stderr).toMatch('With it ended the auditor token 3-after');
+  expect(await statuses()).toEqual([200, 401, 401]);
 });

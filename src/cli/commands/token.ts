@@ -45,6 +45,10 @@ export function register(program: Command): void {
     .command('revoke <id>')
     .description('revoke a token at once, and the tokens that it made')
     .action((id: string) => withSidecar((sidecar) => revoke(sidecar, id)));
+  token
+    .command('keep <ids...>')
+    .description('say that tokens from 0.1.0 are yours, so that they outlive those that could have made them')
+    .action((ids: string[]) => withSidecar((sidecar) => keep(sidecar, ids)));
 }
 
 /** Gives nothing if the command's own token may not list them. */
@@ -73,6 +77,13 @@ async function revoke(sidecar: Sidecar, id: string): Promise<void> {
     if (token.revokedAt && token.id !== id && live.has(token.id)) note(`With it ended the ${describeToken(token)}`);
 }
 
+async function keep(sidecar: Sidecar, ids: string[]): Promise<void> {
+  for (const id of ids) {
+    await sidecar.post(`/v1/tokens/${encodeURIComponent(id)}/keep`, {});
+    note(`Kept token ${id}`);
+  }
+}
+
 async function create({ for: lifetime, json, agent, ...fields }: CreateOptions): Promise<void> {
   const isSeveral = agent && (agent.length > 1 || agent.some(isGroup));
   const request = {
@@ -93,15 +104,15 @@ async function list({ json }: { json?: boolean }): Promise<void> {
     SCOPE: ({ scope, role, session }) => (role ? `${role} in ${session}` : scope),
     AGENT: ({ agent, agents = [] }) => agent ?? (agents.includes('*') ? '(all)' : agents.join(', ')),
     NAME: ({ name = '', person }) => (person ? describePerson(person) : name),
-    ENDS: ({ revokedAt, expiresAt }) => (revokedAt ? 'revoked' : shortTime(expiresAt) || 'never'),
+    ENDS: ({ revokedAt, held, expiresAt }) => (revokedAt ? 'revoked' : shortTime(held?.from ?? expiresAt) || 'never'),
   });
   if (!json) for (const doubt of doubtsAbout(tokens)) note(doubt);
 }
 
 export function doubtsAbout(tokens: Caller[]): string[] {
-  return tokens.flatMap((token) =>
-    token.mayOutlive
-      ? `The ${describeToken(token)} still works, and may have been made with ${token.mayOutlive}, which has ended. If it is yours, replace it. Then run: zonegate token revoke ${token.id}`
+  return tokens.flatMap(({ held, ...token }) =>
+    held && !token.revokedAt && !(Date.parse(token.expiresAt ?? '') <= Date.now())
+      ? `The ${describeToken(token)} is refused from ${shortTime(held.from)}, since ${held.with} could have made it and ends then. If it is yours, run: zonegate token keep ${token.id}. If not, revoke it`
       : [],
   );
 }

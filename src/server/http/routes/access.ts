@@ -38,6 +38,13 @@ export const accessRoutes: Route[] = [
     handle: async ({ app }) => ({ tokens: await app.tokens.list() }),
   }),
   route({
+    method: 'post',
+    path: '/v1/tokens/:id/keep',
+    summary: 'Take over a token from 0.1.0, so that it no longer ends with those that could have made it',
+    scopes: ['admin'],
+    handle: ({ app, caller, id }) => app.tokens.keep(id, caller.id),
+  }),
+  route({
     method: 'delete',
     path: '/v1/tokens/:id',
     summary: 'Revoke a token, and those that it made. Only an admin may revoke another than its own',
