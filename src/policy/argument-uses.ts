@@ -6,8 +6,11 @@ export type ArgumentPath = z.infer<typeof pathSchema>;
 
 const needSchema = z.strictObject({
   path: pathSchema,
-  /** A `key` chooses a limit from a table, and a `label` only the refusal's words. */
-  expects: z.enum(['number', 'number or text', 'value', 'key', 'label', 'table']),
+  /**
+   * A `key` chooses a limit from a table, and a `label` only the refusal's words. An `exact` one is tested for being one of
+   * `probes`, so it must not be one of them in another type.
+   */
+  expects: z.enum(['number', 'number or text', 'value', 'key', 'label', 'table', 'exact']),
   /** Values that could make the rule refuse. For a `key` or a `label`, all those of the table. With none and no `peers`, any might. */
   probes: z.array(z.unknown()),
   /** Paths from `input` to what the rule compares it with. For a `key`, to its table. */

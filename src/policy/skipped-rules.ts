@@ -11,6 +11,7 @@ import {
   type NeedyRule,
   UNLIKELY,
 } from './argument-uses.js';
+import { standsFor } from './loose-types.js';
 import { folded } from './spellings.js';
 
 /** A call, with every reading of its arguments and the selectors that its tool declares. */
@@ -82,7 +83,7 @@ export function refusalIfSkipped(
       .filter(
         (need) =>
           (need.tools?.includes(input.call.tool) ?? true) &&
-          (hasKeys || !isMet(need, args)) &&
+          ((hasKeys && need.expects !== 'exact') || !isMet(need, args)) &&
           (rule.readsTool || toolHas(need)) &&
           !isSpelledOtherwise(need, args, call),
       );
@@ -197,6 +198,7 @@ function* trialsOf(all: Need[]): Generator<Trial> {
 
 function meets({ expects, probes, guessed }: Need, value: unknown): boolean {
   if (expects === 'key' || expects === 'label') return !guessed && probes.includes(value);
+  if (expects === 'exact') return !probes.some((probe) => standsFor(value, probe));
   if (expects === 'table') return Object.keys(value ?? {}).length > 0;
   if (expects === 'value') return value !== undefined && value !== null;
   return typeof value === 'number' || (expects === 'number or text' && typeof value === 'string');
@@ -215,6 +217,11 @@ function filled(args: JsonObject, trial: Trial, overwritten: Need[] = []): JsonO
   return trial.reduce(fill, args) as JsonObject;
 }
 
+function wantedBy({ expects, probes }: Need): string {
+  if (expects === 'exact') return typeof probes[0];
+  return expects === 'key' || expects === 'label' ? 'key of its table' : expects;
+}
+
 function worded(
   { decision, code, message }: NeedyRule,
   refusal: unknown,
@@ -224,8 +231,7 @@ function worded(
   const faults = lacking.map((need) => {
     const unfit = valuesAt(args, need.path).filter((value) => !meets(need, value));
     const isMissing = unfit.length > 0 && unfit.every((value) => value === undefined || value === null);
-    const wanted =
-      isKey(need) || need.expects === 'label' ? 'key of its table' : unfit.length === 0 ? 'list' : need.expects;
+    const wanted = unfit.length === 0 && !isKey(need) && need.expects !== 'label' ? 'list' : wantedBy(need);
     const fault = isMissing ? 'missing' : wanted === 'table' ? 'empty' : `not a ${wanted}`;
     return `"${selectorOf(need.path)}" is ${fault}`;
   });

@@ -37,6 +37,8 @@ const ITERATION = new RegExp(`\\b(?:some|every)\\s+(?:(\\w+),\\s*)?(\\w+)\\s+in\
 const CALL = /\b(\w+)\(([^()\n]*)\)/g;
 const OPTIONAL = new RegExp(`object\\.get\\((${NAME}),\\s*("[^"\\n]+"),[^()\\n]*\\)`, 'g');
 const GIVES_VALUE = /^\w+(?:\([^)]*\))? := (?!true ).* if\s/;
+const MEASURES_INPUT = /\b(?:counts|time|targets|session)\b/;
+const EQUALS_CONSTANT = /^\s*==\s*(true|false|-?\d+(?:\.\d+)?|"[^"\\\n\t]*")/;
 const LONG_TEXT = 'x'.repeat(10_000);
 const LINE_START = /(?:^|[{;]|\bif)\s*$/;
 const LINE_END = /^\s*(?:[;}]|$)/;
@@ -160,6 +162,8 @@ class RuleText {
     const picked = uses.filter((use) => picks(use) && !this.#choosesLimit(use)).map(({ path }) => String(path));
     const numbers = numbersAround(this.numbers);
     const tool = /(?:^|[{;]|\bif)\s*(?:input\.)?call\.tool\s*==\s*"([^"\\]+)"/m.exec(this.definitions[0] ?? '')?.[1];
+    const measuresInput =
+      MEASURES_INPUT.test(this.#rego) && /[<>]/.test(this.#rego.replace(new RegExp(STRING, 'g'), ''));
     const needs = uses.flatMap((use): Need[] => {
       const { path, before } = use;
       const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
@@ -174,10 +178,14 @@ class RuleText {
         const keys = this.#keysBefore(use);
         if (keys.length > 0 && !isPicked) found.push({ ...common, expects: 'label', probes: keys });
       } else if (!isQuoted && !isPicked && this.#choosesLimit(use)) {
-        const written = this.#keysBefore(use).slice(0, 4);
+        const written = this.#keysBefore(use);
         const keys = written.length > 0 ? written : this.texts.filter((text) => !text.includes(' '));
         found.push({ ...common, expects: 'key', probes: [...new Set(keys)], guessed: true });
+        // No probe changes what such a rule measures, so only the text tells which keys are listed.
+        if (measuresInput) found.push({ ...common, expects: 'key', probes: [...new Set(keys)] });
       }
+      const [, constant] = EQUALS_CONSTANT.exec(use.after) ?? [];
+      if (constant) found.push({ ...common, expects: 'exact', probes: [JSON.parse(constant)], optional: path.length });
       if (isQuoted || this.paths.some((other) => isBelow(other, path))) return found;
       if (before.endsWith('count(') && /^\)\s*>=?\s*[a-z]/.test(use.after))
         return [{ ...common, expects: 'value', probes: [[], LONG_TEXT] }];
@@ -239,7 +247,11 @@ class RuleText {
   #keysBefore({ before }: Use): string[] {
     const table = /(\w+)\[(?:[\w.]+\()*$/.exec(before)?.[1];
     const written = this.definitions.find((text) => text.startsWith(`${table} `)) ?? '';
-    return Array.from(written.matchAll(/"([^"\n]+)"\s*:/g), ([, key = '']) => key);
+    let depth = 0;
+    return [...written.matchAll(/"([^"\n]*)"(\s*:)?|[{}]/g)].flatMap(([mark, key = '', isKey]) => {
+      depth += mark === '{' ? 1 : mark === '}' ? -1 : 0;
+      return isKey && depth === 1 ? [key] : [];
+    });
   }
 }
 

@@ -164,6 +164,21 @@ describe.each(['built today', 'stored with no analysis'])('a table in a bundle t
   );
 });
 
+test.each([
+  'input.counts.hour >= most[input.call.args.plan].hour',
+  'count(input.targets) > most[input.call.args.plan].hour',
+])('a key that a table lacks does not escape a limit on %s', (test) => {
+  const plans = ['a', 'b', 'c', 'd', 'e', 'free'].map((plan) => `"${plan}": {"hour": ${plan === 'free' ? 2 : 50}}`);
+  const { arguments: uses, ...stored } = compiled(`most := {${plans}}`, `deny contains "x" if ${test}`);
+  for (const rules of [stored, { ...stored, arguments: uses }]) {
+    const refuses = (plan) =>
+      new UserRules(rules).batch((refuse) =>
+        refuse({ call: { tool: 't', args: { plan } }, counts: { hour: 3 }, targets: [{}, {}, {}] }),
+      ).reasons.length;
+    expect(['a', 'free', 'other', 'hour'].map(refuses)).toEqual([0, 1, 1, 1]);
+  }
+});
+
 test.each([true, false])(
   'a table of callers concerns only the tools that have its argument (analysed: %s)',
   (analysed) => {
@@ -249,6 +264,9 @@ const CASES = [
   ['args.a != args.b', [NONE, { a: 1 }], [{ a: 1, b: 1 }]],
   ['args.a > [5, 9][args.c]', [{ a: 1, c: 2 }], [{ a: 1, c: 1 }]],
   ['args.force == true', [{ Force: true }, { force: false, FORCE: true }], [NONE, { forced: true }]],
+  ['args.f == true', [{ f: 'True' }, { f: 1 }, { f: [true] }], [{ f: 'false' }, { f: 0 }, { f: null }]],
+  ['object.get(args, "p", 0) in {22, 23}', [{ p: '23' }, { p: [80, 22] }], [NONE, { p: '80' }, { p: '' }]],
+  ['args.t == "users"; args.m == "drop"', [{ t: ['users'], m: 'drop' }], [{ t: ['users'], m: 'read' }, { t: ['a'] }]],
   ['object.get(args, "force", false)', [{ Force: true }], [NONE]],
 
   ['args.a', [{ A: 1 }], [NONE]],
@@ -290,7 +308,7 @@ test.each([
   ['count(args.a) < 2', [NONE], [{ a: [1, 2] }]],
   ['args.l[_].a > 100', [{ l: [{ a: 1 }, NONE] }], [NONE]],
   ['caps := {"eur": 9}; args.a > caps[lower(args.c)]', [{ a: 1, c: 'btc' }, { a: 10 }], [{ a: 1, c: 'EUR' }]],
-  ['args.force == true', [{ Force: true }], [NONE]],
+  ['args.force == true', [{ Force: true }, { force: 'true' }], [NONE, { force: 'false' }]],
   ['args.a', [{ a: 1 }], [NONE]],
   ['count(args.a) > 3', [{ a: 'long' }], [NONE]],
   ['contains(lower(args.a), "urgent")', [{ a: 'URGENT' }], [NONE]],
@@ -390,6 +408,9 @@ const HOST_CASES = [
     ['x := input.facts.x; lower(x) in {"interns", "guests"}', 'staff'],
     ['startswith(input.facts.x, "ext-")', 'staff'],
     ['regex.match(`^ext-\\d+$`, input.facts.x)', 'staff'],
+    ['split(input.facts.x, "@")[1] == "temps.example"', 'ann@acme.example'],
+    ['parts := split(input.facts.x, "/"); parts[2] in {"guests"}', 'a/b/c'],
+    ['substring(input.facts.x, 2, 3) == "ext"', 'a-own'],
     ['caps[input.facts.x]', 'btc'],
     ['"interns" in input.facts.x', []],
     ['some group in input.facts.x; group.name == "interns"', [{ name: 'staff' }]],
@@ -409,6 +430,10 @@ const HOST_CASES = [
   ],
   ['some x in input.facts.x; args.a > caps[x]', [...NO_FACT, facts([]), facts(['btc'])], [facts(['eur'])]],
   ['args.a > max([caps[x] | some x in input.facts.x])', [...NO_FACT, facts([])], [facts(['eur'])]],
+  ['args.a > max(input.facts.x)', [...NO_FACT, facts([])], [facts([1, 99])]],
+  ['min(object.get(input.facts, "x", [])) < 3', [facts([]), facts([1])], [facts([5])]],
+  ['input.facts.x == true', [facts('true'), facts(1)], [facts('false')]],
+  ['input.facts.x == "interns"', [facts(['staff', 'interns'])], [facts(['staff'])]],
   ['some x in input.facts.x; caps[x]', [...NO_FACT, facts(['eur'])], [facts([]), facts(['btc'])]],
   ['some x in object.get(input.facts, "x", []); args.a > caps[x]', [facts(['btc'])], [{ facts: {} }]],
   ['args.a > object.get(input.facts.x, args.c, 99)', [facts({ c1: 9 })], [facts({ c2: 9 })]],

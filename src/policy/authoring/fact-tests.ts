@@ -5,8 +5,13 @@ import { namesIn } from './tool-tests.js';
 
 export type FactTest = Pick<Need, 'path' | 'probes' | 'peers' | 'below'>;
 
-/** No value that passes these can be made up. */
-const PATTERN_TEST = /^(?:regex|glob|net|semver)\./;
+/** For any other built-in, such as `split` or `regex.match`, no value that passes can be made up. */
+const SIMPLE_BUILTINS = new Set([
+  ...['equal', 'eq', 'neq', 'gt', 'gte', 'lt', 'lte', 'internal.member_2', 'internal.member_3'],
+  ...['plus', 'minus', 'mul', 'div', 'abs', 'round', 'ceil', 'floor', 'to_number', 'count', 'sum', 'max', 'min'],
+  ...['lower', 'upper', 'trim_space', 'startswith', 'endswith', 'contains', 'object.get', 'object.keys'],
+  ...['is_string', 'is_number', 'is_boolean', 'is_array', 'is_object', 'is_null'],
+]);
 const MAX_CONSTANTS = 16;
 const MAX_COUNT = 1000;
 
@@ -30,13 +35,15 @@ export function factTestsIn(rule: RuleNode, line: Expression, meanings: Meanings
         .flatMap((count) => [count, count + 1])
         .map((count) => Array(Math.max(0, Math.min(count, MAX_COUNT))).fill(''))
     : written;
+  const outermost = call && meanings.isBuiltin(rule, call) ? [call.name] : [];
   const probes = call ? constants : [true];
   return leaves.flatMap((leaf): FactTest[] => {
     const path = argumentOf(leaf) ?? [];
     if (leaf.hasDefault || !isFact(path)) return [];
     const end = path.indexOf(null);
     const fact = end < 0 ? path : path.slice(0, end);
-    if (calls.some((name) => PATTERN_TEST.test(name))) return [{ path: fact, probes: [] }];
+    if ([...outermost, ...(leaf.through ?? [])].some((name) => !SIMPLE_BUILTINS.has(name)))
+      return [{ path: fact, probes: [] }];
     const peersIn = (root: object) => inputPathsOf(namesIn(root).flatMap((name) => meanings.of(rule, name)));
     if (end < 0) return [{ path, probes, peers: peersIn(line) }];
     // The key into a collection may stand on another line.

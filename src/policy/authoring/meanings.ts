@@ -1,7 +1,7 @@
 import { type ArgumentPath, FACTS, OPTIONAL_FIELDS } from '../argument-uses.js';
 import { Bindings } from './bindings.js';
 import type { Definitions } from './definitions.js';
-import { callNodeOf, partsOf, type RuleNode, type Term, termName } from './syntax.js';
+import { type CallNode, callNodeOf, partsOf, type RuleNode, type Term, termName } from './syntax.js';
 
 /** What is at `steps` below `term`, where that is `input`, a constant or a call of a built-in. */
 export interface ExpressionMeaning {
@@ -10,6 +10,8 @@ export interface ExpressionMeaning {
   steps: ArgumentPath;
   /** Something stands in for it where it is missing. */
   hasDefault: boolean;
+  /** For a leaf: the built-ins that it passes through. */
+  through?: string[];
 }
 
 export function argumentOf({ term, steps }: ExpressionMeaning): ArgumentPath | undefined {
@@ -53,9 +55,15 @@ export class Meanings {
 
   /** What a term is, or what built-ins such as `lower` make it from. */
   leavesOf(rule: RuleNode, term: Term | undefined, steps: ArgumentPath = []): ExpressionMeaning[] {
-    return this.of(rule, term, steps).flatMap(
-      (meaning) => callNodeOf(meaning.term)?.args.flatMap((arg) => this.leavesOf(meaning.rule, arg)) ?? [meaning],
-    );
+    return this.of(rule, term, steps).flatMap((meaning) => {
+      const call = callNodeOf(meaning.term);
+      const leaves = call?.args.flatMap((arg) => this.leavesOf(meaning.rule, arg)) ?? [];
+      return call ? leaves.map((leaf) => ({ ...leaf, through: [call.name, ...(leaf.through ?? [])] })) : [meaning];
+    });
+  }
+
+  isBuiltin(rule: RuleNode, { operator }: CallNode): boolean {
+    return this.definitions.named(rule, operator).rules.length === 0;
   }
 
   #follow(rule: RuleNode, term: Term, steps: ArgumentPath): ExpressionMeaning[] {

@@ -1,6 +1,7 @@
 import { isObject } from '../../util/json.js';
 import { type ArgumentPath, type Need, numbersAround, UNLIKELY, UNLIKELY_KEY } from '../argument-uses.js';
 import type { Definitions } from './definitions.js';
+import { exactTestsIn } from './exact-tests.js';
 import { factTestsIn, isFact } from './fact-tests.js';
 import { argumentOf, type ExpressionMeaning, inputPathsOf, isTool, Meanings } from './meanings.js';
 import { type CallNode, callNodeOf, type Expression, nodesIn, type RuleNode, type Term } from './syntax.js';
@@ -131,6 +132,8 @@ export class Needs {
     if (call) this.#note(rule, call, node.negated === true, scope);
     const facts = node.terms ? factTestsIn(rule, node as unknown as Expression, this.#meanings, this.#numbers) : [];
     for (const { path, probes, ...more } of facts) this.#add(path, 'value', probes, scope, more);
+    for (const { path, probes } of call && !node.negated ? exactTestsIn(rule, call, this.#meanings) : [])
+      this.#add(path, 'exact', probes, scope, { optional: path.length });
     for (const lookup of this.#tables.in(rule, node)) this.#lookups.push([lookup, scope, node]);
     const wording =
       call?.name === 'sprintf' ? call.args : node === (this.reached[0] as object) ? rule.head.key : undefined;
@@ -258,6 +261,15 @@ export class Needs {
       const probes = expects === 'number' ? this.#numbers : [...this.#numbers, '~'];
       if (path) this.#add(path, expects, probes, scope, peers.length > 0 ? { peers } : {});
       const { name = '', args = [] } = callNodeOf(meaning.term) ?? {};
+      // An empty list has no largest member. Of arguments that means nothing to refuse, but of facts no limit.
+      const lists = name === 'max' || name === 'min' ? this.#meanings.of(meaning.rule, args[0]) : [];
+      for (const list of lists.flatMap((one) => [argumentOf(one) ?? []]).filter(isFact))
+        this.#add(
+          list,
+          'table',
+          probes.map((probe) => [probe]),
+          scope,
+        );
       for (const arg of args) {
         if (AGGREGATES.includes(name)) this.#noteOrdered(meaning.rule, arg, expects, scope, [null], peers);
         else if (ARITHMETIC.includes(name)) this.#noteOrdered(meaning.rule, arg, 'number', scope);
@@ -286,7 +298,7 @@ export class Needs {
     // Where the rule goes through all arguments, it needs none in particular.
     if (typeof path[0] !== 'string') return;
     const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
-    if (expects !== 'key' && expects !== 'label' && depths.includes(path.length)) return;
+    if (!['key', 'label', 'exact'].includes(expects) && depths.includes(path.length)) return;
     const need = { path, expects, probes, optional: isNegated ? path.length : Math.max(0, ...depths), tools, ...more };
     this.#found.set(JSON.stringify(need), need);
   }
