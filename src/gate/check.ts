@@ -17,6 +17,7 @@ import { decide } from './decide.js';
 import { groupEvidenceOf, loadFacts } from './load.js';
 import type { GateParts } from './parts.js';
 import { reportEvent } from './report.js';
+import { SlowRule } from './worker/slow-rules.js';
 
 /** A large call was read by a policy or by groups that have changed since. */
 class ReadAgain extends Error {
@@ -52,7 +53,7 @@ export class Gate {
     const { agent, session, parent, subject, limits, token, events } = request;
     if (parent || subject || limits) await this.parts.openings.open(agent, { session, parent, subject, limits }, token);
     for (const event of events ?? []) await this.report(agent, event, session);
-    return isLarge(request.args) ? this.#checkLarge(request) : this.#batches.add(agent, request);
+    return isLarge(request.args) ? this.#checkLarge(request) : this.#enqueue(request);
   }
 
   /** @param session That of the check which carries the event. */
@@ -68,16 +69,24 @@ export class Gate {
       policy,
       read: await this.parts.largeRequests.readArguments(request, policy, groups),
     });
-    return this.#batches.add(request.agent, request).catch((error: unknown) => {
+    return this.#enqueue(request);
+  }
+
+  async #enqueue(request: CheckRequest): Promise<Answer> {
+    try {
+      return await this.#batches.add(request.agent, request);
+    } catch (error) {
       if (error instanceof ReadAgain) return this.#checkLarge(request, error.groups);
-      throw error;
-    });
+      if (!(error instanceof SlowRule)) throw error;
+      await this.parts.slowRules.runAside(request, error);
+      return this.#enqueue(request);
+    }
   }
 
   /** One read, a pure decision, and one write that holds only if nothing changed in between. */
   async #settle(agent: string, requests: CheckRequest[], groups: Call['groups'][] = []): Promise<(Settled | Error)[]> {
     if (requests.length === 0) return [];
-    const { store, lineages, policies, clock, retention } = this.parts;
+    const { store, lineages, policies, slowRules, clock, retention } = this.parts;
     const policy = policies.current;
     const files = snapshotOf(this.parts.files);
     const calls = requests.map((request, index): Call => {
@@ -103,19 +112,34 @@ export class Gate {
       const isStale = aside && (aside.policy !== policy || !hasGroups(call, index));
       return isStale ? new ReadAgain(stored[index]) : whyClosed(call.lineage, facts.sessions);
     });
-    if (errors.some(Boolean)) {
-      const answers = await this.#settle(
-        agent,
-        requests.filter((_, index) => !errors[index]),
-      );
-      return errors.map((error) => error ?? (answers.shift() as Settled | Error));
-    }
+    if (errors.some(Boolean)) return this.#settleRest(agent, requests, errors);
 
-    const batch = policy.engine.batch((evaluate) => decide(calls, facts, policy, evaluate));
+    const { result: batch, slow } = slowRules.batch(policy, requests, (evaluate) =>
+      decide(calls, facts, policy, evaluate),
+    );
+    if (slow.size > 0)
+      return this.#settleRest(
+        agent,
+        requests,
+        requests.map((request) => slow.get(request)),
+      );
     const answers = await commit(this.parts, facts, batch, policy.revision);
     return batch.decisions.map((decided, index) => {
       const answer = answers[index] as Answer;
       return this.comingWrites.announce(decided)?.then(() => answer) ?? answer;
     });
+  }
+
+  /** Settles the requests that have no error, as if the others had not come. */
+  async #settleRest(
+    agent: string,
+    requests: CheckRequest[],
+    errors: (Error | undefined)[],
+  ): Promise<(Settled | Error)[]> {
+    const answers = await this.#settle(
+      agent,
+      requests.filter((_, index) => !errors[index]),
+    );
+    return errors.map((error) => error ?? (answers.shift() as Settled | Error));
   }
 }

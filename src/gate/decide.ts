@@ -1,6 +1,5 @@
 import { isRejected } from '../grants/requests.js';
 import type { CallProgress } from '../origins/calls.js';
-import type { Evaluate } from '../policy/engine.js';
 import type { Policy } from '../policy/policy.js';
 import { connectingTool } from '../schema/sandbox.js';
 import type { Verdict } from '../schema/verdict.js';
@@ -14,6 +13,7 @@ import { advance, repeats, spentUsesOf } from './running-calls.js';
 import { SessionChanges } from './session-changes.js';
 import { sessionInputOf } from './session-input.js';
 import { Tally } from './tallies.js';
+import type { EvaluateCall } from './worker/slow-rules.js';
 
 export interface DecidedCall extends PreparedInput {
   id: string;
@@ -42,7 +42,7 @@ function toRunOutside(call: Call): Call {
 }
 
 /** Decides the calls in order, each seeing what those before it spent. It changes nothing. */
-export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Evaluate): DecidedBatch {
+export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: EvaluateCall): DecidedBatch {
   const { now, head, grantCache } = facts;
   const batch: DecidedBatch = {
     decisions: [],
@@ -79,12 +79,12 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       !context.ofSession.limits?.some(({ rules }) => rules) &&
       prepareInput({ ...call, targets: call.confinedTargets }, facts, useState, context);
     // An approval would hide what the sandbox cannot do.
-    const unapproved = confined && evaluate({ ...confined.input, approvals: [] });
+    const unapproved = confined && evaluate({ ...confined.input, approvals: [] }, request);
     const fitsSandbox = unapproved && !outgrowsSandbox(confined.input, unapproved);
     const { input, found, expiredFor } = fitsSandbox
       ? confined
       : prepareInput(toRunOutside(call), facts, useState, context);
-    const verdict = fitsSandbox && input.approvals.length === 0 ? unapproved : evaluate(input);
+    const verdict = fitsSandbox && input.approvals.length === 0 ? unapproved : evaluate(input, request);
 
     const isAllowed = verdict.outcome === 'allow';
     const spent = isAllowed ? verdict.spend.filter((grant) => !spentUses.includes(grant)) : [];

@@ -8,6 +8,7 @@ import type { Seal } from '../util/seal.js';
 import type { Clock } from '../util/time.js';
 import type { Openings } from './openings.js';
 import type { LargeRequests } from './worker/large-requests.js';
+import type { SlowRules } from './worker/slow-rules.js';
 export interface GateParts {
   store: Store;
   audit: AuditLog;
@@ -15,6 +16,7 @@ export interface GateParts {
   lineages: Lineages;
   openings: Openings;
   largeRequests: LargeRequests;
+  slowRules: SlowRules;
   policies: ActivePolicy;
   seal: Seal;
   files: FileSystem;

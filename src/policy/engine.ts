@@ -28,7 +28,7 @@ export class Engine {
   constructor(
     wasm: string,
     data: object,
-    private readonly rules?: Rules,
+    readonly rules?: Rules,
   ) {
     this.#base = new RegoModule(wasm, ENTRYPOINT, data);
   }
@@ -40,13 +40,14 @@ export class Engine {
 
   /** Runs `work`, which must be pure. Its `evaluate` never throws: a failure is the reason `policy_error`. */
   batch<T>(work: (evaluate: Evaluate) => T): T {
-    if (!this.rules) return work((input) => this.#decide(input, NO_REFUSALS));
-    return this.rules.batch((refuse) => work((input) => this.#decide(input, refuse(input))));
+    if (!this.rules) return work((input) => this.decide(input));
+    return this.rules.batch((refuse) => work((input) => this.decide(input, refuse(input))));
   }
 
-  #decide(
+  /** @param refusals What the user's rules made of `input`. */
+  decide(
     { call, targets, grants, approvals, rejected, limits }: PolicyInput,
-    { reasons: refusals, failure }: Refusals,
+    { reasons: refusals, failure }: Refusals = NO_REFUSALS,
   ): Verdict {
     const { agent, role, effect, delegates, requested, carries_text, cwd, parent_roles } = call;
     const input: BaseInput = {

@@ -18,6 +18,8 @@ export interface Policy {
   config: Config;
   declarations: Declarations;
   engine: Engine;
+  /** The user's rules, in the form from which another thread can load them. */
+  rules: RunnableRules | undefined;
   site: Site;
   timeAt(now: number): PolicyInput['time'];
   /** Why every call is refused, if this stands in for a stored bundle that does not load. */
@@ -46,7 +48,8 @@ export function loadRules(rules: RunnableRules, declarations?: Declarations): Ru
 function policyOf(bundle: Bundle, version: number, site: Site, rules?: Rules): Policy {
   const { revision, config, declarations, wasm } = bundle;
   const engine = new Engine(wasm, dataOf(bundle, site), rules);
-  return { version, revision, config, declarations, engine, site, timeAt: localTimeIn(config.timezone) };
+  const timeAt = localTimeIn(config.timezone);
+  return { version, revision, config, declarations, engine, rules: bundle.rules, site, timeAt };
 }
 
 export function readingPolicyOf({ declarations, config }: Pick<Policy, 'declarations' | 'config'>): ReadingPolicy {

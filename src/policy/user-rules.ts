@@ -14,7 +14,7 @@ import { type UnanalysedRule, unanalysedUsesIn } from './unanalysed-rules.js';
 import { RegoModule } from './wasm.js';
 
 /** What the user's rules make of one call. */
-export type Refusals = Pick<Verdict, 'reasons' | 'failure'>;
+export type Refusals = Pick<Verdict, 'reasons' | 'failure'> & { isLate?: true };
 export type Refuse = (input: PolicyInput) => Refusals;
 
 export interface RunnableRules {
@@ -34,9 +34,14 @@ const resultSchema = z.object({ deny: z.array(z.unknown()), ask: z.array(z.unkno
 export const ONE_RULE_ENTRYPOINT = 'zonegate/entry/alone';
 
 const SETS = ['deny', 'ask'] as const;
-const TIME_LIMIT_MS = 500;
-/** Once a rule has run away, the rest of its batch gets less, or many such calls would hold up all others. */
-const SHORT_LIMIT_MS = 100;
+
+/** In milliseconds. */
+export interface TimeLimits {
+  batch: number;
+  call: number;
+}
+
+const FULL_LIMITS: TimeLimits = { batch: 500, call: 500 };
 const KEPT_REFUSALS = 100;
 const KEPT_TOOLS = 1000;
 
@@ -73,21 +78,20 @@ export class UserRules {
     this.#spelled = read.filter(([first]) => !BESIDE_ARGUMENTS.includes(first ?? ''));
   }
 
+  refuse(input: PolicyInput, limit = FULL_LIMITS.call): Refusals {
+    const late = (): Refusals => ({ ...failed(`it ran for more than ${limit} ms`), isLate: true });
+    return withinTime(limit, () => this.#refusals(input), late);
+  }
+
   /**
    * Runs `work`, which must be pure, under the time limit. Setting a limit costs more than an evaluation,
    * so one serves the whole batch. Only if it is reached does `work` run again, with one for each call.
    */
-  batch<T>(work: (refuse: Refuse) => T): T {
-    let limit = TIME_LIMIT_MS;
-    const late = (): Refusals => {
-      const refusals = failed(`it ran for more than ${limit} ms`);
-      limit = SHORT_LIMIT_MS;
-      return refusals;
-    };
+  batch<T>(work: (refuse: Refuse) => T, limits = FULL_LIMITS): T {
     return withinTime(
-      limit,
+      limits.batch,
       () => work((input) => this.#refusals(input)),
-      () => work((input) => withinTime(limit, () => this.#refusals(input), late)),
+      () => work((input) => this.refuse(input, limits.call)),
     );
   }
 

@@ -9,6 +9,7 @@ import { ComingWrites } from '../gate/coming-writes.js';
 import { Openings } from '../gate/openings.js';
 import { SandboxPlanner } from '../gate/sandbox-planner.js';
 import { LargeRequests } from '../gate/worker/large-requests.js';
+import { SlowRules } from '../gate/worker/slow-rules.js';
 import { endExpiredGrants, Grants } from '../grants/grants.js';
 import { AuditLog } from '../log/audit-log.js';
 import { Events } from '../origins/events.js';
@@ -97,6 +98,7 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
   const reading = async (): Promise<ReadingPolicy> => readingPolicyOf(await policies.refresh());
   const events = new Events({ store, lineages, files, clock, reading });
   const largeRequests = new LargeRequests({ store, openings, policies, files, clock });
+  const slowRules = new SlowRules();
   const keyring = new Keyring(store, audit, verifier);
   const tokens = new Tokens(store, audit, clock);
   const providers = new Providers(store, audit, verifier, tokens);
@@ -107,6 +109,7 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     lineages,
     openings,
     largeRequests,
+    slowRules,
     policies,
     seal,
     files,
@@ -128,7 +131,7 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     gate: new Gate(parts, comingWrites),
     sandboxPlanner: new SandboxPlanner(parts, comingWrites),
     metrics: new Metrics(policies),
-    close: () => largeRequests.close().then(() => store.close()),
+    close: () => Promise.all([largeRequests.close(), slowRules.close()]).then(() => store.close()),
   };
   return app;
 }

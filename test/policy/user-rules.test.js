@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { approvalOf } from '../../src/review/offer.js';
 import { Agents } from '../../src/util/agents.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
@@ -64,6 +64,31 @@ test.each([
   expect(failed).toMatchObject({ allow: false, decision: 'deny', reasons: [{ code: 'policy_error' }] });
   expect(failed.reasons[0].fix).toMatch(why);
   expect([before, after, await check(ordinary)].map(({ allow }) => allow)).toEqual([true, true, true]);
+});
+
+test('other calls of the agent are answered while a rule runs away', async () => {
+  const sidecar = await sidecarWithRules();
+  const { slowRules, gate } = sidecar.app;
+  const check = (session, tool, args) => gate.check({ agent: 'default', session, tool, args });
+  const runAside = slowRules.runAside.bind(slowRules);
+  let meanwhile;
+  vi.spyOn(slowRules, 'runAside').mockImplementation(async (request, slow) => {
+    if (request.tool === 'spin') meanwhile = await check('main', 'send_email', { to });
+    return runAside(request, slow);
+  });
+  expect((await check('other', 'spin', {})).reasons[0].fix).toMatch('more than 500 ms');
+  expect(meanwhile.allow).toBe(true);
+});
+
+test('rules that are always too slow for the main thread still decide, with exact counts', async () => {
+  const sidecar = await sidecarWithRules();
+  const { rules } = sidecar.app.policies.current.engine;
+  const batch = rules.batch.bind(rules);
+  const late = () => ({ reasons: [], failure: 'late', isLate: true });
+  vi.spyOn(rules, 'batch').mockImplementation((work, limits) => (limits ? work(late) : batch(work)));
+  expect(codesOf(await sidecar.check('send_email', { to, subject: 'URGENT' }))).toEqual(['urgent']);
+  const answers = await Promise.all(Array.from({ length: 30 }, () => sidecar.check('send_email', { to })));
+  expect(answers.flatMap(codesOf)).toEqual(Array(10).fill('mail_rate'));
 });
 
 test('in observe mode, a rule that fails is recorded like any refusal', async () => {
