@@ -5,10 +5,11 @@ import { dataOf } from '../dist/policy/site.js';
 import { openApp } from '../dist/server/app.js';
 import { show, sideBySide } from './support/measure.js';
 import { scratch, startServer } from './support/processes.js';
+import { grants } from './support/workload.js';
 import { prepareStore, requests, startZonegate } from './support/zonegate.js';
 
 const REGO = fileURLToPath(new URL('../policies/zonegate', import.meta.url));
-const DECISION = '/v1/data/zonegate/decision';
+const LEAN = fileURLToPath(new URL('lean.rego', import.meta.url));
 const ECHO = `require('node:http').createServer((request, response) => {
   let text = '';
   request.on('data', (chunk) => { text += chunk; }).on('end', () => response.end(JSON.stringify(JSON.parse(text || '{}'))));
@@ -27,15 +28,20 @@ async function recordQuestions() {
   const outcomes = [];
   for (const request of requests) outcomes.push((await app.gate.check({ ...request, agent: 'default' })).decision);
   await app.close();
+  const leanInputs = inputs.map(({ targets }, index) => ({
+    tool: requests[index].tool,
+    targets: targets.map(({ kind, value, origins }) => ({ kind, value, origins })),
+  }));
   return {
-    data: dataOf(app.policies.base, app.policies.site),
-    bodies: inputs.map((input) => JSON.stringify({ input })),
-    outcomes,
+    same: { name: 'zonegate', rego: REGO, data: dataOf(app.policies.base, app.policies.site), inputs, outcomes },
+    lean: { name: 'lean', rego: LEAN, data: { grants }, inputs: leanInputs, outcomes },
   };
 }
 
-async function startOpa({ data, bodies, outcomes }, logs) {
-  const dataFile = join(scratch, 'data.json');
+async function startOpa({ name, rego, data, inputs, outcomes }, logs) {
+  const path = `/v1/data/${name}/decision`;
+  const bodies = inputs.map((input) => JSON.stringify({ input }));
+  const dataFile = join(scratch, `${name}.json`);
   writeFileSync(dataFile, JSON.stringify(data));
   const flags = [
     '--skip-version-check',
@@ -43,28 +49,29 @@ async function startOpa({ data, bodies, outcomes }, logs) {
     '--ignore=*_test.rego',
     `--set=decision_logs.console=${logs}`,
   ];
-  const argsFor = (port) => ['run', '--server', `--addr=127.0.0.1:${port}`, ...flags, REGO, dataFile];
-  const stderr = openSync(join(scratch, `opa-${logs}.log`), 'w');
+  const argsFor = (port) => ['run', '--server', `--addr=127.0.0.1:${port}`, ...flags, rego, dataFile];
+  const stderr = openSync(join(scratch, `opa-${name}-${logs}.log`), 'w');
   const server = await startServer(process.env.ZONEGATE_OPA ?? 'opa', argsFor, { readyPath: '/health', stderr });
   for (const [index, body] of bodies.slice(0, 200).entries()) {
-    const { result } = await (await fetch(server.url + DECISION, { method: 'POST', body })).json();
+    const { result } = await (await fetch(server.url + path, { method: 'POST', body })).json();
     if (result?.outcome !== outcomes[index]) throw new Error(`OPA decides request ${index} otherwise than Zonegate`);
   }
-  return { ...server, path: DECISION, bodies };
+  return { ...server, path, bodies };
 }
 
 export async function againstOpa() {
-  const questions = await recordQuestions();
+  const { same, lean } = await recordQuestions();
   const zonegate = await startZonegate(await prepareStore('against-opa'));
   const echo = await startServer(process.execPath, (port) => ['-e', ECHO, port], { readyPath: '/' });
   const servers = {
     Zonegate: zonegate,
-    'OPA, decision logs on': await startOpa(questions, true),
-    'OPA, no logs': await startOpa(questions, false),
+    'OPA, decision logs on': await startOpa(same, true),
+    'OPA, no logs': await startOpa(same, false),
+    'OPA on a lean policy, decision logs on': await startOpa(lean, true),
     'node:http JSON echo': { ...echo, path: '/', bodies: zonegate.bodies },
   };
   const share = (outcome) =>
-    `${Math.round((100 * questions.outcomes.filter((other) => other === outcome).length) / requests.length)}% ${outcome}`;
+    `${Math.round((100 * same.outcomes.filter((other) => other === outcome).length) / requests.length)}% ${outcome}`;
   console.log(`${requests.length} distinct checks: ${['allow', 'ask', 'deny'].map(share).join(', ')}`);
 
   for (const [title, options] of [
