@@ -16,8 +16,8 @@ const shapeOf = (value) =>
   JSON.parse(JSON.stringify(value, (_, part) => (typeof part === 'object' ? part : typeof part)));
 const withoutIdsAndTimes = (text) => text.replace(/\b\d[\da-z]{15}\b|\d{4}-[\d-]+T[\d:]+Z/g, '…');
 
-/** For each page, a walk through its examples. */
-export const guides = {
+/** For each page of the reference, a walk through its examples. */
+export const reference = {
   async 'README.md'(reader) {
     // npm is a recording stand-in, since this suite is itself run by it. Its `start` starts the real sidecar.
     const npm = reader.standIn('npm', 'if [ "$1" = start ]; then zonegate serve; fi');
