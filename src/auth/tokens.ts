@@ -121,9 +121,7 @@ export class Tokens {
   async create(request: TokenRequest, makerId = ''): Promise<NewToken> {
     let token!: NewToken;
     await this.audit.record(DEPLOYMENT, async ({ now }) => {
-      const [maker] = await this.store.all(byId({ id: makerId }));
-      if (maker) this.#ifLive(toCaller(maker));
-      const { created, change } = issueToken(request, now, maker);
+      const { created, change } = issueToken(request, now, await this.#maker(makerId));
       token = created;
       return change;
     });
@@ -140,11 +138,11 @@ export class Tokens {
   keep(id: string, makerId: string): Promise<void> {
     return this.audit.record(DEPLOYMENT, async () => {
       const [row] = await this.store.all(byId({ id }));
-      if (row?.made_by !== UNKNOWN_MAKER) throw new ZonegateError('not_found', `There is no token ${id} from 0.1.0`);
-      const [maker] = await this.store.all(byId({ id: makerId }));
-      if (maker) this.#ifLive(toCaller(maker));
-      if (maker?.id === id) throw new ZonegateError('forbidden', 'A token cannot keep itself');
-      const kept = madeBy(row, maker);
+      if (!row) throw new ZonegateError('not_found', `There is no token ${id}`);
+      if (row.revoked_at !== null) throw new ZonegateError('conflict', `The token ${id} was revoked`);
+      if (row.made_by !== UNKNOWN_MAKER) return undefined;
+      if (makerId === id) throw new ZonegateError('forbidden', 'A token cannot keep itself');
+      const kept = madeBy(row, await this.#maker(makerId));
       const { made_by, expires_at } = kept;
       const writes = [query((db) => db.updateTable('tokens').set({ made_by, expires_at }).where('id', '=', id))];
       return { type: 'token_kept', fields: { token: toCaller(kept) }, writes };
@@ -181,10 +179,22 @@ export class Tokens {
     if (remembered && !this.#isHeld(remembered)) return this.#ifLive(remembered);
     const [row] = await this.store.all(byDigest({ digest }));
     if (!row) throw badToken('is not known here. Make one with: zonegate token create --scope host');
-    const related = row.made_by === UNKNOWN_MAKER ? await this.store.all(withOlderMakers({ id: row.id })) : [];
-    const caller = toCaller(row, holdsAmong(related).get(row.id));
+    const caller = toCaller(row, await this.#holdOf(row));
     this.#recent.set(digest, caller);
     return this.#ifLive(caller);
+  }
+
+  /** Throws unless it is live. What it makes must end by the time that it is held. */
+  async #maker(id: string): Promise<Row | undefined> {
+    const [row] = await this.store.all(byId({ id }));
+    if (!row) return undefined;
+    const hold = await this.#holdOf(row);
+    this.#ifLive(toCaller(row, hold));
+    return { ...row, expires_at: hold?.at ?? row.expires_at };
+  }
+
+  async #holdOf({ id, made_by }: Row): Promise<Hold | undefined> {
+    return made_by === UNKNOWN_MAKER ? holdsAmong(await this.store.all(withOlderMakers({ id }))).get(id) : undefined;
   }
 
   #ifLive(caller: Caller): Caller {

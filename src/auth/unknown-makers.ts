@@ -1,5 +1,5 @@
 import type { Tables } from '../store/tables.js';
-import { FOREVER } from '../util/time.js';
+import { FOREVER, HOUR } from '../util/time.js';
 
 type Row = Tables['tokens'];
 
@@ -16,11 +16,15 @@ function endOf({ expires_at, revoked_at }: Row): number {
   return Math.min(expires_at ?? FOREVER, revoked_at ?? FOREVER);
 }
 
+function isConsoleSession({ name, created_at, expires_at }: Row): boolean {
+  return name === 'console' && (expires_at ?? FOREVER) <= created_at + 8 * HOUR;
+}
+
 export function couldHaveMade(maker: Row, made: Row): boolean {
   const hadTheRight =
     maker.scope === 'host'
       ? made.scope === 'role' && made.agent === maker.agent
-      : maker.scope === 'admin' && maker.name !== 'console';
+      : maker.scope === 'admin' && !isConsoleSession(maker);
   const wasLive = maker.created_at <= made.created_at && made.created_at <= endOf(maker);
   return made.made_by === UNKNOWN_MAKER && made.id !== maker.id && hadTheRight && wasLive;
 }

@@ -2,9 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
+import { query } from '../../src/store/query.js';
 import { sha256 } from '../../src/util/digest.js';
 import { openHome } from '../../src/util/home.js';
 import { cliIn } from '../support/cli.js';
+import { startSidecar } from '../support/sidecar.js';
 
 test('a token that an ended one from the first release could have made is refused until it is kept', async () => {
   const cli = cliIn();
@@ -38,4 +40,26 @@ test('a token that an ended one from the first release could have made is refuse
   const { stderr } = await cli.run(['token', 'revoke', '2-during']);
   expect(stderr).toMatch('With it ended the auditor token 3-after');
   expect(await statuses()).toEqual([200, 401, 401]);
+});
+
+test('what a token makes or keeps before it is held ends at that time', async () => {
+  const sidecar = await startSidecar();
+  const { store, tokens } = sidecar.app;
+  const expiresAt = new Date(Date.now() + 60_000).toISOString();
+  const [first, second, third] = [
+    await tokens.create({ scope: 'admin', expiresAt }),
+    await tokens.create({ scope: 'admin' }),
+    await tokens.create({ scope: 'auditor' }),
+  ];
+  await store.write([query((db) => db.updateTable('tokens').set({ made_by: 'unknown' }))]);
+  const made = await tokens.create({ scope: 'auditor' }, second.id);
+  await tokens.keep(third.id, second.id);
+  await tokens.keep(third.id, 'local');
+  const statuses = () =>
+    Promise.all(
+      [first, second, third, made].map(async ({ token }) => (await sidecar.as(token).get('/v1/keys')).status),
+    );
+  expect(await statuses()).toEqual([200, 200, 200, 200]);
+  sidecar.time.offset += 61_000;
+  expect(await statuses()).toEqual([401, 401, 401, 401]);
 });

@@ -82,6 +82,7 @@ async function keep(sidecar: Sidecar, ids: string[]): Promise<void> {
     await sidecar.post(`/v1/tokens/${encodeURIComponent(id)}/keep`, {});
     note(`Kept token ${id}`);
   }
+  for (const doubt of doubtsAbout((await tokensAt(sidecar)) ?? [])) note(doubt);
 }
 
 async function create({ for: lifetime, json, agent, ...fields }: CreateOptions): Promise<void> {
@@ -112,7 +113,7 @@ async function list({ json }: { json?: boolean }): Promise<void> {
 export function doubtsAbout(tokens: Caller[]): string[] {
   return tokens.flatMap(({ held, ...token }) =>
     held && !token.revokedAt && !(Date.parse(token.expiresAt ?? '') <= Date.now())
-      ? `The ${describeToken(token)} is refused from ${shortTime(held.from)}, since ${held.with} could have made it and ends then. If it is yours, run: zonegate token keep ${token.id}. If not, revoke it`
+      ? `The ${describeToken(token)} is refused from ${shortTime(held.from)}, the end of ${held.with}, which could have made it. If it is yours, run: zonegate token keep ${token.id}. If not, revoke it`
       : [],
   );
 }
