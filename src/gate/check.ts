@@ -53,7 +53,12 @@ export class Gate {
     const { agent, session, parent, subject, limits, token, events } = request;
     if (parent || subject || limits) await this.parts.openings.open(agent, { session, parent, subject, limits }, token);
     for (const event of events ?? []) await this.report(agent, event, session);
-    return isLarge(request.args) ? this.#checkLarge(request) : this.#enqueue(request);
+    try {
+      return await this.#enqueue(request);
+    } catch (error) {
+      if (!(error instanceof SlowRule)) throw error;
+      return this.parts.slowRules.inTurn(request, () => this.#enqueue(request));
+    }
   }
 
   /** @param session That of the check which carries the event. */
@@ -63,23 +68,18 @@ export class Gate {
       : reportEvent(this.parts, agent, event, session);
   }
 
-  async #checkLarge(request: CheckRequest, groups?: Call['groups']): Promise<Answer> {
-    const policy = this.parts.policies.current;
-    this.#readAside.set(request, {
-      policy,
-      read: await this.parts.largeRequests.readArguments(request, policy, groups),
-    });
-    return this.#enqueue(request);
-  }
-
-  async #enqueue(request: CheckRequest): Promise<Answer> {
+  /** @param again Why a large call must be read once more. */
+  async #enqueue(request: CheckRequest, again?: ReadAgain): Promise<Answer> {
+    if (again || (!this.#readAside.has(request) && isLarge(request.args))) {
+      const policy = this.parts.policies.current;
+      const read = await this.parts.largeRequests.readArguments(request, policy, again?.groups);
+      this.#readAside.set(request, { policy, read });
+    }
     try {
       return await this.#batches.add(request.agent, request);
     } catch (error) {
-      if (error instanceof ReadAgain) return this.#checkLarge(request, error.groups);
-      if (!(error instanceof SlowRule)) throw error;
-      await this.parts.slowRules.runAside(request, error);
-      return this.#enqueue(request);
+      if (error instanceof ReadAgain) return this.#enqueue(request, error);
+      throw error;
     }
   }
 

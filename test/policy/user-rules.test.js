@@ -70,11 +70,11 @@ test('other calls of the agent are answered while a rule runs away', async () =>
   const sidecar = await sidecarWithRules();
   const { slowRules, gate } = sidecar.app;
   const check = (session, tool, args) => gate.check({ agent: 'default', session, tool, args });
-  const runAside = slowRules.runAside.bind(slowRules);
+  const inTurn = slowRules.inTurn.bind(slowRules);
   let meanwhile;
-  vi.spyOn(slowRules, 'runAside').mockImplementation(async (request, slow) => {
+  vi.spyOn(slowRules, 'inTurn').mockImplementation(async (request, decide) => {
     if (request.tool === 'spin') meanwhile = await check('main', 'send_email', { to });
-    return runAside(request, slow);
+    return inTurn(request, decide);
   });
   expect((await check('other', 'spin', {})).reasons[0].fix).toMatch('more than 500 ms');
   expect(meanwhile.allow).toBe(true);
@@ -83,9 +83,8 @@ test('other calls of the agent are answered while a rule runs away', async () =>
 test('rules that are always too slow for the main thread still decide, with exact counts', async () => {
   const sidecar = await sidecarWithRules();
   const { rules } = sidecar.app.policies.current.engine;
-  const batch = rules.batch.bind(rules);
   const late = () => ({ reasons: [], failure: 'late', isLate: true });
-  vi.spyOn(rules, 'batch').mockImplementation((work, limits) => (limits ? work(late) : batch(work)));
+  vi.spyOn(rules, 'batch').mockImplementation((work) => work(late));
   expect(codesOf(await sidecar.check('send_email', { to, subject: 'URGENT' }))).toEqual(['urgent']);
   const answers = await Promise.all(Array.from({ length: 30 }, () => sidecar.check('send_email', { to })));
   expect(answers.flatMap(codesOf)).toEqual(Array(10).fill('mail_rate'));

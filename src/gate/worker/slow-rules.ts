@@ -1,10 +1,10 @@
 import type { Policy } from '../../policy/policy.js';
-import type { Refusals, RunnableRules, TimeLimits } from '../../policy/user-rules.js';
+import { failed, type Refusals, type RunnableRules, type TimeLimits } from '../../policy/user-rules.js';
 import type { CheckRequest } from '../../schema/check.js';
 import type { PolicyInput } from '../../schema/policy-input.js';
 import type { Verdict } from '../../schema/verdict.js';
 import { entryOf } from '../../util/maps.js';
-import { Batches } from '../batches.js';
+import { Turns } from '../../util/turns.js';
 import { LazyThread } from './lazy-thread.js';
 import type { RuleCalls } from './rules-thread.js';
 
@@ -13,6 +13,8 @@ export type EvaluateCall = (input: PolicyInput, request: CheckRequest) => Verdic
 const MAIN_THREAD_LIMITS: TimeLimits = { batch: 20, call: 10 };
 /** A call whose input changes this often while the thread is at work gets its full time on the main thread. */
 const MAX_TRIPS = 4;
+
+const KNOWN_SLOW: Refusals = { ...failed('it is slow'), isLate: true };
 
 /** The user's rules need more time for a call than the main thread has. */
 export class SlowRule extends Error {
@@ -30,12 +32,7 @@ export class SlowRules {
   readonly #policyByThread = new WeakMap<object, Policy>();
   /** What the thread has answered for a call, by `keyOf`. */
   readonly #answers = new WeakMap<CheckRequest, Map<string, Refusals>>();
-  // A session has one call on the thread at a time, so that sessions take turns.
-  readonly #turns = new Batches<SlowRule, Refusals>(async (_, slow) => {
-    const answers: Refusals[] = [];
-    for (const each of slow) answers.push(await this.#ask(each));
-    return answers;
-  });
+  readonly #turns = new Turns();
 
   /** Runs `work`, which must be pure. Its result is of no use if any request is `slow`. */
   batch<T>(
@@ -52,7 +49,7 @@ export class SlowRules {
         work((input, request) => {
           const answer = this.#answerFor(request, policy, input);
           if (answer) return engine.decide(input, answer);
-          const refusals = refuse(input);
+          const refusals = isHurried && this.#answers.has(request) ? KNOWN_SLOW : refuse(input);
           if (refusals.isLate && isHurried && !slow.has(request)) slow.set(request, new SlowRule(policy, input));
           return engine.decide(input, refusals);
         }),
@@ -61,10 +58,21 @@ export class SlowRules {
     return { result, slow };
   }
 
-  /** Has the thread run the rules. The request must then be decided anew. */
-  async runAside(request: CheckRequest, slow: SlowRule): Promise<void> {
-    const refusals = await this.#turns.add(`${request.agent}\n${request.session}`, slow);
-    entryOf(this.#answers, request, () => new Map()).set(keyOf(slow.policy, slow.input), refusals);
+  /**
+   * Decides a slow request with the thread's help. Its turn lasts until it is decided, or slow calls would outdate each other's counts.
+   *
+   * @param decide Rejects with a `SlowRule` until the thread has answered for the input that the request has by then.
+   */
+  inTurn<T>(request: CheckRequest, decide: () => Promise<T>): Promise<T> {
+    const answers = entryOf(this.#answers, request, () => new Map<string, Refusals>());
+    const untilDecided = (): Promise<T> =>
+      decide().catch(async (error: unknown) => {
+        if (!(error instanceof SlowRule)) throw error;
+        answers.set(keyOf(error.policy, error.input), await this.#ask(error));
+        return untilDecided();
+      });
+    // A session has one place in the line for the thread.
+    return this.#turns.take(`${request.agent}\n${request.session}`, () => this.#turns.take('', untilDecided));
   }
 
   close(): Promise<void> {
