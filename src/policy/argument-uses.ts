@@ -7,16 +7,29 @@ export type ArgumentPath = z.infer<typeof pathSchema>;
 const needSchema = z.strictObject({
   path: pathSchema,
   /**
-   * A `key` chooses a limit from a table, and a `label` only the refusal's words. An `exact` one is tested for being one of
-   * `probes`, so it must not be one of them in another type.
+   * A `key` chooses a limit from a table, and a `label` only the refusal's words. `src/policy/shapes.ts` explains the last five.
    */
-  expects: z.enum(['number', 'number or text', 'value', 'key', 'label', 'table', 'exact']),
+  expects: z.enum([
+    'number',
+    'number or text',
+    'value',
+    'key',
+    'label',
+    'table',
+    'exact',
+    'true',
+    'no numeral',
+    'parts',
+    'keys',
+  ]),
   /** Values that could make the rule refuse. For a `key` or a `label`, all those of the table. With none and no `peers`, any might. */
   probes: z.array(z.unknown()),
   /** Paths from `input` to what the rule compares it with. For a `key`, to its table. */
   peers: z.array(pathSchema).optional(),
   /** For a collection: the steps to what is compared. */
   below: pathSchema.optional(),
+  /** For `parts`: the text that it is split at, and how many parts the rule reads. */
+  split: z.tuple([z.string(), z.int()]).optional(),
   /** The Rego may have another use for it. So it counts only if the rule also accepts some value. */
   guessed: z.boolean().optional(),
   /** So many leading steps of `path` may be absent. */
@@ -66,7 +79,7 @@ export const UNLIKELY = 'zonegate-probe-7f3a';
 /** No table has this key, and both `lower` and `to_number` take it. */
 export const UNLIKELY_KEY = '-7310737.5';
 /** Beyond any limit that a rule sets. */
-const FAR = 1e15;
+export const FAR = 1e15;
 const MAX_BETWEEN = 8;
 
 /** Probes for a rule with these numbers in it. It may refuse only a range, as a tier between two limits does. */

@@ -11,7 +11,7 @@ import {
   type NeedyRule,
   UNLIKELY,
 } from './argument-uses.js';
-import { standsFor } from './loose-types.js';
+import { SHAPES } from './shapes.js';
 import { folded } from './spellings.js';
 
 /** A call, with every reading of its arguments and the selectors that its tool declares. */
@@ -83,7 +83,7 @@ export function refusalIfSkipped(
       .filter(
         (need) =>
           (need.tools?.includes(input.call.tool) ?? true) &&
-          ((hasKeys && need.expects !== 'exact') || !isMet(need, args)) &&
+          ((hasKeys && !SHAPES[need.expects]) || !isMet(need, args)) &&
           (rule.readsTool || toolHas(need)) &&
           !isSpelledOtherwise(need, args, call),
       );
@@ -154,7 +154,11 @@ function* unlistedKeys(needs: Need[], args: JsonObject, refusalOf: RefusalOf): G
   const isUnlisted = (key: Need, value: unknown): boolean =>
     (isPair || !meets(key, value)) &&
     [...new Set([value, value ?? UNLIKELY])].every((given) => !refusedIn(filled(args, [[key, given]], keys)));
+  // Of a list of facts, such as a person's roles, one member with a limit is enough.
+  const hasLimit = ({ path }: Need): boolean =>
+    path[0] === FACTS && path.includes(null) && refusedIn(args) !== undefined;
   const suspects = keys
+    .filter((key) => !hasLimit(key))
     .filter((key) => [...new Set(valuesAt(args, key.path))].some((value) => isUnlisted(key, value)))
     .filter((key) => filled(args, [[key, UNLIKELY]], keys) !== args)
     .map((key) => ({ ...key, probes: key.probes.slice(0, MAX_KEYS_TRIED) }));
@@ -196,9 +200,11 @@ function* trialsOf(all: Need[]): Generator<Trial> {
   yield* trials;
 }
 
-function meets({ expects, probes, guessed }: Need, value: unknown): boolean {
+function meets(need: Need, value: unknown): boolean {
+  const { expects, probes, guessed } = need;
+  const shape = SHAPES[expects];
+  if (shape) return shape.fits(value, need);
   if (expects === 'key' || expects === 'label') return !guessed && probes.includes(value);
-  if (expects === 'exact') return !probes.some((probe) => standsFor(value, probe));
   if (expects === 'table') return Object.keys(value ?? {}).length > 0;
   if (expects === 'value') return value !== undefined && value !== null;
   return typeof value === 'number' || (expects === 'number or text' && typeof value === 'string');
@@ -211,15 +217,20 @@ function filled(args: JsonObject, trial: Trial, overwritten: Need[] = []): JsonO
       const isLeftOut = holder === undefined || (holder === null && (rest.length > 0 || need.guessed));
       return isLeftOut
         ? holder
-        : changedAt(holder, rest, (value) => (!overwritten.includes(need) && meets(need, value) ? value : probe));
+        : changedAt(holder, rest, (value) => {
+            if (!overwritten.includes(need) && meets(need, value)) return value;
+            return need.expects === 'no numeral' ? Number(value) : probe;
+          });
     });
   };
   return trial.reduce(fill, args) as JsonObject;
 }
 
-function wantedBy({ expects, probes }: Need): string {
-  if (expects === 'exact') return typeof probes[0];
-  return expects === 'key' || expects === 'label' ? 'key of its table' : expects;
+function wantedBy(need: Need): string {
+  const { expects } = need;
+  return (
+    SHAPES[expects]?.wanted(need) ?? `a ${expects === 'key' || expects === 'label' ? 'key of its table' : expects}`
+  );
 }
 
 function worded(
@@ -231,8 +242,8 @@ function worded(
   const faults = lacking.map((need) => {
     const unfit = valuesAt(args, need.path).filter((value) => !meets(need, value));
     const isMissing = unfit.length > 0 && unfit.every((value) => value === undefined || value === null);
-    const wanted = unfit.length === 0 && !isKey(need) && need.expects !== 'label' ? 'list' : wantedBy(need);
-    const fault = isMissing ? 'missing' : wanted === 'table' ? 'empty' : `not a ${wanted}`;
+    const wanted = unfit.length === 0 && !isKey(need) && need.expects !== 'label' ? 'a list' : wantedBy(need);
+    const fault = isMissing ? 'missing' : wanted === 'a table' ? 'empty' : `not ${wanted}`;
     return `"${selectorOf(need.path)}" is ${fault}`;
   });
   const firsts = lacking.map(({ path }) => path[0] ?? '');

@@ -21,9 +21,23 @@ export function readingsOf(args: JsonObject, paths: ArgumentPath[]): JsonObject[
   let readings = [args];
   for (const path of paths) {
     readings = readings.flatMap((reading) => respelled(reading, path.slice(0, -1), path.at(-1) ?? ''));
+    const isOpened = paths.some((other) => other.length > path.length && path.every((step, at) => step === other[at]));
+    if (isOpened)
+      readings = readings.flatMap((reading) => [
+        ...new Set([reading, changedAt(reading, path, decoded) as JsonObject]),
+      ]);
     if (readings.length > MAX_READINGS) throw new Error('the call spells its arguments in too many ways at once');
   }
   return readings[0] === args ? readings : [args, ...readings];
+}
+
+/** Many tools take a list or an object as a string of JSON too. */
+function decoded(value: unknown): unknown {
+  try {
+    return typeof value === 'string' && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
 }
 
 function respelled(args: JsonObject, holder: ArgumentPath, name: string): JsonObject[] {

@@ -38,7 +38,9 @@ const CALL = /\b(\w+)\(([^()\n]*)\)/g;
 const OPTIONAL = new RegExp(`object\\.get\\((${NAME}),\\s*("[^"\\n]+"),[^()\\n]*\\)`, 'g');
 const GIVES_VALUE = /^\w+(?:\([^)]*\))? := (?!true ).* if\s/;
 const MEASURES_INPUT = /\b(?:counts|time|targets|session)\b/;
-const EQUALS_CONSTANT = /^\s*==\s*(true|false|-?\d+(?:\.\d+)?|"[^"\\\n\t]*")/;
+const CONSTANT = /true|false|-?[1-9]\d*(?:\.\d+)?|0|"[^"\\\n\t]*"/.source;
+const MATCHED_AFTER = new RegExp(`^\\s*(?:==|in)\\s*(${CONSTANT}|[{[](?:\\s*(?:${CONSTANT})\\s*,?)+[}\\]])`);
+const MATCHED_BEFORE = new RegExp(`(${CONSTANT})\\s+(?:==|in)\\s*$`);
 const LONG_TEXT = 'x'.repeat(10_000);
 const LINE_START = /(?:^|[{;]|\bif)\s*$/;
 const LINE_END = /^\s*(?:[;}]|$)/;
@@ -181,11 +183,10 @@ class RuleText {
         const written = this.#keysBefore(use);
         const keys = written.length > 0 ? written : this.texts.filter((text) => !text.includes(' '));
         found.push({ ...common, expects: 'key', probes: [...new Set(keys)], guessed: true });
-        // No probe changes what such a rule measures, so only the text tells which keys are listed.
-        if (measuresInput) found.push({ ...common, expects: 'key', probes: [...new Set(keys)] });
+        // No probe may change what the rule measures, so the text must tell which keys are listed.
+        if (measuresInput || written.length > 0) found.push({ ...common, expects: 'key', probes: [...new Set(keys)] });
       }
-      const [, constant] = EQUALS_CONSTANT.exec(use.after) ?? [];
-      if (constant) found.push({ ...common, expects: 'exact', probes: [JSON.parse(constant)], optional: path.length });
+      if (!isQuoted) found.push(...shapeNeedsOf(use, { ...common, optional: path.length }, numbers));
       if (isQuoted || this.paths.some((other) => isBelow(other, path))) return found;
       if (before.endsWith('count(') && /^\)\s*>=?\s*[a-z]/.test(use.after))
         return [{ ...common, expects: 'value', probes: [[], LONG_TEXT] }];
@@ -253,6 +254,18 @@ class RuleText {
       return isKey && depth === 1 ? [key] : [];
     });
   }
+}
+
+/** What a use needs of an argument that is there. */
+function shapeNeedsOf({ before, after }: Use, common: Omit<Need, 'expects' | 'probes'>, numbers: number[]): Need[] {
+  const tested = MATCHED_AFTER.exec(after)?.[1] ?? MATCHED_BEFORE.exec(before)?.[1] ?? '';
+  const constants = tested.match(new RegExp(CONSTANT, 'g'))?.map((constant) => JSON.parse(constant)) ?? [];
+  const path = /\bin\s*$/.test(before) ? [...common.path, null] : common.path;
+  if (constants.length > 0) return [{ ...common, path, expects: 'exact', probes: constants }];
+  if (/^\s*[<>]=?\s*-?\d/.test(after) || /\d\s*[<>]=?\s*$/.test(before))
+    return [{ ...common, expects: 'number', probes: numbers, guessed: true }];
+  const standsAlone = LINE_START.test(before.replace(/\bnot\s+$/, '')) && LINE_END.test(after);
+  return standsAlone ? [{ ...common, expects: 'true', probes: [false] }] : [];
 }
 
 function isBelow(path: ArgumentPath, holder: ArgumentPath): boolean {

@@ -6,7 +6,7 @@ import { withSidecar } from '../sidecar.js';
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const active = await withSidecar((sidecar) => sidecar.get<PolicyStatus>('/v1/policy'));
-  const { version, revision, base, mode, observe, signer, activatedAt, following, fault } = active;
+  const { version, revision, base, mode, observe, signer, activatedAt, following, unanalysed, fault } = active;
   const rows = {
     version: version === 0 ? '0 (the policy that ships with Zonegate)' : String(version),
     revision,
@@ -17,6 +17,7 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
     signed: signer && `${shortTime(activatedAt)} by the key ${signer}`,
     follows: following?.url,
     polled: following?.checkedAt && `${shortTime(following.checkedAt)}: ${following.error ?? 'up to date'}`,
+    advice: unanalysed && '0.1.0 built this bundle. Push its folder again, so that its rules are checked more exactly',
     FAULT: fault && `Every call is refused until you push or roll back: ${fault}`,
   };
   if (json) printJson(active);

@@ -1,9 +1,10 @@
 import { isObject } from '../../util/json.js';
 import { type ArgumentPath, type Need, numbersAround, UNLIKELY, UNLIKELY_KEY } from '../argument-uses.js';
+import { SHAPES } from '../shapes.js';
 import type { Definitions } from './definitions.js';
-import { exactTestsIn } from './exact-tests.js';
 import { factTestsIn, isFact } from './fact-tests.js';
 import { argumentOf, type ExpressionMeaning, inputPathsOf, isTool, Meanings } from './meanings.js';
+import { ShapeTests } from './shape-tests.js';
 import { type CallNode, callNodeOf, type Expression, nodesIn, type RuleNode, type Term } from './syntax.js';
 import { areAlike, type Behind, limitsAmong, type TableLookup, TableLookups } from './table-lookups.js';
 import { namesIn } from './tool-tests.js';
@@ -132,8 +133,8 @@ export class Needs {
     if (call) this.#note(rule, call, node.negated === true, scope);
     const facts = node.terms ? factTestsIn(rule, node as unknown as Expression, this.#meanings, this.#numbers) : [];
     for (const { path, probes, ...more } of facts) this.#add(path, 'value', probes, scope, more);
-    for (const { path, probes } of call && !node.negated ? exactTestsIn(rule, call, this.#meanings) : [])
-      this.#add(path, 'exact', probes, scope, { optional: path.length });
+    for (const { path, expects, probes, ...more } of new ShapeTests(rule, this.#meanings).in(node))
+      this.#add(path, expects, probes, scope, more);
     for (const lookup of this.#tables.in(rule, node)) this.#lookups.push([lookup, scope, node]);
     const wording =
       call?.name === 'sprintf' ? call.args : node === (this.reached[0] as object) ? rule.head.key : undefined;
@@ -260,6 +261,9 @@ export class Needs {
       if (!meaning.hasDefault) this.#ordered.push(...inputPathsOf([meaning]));
       const probes = expects === 'number' ? this.#numbers : [...this.#numbers, '~'];
       if (path) this.#add(path, expects, probes, scope, peers.length > 0 ? { peers } : {});
+      // A default serves a missing argument, but not one of another type.
+      const optional = meaning.hasDefault && expects === 'number' ? argumentOf(meaning) : undefined;
+      if (optional) this.#add(optional, expects, probes, scope, { optional: optional.length, guessed: true });
       const { name = '', args = [] } = callNodeOf(meaning.term) ?? {};
       // An empty list has no largest member. Of arguments that means nothing to refuse, but of facts no limit.
       const lists = name === 'max' || name === 'min' ? this.#meanings.of(meaning.rule, args[0]) : [];
@@ -275,6 +279,10 @@ export class Needs {
         else if (ARITHMETIC.includes(name)) this.#noteOrdered(meaning.rule, arg, 'number', scope);
         else if (name === 'to_number') this.#noteOrdered(meaning.rule, arg, 'number or text', scope);
       }
+      // As in `to_number(trim_suffix(args.memory, "Gi"))`.
+      const leaves = name === 'to_number' ? this.#meanings.leavesOf(meaning.rule, args[0]) : [];
+      for (const leaf of leaves.filter(({ through }) => through))
+        this.#add(requiredArgumentOf(leaf) ?? [], 'value', this.#numbers.map(String), scope);
     }
   }
 
@@ -298,7 +306,8 @@ export class Needs {
     // Where the rule goes through all arguments, it needs none in particular.
     if (typeof path[0] !== 'string') return;
     const depths = tested.filter((test) => test.every((step, at) => step === path[at])).map(({ length }) => length);
-    if (!['key', 'label', 'exact'].includes(expects) && depths.includes(path.length)) return;
+    const isOnlyPresence = expects !== 'key' && expects !== 'label' && !SHAPES[expects] && !more.guessed;
+    if (isOnlyPresence && depths.includes(path.length)) return;
     const need = { path, expects, probes, optional: isNegated ? path.length : Math.max(0, ...depths), tools, ...more };
     this.#found.set(JSON.stringify(need), need);
   }

@@ -12,6 +12,7 @@ const statusSchema = versionInfoSchema.partial({ digest: true, signer: true, act
   base: z.string().describe('The revision of the base that ships with this release'),
   mode: z.string(),
   observe: observeSchema,
+  unanalysed: z.literal(true).optional().describe('0.1.0 built the bundle, so what its rules need is only guessed'),
   fault: z.string().optional().describe('The stored bundle does not load, so every call is refused'),
   following: followingSchema.optional(),
 });
@@ -20,7 +21,7 @@ export type PolicyStatus = z.infer<typeof statusSchema>;
 const bundleSchema = z.record(z.string(), z.unknown());
 
 async function statusOf({ policies }: App): Promise<PolicyStatus> {
-  const { version, revision, config, fault } = await policies.refresh();
+  const { version, revision, config, fault, rules } = await policies.refresh();
   const [stored] = await policies.versions({ before: version + 1, limit: 1 });
   const { base, following } = policies;
   return {
@@ -30,6 +31,7 @@ async function statusOf({ policies }: App): Promise<PolicyStatus> {
     base: base.revision,
     mode: config.mode,
     observe: config.observe,
+    unanalysed: (rules && !rules.arguments) || undefined,
     fault,
     following,
   };
