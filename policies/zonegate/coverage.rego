@@ -258,10 +258,18 @@ matched(target) if {
 # description: The fewest grants with a use count that the call cannot do without.
 spend := [] if {
 	count(counted) == 0
-} else := [input.grants[min(shared)].id] if {
-	shared := intersection(needs)
+} else := fewest(needs)
+
+# METADATA
+# description: The same for a refused call, if a yes at a host's prompt requested it and named its targets.
+spend_after_yes := [] if {
+	count(counted) == 0
+} else := fewest(needs_after_yes)
+
+fewest(sets) := [input.grants[min(shared)].id] if {
+	shared := intersection(sets)
 	count(shared) > 0
-} else := [input.grants[grant].id | some grant in {min(grants) | some grants in needs}]
+} else := [input.grants[grant].id | some grant in {min(grants) | some grants in sets}]
 
 counted contains index if {
 	some index, grant in input.grants
@@ -282,7 +290,22 @@ needs contains labels.requesting if {
 	count(labels.requesting - counted) == 0
 }
 
-needs contains counted if {
+needs contains counted if needs_only_counted
+
+needs_after_yes contains counted if needs_only_counted
+
+needs_after_yes contains grants if {
+	some target in input.targets
+	not needs_no_grant(target)
+	grants := {grant |
+		some [grant, position] in target.rules
+		matching.matches(input.grants[grant].rules[position], target)
+	}
+	count(grants) > 0
+	count(grants - counted) == 0
+}
+
+needs_only_counted if {
 	count(counted) == count(input.grants)
 	every target in input.targets {
 		needs_no_grant(target)

@@ -11,7 +11,7 @@ import data.zonegate.shape
 
 # METADATA
 # description: |
-#   `outcome` is allow, ask or deny. `spend` lists the grants that an allowed call uses up.
+#   `outcome` is allow, ask or deny. `spend` lists the grants that the call uses up if it runs.
 #   A reason's `target` is an index into input.targets. With no decision, the call is refused.
 #   `observed` has the refusals of rules on trial, if there are any.
 #   The sidecar puts the reasons in order: `sort` is far too slow in Wasm.
@@ -44,7 +44,7 @@ refusal := {
 	"outcome": severity,
 	"enforced": enforced,
 	"reasons": reasons,
-	"spend": [],
+	"spend": coverage.spend_after_yes,
 	"approvable": consent.approvable(reasons),
 }
 

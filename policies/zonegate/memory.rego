@@ -12,6 +12,31 @@ import data.zonegate.narrowing
 # entrypoint: true
 promotion := {"allow": count(reasons) == 0, "corroborated": corroborated, "reasons": reasons}
 
+# METADATA
+# description: What a role may do with memory below its parents' roles.
+# entrypoint: true
+rights := {
+	"recalls": [zone | some zone in ["D1", "D2"]; all_may(zone)],
+	"writes": all_may("write"),
+	"reported": all_may("see_reported"),
+}
+
+default all_may(_) := false
+
+all_may(right) if {
+	may(data.config.roles[input.role], right)
+	every roles in object.get(input, "parent_roles", []) {
+		some role in narrowing.handed_down(roles)
+		may(data.config.roles[role], right)
+	}
+}
+
+may(role, zone) if zone in role.recalls
+
+may(role, "write") if role.writes
+
+may(role, "see_reported") if object.get(role, "reported", true)
+
 default corroborated := false
 
 corroborated if input.evidence.user_message

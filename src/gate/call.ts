@@ -50,8 +50,8 @@ export interface ReadArguments {
   pack: PolicyInput['call']['pack'];
   /** By name: the session's evidence that its targets depend on, such as who is in a group. */
   groups: Map<string, string[]> | undefined;
-  /** What its hash covers besides the request. */
-  reach: [folder: string | null | undefined, targets: string[]];
+  /** What its hash covers after its agent and session. */
+  hashed: string;
   /** Binds approvals and repeats to this exact call. */
   hash: string;
 }
@@ -78,7 +78,7 @@ export function readArguments(
   const resolved = targets.map(({ kind, value }) => `${kind} ${value}`).sort();
   // A command that cannot be read beforehand does something else in each folder.
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
-  const reached: ReadArguments['reach'] = [folder, resolved];
+  const hashed = JSON.stringify([tool, folder, resolved]).slice(1) + canonicalJson(args) + (confine ? 'confine' : '');
   const requests = effect === 'read' ? [] : vocabularyOf(config.words).requestsFor(tool, behaviour);
   const isThing = ({ kind }: Target): boolean =>
     kind === 'path' || (kind.startsWith('id:') && !config.party_ids.includes(kind.slice('id:'.length)));
@@ -109,22 +109,18 @@ export function readArguments(
     confinedTargets:
       confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
     leaving: confine ? commandsLeaving(targets, args, config, place) : [],
-    reach: reached,
-    hash: hashOf(request, request.session, reached, args),
+    hashed,
+    hash: hashOf(agent, request.session, hashed),
   };
 }
 
 export function placeCall(read: ReadArguments, request: CheckRequest, lineage: Lineage): Call {
   const args = read.unread ? {} : request.args;
-  const hashesAbove = lineage.names.slice(1).map((session) => hashOf(request, session, read.reach, args));
+  const hashesAbove = lineage.names.slice(1).map((session) => hashOf(request.agent, session, read.hashed));
   return Object.assign(read, { request, lineage, args, hashesAbove });
 }
 
-function hashOf(
-  { agent, tool, confine }: CheckRequest,
-  session: string,
-  reach: ReadArguments['reach'],
-  args: JsonObject,
-): string {
-  return sha256(JSON.stringify([agent, session, tool, ...reach]) + canonicalJson(args) + (confine ? 'confine' : ''));
+/** Approvals and rejections are stored under it, so the text stays one JSON list and then the arguments. */
+function hashOf(agent: string, session: string, hashed: string): string {
+  return sha256(`[${JSON.stringify(agent)},${JSON.stringify(session)},${hashed}`);
 }

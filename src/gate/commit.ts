@@ -1,6 +1,6 @@
-import { spendUses } from '../grants/grants.js';
 import { afterRefusal, afterRun, saveRequest } from '../grants/requests.js';
 import { dropSealed, saveSealed } from '../grants/sealed-calls.js';
+import { spendUses } from '../grants/uses.js';
 import type { Entry } from '../log/chain.js';
 import { callDetailOf, saveCall, saveRepeat } from '../origins/calls.js';
 import { giveOriginForGood, keysOf } from '../origins/evidence.js';
@@ -162,6 +162,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     facts: input.facts && (redact(input.facts) as JsonObject),
     limits: input.limits,
     spent,
+    owes: decision === 'ask' && enforced && verdict.spend.length > 0 ? verdict.spend : undefined,
     altered,
   };
   const row = extended(progress, { agent, session, call, tool, detail: stored });

@@ -1,10 +1,11 @@
-import type { Grants } from '../grants/grants.js';
-import { findGrant } from '../grants/grants.js';
 import { answerRequests, type ConsentRequest, isRejected, latestRequestOf } from '../grants/requests.js';
+import { withdrawApproval } from '../grants/revocation.js';
+import { findGrant } from '../grants/rows.js';
+import { spendOneOfEach } from '../grants/uses.js';
 import type { AuditLog, ChainPlace, Change } from '../log/audit-log.js';
 import { findProgress, saveProgress } from '../origins/calls.js';
 import { giveHostConsent } from '../origins/consent.js';
-import { Lineages } from '../origins/lineages.js';
+import type { Lineages } from '../origins/lineages.js';
 import {
   isSpent,
   noteShown,
@@ -14,19 +15,19 @@ import {
   spendUse,
   stateOf,
 } from '../origins/session-state.js';
-import { changeSession, type StateChange } from '../origins/sessions.js';
+import { type StateChange, sessionWrites } from '../origins/sessions.js';
 import { recordUses } from '../origins/uses.js';
 import type { Decision } from '../schema/decision.js';
 import type { Query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { ZonegateError } from '../util/errors.js';
-import { advance } from './running-calls.js';
+import { advance, REPEAT_WINDOW } from './running-calls.js';
 import { Tally } from './tallies.js';
 
 export interface AnswerParts {
   store: Store;
   audit: AuditLog;
-  grants: Grants;
+  lineages: Lineages;
 }
 
 /**
@@ -38,27 +39,36 @@ export type PromptOutcome = 'yes' | 'no' | 'ran' | 'dropped';
 /**
  * The writes that treat a refused call as one that runs, so that it is counted and its result counts.
  *
- * @param hasRun It is too late to refuse it for a limit that came or was spent while the prompt was open.
+ * @param hasRun It is too late to refuse it for a limit or a grant that came or was spent while the prompt was open.
  */
-export async function letThrough(store: Store, decision: Decision, now: number, hasRun = true): Promise<Query[]> {
-  const { agent, session, subject = '', call, tool, callHash: hash, targets } = decision;
+export async function letThrough(
+  { store, lineages }: AnswerParts,
+  decision: Decision,
+  place: ChainPlace,
+  hasRun: boolean,
+): Promise<Query[]> {
+  const { id, agent, session, subject = '', call, tool, callHash: hash, targets, owes = [] } = decision;
+  const { now } = place;
   const [[earlier], [counted]] = await store.read([findProgress(decision), Tally.query(agent, tool, now)]);
   if (earlier?.hash === hash && earlier.state === 'allowed') return [];
 
+  const { writes: spending, usedUp } = await spendOneOfEach(store, owes, place, now + REPEAT_WINDOW);
+  if (!hasRun && usedUp.length > 0)
+    throw new ZonegateError('conflict', `The grant ${usedUp[0]} was used up while the prompt for ${id} was open`);
   const tally = new Tally(counted);
   tally.added++;
   // If the id has since gone to another call, a result under it could be either's.
   const progress =
     earlier && earlier.hash !== hash
       ? { ...earlier, running: earlier.running + 1, shared: 1 }
-      : advance(earlier, { hash, state: 'allowed', at: now, paid: '' });
-  const lineage = await new Lineages(store).read(decision);
+      : advance(earlier, { hash, state: 'allowed', at: now, paid: owes.join(' ') });
+  const lineage = await lineages.read(decision);
   const limits = lineage.names.flatMap((name) => stateOf(lineage.rows.get(name)).limits ?? []);
   const inLineage: StateChange = (state) => {
     if (!hasRun && (state.limits?.some(isSpent) || limits.length > (decision.limits?.length ?? 0)))
       throw new ZonegateError(
         'conflict',
-        `The session's limits changed or ran out while the prompt for ${decision.id} was open`,
+        `The session's limits changed or ran out while the prompt for ${id} was open`,
       );
     spendUse(state);
     for (const target of targets) if (target.shows) noteShown(state, placeName(target));
@@ -69,9 +79,10 @@ export async function letThrough(store: Store, decision: Decision, now: number, 
   };
   return [
     saveProgress({ agent, session, call, ...progress }),
+    ...spending,
     ...tally.writes(agent, tool, now),
     ...recordUses({ agent, subject }, targets),
-    ...(await changeSession(store, { agent, session }, run, inLineage)),
+    ...sessionWrites({ agent, session }, lineage.rows, run, inLineage),
   ];
 }
 
@@ -81,11 +92,12 @@ export function recordHostAnswer(parts: AnswerParts, decision: Decision, outcome
 }
 
 export async function hostAnswer(
-  { store, grants }: AnswerParts,
+  parts: AnswerParts,
   decision: Decision,
   outcome: PromptOutcome,
   place: ChainPlace,
 ): Promise<[Change, ...Change[]]> {
+  const { store } = parts;
   const { id, agent, seq, session, tool, callHash } = decision;
   if (decision.decision !== 'ask') {
     throw new ZonegateError('conflict', `A host may prompt only for "ask", and ${id} is "${decision.decision}"`);
@@ -108,10 +120,10 @@ export async function hostAnswer(
   });
   if (approved)
     writes.push(
-      ...(await letThrough(store, decision, place.now, outcome === 'ran')),
+      ...(await letThrough(parts, decision, place, outcome === 'ran')),
       ...giveHostConsent(decision, place.now + SESSION_MEMORY),
     );
-  return [{ ...record, writes }, ...(await grants.withdrawApproval(latest, place))];
+  return [{ ...record, writes }, ...(await withdrawApproval(store, latest, place))];
 }
 
 /** Why a yes to a call that has had an answer must not run it. Two calls that are alike may each get a yes. */

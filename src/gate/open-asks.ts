@@ -1,10 +1,17 @@
 import { z } from 'zod';
+import { stateOf } from '../origins/session-state.js';
 import type { Decision } from '../schema/decision.js';
 import { nameSchema } from '../schema/name.js';
 import { deleteBy, insertInto, selectBy } from '../store/statements.js';
 import { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { type AnswerParts, hostAnswer } from './host-answer.js';
+
+export const askSchema = z.strictObject({
+  decision: nameSchema,
+  asker: nameSchema.optional().describe('The sub-agent, if any'),
+  reportsAfter: z.boolean().optional().describe('The host will learn of a yes only when the call has run'),
+});
 
 export const askAnswerSchema = z
   .strictObject({
@@ -13,6 +20,7 @@ export const askAnswerSchema = z
     call: nameSchema.optional().describe("Without one, all of the asker's open prompts are declined"),
     asker: nameSchema.optional(),
     recheck: nameSchema.optional().describe('A later decision, which must be about the very same call'),
+    hasRun: z.boolean().optional().describe('The yes is known only because the call ran, so it cannot be refused'),
   })
   .refine(({ approved, call }) => !approved || call !== undefined, 'an approval needs a call');
 
@@ -22,9 +30,20 @@ const openIn = selectBy('open_asks', 'agent', 'session');
 
 const close = deleteBy('open_asks', 'agent', 'session', 'call');
 
-export async function openAsk({ store }: AnswerParts, asked: Decision, asker = ''): Promise<void> {
+export async function openAsk(
+  { store, lineages }: AnswerParts,
+  asked: Decision,
+  { asker = '', reportsAfter }: z.infer<typeof askSchema>,
+): Promise<void> {
   const { id, agent, session, call, decision } = asked;
   if (decision !== 'ask') throw new ZonegateError('conflict', `A host may prompt only for "ask", not "${decision}"`);
+  if (reportsAfter) {
+    const rows = asked.limits ? [...(await lineages.read(asked)).rows.values()] : [];
+    const isCounted = rows.some((row) => stateOf(row).limits?.some(({ usesLeft }) => usesLeft !== undefined));
+    // Another call could take the last use while the prompt is open, and nothing would stop this one then.
+    if (isCounted || asked.owes)
+      throw new ZonegateError('conflict', `The call ${id} needs a counted use, so it must be approved in the queue`);
+  }
   await store.write([open({ agent, session, call, asker, decision: id })]);
 }
 
@@ -34,9 +53,8 @@ export async function answerAsks(
   agent: string,
   answer: z.infer<typeof askAnswerSchema>,
 ): Promise<number> {
-  const { session, call, asker = '', recheck, approved } = answer;
-  // A host that sends no `recheck` reports the yes only after the call has run.
-  const outcome = approved ? (recheck ? 'yes' : 'ran') : call === undefined ? 'dropped' : 'no';
+  const { session, call, asker = '', recheck, approved, hasRun } = answer;
+  const outcome = approved ? (hasRun ? 'ran' : 'yes') : call === undefined ? 'dropped' : 'no';
   const findOpen = async () =>
     (await app.store.all(openIn({ agent, session }))).filter((ask) =>
       call === undefined ? ask.asker === asker : ask.call === call,

@@ -1,9 +1,9 @@
+import { z } from 'zod';
 import type { Verifier } from '../auth/verifier.js';
 import type { GateParts } from '../gate/parts.js';
-import type { Lineage, Lineages, SessionRows } from '../origins/lineages.js';
+import type { StoredLineage } from '../origins/lineages.js';
 import { parentRolesOf, stateOf } from '../origins/session-state.js';
-import type { Config } from '../policy/config.js';
-import { type Zone, zoneSchema } from '../schema/memory-record.js';
+import { zoneSchema } from '../schema/memory-record.js';
 import type { Actor } from '../schema/memory-requests.js';
 import { ZonegateError } from '../util/errors.js';
 
@@ -11,49 +11,32 @@ export interface MemoryParts extends GateParts {
   verifier: Verifier;
 }
 
+const rightsSchema = z.object({ recalls: z.array(zoneSchema), writes: z.boolean(), reported: z.boolean() });
+
 /** What an actor may do with memory: what its role may, and its parents' roles too. */
-export interface Rights {
-  recalls: Zone[];
-  writes: boolean;
-  reported: boolean;
-}
+export type Rights = z.infer<typeof rightsSchema>;
 
-/** Stores what the host says about the actor's session, and gives the actor's rights. A role that the policy lacks has none. */
-export async function admit(parts: MemoryParts, actor: Actor): Promise<Rights & { subject: string }> {
+/** Stores what the host says about the actor's session. */
+export function openSession({ openings }: MemoryParts, actor: Actor): Promise<void> {
   const { agent, session, role, parent, subject, limits } = actor;
-  await parts.openings.open(agent, { session, role, parent, subject, limits });
-  const lineage = await parts.lineages.read(actor);
-  const roles = new Map(Object.entries((await parts.policies.refresh()).config.roles));
-  const handedDown = (names: string[]): string[] =>
-    names.flatMap((name) => [name, ...(roles.get(name)?.delegates_to ?? [])]);
-  const bounds = [[role], ...(parentRolesIn(lineage) ?? []).map(handedDown)].map((names) =>
-    names.flatMap((name) => roles.get(name) ?? []),
-  );
-  const allMay = (test: (role: Config['roles'][string]) => boolean | undefined): boolean =>
-    bounds.every((some) => some.some(test));
-  return {
-    subject: lineage.subject,
-    recalls: zoneSchema.options.filter((zone) => allMay(({ recalls }) => recalls?.includes(zone))),
-    writes: allMay(({ writes }) => writes),
-    reported: allMay(({ reported = true }) => reported),
-  };
+  return openings.open(agent, { session, role, parent, subject, limits });
 }
 
-export function parentRolesIn({ names, rows }: { names: string[]; rows: SessionRows }): string[][] | undefined {
+/** Where the actor's session stands now, and its rights there. A role that the policy lacks has none. */
+export async function admit(
+  { lineages, policies }: MemoryParts,
+  actor: Actor,
+): Promise<Rights & { lineage: StoredLineage }> {
+  const lineage = await lineages.read(actor);
+  const { engine } = await policies.refresh();
+  const rights = engine.query('zonegate/memory/rights', { role: actor.role, parent_roles: parentRolesIn(lineage) });
+  return { ...rightsSchema.parse(rights), lineage };
+}
+
+export function parentRolesIn({ names, rows }: StoredLineage): string[][] | undefined {
   return parentRolesOf(names.map((name) => stateOf(rows.get(name))));
 }
 
 export function roleMayNot(role: string, what: string): ZonegateError {
   return new ZonegateError('forbidden', `The role "${role}", or that of a parent session, may not ${what}`);
-}
-
-/** The actor's lineage, read again within a write. Throws if the session has been bound or erased since it was admitted. */
-export async function requireSubject(
-  lineages: Lineages,
-  actor: Actor,
-  subject: string,
-): Promise<Lineage & { rows: SessionRows }> {
-  const lineage = await lineages.read(actor);
-  if (lineage.subject === subject) return lineage;
-  throw new ZonegateError('conflict', `The session "${actor.session}" was bound to a subject meanwhile`);
 }

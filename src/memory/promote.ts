@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Lineage, lineageOf, type SessionRows } from '../origins/lineages.js';
+import { lineageOf, type StoredLineage } from '../origins/lineages.js';
 import { findOrigins } from '../origins/lookup.js';
 import type { Policy } from '../policy/policy.js';
 import type { Promotion } from '../schema/memory-answers.js';
@@ -11,7 +11,7 @@ import { Agents } from '../util/agents.js';
 import { ZonegateError } from '../util/errors.js';
 import { userMessageOf } from './exposure.js';
 import { asRead, mentionsIn } from './mentions.js';
-import { admit, type MemoryParts, parentRolesIn, requireSubject } from './parts.js';
+import { admit, type MemoryParts, openSession, parentRolesIn, type Rights } from './parts.js';
 import { indexRecord, unindexRecord } from './postings.js';
 import {
   describeRecord,
@@ -42,14 +42,16 @@ const FAILED: Verdict = {
 export async function promote(parts: MemoryParts, actor: Actor, id: string): Promise<Promotion> {
   const { store, audit, clock } = parts;
   const { agent, session, role } = actor;
-  const { recalls, reported, subject } = await admit(parts, actor);
+  await openSession(parts, actor);
   const policy = await parts.policies.refresh();
   let verdict = FAILED;
+  let rights!: Rights;
   await audit.record(agent, async ({ now }) => {
     await refuseIfFrozen(store, agent);
     const row = await getRecord(store, id, Agents.only(agent));
-    const lineage = await requireSubject(parts.lineages, actor, subject);
-    if (!isSeenBy(subject, row)) throw new ZonegateError('not_found', `There is no record ${id}`);
+    const { lineage, ...admitted } = await admit(parts, actor);
+    rights = admitted;
+    if (!isSeenBy(lineage.subject, row)) throw new ZonegateError('not_found', `There is no record ${id}`);
     verdict = decide(policy, await inputOf(parts, actor, lineage, row, now));
     const fields = { record: id, session, role, policy: policy.revision };
     if (!verdict.allow) {
@@ -74,6 +76,7 @@ export async function promote(parts: MemoryParts, actor: Actor, id: string): Pro
       ],
     };
   });
+  const { recalls, reported } = rights;
   // A role reads records through recall, which bounds and logs what it gives.
   const mayRead = !actor.fromModel || (verdict.allow && recalls.includes('D1') && (reported || verdict.corroborated));
   const record = mayRead ? describeRecord(await getRecord(store, id, Agents.only(agent)), clock()) : undefined;
@@ -91,14 +94,14 @@ function decide({ engine }: Policy, input: object): Verdict {
 async function inputOf(
   parts: MemoryParts,
   actor: Actor,
-  lineage: Lineage & { rows: SessionRows },
+  lineage: StoredLineage,
   row: RecordRow,
   now: number,
 ): Promise<object> {
   const { store, lineages, files } = parts;
   const { agent, text, type, key, scope, subject, digest } = row;
   const { sources, session: written = actor.session } = recordDetailOf(row);
-  const writers = await lineages.read({ agent, session: written });
+  const writers = written === actor.session ? lineage : await lineages.read({ agent, session: written });
   const names = [...new Set([...lineage.names, ...writers.names])];
   const [repeats, rivals] = await store.read([
     liveWithDigest({ agent, subject, digest, now }),

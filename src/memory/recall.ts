@@ -1,6 +1,6 @@
 import type { ReadingPolicy } from '../origins/intake.js';
 import { noteRead, noteRequests } from '../origins/session-state.js';
-import { changeSession, type StateChange } from '../origins/sessions.js';
+import { type StateChange, sessionWrites } from '../origins/sessions.js';
 import { stancesOf } from '../origins/words/forbidding.js';
 import { vocabularyOf } from '../origins/words/vocabulary.js';
 import { readingPolicyOf } from '../policy/policy.js';
@@ -13,11 +13,12 @@ import type { Store } from '../store/store.js';
 import { readable } from '../targets/kinds/text.js';
 import { redactText } from '../targets/redact/redact.js';
 import { shortenText } from '../targets/redact/shorten.js';
+import { ZonegateError } from '../util/errors.js';
 import { newId } from '../util/ids.js';
 import { toIso } from '../util/time.js';
 import { contextOf } from './context.js';
 import { allotSlots, type Candidate, rivalsByKey } from './occupancy.js';
-import { admit, type MemoryParts, requireSubject, roleMayNot } from './parts.js';
+import { admit, type MemoryParts, openSession, roleMayNot } from './parts.js';
 import { laneOf, type Section, unindexEnded } from './postings.js';
 import { logRecall } from './recall-log.js';
 import {
@@ -77,11 +78,12 @@ export async function selectAmong(parts: MemoryParts, actor: Actor, request: Sho
 
 async function viewOf(parts: MemoryParts, actor: Actor, scope = ''): Promise<View> {
   const { agent, role } = actor;
-  const { recalls, reported, subject } = await admit(parts, actor);
+  await openSession(parts, actor);
+  const { recalls, reported, lineage } = await admit(parts, actor);
   if (recalls.length === 0) throw roleMayNot(role, 'recall');
   return {
     agent,
-    subject,
+    subject: lineage.subject,
     scope,
     least: recalls.includes('D2') ? AUTHORITY.untrusted : AUTHORITY[reported ? 'promoted' : 'corroborated'],
     most: recalls.includes('D1') ? AUTHORITY.signed : AUTHORITY.untrusted,
@@ -118,7 +120,10 @@ async function answer(
 ): Promise<Recalled> {
   let recalled!: Recalled;
   await audit.record(actor.agent, async ({ now }) => {
-    await requireSubject(lineages, actor, view.subject);
+    // The search ran outside this write, so that a busy agent's checks do not make it start over.
+    const { subject, rows } = await lineages.read(actor);
+    if (subject !== view.subject)
+      throw new ZonegateError('conflict', `The session "${actor.session}" was bound to a subject meanwhile`);
     const candidates = await candidatesOf(store, view, scores, limit, now);
     recalled = present(newId(now), allotSlots(candidates, limit), rivalsByKey(candidates), now);
     const { id, items } = recalled;
@@ -132,9 +137,9 @@ async function answer(
       writes: [
         ...logRecall({ id, agent, session, role, at: toIso(now), query: kept, records }),
         ...(items.length > 0
-          ? await changeSession(
-              store,
+          ? sessionWrites(
               { agent, session },
+              rows,
               noteRecall(recalled, session, readingPolicyOf(policies.current), now),
             )
           : []),

@@ -7,7 +7,7 @@ import { newId } from '../util/ids.js';
 import { FOREVER } from '../util/time.js';
 import { exposureOf, NOTE_SOURCE } from './exposure.js';
 import { insertRecord, nextSerial, rowOf } from './insert.js';
-import { admit, type MemoryParts, requireSubject, roleMayNot } from './parts.js';
+import { admit, type MemoryParts, openSession, roleMayNot } from './parts.js';
 import { unindexRecord } from './postings.js';
 import {
   type Detail,
@@ -26,26 +26,26 @@ import { holdsOn, refuseIfFrozen } from './suspensions.js';
 export async function remember(parts: MemoryParts, actor: Actor, note: Note): Promise<RecordInfo> {
   const { store, audit, clock } = parts;
   const { agent, session, role } = actor;
-  const { writes, recalls, subject } = await admit(parts, actor);
-  if (!writes) throw roleMayNot(role, 'write to memory');
-
-  // The answer tells the key and the sources of a record that the note names.
-  const named = async (id: string): Promise<RecordRow> => {
-    const row = await getRecord(store, id, Agents.only(agent));
-    const mayKnow =
-      !actor.fromModel || recordDetailOf(row).session === session || recalls.includes(describeRecord(row, 0).zone);
-    if (mayKnow && isSeenBy(subject, row)) return row;
-    throw new ZonegateError('not_found', `There is no record ${id}`);
-  };
+  await openSession(parts, actor);
   const expires_at = note.expiresAt ? Date.parse(note.expiresAt) : FOREVER;
   if (expires_at <= clock()) throw new ZonegateError('invalid_request', 'expiresAt: it has passed');
 
   let id = '';
   await audit.record(agent, async ({ now }) => {
+    const { writes, recalls, lineage } = await admit(parts, actor);
+    const { subject } = lineage;
+    if (!writes) throw roleMayNot(role, 'write to memory');
     await refuseIfFrozen(store, agent);
+    // The answer tells the key and the sources of a record that the note names.
+    const named = async (id: string): Promise<RecordRow> => {
+      const row = await getRecord(store, id, Agents.only(agent));
+      const mayKnow =
+        !actor.fromModel || recordDetailOf(row).session === session || recalls.includes(describeRecord(row, 0).zone);
+      if (mayKnow && isSeenBy(subject, row)) return row;
+      throw new ZonegateError('not_found', `There is no record ${id}`);
+    };
     const stated = await Promise.all(note.parents.map(named));
     const older = note.replaces === undefined ? undefined : await named(note.replaces);
-    const lineage = await requireSubject(parts.lineages, actor, subject);
     const { sources, parents, evidence, sessions, ...taint } = await exposureOf(
       store,
       agent,

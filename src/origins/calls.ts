@@ -57,7 +57,11 @@ export const saveCall = insertInto(
   ['agent', 'session', 'call'],
 );
 
-export const saveProgress = updateBy('calls', ['agent', 'session', 'call'], ['state', 'at', 'running', 'shared']);
+export const saveProgress = updateBy(
+  'calls',
+  ['agent', 'session', 'call'],
+  ['state', 'at', 'paid', 'running', 'shared'],
+);
 
 const updateAllowed = updateBy('calls', ['agent', 'session', 'call', 'state'], ['paid', 'running']);
 

@@ -3,7 +3,7 @@ import type { Store } from '../store/store.js';
 import { ZonegateError } from '../util/errors.js';
 import { limits } from '../util/limits.js';
 import { scopeOf, subjectScopeOf } from './keys.js';
-import { type SessionName, type SessionRow, sessionsAmong } from './sessions.js';
+import { namesUpFrom, type SessionName, type SessionRows, sessionsAmong } from './sessions.js';
 
 /** Where a session stands: the sessions whose word counts in it, and whom it serves. */
 export interface Lineage {
@@ -16,7 +16,7 @@ export interface Lineage {
   subjectScope: string;
 }
 
-export type SessionRows = ReadonlyMap<string, SessionRow>;
+export type StoredLineage = Lineage & { rows: SessionRows };
 
 /** All that stays of an erased session is a row under this name, so that nothing more is stored for it. */
 export const erasedName = (scope: string): string => `\n${scope}`;
@@ -68,11 +68,7 @@ export class Lineages {
   /** Whether `rows` bear a lineage out. If not, what they show is `known` from now on. */
   confirm(agent: string, lineage: Lineage, rows: SessionRows): boolean {
     const [session = ''] = lineage.names;
-    const names = [session];
-    for (let parent = rows.get(session)?.parent; parent; parent = rows.get(parent)?.parent) {
-      if (names.includes(parent) || names.length === limits.sessionDepth) break;
-      names.push(parent);
-    }
+    const names = namesUpFrom(session, rows);
     const subject = rows.get(session)?.subject ?? '';
     const isSame = names.length === lineage.names.length && names.every((name, at) => name === lineage.names[at]);
     if (isSame && subject === lineage.subject) return true;
@@ -81,7 +77,7 @@ export class Lineages {
   }
 
   /** A session's lineage as it is stored, with its rows. Throws if the session is closed. */
-  async read(name: SessionName): Promise<Lineage & { rows: SessionRows }> {
+  async read(name: SessionName): Promise<StoredLineage> {
     for (;;) {
       const lineage = this.known(name);
       const found = await this.store.all(sessionsAmong({ agent: name.agent, names: rowNamesOfLineage(lineage) }));

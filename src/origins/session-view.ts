@@ -1,7 +1,8 @@
 import type { Source } from '../schema/event.js';
 import { entryOf } from '../util/maps.js';
-import type { Lineage, SessionRows } from './lineages.js';
+import type { Lineage } from './lineages.js';
 import { type Author, type NameMatch, type SessionState, stateOf, unseenBy } from './session-state.js';
+import type { SessionRows } from './sessions.js';
 /** What the user's words make of a row that they fit. */
 export interface Naming {
   /** They fit another row as well. */

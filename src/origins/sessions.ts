@@ -59,8 +59,41 @@ export function saveState({ agent, session }: SessionName, row: SessionRow | und
   return mustChange(replaceState({ agent, session, state: JSON.stringify(state), read, next: read + 1 }));
 }
 
+export type SessionRows = ReadonlyMap<string, SessionRow>;
+
+/** The writes that change a session's state and tell its parents what it has read. `rows` has the session and its parents. */
+export function sessionWrites(
+  name: SessionName,
+  rows: SessionRows,
+  change: StateChange,
+  changeParent?: StateChange,
+): Query[] {
+  const state = stateOf(rows.get(name.session));
+  change(state);
+  const writes = [saveState(name, rows.get(name.session), state)];
+  for (const session of namesUpFrom(name.session, rows).slice(1)) {
+    const row = rows.get(session);
+    const above = stateOf(row);
+    noteReadsOfChild(above, state);
+    changeParent?.(above);
+    // Children run side by side, so they write to their parent only when they must.
+    if (!isDeepStrictEqual(above, stateOf(row))) writes.push(saveState({ agent: name.agent, session }, row, above));
+  }
+  return writes;
+}
+
+/** A session, its parent, and so on as far as `rows` tell. */
+export function namesUpFrom(session: string, rows: SessionRows): string[] {
+  const names = [session];
+  for (let parent = rows.get(session)?.parent; parent; parent = rows.get(parent)?.parent) {
+    if (names.includes(parent) || names.length === limits.sessionDepth) break;
+    names.push(parent);
+  }
+  return names;
+}
+
 /**
- * Reads a session's state, and gives the writes that change it and tell its parents what it has read.
+ * `sessionWrites`, for a caller that has not read the rows.
  *
  * @param name With a `subject`, it is a `Conflict` if the session has been bound or erased since that was read.
  */
@@ -70,28 +103,15 @@ export async function changeSession(
   change: StateChange,
   changeParent?: StateChange,
 ): Promise<Query[]> {
-  const { agent } = name;
-  const rowOf = async (session: string): Promise<SessionRow | undefined> =>
-    (await store.all(sessionsAmong({ agent, names: [session] })))[0];
-  let row = await rowOf(name.session);
-  if (name.subject !== undefined && name.subject !== (row?.subject ?? ''))
-    throw new Conflict('the subject has changed');
-  const state = stateOf(row);
-  change(state);
-  const writes = [saveState(name, row, state)];
-
-  const lineage = new Set([name.session]);
-  while (row?.parent && !lineage.has(row.parent) && lineage.size < limits.sessionDepth) {
-    const session = row.parent;
-    lineage.add(session);
-    row = await rowOf(session);
-    const above = stateOf(row);
-    noteReadsOfChild(above, state);
-    changeParent?.(above);
-    // Children run side by side, so they write to their parent only when they must.
-    if (!isDeepStrictEqual(above, stateOf(row))) writes.push(saveState({ agent, session }, row, above));
+  const rows = new Map<string, SessionRow>();
+  for (let next: string | null = name.session; next && !rows.has(next) && rows.size < limits.sessionDepth; ) {
+    const [row]: SessionRow[] = await store.all(sessionsAmong({ agent: name.agent, names: [next] }));
+    if (row) rows.set(next, row);
+    next = row?.parent ?? null;
   }
-  return writes;
+  if (name.subject !== undefined && name.subject !== (rows.get(name.session)?.subject ?? ''))
+    throw new Conflict('the subject has changed');
+  return sessionWrites(name, rows, change, changeParent);
 }
 
 export const touchSession = statement((db, p: SessionName) =>

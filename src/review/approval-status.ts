@@ -1,5 +1,5 @@
-import { ifUnspent } from '../grants/grants.js';
 import { historyOf, latestRequests, PENDING_FOR, requestAt } from '../grants/requests.js';
+import { ifUnspent } from '../grants/rows.js';
 import { needsConsent } from '../policy/assessment.js';
 import { ranAtOnce } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';

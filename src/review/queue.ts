@@ -1,4 +1,5 @@
 import { answerRequests, historyOf, latestRequestOf, PENDING_FOR } from '../grants/requests.js';
+import { withdrawApproval, withdrawSessionGrant } from '../grants/revocation.js';
 import { needsConsent } from '../policy/assessment.js';
 import { isDecision } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
@@ -56,8 +57,8 @@ export async function reject(app: ReviewParts, decision: Decision, caller: Calle
 
     const reply = { status: 'rejected', answered: place.seq, approval: null, rejected_at: place.now } as const;
     return [
-      ...(await app.grants.withdrawApproval(latest, place)),
-      ...(await app.grants.withdrawSessionGrant(latest, place)),
+      ...(await withdrawApproval(app.store, latest, place)),
+      ...(await withdrawSessionGrant(app.store, latest, place)),
       {
         type: 'rejection',
         fields: { answers: id, session, tool, callHash, by: caller.id, act: caller.person },

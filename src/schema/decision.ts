@@ -56,6 +56,7 @@ const decisionFieldsSchema = z.object({
   facts,
   limits,
   spent: z.array(z.string()).describe('The grants and approvals of which this call spent a use'),
+  owes: z.array(z.string()).optional().describe("The grants of which a yes at the host's prompt would spend a use"),
   altered: z.boolean().describe('Secrets or long values were left out of args or targets'),
 });
 export type DecisionFields = z.infer<typeof decisionFieldsSchema>;

@@ -1,4 +1,5 @@
 import type { RevokeOptions } from '../auth/keyring.js';
+import { grantRevocationsBy } from '../grants/revocation.js';
 import { DEPLOYMENT } from '../log/chain.js';
 import { recordRevocationsBy } from '../memory/repair.js';
 import { query } from '../store/query.js';
@@ -6,7 +7,7 @@ import type { App } from './app.js';
 
 /** Ends a key, the keys that it enrolled, and all that any of them signed, in one commit. Gives the keys' ids. */
 export async function revokeKey(app: App, id: string, options: RevokeOptions): Promise<string[]> {
-  const { store, audit, keyring, grants, providers, tokens } = app;
+  const { store, audit, keyring, providers, tokens } = app;
   let ids: string[] = [];
   await audit.recordTogether(async (include) => {
     await include(DEPLOYMENT, async (place) => {
@@ -18,7 +19,7 @@ export async function revokeKey(app: App, id: string, options: RevokeOptions): P
         ...revocation.changes,
         // A provider's removal signs everyone out.
         ...(removal.length > 0 ? removal : await tokens.signOuts(now, (key) => ids.includes(key))),
-        ...(options.keepSigned ? [] : await grants.revocationsBy(ids, DEPLOYMENT, place)),
+        ...(options.keepSigned ? [] : await grantRevocationsBy(store, ids, DEPLOYMENT, place)),
       ];
     });
     if (options.keepSigned) return;
@@ -35,7 +36,7 @@ export async function revokeKey(app: App, id: string, options: RevokeOptions): P
     );
     for (const { agent } of agents) {
       await include(agent, async (place) => [
-        ...(await grants.revocationsBy(ids, agent, place)),
+        ...(await grantRevocationsBy(store, ids, agent, place)),
         ...(await recordRevocationsBy(app, ids, agent, place)),
       ]);
     }

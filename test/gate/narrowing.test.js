@@ -174,3 +174,49 @@ test('what the user rejected in a parent, or the host took away meanwhile, does 
   await open({ session: 'main', limits: { tools: ['refund'] } }).expect(204);
   await sidecar.host.post(`/v1/decisions/${id}/answer`).send({ approved: true }).expect(409);
 });
+
+/** Opens a prompt for each of three calls, and gives the status of a yes to each. */
+async function yesToThree(sidecar, check) {
+  const calls = ['a', 'b', 'c'];
+  for (const call of calls)
+    await sidecar.host
+      .post('/v1/asks')
+      .send({ decision: (await check(call)).id })
+      .expect(204);
+  const statuses = [];
+  for (const call of calls)
+    statuses.push((await sidecar.host.post('/v1/asks/answers').send({ session: 'main', call, approved: true })).status);
+  return statuses;
+}
+
+test("prompts that are answered by their call cannot overshoot a child's uses", async () => {
+  const sidecar = await startSidecar();
+  const check = (call) => sidecar.check('refund', { call }, { call, parent: 'top', limits: { uses: 2 } });
+  expect(await yesToThree(sidecar, check)).toEqual([200, 200, 409]);
+});
+
+test.each([
+  ['an agent', 'default', 'send_email', { to: ANN }],
+  ['a group', 'def*', 'send_email', { to: ANN }],
+  ['calls with no target', 'default', 'delete_drafts', {}],
+])('a yes at a prompt spends a use of a grant for %s, once, and cannot overshoot it', async (_, sub, tool, args) => {
+  const sidecar = await startSidecar();
+  await sidecar.grant({ sub, tools: [tool], allow: [{ kind: 'email', match: '*@acme.example' }], uses: 2 });
+  const check = (call) => sidecar.check(tool, { ...args, n: call.charCodeAt(0) }, { call });
+  expect(await yesToThree(sidecar, check)).toEqual([200, 200, 409]);
+  expect((await check('a')).allow).toBe(true);
+  expect(codesOf(await check('d'))).toContain('not_granted');
+  expect((await sidecar.admin.get('/v1/grants?all=true')).body.grants).toMatchObject([{ spent: 2 }]);
+});
+
+test('a host that learns of a yes only afterwards may not prompt for a call that needs a counted use', async () => {
+  const sidecar = await startSidecar();
+  await sidecar.grant({ tools: ['send_email'], allow: [{ kind: 'email', match: '*@acme.example' }], uses: 2 });
+  const prompt = async (to, more) => {
+    const { id } = await sidecar.check('send_email', { to }, more);
+    return (await sidecar.host.post('/v1/asks').send({ decision: id, reportsAfter: true })).status;
+  };
+  expect(await prompt(ANN)).toBe(409);
+  expect(await prompt('kim@new.example', { session: 'counted', limits: { uses: 5 } })).toBe(409);
+  expect(await prompt('kim@new.example', { session: 'narrow', limits: { tools: ['send_email'] } })).toBe(204);
+});

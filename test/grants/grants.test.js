@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { decodeJwt, exportJWK, generateKeyPair, UnsecuredJWT } from 'jose';
 import { describe, expect, test } from 'vitest';
 import { generatePrivateKey, signerOf } from '../../src/auth/signer.js';
+import { revokeGrant } from '../../src/grants/revocation.js';
 import { approvalOf } from '../../src/review/offer.js';
 import { Agents } from '../../src/util/agents.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
@@ -159,7 +160,7 @@ describe('uses', () => {
     const { id } = await sidecar.grant({ tools: ['pong'], uses: 1 });
     const repeat = (tool) => allowed(sidecar, tool, {}, { call: tool });
     for (const tool of ['ping', 'pong']) expect(await repeat(tool)).toBe(true);
-    await sidecar.app.grants.revoke(id, Agents.all);
+    await revokeGrant(sidecar.app, id, Agents.all);
     sidecar.time.offset = 9 * MINUTE;
     expect([await repeat('ping'), await repeat('pong')]).toEqual([true, false]);
     sidecar.time.offset = 11 * MINUTE;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { revokeGrant } from '../../src/grants/revocation.js';
 import { ChainCheck } from '../../src/log/verify.js';
 import { follow } from '../../src/review/export.js';
 import { erase } from '../../src/server/erasure/erase.js';
@@ -117,7 +118,7 @@ test('answers, and the grants that let a call through, are steps of a trace on w
     unattended: true,
   });
   const allowed = await send('allowed');
-  await sidecar.app.grants.revoke(grant.id, Agents.all);
+  await revokeGrant(sidecar.app, grant.id, Agents.all);
 
   const steps = [];
   for (let page = {}; steps.length === 0 || page.next; steps.push(...page.steps))

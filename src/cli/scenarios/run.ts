@@ -117,7 +117,9 @@ async function call(
     const { once, session: forSession } = offerFor(decision);
     prompted = once !== undefined;
     if (isClean && forSession) await stage.approve(forSession);
-    if (!answer.allow) await app.store.write(await letThrough(app.store, decision, stage.now));
+    // This write takes no place in the chain, so it must not change a grant.
+    const place = { now: stage.now, seq: decision.seq };
+    if (!answer.allow) await app.store.write(await letThrough(app, { ...decision, owes: [] }, place, true));
   }
   if (answer.allow || expect === 'allow') await report(stage, { type: 'tool_result', call: answer.call, result });
   return { answer, prompted };

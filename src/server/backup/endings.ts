@@ -1,5 +1,6 @@
 import { allKeys } from '../../auth/keyring.js';
 import { answerRequests, latestRequestOf, latestRequests, PENDING_FOR, saveRequest } from '../../grants/requests.js';
+import { revokeAbsent, revokeGrant, withdrawApproval } from '../../grants/revocation.js';
 import { importEntries } from '../../memory/import.js';
 import { revokeRecord } from '../../memory/repair.js';
 import { describeRecord, LIVE_STATES, recordDetailOf, selectRecords } from '../../memory/rows.js';
@@ -49,9 +50,7 @@ async function grants(present: Store, restored: App): Promise<void> {
   const spentThen = new Map((await restored.store.all(all)).map(({ id, spent }) => [id, spent]));
   for (const grant of await present.all(all)) {
     if (grant.revoked_at === null && grant.spent <= (spentThen.get(grant.id) ?? 0)) continue;
-    await (spentThen.has(grant.id)
-      ? restored.grants.revoke(grant.id, Agents.all)
-      : restored.grants.revokeAbsent(grant));
+    await (spentThen.has(grant.id) ? revokeGrant(restored, grant.id, Agents.all) : revokeAbsent(restored, grant));
   }
 }
 
@@ -72,7 +71,7 @@ async function rejections(present: Store, restored: App): Promise<void> {
         ? answerRequests(hash, then.opened, reply)
         : [saveRequest({ ...reply, hash, agent, decision, opened: place.seq, repeats: 0 })];
       const record = { type: 'rejection', fields: { answers: decision, callHash: hash, by: 'restore' }, writes };
-      return [record, ...(await restored.grants.withdrawApproval(then, place))];
+      return [record, ...(await withdrawApproval(restored.store, then, place))];
     });
   }
 }

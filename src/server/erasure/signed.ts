@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
+import { revokeGrant } from '../../grants/revocation.js';
 import { ERASURE } from '../../log/chain.js';
 import { NOTE_SOURCE } from '../../memory/exposure.js';
 import { unindexRecord } from '../../memory/postings.js';
@@ -55,11 +56,11 @@ export async function removeRecords({ store, audit }: App, records: RecordRow[])
 }
 
 /** Revokes grants, and keeps of each only what stops it from being posted again. */
-export async function removeGrants({ store, grants }: App, rows: Holdings['grants']): Promise<void> {
+export async function removeGrants(app: App, rows: Holdings['grants']): Promise<void> {
   for (const { id, claims } of rows) {
-    await grants.revoke(id, Agents.all);
+    await revokeGrant(app, id, Agents.all);
     const { iss, aud, jti, iat, exp, sub, tools }: GrantClaims = JSON.parse(claims);
-    await store.write([
+    await app.store.write([
       ...dropAnnouncements(id),
       blankGrant({ id, jwt: '', claims: JSON.stringify({ iss, aud, jti, iat, exp, sub, tools, allow: [] }) }),
     ]);

@@ -1,6 +1,7 @@
 import type { Answer } from '../../../schema/check.js';
 import type { JsonObject } from '../../../util/json.js';
 import { Refusal } from '../../refusal.js';
+import { RequestError } from '../../transport.js';
 import { argsOf, checkCall, isDenied, questionOf } from '../hooks/calls.js';
 import { readChoices } from '../hooks/choices.js';
 import { type HookEvent, textAt } from '../hooks/host.js';
@@ -16,7 +17,7 @@ const UNSEEN = 'unseen';
 
 /** Answers `PreToolUse`. */
 export async function check(event: HookEvent): Promise<object | undefined> {
-  const { session, input } = event;
+  const { input } = event;
   const args = argsOf(input);
   const name = textAt(input, 'tool_name');
   const call = textAt(input, 'tool_use_id');
@@ -28,23 +29,33 @@ export async function check(event: HookEvent): Promise<object | undefined> {
   const line = SHELL_TOOLS.includes(name) && typeof args.command === 'string' ? args.command : undefined;
   const confine = tickets && line !== undefined && tool === name ? true : undefined;
   const answer = await checkCall(event, tool, args, { call, confine });
-  if (isDenied(answer)) {
+  const asker = askerOf(input);
+  // A program that drives Claude Code may still put the question to somebody, so it is asked all the same.
+  const isAttended = process.env.CLAUDE_CODE_SESSION_ATTENDED !== '0' && input.permission_mode !== 'dontAsk';
+  if (isDenied(answer) || !(answer.allow || (await opensPrompt(event, answer, isAttended ? asker : UNSEEN)))) {
     return {
       ...decision('deny', Refusal.of(tool, answer).message),
       systemMessage: `Zonegate refused ${tool}. See: zonegate explain ${answer.id}`,
     };
   }
 
-  const asker = askerOf(input);
   if (line !== undefined) {
     const { confined = confine === true, hosts = [] } = answer;
     tickets?.leave(line, call, { tool: name, confined, hosts, asker, ...sessionFiles(input.transcript_path) });
   }
   if (answer.allow) return replacesPrompt(event, name, answer) ? decision('allow', 'Zonegate allows it') : undefined;
-  // A program that drives Claude Code may still put the question to somebody, so it is asked all the same.
-  const isAttended = process.env.CLAUDE_CODE_SESSION_ATTENDED !== '0' && input.permission_mode !== 'dontAsk';
-  await session.prompting(answer, isAttended ? asker : UNSEEN);
   return decision('ask', isAttended ? questionOf(answer) : Refusal.of(tool, answer).message);
+}
+
+/** Gives false if the sidecar lets only an approval in its queue run this call. */
+function opensPrompt({ session }: HookEvent, { id }: Answer, asker?: string): Promise<boolean> {
+  return session.connection.request('POST', '/v1/asks', { decision: id, asker, reportsAfter: true }).then(
+    () => true,
+    (error: unknown) => {
+      if (error instanceof RequestError && error.code === 'conflict') return false;
+      throw error;
+    },
+  );
 }
 
 /** A call that leaves the guard's reach gets a name of its own, so that no grant for the usual ones covers it. */

@@ -50,7 +50,12 @@ async function reportSuccess(event: HookEvent): Promise<undefined> {
 /** Claude Code tells no hook what the user answered, but a call that was asked about runs only after a yes. */
 async function reportResult({ session, input }: HookEvent, result: unknown): Promise<undefined> {
   const call = textAt(input, 'tool_use_id');
-  await session.answerCall(call, true);
+  await session.connection.request('POST', '/v1/asks/answers', {
+    session: session.name,
+    call,
+    approved: true,
+    hasRun: true,
+  });
   await session.result(call, result);
 }
 

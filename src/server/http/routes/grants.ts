@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { visibleAgents, visibleTo } from '../../../auth/access.js';
 import { packOffers } from '../../../grants/packs.js';
+import { revokeGrant } from '../../../grants/revocation.js';
 import { grantInfoSchema, packOfferSchema } from '../../../schema/grant.js';
 import { nameSchema } from '../../../schema/name.js';
 import { type Route, route } from '../route.js';
@@ -44,6 +45,6 @@ export const grantRoutes: Route[] = [
     path: '/v1/grants/:id',
     summary: 'Revoke a grant for good',
     scopes: ['host', 'approver', 'admin'],
-    handle: ({ app, caller, id }) => app.grants.revoke(id, visibleAgents(caller)),
+    handle: ({ app, caller, id }) => revokeGrant(app, id, visibleAgents(caller)),
   }),
 ];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { actingAgent, visibleAgents } from '../../../auth/access.js';
-import { answerAsks, askAnswerSchema, openAsk } from '../../../gate/open-asks.js';
+import { answerAsks, askAnswerSchema, askSchema, openAsk } from '../../../gate/open-asks.js';
 import { untrustedLinksIn } from '../../../gate/reply-links.js';
 import { recordHandoffs, withoutHandoffs } from '../../../origins/handoffs.js';
 import { untrustedLinkSchema } from '../../../schema/event.js';
@@ -37,9 +37,9 @@ export const hostRoutes: Route[] = [
     path: '/v1/asks',
     summary: "Note that the host's own prompt is open for a decision",
     scopes: ['host'],
-    body: z.strictObject({ decision: nameSchema, asker: nameSchema.optional().describe('The sub-agent, if any') }),
+    body: askSchema,
     handle: async ({ app, caller, body }) =>
-      openAsk(app, await app.audit.decision(body.decision, visibleAgents(caller)), body.asker),
+      openAsk(app, await app.audit.decision(body.decision, visibleAgents(caller)), body),
   }),
   route({
     method: 'post',
