@@ -23,9 +23,9 @@ export async function startProvider(people, client, settings = {}) {
     jwks: { keys: [await exportJWK(privateKey)] },
     cookies: { keys: [randomUUID()] },
     claims: { email: ['email', 'email_verified'], profile: ['name'], groups: ['groups'] },
-    ttl: { AccessToken: HOUR, Grant: HOUR, IdToken: HOUR, Interaction: HOUR, Session: HOUR },
+    ttl: { AccessToken: HOUR, Grant: HOUR, IdToken: HOUR, Interaction: HOUR, RefreshToken: HOUR, Session: HOUR },
     features: { devInteractions: { enabled: false } },
-    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...people[sub] }) }),
+    findAccount: (_, sub) => people[sub] && { accountId: sub, claims: () => ({ sub, ...people[sub] }) },
     renderError: (context, error) => Object.assign(context, { body: error }),
     ...settings,
   });

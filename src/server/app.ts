@@ -126,7 +126,7 @@ async function assemble(store: Store, options: AppOptions): Promise<App> {
     keyring,
     tokens,
     providers,
-    signIns: new SignIns({ audit, providers, keyring, seal, clock, clientSecret: options.clientSecret }),
+    signIns: new SignIns({ store, tokens, audit, providers, keyring, seal, clock, clientSecret: options.clientSecret }),
     grants: new Grants(store, audit, verifier, files, clock),
     probeWrites: writeProbe(store),
     gate: new Gate(parts, comingWrites),

@@ -181,6 +181,8 @@ export interface Tables {
   deliveries: { id: string; payload: string; attempts: number; due: number; at: number };
   /** The OpenID Connect providers that the key `signer` named. At most one is not revoked. `terms` is JSON. */
   providers: { id: string; signer: string; terms: string; created_at: number; revoked_at: number | null };
+  /** A person's login at the provider, by their token's id. It was last confirmed `at`, and is being asked about unless `asked_at` is 0. */
+  logins: { token: string; sealed: string; at: number; asked_at: number };
   /** One-time links to the console. `host` may serve the console until the session that the link opens has ended. */
   console_links: { digest: string; host: string; scope: string; used: number; at: number };
 

@@ -200,3 +200,65 @@ test('a missing provider, a wrong secret and a provider that is down are each na
   (await withProvider(sidecar)).stop();
   expect((await beginSignIn(sidecar).expect(503)).body.detail).toContain('Cannot discover the provider');
 });
+
+const REFRESHING = {
+  client: { grant_types: ['authorization_code', 'refresh_token'] },
+  settings: { issueRefreshToken: () => true, rotateRefreshToken: true },
+};
+const ID_TOKEN_ONLY = { features: { devInteractions: { enabled: false }, userinfo: { enabled: false } } };
+const WAYS_TO_ASK = [
+  ['its user info', {}],
+  ['a refresh token', REFRESHING],
+  ['a refreshed ID token', { ...REFRESHING, settings: { ...REFRESHING.settings, ...ID_TOKEN_ONLY } }],
+];
+
+test.each(WAYS_TO_ASK)('by %s, the provider ends the session of somebody removed or demoted', async (_, way) => {
+  const people = { ...structuredClone(PEOPLE), cy: { groups: ['hr'] }, di: { groups: ['hr'] } };
+  const agents = ['people/{email}/*', 'teams/{groups}/*'];
+  const { sidecar } = await company({ ...way, people, agents, scopes: ['email', 'groups'] });
+  const [ann, bob, cy, di] = await Promise.all(Object.keys(people).map((name) => signIn(sidecar, name)));
+  const stream = await fetch(`${sidecar.url}/v1/audit/follow`, { headers: { authorization: `Bearer ${di.token}` } });
+  const approve = async ({ api, signer }, agent) =>
+    api.post('/v1/grants').send({ grant: await signOffer(sidecar, signer, (await offerFor(sidecar, agent)).once) });
+  people.ann.groups = [];
+  people.bob.groups = ['hr'];
+  delete people.cy;
+  delete people.di;
+
+  expect((await approve(ann, 'teams/sales/mail')).body).toMatchObject({
+    status: 401,
+    detail: expect.stringContaining('provider has ended'),
+  });
+  expect((await callAs(sidecar, 'teams/sales/mail', 'send_email', KIM)).allow).toBe(false);
+  await ann.api.get('/v1/approvals').expect(401);
+  expect((await approve(bob, BOBS)).status).toBe(201);
+  sidecar.time.offset += MINUTE;
+  await cy.api.get('/v1/approvals').expect(401);
+  await bob.api.get('/v1/approvals').expect(200);
+  await stream.text().catch(() => {});
+  expect((await sidecar.app.tokens.list()).find(({ id }) => id === di.id).revokedAt).toBeDefined();
+});
+
+test('requests on two sidecars never use one refresh token twice', async () => {
+  const { sidecar } = await company(REFRESHING);
+  const replica = await startSidecar({ replicaOf: sidecar, clientSecret: CLIENT_SECRET });
+  const { token } = await signIn(sidecar, 'ann');
+  const { id } = await offerFor(sidecar, ANNS);
+  const rejections = [sidecar, replica, sidecar, replica].map(({ as }) =>
+    as(token).post(`/v1/approvals/${id}/rejection`),
+  );
+  expect((await Promise.all(rejections)).map(({ status }) => status)).toEqual([204, 204, 204, 204]);
+});
+
+test('while the provider is down, a person can only sign out', async () => {
+  const { sidecar, stop } = await company();
+  const ann = await signIn(sidecar, 'ann');
+  stop();
+  await ann.api.post(`/v1/approvals/${(await offerFor(sidecar, ANNS)).id}/rejection`).expect(503);
+  await ann.api.delete(`/v1/tokens/${ann.id}`).expect(204);
+});
+
+test('a provider that cannot be asked again signs nobody in', async () => {
+  const { sidecar } = await company({ settings: ID_TOKEN_ONLY });
+  expect((await attempt(sidecar, 'ann')).body.detail).toContain('offline_access');
+});

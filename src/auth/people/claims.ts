@@ -17,18 +17,30 @@ export function personOf({ sub, iss, name, email }: Claims): Person {
   return parseOrThrow(personSchema, { sub, iss, name: ifName(name), email: ifName(email) }, 'unauthenticated');
 }
 
+export function claimsIn(templates: string[]): string[] {
+  return templates.map((template) => parseTemplate(template).claim);
+}
+
 /** The names and groups that the templates give. A value with a slash or a star could reach into another's, and gives none. */
-export function agentsOf(claims: Claims, templates: string[]): string[] {
-  const parts = templates.map(parseTemplate);
-  const patterns = parts.flatMap(({ before, claim, after }) =>
+function patternsOf(claims: Claims, templates: string[]): string[] {
+  const patterns = templates.map(parseTemplate).flatMap(({ before, claim, after }) =>
     [claims[claim]]
       .flat()
       .filter((value) => typeof value === 'string' && /^[^/*]+$/.test(value))
       .map((value) => before + value + after),
   );
-  const agents = [...new Set(patterns)].filter((pattern) => agentPatternSchema.safeParse(pattern).success);
+  return [...new Set(patterns)].filter((pattern) => agentPatternSchema.safeParse(pattern).success);
+}
+
+export function stillGives(claims: Claims | undefined, templates: string[], agents: string[]): boolean {
+  const given = patternsOf(claims ?? {}, templates);
+  return agents.every((pattern) => given.includes(pattern));
+}
+
+export function agentsOf(claims: Claims, templates: string[]): string[] {
+  const agents = patternsOf(claims, templates);
   if (agents.length === 0) {
-    const wanted = new Set(parts.map(({ claim }) => (claim === 'email' ? 'verified "email"' : `"${claim}"`)));
+    const wanted = new Set(claimsIn(templates).map((claim) => (claim === 'email' ? 'verified "email"' : `"${claim}"`)));
     const why = `the provider sent no ${[...wanted].join(' or ')} that is free of "/" and "*"`;
     throw new ZonegateError('forbidden', `You have no agents here: ${why}`);
   }

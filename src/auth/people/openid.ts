@@ -10,7 +10,23 @@ export interface Checks {
   expectedNonce: string;
 }
 
+/** What lets Zonegate ask the provider about a person again. */
+export interface Login {
+  sub: string;
+  access: string;
+  refresh?: string | undefined;
+}
+
+interface SignedIn {
+  login: Login;
+  claims: Claims;
+  /** How long the login lasts, if it cannot be refreshed. */
+  seconds: number | undefined;
+}
+
 const TIMEOUT_SECONDS = 10;
+
+const REFUSALS: unknown[] = [400, 401, 403];
 
 /** Zonegate as a client of one provider: the code flow, with PKCE, state and nonce. */
 export class OpenIdClient {
@@ -58,17 +74,46 @@ export class OpenIdClient {
    *
    * @param wanted If the ID token lacks one of these claims, the provider is asked for its user info too.
    */
-  async claims(query: string, checks: Checks, wanted: string[]): Promise<Claims> {
+  async signIn(query: string, checks: Checks, wanted: string[]): Promise<SignedIn> {
     const returned = Object.assign(new URL(this.#redirectUri), { search: query });
     try {
       const tokens = await client.authorizationCodeGrant(this.config, returned, { ...checks, idTokenExpected: true });
       const idToken = tokens.claims() as client.IDToken;
-      const claims = believed(idToken);
-      if (wanted.every((claim) => claim in claims) || !this.config.serverMetadata().userinfo_endpoint) return claims;
-      return { ...believed(await client.fetchUserInfo(this.config, tokens.access_token, idToken.sub)), ...claims };
+      const login = { sub: idToken.sub, access: tokens.access_token, refresh: tokens.refresh_token };
+      const seconds = login.refresh ? undefined : tokens.expires_in;
+      return { login, claims: await this.#claimsOf(login, idToken, wanted), seconds };
     } catch (error) {
       throw new ZonegateError('unauthenticated', `The sign-in failed: ${reasonOf(error)}`);
     }
+  }
+
+  /**
+   * What the provider says of the person now. Gives nothing if it no longer takes their login.
+   *
+   * @param keep Stores a refreshed login at once, since its old refresh token may be void.
+   */
+  async askAgain(
+    known: Login,
+    wanted: string[],
+    keep: (login: Login) => Promise<unknown>,
+  ): Promise<Claims | undefined> {
+    try {
+      if (!known.refresh) return await this.#claimsOf(known, undefined, wanted);
+      const tokens = await client.refreshTokenGrant(this.config, known.refresh);
+      const login = { ...known, access: tokens.access_token, refresh: tokens.refresh_token ?? known.refresh };
+      await keep(login);
+      const idToken = tokens.claims();
+      return idToken && idToken.sub !== known.sub ? undefined : await this.#claimsOf(login, idToken, wanted);
+    } catch (error) {
+      if (REFUSALS.includes(statusOf(error))) return undefined;
+      throw new ZonegateError('unavailable', `The provider cannot confirm your sign-in now: ${reasonOf(error)}`);
+    }
+  }
+
+  async #claimsOf({ sub, access }: Login, idToken: client.IDToken | undefined, wanted: string[]): Promise<Claims> {
+    const claims = believed(idToken ?? {});
+    if (wanted.every((claim) => claim in claims) || !this.config.serverMetadata().userinfo_endpoint) return claims;
+    return { ...believed(await client.fetchUserInfo(this.config, access, sub)), ...claims };
   }
 
   get #redirectUri(): string {
@@ -83,6 +128,12 @@ function authenticationBy(secret: string | undefined): client.ClientAuth {
     const takesBody = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
     return (takesBody ? client.ClientSecretPost : client.ClientSecretBasic)(secret)(server, ...request);
   };
+}
+
+function statusOf(error: unknown): number | undefined {
+  if (error instanceof client.ResponseBodyError || error instanceof client.WWWAuthenticateChallengeError)
+    return error.status;
+  return error instanceof Error && error.cause instanceof Response ? error.cause.status : undefined;
 }
 
 function reasonOf(error: unknown): string {

@@ -1,19 +1,24 @@
 import { LRUCache } from 'lru-cache';
 import type { AuditLog } from '../../log/audit-log.js';
 import { DEPLOYMENT } from '../../log/chain.js';
-import { type ProviderInfo, parseTemplate } from '../../schema/provider.js';
+import type { ProviderInfo } from '../../schema/provider.js';
 import type { PublicKey } from '../../schema/signed.js';
+import type { Caller } from '../../schema/token.js';
+import type { Store } from '../../store/store.js';
 import { ZonegateError } from '../../util/errors.js';
 import type { Seal } from '../../util/seal.js';
-import { type Clock, HOUR, MINUTE, toIso } from '../../util/time.js';
+import { type Clock, HOUR, MINUTE, SECOND, toIso } from '../../util/time.js';
 import { SESSION_LIFETIME } from '../console-links.js';
 import type { Keyring } from '../keyring.js';
-import { issueToken, type NewToken } from '../tokens.js';
-import { agentsOf, personOf } from './claims.js';
+import { issueToken, type NewToken, type Tokens } from '../tokens.js';
+import { agentsOf, claimsIn, personOf, stillGives } from './claims.js';
+import { isConfirmed, saveLogin } from './logins.js';
 import type { Checks, OpenIdClient } from './openid.js';
 import type { Providers } from './providers.js';
 
 interface Parts {
+  store: Store;
+  tokens: Tokens;
   audit: AuditLog;
   providers: Providers;
   keyring: Keyring;
@@ -37,6 +42,7 @@ export interface Return {
 }
 
 const TICKET_LIFETIME = 15 * MINUTE;
+const READS_UNASKED_FOR = MINUTE;
 
 /** People sign in to the console. Only a sign-in binds a browser key, so a session's token alone can never sign. */
 export class SignIns {
@@ -56,24 +62,56 @@ export class SignIns {
     const { audit, keyring } = this.parts;
     const ticket = this.#open(sealed);
     const provider = await this.#provider(ticket);
-    const wanted = ['name', 'email', ...provider.agents.map((template) => parseTemplate(template).claim)];
-    const claims = await (await this.#clientOf(provider)).claims(query, ticket.checks, wanted);
+    const client = await this.#clientOf(provider);
+    const wanted = claimsIn(provider.agents);
+    const {
+      claims,
+      login,
+      seconds = Infinity,
+    } = await client.signIn(query, ticket.checks, ['name', 'email', ...wanted]);
     const [person, agents] = [personOf(claims), agentsOf(claims, provider.agents)];
+    const again = await client.askAgain(login, wanted, async (refreshed) => Object.assign(login, refreshed));
+    if (!stillGives(again, provider.agents, agents)) {
+      const fix = 'It must send them in its user info, or give a refresh token, as with the scope offline_access';
+      throw new ZonegateError(
+        'forbidden',
+        `The provider tells your claims only at a sign-in, so they cannot be checked later. ${fix}`,
+      );
+    }
 
     let session!: NewToken;
     await audit.record(DEPLOYMENT, async ({ now }) => {
       // It may have been removed while it was being asked.
       await this.#provider(ticket);
       const key = await keyring.browserKeyOf(person, keys, provider.signer, now);
-      const expiresAt = toIso(now + SESSION_LIFETIME);
+      const expiresAt = toIso(now + Math.min(SESSION_LIFETIME, seconds * SECOND));
       const { created, change } = issueToken(
         { scope: 'approver', name: 'console', agents, expiresAt, person, key: key.id },
         now,
       );
       session = created;
+      change.writes.push(saveLogin(created, login, now));
       return [...key.changes, change];
     });
     return session;
+  }
+
+  /**
+   * Ends a person's session if the provider has removed them, or has taken an agent from them.
+   *
+   * @param changes The request changes something, so no earlier answer of the provider will do.
+   */
+  async confirm({ id, agents = [] }: Caller, token: string, changes: boolean): Promise<void> {
+    const { clock, tokens } = this.parts;
+    const since = clock() - (changes ? 0 : READS_UNASKED_FOR);
+    const stands = await isConfirmed(this.parts, { id, token }, since, async (login, keep) => {
+      const provider = await this.#provider();
+      const claims = await (await this.#clientOf(provider)).askAgain(login, claimsIn(provider.agents), keep);
+      return stillGives(claims, provider.agents, agents);
+    });
+    if (stands) return;
+    await tokens.revoke(id);
+    throw new ZonegateError('unauthenticated', 'The provider has ended your sign-in, or changed what you may see');
   }
 
   #open(sealed: string): Ticket {

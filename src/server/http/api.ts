@@ -7,7 +7,7 @@ import { parseOrThrow, ZonegateError } from '../../util/errors.js';
 import { parseJsonBody } from '../../util/json-body.js';
 import { limits } from '../../util/limits.js';
 import type { App } from '../app.js';
-import { Access, type AccessOptions } from './access.js';
+import { Access, type AccessOptions, bearerOf } from './access.js';
 import { readBody } from './body.js';
 import { problemOf, sendJson, sendProblem } from './problem.js';
 import type { Route } from './route.js';
@@ -23,6 +23,7 @@ export function createApi(app: App, log: Logger, options: AccessOptions): Reques
     const bytes = route.body && (await readBody(request, route.maxBytes ?? limits.checkBytes));
     // A body can take long to arrive, and the token may have been revoked meanwhile.
     if (caller && route.body && !route.checksRevocation) await access.identify(request);
+    if (caller?.person && !route.signsOut) await app.signIns.confirm(caller, bearerOf(request), route.method !== 'get');
     if (caller && bytes && route.handleLarge && bytes.length > limits.mainThreadChars)
       return sendJson(response, 200, await route.handleLarge({ app, caller }, bytes));
     const body = route.body && bytes && parseOrThrow(route.body, parseJsonBody(bytes), 'invalid_request');

@@ -24,6 +24,8 @@ export interface Route<Body = unknown, Query = unknown, Result = unknown> {
   scopes: Scope[] | 'public';
   /** The handler itself makes sure that the token is not revoked. */
   checksRevocation?: true;
+  /** A person may call it while their provider is down. */
+  signsOut?: true;
   body?: z.ZodType<Body>;
   maxBytes?: number;
   query?: z.ZodType<Query>;

@@ -45,6 +45,7 @@ function sweepsAt(now: number, retention: number, olderThan: OlderThan): Sweep[]
     { table: 'open_asks', key: ['agent', 'session', 'call'], stale: sql`decision < ${idAt(now - WEEK)}` },
     // A batch for the collector goes only when it has arrived.
     { table: 'deliveries', key: ['id'], stale: sql`${olderThan(WEEK)} and id not like 'otlp:%'` },
+    { table: 'logins', key: ['token'], stale: sql`token < ${idAt(now - DAY)}` },
     { table: 'console_links', key: ['digest'], stale: olderThan(DAY) },
   ];
 }

@@ -11,6 +11,7 @@ export const people: Migration = (store) => [
   ...addColumns(store, 'grants', { group_prefix: 'text?' }),
   ...createTables(store, {
     group_changes: { columns: { id: 'integer', count: 'integer' }, key: ['id'] },
+    logins: { columns: { token: 'text', sealed: 'text', at: 'integer', asked_at: 'integer' }, key: ['token'] },
     providers: {
       columns: { id: 'text', signer: 'text', terms: 'text', created_at: 'integer', revoked_at: 'integer?' },
       key: ['id'],

@@ -48,6 +48,7 @@ export const accessRoutes: Route[] = [
     method: 'delete',
     path: '/v1/tokens/:id',
     summary: 'Revoke a token, and those that it made. Only an admin may revoke another than its own',
+    signsOut: true,
     scopes: ['approver', 'admin'],
     handle({ app, caller, id }) {
       if (caller.scope === 'admin' || id === caller.id) return app.tokens.revoke(id);

@@ -24,7 +24,7 @@ async function sendNewRecords(
   resuming?: { after?: Position | undefined },
 ): Promise<undefined> {
   const filter = visibleTo(caller, query);
-  const mayGoOn = async (): Promise<boolean> => (await pause({ request })) && isStillValid({ app, caller });
+  const mayGoOn = async (): Promise<boolean> => (await pause({ request })) && isStillValid({ app, caller, request });
   return sendLines(response, await follow(app, filter, mayGoOn, resuming));
 }
 

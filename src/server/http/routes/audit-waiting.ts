@@ -1,6 +1,7 @@
 import type { Server, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { revokedAmong } from '../../../auth/tokens.js';
+import { bearerOf } from '../access.js';
 import type { Exchange } from '../route.js';
 
 const POLL_MS = 150;
@@ -16,7 +17,12 @@ export async function pause({ request }: Pick<Exchange, 'request'>): Promise<boo
 }
 
 /** Whether the caller's token has neither expired nor been revoked since the request began. */
-export async function isStillValid({ app, caller }: Pick<Exchange, 'app' | 'caller'>): Promise<boolean> {
+export async function isStillValid({
+  app,
+  caller,
+  request,
+}: Pick<Exchange, 'app' | 'caller' | 'request'>): Promise<boolean> {
   if (caller.expiresAt && Date.parse(caller.expiresAt) <= app.clock()) return false;
+  if (caller.person) await app.signIns.confirm(caller, bearerOf(request), false);
   return (await app.store.all(revokedAmong({ ids: [caller.id] }))).length === 0;
 }

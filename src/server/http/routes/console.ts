@@ -95,7 +95,8 @@ export const consoleRoutes: Route[] = [
   route({
     method: 'post',
     path: '/v1/console/sign-ins/finish',
-    summary: "Trade the provider's answer for a token that lasts eight hours, and bind a browser key to the person",
+    summary:
+      "Trade the provider's answer for a token that lasts up to eight hours, and bind a browser key to the person",
     scopes: 'public',
     body: z.strictObject({
       ticket: z.string(),
