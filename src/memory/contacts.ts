@@ -26,10 +26,9 @@ function rowsOf(contacts: Contact[]): NameableRow[] {
   });
 }
 
-/** They are kept only within the signed text. */
-function contactsOf(row: RecordRow): NameableRow[] {
-  const { jwt } = recordDetailOf(row);
-  return rowsOf(jwt ? (decodeJwt<Partial<RecordClaims>>(jwt).contacts ?? []) : []);
+export function contactsOf(row: RecordRow): Contact[] {
+  const { jwt, contacts } = recordDetailOf(row);
+  return (jwt ? decodeJwt<Partial<RecordClaims>>(jwt).contacts : contacts) ?? [];
 }
 
 const namesIn = (contacts: NameableRow[]): string[] =>
@@ -38,7 +37,7 @@ const namesIn = (contacts: NameableRow[]): string[] =>
 /** The writes that make a signed record's contacts `listed` in every session, and let the user name them. */
 export function listContacts(row: RecordRow): Query[] {
   const { agent, id, expires_at } = row;
-  const contacts = contactsOf(row);
+  const contacts = rowsOf(contactsOf(row));
   return contacts.length === 0
     ? []
     : [
@@ -48,7 +47,7 @@ export function listContacts(row: RecordRow): Query[] {
 }
 
 export function unlistContacts(row: RecordRow): Query[] {
-  const contacts = contactsOf(row);
+  const contacts = rowsOf(contactsOf(row));
   return contacts.length === 0
     ? []
     : [withdrawRecord(row.agent, namesIn(contacts), row.id), dropRowNames(row.agent, contacts, row.id)];

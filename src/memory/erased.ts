@@ -1,15 +1,15 @@
 import { scopeOf } from '../origins/keys.js';
 import { erasedName } from '../origins/lineages.js';
-import { Scan, textOf } from '../origins/scan.js';
 import { sessionsAmong } from '../origins/sessions.js';
 import type { ExportEntry } from '../schema/memory-answers.js';
 import { query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import { Agents } from '../util/agents.js';
 import { sha256 } from '../util/digest.js';
+import { type Address, addressesIn } from './erased-addresses.js';
 
 /** All that the `erasures` table keeps of somebody. */
-export function partyDigest(kind: 'subject' | 'address', name: string): string {
+export function partyDigest(kind: 'subject' | Address['kind'], name: string): string {
   return sha256(`${kind}\n${name}`);
 }
 
@@ -27,8 +27,8 @@ export async function withoutErased(store: Store, agent: string, entries: Export
   const names = entries.flatMap((entry) => ('recall' in entry ? markOf(entry.recall.session) : []));
   const closed = new Set((await store.all(sessionsAmong({ agent, names }))).map(({ name }) => name));
   const isErased = (made: string, content: unknown, subject = ''): boolean => {
-    const addresses = [...new Scan().read(textOf(content)).sightings.values()];
-    const digests = [partyDigest('subject', subject), ...addresses.map((value) => partyDigest('address', value))];
+    const addresses = addressesIn(JSON.stringify(content));
+    const digests = [partyDigest('subject', subject), ...addresses.map(({ kind, value }) => partyDigest(kind, value))];
     return digests.some((digest) => (erasedAt.get(digest) ?? 0) >= Date.parse(made));
   };
   return entries.filter((entry) => {

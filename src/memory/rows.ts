@@ -1,5 +1,11 @@
 import { type Expression, type ExpressionBuilder, type Kysely, type SqlBool, sql } from 'kysely';
-import { AUTHORITY, type RecordContent, type RecordInfo, type RecordStatus } from '../schema/memory-record.js';
+import {
+  AUTHORITY,
+  type Contact,
+  type RecordContent,
+  type RecordInfo,
+  type RecordStatus,
+} from '../schema/memory-record.js';
 import { type Query, statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
@@ -13,7 +19,11 @@ export type RecordRow = Tables['records'] & { held: string | null };
 export type Detail = Pick<
   RecordInfo,
   'sources' | 'author' | 'session' | 'parents' | 'evidence' | 'confidence' | 'version' | 'replaces' | 'destinations'
-> & { jwt?: string | undefined };
+> & {
+  jwt?: string | undefined;
+  /** In place of `jwt`, once an address has been erased from a signed list. */
+  contacts?: Contact[];
+};
 
 export type LinkKind = 'parent' | 'source' | 'session' | 'value' | 'signature' | 'issuer';
 
@@ -68,7 +78,7 @@ export function sharersOf(row: RecordRow): string[] {
 }
 
 export function describeRecord(row: RecordRow, now: number): RecordInfo {
-  const { jwt: _, ...detail } = recordDetailOf(row);
+  const { jwt: _, contacts: __, ...detail } = recordDetailOf(row);
   const basis = Object.keys(AUTHORITY)[row.authority] as RecordInfo['basis'];
   return {
     id: row.id,
@@ -137,6 +147,7 @@ export const liveWithKey = statement(
       .where('scope', 'in', ['', p.scope])
       .where(seenBy(p.subject))
       .where(liveAt(p.now))
+      .orderBy(isUsersOwn, 'desc')
       .orderBy('authority', 'desc')
       .orderBy('id', 'desc')
       .limit(32),

@@ -225,3 +225,83 @@ test('an address is found in any text, and never inside another', () => {
     { seed: 20300101 },
   );
 });
+
+test.each([
+  [
+    "d'arcy@shop.example",
+    ['?u=d%27arcy%40shop.example', "'d'\\''arcy@shop.example'", 'd’arcy@shop.example', 'd&#39;arcy@shop.example'],
+    ['darcy@shop.example'],
+  ],
+  [
+    'arcy@shop.example',
+    [JSON.stringify("to:\n'arcy@shop.example'"), '%27arcy@shop.example%27'],
+    ["'d'\\''arcy@shop.example'", 'd%27arcy%40shop.example', 'a%2Barcy%40shop.example'],
+  ],
+  [
+    '+44 7400 123456',
+    [
+      'tel:+447400123456',
+      '07400 123456',
+      '+44 (0)7400-123-456',
+      '447400123456@s.whatsapp.net',
+      '%2B447400123456',
+      '0044 7400 123456',
+    ],
+    ['+1 740 012 3456', '+4474001234567', '17400123456', 'a7400123456f'],
+  ],
+  [
+    'telegram:20270104',
+    ['{"chat_id":20270104}', 'chat-20270104:7'],
+    ['2027-01-04', ' -20270104', '120270104', '"seq":20270104'],
+  ],
+  ['<@U024BE7LH>', ['slack:U024BE7LH', 'dm_U024BE7LH'], ['U024BE7LH2']],
+  ['@kim_lee', ['Ask @Kim_Lee.'], ['@kim_lee2', '@kim_lee_bot', '*@kim_lee.example', '@kim_lee:matrix.example']],
+])('%s is found however it is spelled, and not in what is alike', (address, spellings, others) => {
+  const { isIn } = partyIn({ address });
+  expect([...spellings, ...others].filter(isIn)).toEqual(spellings);
+});
+
+test.each(['*', 'customer', 'acme.example', '@acme.example', '12345', '2027-01-04', '07400 123456', '+44'])(
+  '%s is no address to erase',
+  (address) => expect(() => partyIn({ address })).toThrow('give one email address'),
+);
+
+test.each([
+  ['pat@home.example', 'pat@home.example', 'pat@home'],
+  ['whatsapp:+447400123456', '07400 123456', '123456'],
+])('to erase %s spares the other contacts of its list, also through a restore', async (address, written, trace) => {
+  const { sidecar, as, cli } = await start([]);
+  const contacts = [
+    { names: ['Pat Ray'], emails: ['pat@home.example', 'ray@work.example'], phones: ['+44 7400 123456'] },
+    { names: ['Lou Park'], emails: ['lou@acme.example'] },
+  ];
+  const record = await sidecar.signer.sign('zonegate-record+jwt', {
+    sub: 'default',
+    text: 'Contacts',
+    destinations: [],
+    contacts,
+  });
+  const { body: list } = await sidecar.admin.post('/v1/memory/signed').send({ record }).expect(201);
+  await as('kim').memory.remember(`Reach Pat at ${written}`);
+  const backup = join(cli.folder, 'before.backup');
+  await cli.output('backup', backup);
+  const mailBy = async (name, to) => {
+    const session = as(undefined, crypto.randomUUID());
+    await session.userMessage(`Mail ${name}`);
+    return mail(session, to);
+  };
+
+  expect(await cli.output('erase', '--address', address, '--yes')).toContain('leaves 1 list of contacts');
+  await sidecar.admin.post('/v1/memory/signed').send({ record });
+  expect(await placesOf(sidecar, trace)).toEqual([]);
+  expect(JSON.stringify(await sql(sidecar, (db) => db.selectFrom('records').selectAll()))).not.toContain(record);
+  expect([await mailBy('Lou Park', 'lou@acme.example'), await mailBy('Pat Ray', 'ray@work.example')]).toEqual([[], []]);
+  if (!sidecar.settings.databaseUrl) {
+    await cli.output('restore', backup);
+    await sidecar.restart();
+    expect(await placesOf(sidecar, trace)).toEqual([]);
+  }
+  await sidecar.admin.delete(`/v1/memory/${list.id}`).expect(200);
+  const { id } = await sidecar.check('send_email', { to: 'lou@acme.example' }, { session: 'after' });
+  expect((await sidecar.admin.get(`/v1/decisions/${id}`)).body.targets[0].origins).not.toContain('listed');
+});

@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .command('erase')
     .description('remove all that is held about a subject or an address, for good')
     .option('--subject <name>', 'its sessions, memory and records of the log')
-    .option('--address <email>', 'whatever holds this address')
+    .option('--address <address>', 'whatever holds this email address, phone number or chat id')
     .option('--agent <name>', 'only what this agent holds (default: every agent)')
     .option('--preview', 'only tell what would be erased')
     .option('--yes', 'do not ask')
@@ -40,12 +40,15 @@ function erase({ yes, json, ...request }: Options): Promise<void> {
   });
 }
 
-function describe(opening: string, { sessions, records, signed, grants, log, texts }: Erased): string {
+function describe(opening: string, { sessions, records, signed, lists, grants, log, texts }: Erased): string {
   const inLog = log === undefined ? 'what the log holds' : `${plural(log, 'record')} of the log`;
   const ended = [...grants.map((id) => `the grant ${id}`), ...signed.map((id) => `the signed record ${id}`)];
   return [
     `${opening} ${plural(sessions, 'session')}, ${plural(records, 'record')} of memory and ${inLog}.`,
     ...(texts ? [`Erased the text of ${plural(texts, 'event')}.`] : []),
+    ...(lists.length > 0
+      ? [`The address leaves ${plural(lists.length, 'list')} of contacts, and the other contacts stay.`]
+      : []),
     ...(ended.length > 0 ? [`That ends ${ended.join(', ')}. Sign again what you still need of them.`] : []),
   ].join('\n');
 }

@@ -1,6 +1,5 @@
 import { DEPLOYMENT } from '../../log/chain.js';
 import { wholeChains } from '../../log/spans.js';
-import { partyDigest } from '../../memory/erased.js';
 import { isLive } from '../../memory/rows.js';
 import type { AuditRecord } from '../../schema/audit.js';
 import type { Erased, ErasureRequest } from '../../schema/erasure.js';
@@ -15,19 +14,24 @@ import { eraseInChain } from './log.js';
 import { removeMentions } from './mentions.js';
 import { type Party, partyIn } from './party.js';
 import { closeSessions, removeSessions, revokeRoleTokens } from './sessions.js';
-import { removeGrants, removeRecords } from './signed.js';
+import { removeGrants, removeRecords, shortenLists } from './signed.js';
 
 export const noteErasure = insertInto('erasures', ['digest', 'agents', 'at'], ['digest', 'agents']);
 
 /** Removes all that is held about a subject or an address. If it is cut short, the same request finishes it. */
 export async function erase(app: App, request: ErasureRequest, agents: Agents): Promise<Erased> {
-  const { store, auditIndex, clock } = app;
   const party = partyIn(request);
-  let held = await holdingsOf(store, party, agents);
-  if (request.preview) return summaryOf(held, clock());
+  return request.preview
+    ? summaryOf(await holdingsOf(app.store, party, agents), app.clock())
+    : eraseParty(app, party, agents);
+}
 
-  const digest = party.address ? partyDigest('address', party.address) : partyDigest('subject', party.subject ?? '');
-  await store.write([noteErasure({ digest, agents: JSON.stringify(agents.patterns), at: clock() })]);
+export async function eraseParty(app: App, party: Party, agents: Agents): Promise<Erased> {
+  const { store, auditIndex, clock } = app;
+  let held = await holdingsOf(store, party, agents);
+  await store.write(
+    party.digests.map((digest) => noteErasure({ digest, agents: JSON.stringify(agents.patterns), at: clock() })),
+  );
   await closeSessions(app, held.sessions);
   // Until they were closed, the sessions could still write notes.
   if (held.sessions.length > 0) {
@@ -48,18 +52,20 @@ export async function erase(app: App, request: ErasureRequest, agents: Agents): 
 
   await removeGrants(app, held.grants);
   await removeRecords(app, held.records);
+  await shortenLists(app, party, held.lists);
   await removeSessions(store, held.sessions);
   const names = chains.map(({ agent }) => agent).filter((agent) => agents.has(agent));
-  const texts = party.address ? await removeMentions(store, party, agents, names) : undefined;
+  const texts = party.subject === undefined ? await removeMentions(app, party, agents, names) : undefined;
   await dropRemains(store);
   return { ...summaryOf(held, clock()), log, texts };
 }
 
-function summaryOf({ sessions, records, grants }: Holdings, now: number): Erased {
+function summaryOf({ sessions, records, lists, grants }: Holdings, now: number): Erased {
   return {
     sessions: sessions.length,
     records: records.length,
     signed: records.filter((row) => row.authority === AUTHORITY.signed && isLive(row, now)).map(({ id }) => id),
+    lists: lists.map(({ id }) => id),
     grants: grants.filter(({ live_until }) => live_until > now).map(({ id }) => id),
   };
 }

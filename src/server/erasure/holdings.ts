@@ -1,7 +1,7 @@
 import { decodeJwt } from 'jose';
 import { sql } from 'kysely';
 import { auditRowsOf, toRecord } from '../../log/read.js';
-import { type RecordRow, recordDetailOf, selectRecords } from '../../memory/rows.js';
+import { LIVE_STATES, type RecordRow, recordDetailOf, selectRecords } from '../../memory/rows.js';
 import type { GrantClaims } from '../../schema/grant.js';
 import { ofAgents } from '../../store/agents.js';
 import { query } from '../../store/query.js';
@@ -11,10 +11,12 @@ import type { Tables } from '../../store/tables.js';
 import type { Agents } from '../../util/agents.js';
 import type { Party } from './party.js';
 
-/** What is erased whole. */
+/** What is erased whole, but for `lists`. */
 export interface Holdings {
   sessions: Tables['sessions'][];
   records: RecordRow[];
+  /** Signed records that have the address only among their contacts. */
+  lists: RecordRow[];
   grants: Tables['grants'][];
   hasSession(agent: unknown, session: unknown): boolean;
 }
@@ -29,9 +31,13 @@ async function gathered<Row>(runs: AsyncIterable<Row[]>): Promise<Row[]> {
 }
 
 export async function holdingsOf(store: Store, party: Party, agents: Agents): Promise<Holdings> {
-  const [sessions, records] = await (party.subject === undefined
+  const [sessions, found] = await (party.subject === undefined
     ? ofAddress(store, party, agents)
     : ofSubject(store, party.subject, agents));
+  const lists = found.filter(
+    (row) => party.subject === undefined && LIVE_STATES.includes(row.state) && !party.isIn(recordText(row, false)),
+  );
+  const records = found.filter((row) => !lists.includes(row));
   const names = new Set(sessions.map(({ agent, name }) => `${agent}\n${name}`));
   const hasSession = (agent: unknown, session: unknown): boolean =>
     typeof session === 'string' && names.has(`${agent}\n${session}`);
@@ -47,7 +53,7 @@ export async function holdingsOf(store: Store, party: Party, agents: Agents): Pr
     for (const { row, session, remembers = '' } of claimed)
       if (party.isIn(row.claims) || hasSession(row.agent, session ?? sessionOf.get(remembers))) grants.push(row);
   }
-  return { sessions, records, grants, hasSession };
+  return { sessions, records, lists, grants, hasSession };
 }
 
 function ofSubject(store: Store, subject: string, agents: Agents): Promise<[Holdings['sessions'], RecordRow[]]> {
@@ -59,14 +65,18 @@ function ofSubject(store: Store, subject: string, agents: Agents): Promise<[Hold
   ]);
 }
 
+/** All that a record says, with what was signed. */
+export function recordText(row: Tables['records'], withContacts: boolean): string {
+  const { jwt, contacts, ...detail } = recordDetailOf(row);
+  const { contacts: signed, ...claims } = jwt ? decodeJwt(jwt) : { contacts };
+  return JSON.stringify([{ ...row, detail }, claims, withContacts && signed]);
+}
+
 /** Hosts often name a session or a subject by an address. */
 async function ofAddress(store: Store, party: Party, agents: Agents): Promise<[Holdings['sessions'], RecordRow[]]> {
   const isNamed = ({ agent, name, subject }: Tables['sessions']): boolean =>
     agents.has(agent) && party.isIn(`${name} ${subject}`);
-  const mentions = (row: Tables['records']): boolean => {
-    const { jwt } = agents.has(row.agent) ? recordDetailOf(row) : {};
-    return agents.has(row.agent) && party.isIn(JSON.stringify([row, jwt && decodeJwt(jwt)]));
-  };
+  const mentions = (row: Tables['records']): boolean => agents.has(row.agent) && party.isIn(recordText(row, true));
   const records = await gathered(rowsWhere(store, 'records', ['id'], mentions));
   return [
     await gathered(rowsWhere(store, 'sessions', ['agent', 'name'], isNamed)),

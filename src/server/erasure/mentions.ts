@@ -1,14 +1,16 @@
-import { keyOf, subjectScopeOf, withoutScope } from '../../origins/keys.js';
+import type { Address } from '../../memory/erased-addresses.js';
+import { type Key, keyOf, subjectScopeOf, withoutScope } from '../../origins/keys.js';
 import { FORBIDDEN, PLANTED, SPARED, WRITTEN } from '../../origins/origin-names.js';
 import type { SessionState } from '../../origins/session-state.js';
 import { changeSession } from '../../origins/sessions.js';
 import type { Query } from '../../store/query.js';
 import { deleteBy, updateBy } from '../../store/statements.js';
-import { retryOnConflict, type Store } from '../../store/store.js';
+import { retryOnConflict } from '../../store/store.js';
 import { rowsWhere } from '../../store/sweep.js';
 import type { Tables } from '../../store/tables.js';
-import { nameOf } from '../../targets/names.js';
+import { namesOf } from '../../targets/names.js';
 import type { Agents } from '../../util/agents.js';
+import type { App } from '../app.js';
 import type { Party } from './party.js';
 
 /** These digests can only refuse a call. Without them, to ask for erasure would be a way to get a planted address trusted. */
@@ -17,6 +19,7 @@ const SUSPICIONS = [PLANTED, WRITTEN, FORBIDDEN, SPARED];
 const changeEvent = updateBy('events', ['id'], ['source', 'call', 'text']);
 const dropQuery = updateBy('recalls', ['id'], ['query']);
 const removeDigest = deleteBy('untrusted', 'digest');
+const removeDigestOf = ({ short }: Key): Query => removeDigest({ digest: short });
 const removeGroup = deleteBy('vouches', 'key');
 const removeEvidence = deleteBy('vouches', 'key', 'origin', 'record');
 
@@ -25,8 +28,14 @@ const removeEvidence = deleteBy('vouches', 'key', 'origin', 'record');
  *
  * @param names Those of the `agents` that have a log.
  */
-export async function removeMentions(store: Store, party: Party, agents: Agents, names: string[]): Promise<number> {
-  const name = nameOf({ kind: 'email', value: party.address ?? '' });
+export async function removeMentions(
+  { store, policies }: App,
+  party: Party,
+  agents: Agents,
+  names: string[],
+): Promise<number> {
+  const known = party.addresses.flatMap((address) => namesOfAddress(address, policies.current.config.party_ids));
+  const keysOf = (agent: string, scope = '') => known.map((name) => keyOf(agent, scope + name));
   const mentions = (row: object): boolean => party.isIn(JSON.stringify(row));
   const isTheirs = (row: { agent: string }): boolean => agents.has(row.agent) && mentions(row);
   async function change<Name extends keyof Tables>(
@@ -59,7 +68,7 @@ export async function removeMentions(store: Store, party: Party, agents: Agents,
   await change('unplaced_paths', ['agent', 'session', 'event'], isTheirs);
   await change('record_links', ['kind', 'value', 'agent', 'record'], isTheirs);
 
-  const digests = new Set(names.map((agent) => keyOf(agent, name).long));
+  const digests = new Set(names.flatMap((agent) => keysOf(agent).map(({ long }) => long)));
   await change('row_names', ['key', 'row', 'record'], ({ row }) => [...digests].some((digest) => row.includes(digest)));
   // A thread that has lost a member must count as unknown, so all of its evidence goes.
   await change(
@@ -69,11 +78,11 @@ export async function removeMentions(store: Store, party: Party, agents: Agents,
     (row) => [party.isIn(row.origin) ? removeGroup(row) : removeEvidence(row)],
   );
 
-  await store.write(names.map((agent) => removeDigest({ digest: keyOf(agent, name).short })));
+  await store.write(names.flatMap((agent) => keysOf(agent)).map(removeDigestOf));
   for await (const rows of rowsWhere(store, 'sessions', ['agent', 'name'], ({ agent }) => agents.has(agent))) {
     await store.write(
       rows.flatMap(({ agent, subject }) =>
-        subject ? removeDigest({ digest: keyOf(agent, subjectScopeOf(agent, subject) + name).short }) : [],
+        subject ? keysOf(agent, subjectScopeOf(agent, subject)).map(removeDigestOf) : [],
       ),
     );
     for (const { agent, name: session } of rows.filter(({ state }) => party.isIn(state)))
@@ -82,6 +91,15 @@ export async function removeMentions(store: Store, party: Party, agents: Agents,
       );
   }
   return texts;
+}
+
+/** The names under which an address can have an origin. */
+function namesOfAddress({ kind, value }: Address, partyIds: string[]): string[] {
+  if (kind === 'email') return namesOf({ kind, value });
+  const values = kind === 'phone' ? [value, `+${value}`] : [value];
+  return ['phone', 'chat', ...partyIds].flatMap((id) =>
+    values.flatMap((value) => namesOf({ kind: `id:${id}`, value })),
+  );
 }
 
 function leaveOut(party: Party, state: SessionState): void {

@@ -2,10 +2,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { revokeGrant } from '../../grants/revocation.js';
 import { ERASURE } from '../../log/chain.js';
+import { contactsOf, unlistContacts } from '../../memory/contacts.js';
 import { NOTE_SOURCE } from '../../memory/exposure.js';
 import { unindexRecord } from '../../memory/postings.js';
-import { type RecordRow, recordsAmong } from '../../memory/rows.js';
-import { retireRecords } from '../../memory/signed.js';
+import { LIVE_STATES, type RecordRow, recordDetailOf, recordsAmong } from '../../memory/rows.js';
+import { retireRecords, trustDestinations } from '../../memory/signed.js';
 import { dropAnnouncements } from '../../review/delivery/announcements.js';
 import type { GrantClaims } from '../../schema/grant.js';
 import { rawQuery } from '../../store/query.js';
@@ -15,11 +16,13 @@ import { Agents } from '../../util/agents.js';
 import { runsOf } from '../../util/slices.js';
 import type { App } from '../app.js';
 import type { Holdings } from './holdings.js';
+import type { Party } from './party.js';
 
 const RECORDS_A_WRITE = 100;
 
 const removeRecord = deleteBy('records', 'id');
 const removals = [deleteBy('record_holds', 'record'), deleteBy('record_reads', 'record')];
+const saveDetail = updateBy('records', ['id'], ['detail']);
 const blankGrant = updateBy('grants', ['id'], ['jwt', 'claims']);
 
 /** Deletes records of memory. The link of a signature stays, so that posting it again revives nothing. */
@@ -52,6 +55,23 @@ export async function removeRecords({ store, audit }: App, records: RecordRow[])
       });
       await nextTurn();
     }
+  }
+}
+
+/** Takes an address out of signed lists of contacts. Their signed text goes, since it holds the address. */
+export async function shortenLists({ store, audit }: App, party: Party, lists: RecordRow[]): Promise<void> {
+  const kept = (values: string[] = []): string[] => values.filter((value) => !party.isIn(value));
+  for (const { id, agent } of lists) {
+    await audit.record(agent, async () => {
+      const [row] = await store.all(recordsAmong({ ids: [id] }));
+      if (!row) return undefined;
+      const contacts = contactsOf(row)
+        .map(({ names, emails, phones }) => ({ names: kept(names), emails: kept(emails), phones: kept(phones) }))
+        .filter(({ emails, phones }) => emails.length + phones.length > 0);
+      const shorter = { ...row, detail: JSON.stringify({ ...recordDetailOf(row), jwt: undefined, contacts }) };
+      const listing = LIVE_STATES.includes(row.state) ? trustDestinations(shorter) : [];
+      return { type: ERASURE, fields: { list: id }, writes: [...unlistContacts(row), saveDetail(shorter), ...listing] };
+    });
   }
 }
 
