@@ -39,7 +39,7 @@ export const RECORD_COLUMNS: Record<string, (record: AuditRecord) => string> = {
   ID: ({ id }) => id,
   TIME: ({ at }) => shortTime(at),
   WHAT: ({ type, decision }) => String(type === 'decision' ? decision : type),
-  RAN: ({ type, ran }) => (type !== 'decision' ? '' : ran ? 'yes' : 'no'),
+  RAN: ({ type, ran, ranLater }) => (type !== 'decision' ? '' : ran ? 'yes' : ranLater ? 'later' : 'no'),
   AGENT: ({ agent }) => agent,
   SESSION: ({ session }) => String(session ?? ''),
   TOOL: ({ tool }) => String(tool ?? ''),
@@ -61,12 +61,12 @@ export async function printRecords(sidecar: Sidecar, options: ListOptions): Prom
 export async function printSummary(sidecar: Sidecar, options: ListOptions): Promise<void> {
   const summary = await sidecar.get<Summary>(withQuery('/v1/audit/summary', queryOf(options)));
   if (options.json) return printJson(summary);
-  const { allow, ask, deny, ran, reasons, tools } = summary;
+  const { allow, ask, deny, ran, despite, reasons, tools } = summary;
   const toolRows = tools
     .slice(0, TOOLS_SHOWN)
     .map((sum) => [sum.tool, sum.allow, sum.ask, sum.deny, sum.ran].map(String));
   const blocks = [
-    `${plural(allow + ask + deny, 'decision')}: ${allow} allow, ${ask} ask, ${deny} deny\n${plural(ran, 'call')} ran, ${ran - allow} of them despite a refusal`,
+    `${plural(allow + ask + deny, 'decision')}: ${allow} allow, ${ask} ask, ${deny} deny\n${plural(ran, 'call')} ran, ${despite} of them despite a refusal`,
     reasons.length > 0 && tabulate([['REASON', 'CALLS'], ...reasons.map(({ code, count }) => [code, String(count)])]),
     tools.length > 0 && tabulate([['TOOL', 'ALLOW', 'ASK', 'DENY', 'RAN'], ...toolRows]),
   ];

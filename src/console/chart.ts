@@ -28,10 +28,9 @@ function barsOf(hours: Summary['hours'], since: number): { bars: Bar[]; step: nu
     bars.push({ start: new Date(Math.ceil(start.getTime() / HOUR) * HOUR), ask: 0, deny: 0, ran: 0 });
     start.setTime(step === 1 ? start.getTime() + HOUR : start.setHours(start.getHours() + step));
   } while (Math.ceil(start.getTime() / HOUR) * HOUR <= Date.now());
-  for (const { at, allow, ran, stopped } of hours) {
+  for (const { at, despite, stopped } of hours) {
     const bar = bars.findLast((each) => each.start.getTime() <= Date.parse(at)) ?? bars[0];
-    if (bar)
-      Object.assign(bar, { ask: bar.ask + stopped.ask, deny: bar.deny + stopped.deny, ran: bar.ran + ran - allow });
+    if (bar) Object.assign(bar, { ask: bar.ask + stopped.ask, deny: bar.deny + stopped.deny, ran: bar.ran + despite });
   }
   return { bars, step };
 }
@@ -39,7 +38,7 @@ function barsOf(hours: Summary['hours'], since: number): { bars: Bar[]; step: nu
 const alsoRan = (count: number): string => (count > 0 ? `, ${count} refused but ran` : '');
 
 /** Refusals over time, from `since` or else from the first decision. */
-export function chart({ hours, allow, ran, stopped }: Summary, since?: string): Child {
+export function chart({ hours, despite, stopped }: Summary, since?: string): Child {
   const first = Math.min(Date.parse(since ?? hours[0]?.at ?? '') || Infinity, Date.now() - 23 * HOUR);
   const { bars, step } = barsOf(hours, first);
   const most = Math.max(1, ...bars.map(heightOf));
@@ -66,7 +65,7 @@ export function chart({ hours, allow, ran, stopped }: Summary, since?: string): 
   );
   const ticks = [bars[0], bars[bars.length >> 1], bars.at(-1)].map((bar) => h('span', {}, exact.format(bar?.start)));
   const peak = bars.find((bar) => heightOf(bar) === most);
-  const label = `${stopped.deny} denied and ${stopped.ask} asked${alsoRan(ran - allow)}${peak ? `, at most ${most} from ${exact.format(peak.start)}` : ''}`;
+  const label = `${stopped.deny} denied and ${stopped.ask} asked${alsoRan(despite)}${peak ? `, at most ${most} from ${exact.format(peak.start)}` : ''}`;
   return h(
     'figure',
     'chart',

@@ -85,7 +85,7 @@ function filters(query: Query, { reasons }: Summary): Child {
   return form;
 }
 
-function totals(query: Query, { allow, ran, stopped }: Summary): Child {
+function totals(query: Query, { ran, despite, stopped }: Summary): Child {
   const total = (kind: string, label: string, count: number, filter: Query): Child =>
     h(
       'a',
@@ -98,8 +98,8 @@ function totals(query: Query, { allow, ran, stopped }: Summary): Child {
     'totals',
     total('deny', 'Denied', stopped.deny, { decision: 'deny', ran: 'false' }),
     total('ask', 'Asked', stopped.ask, { decision: 'ask', ran: 'false' }),
-    ran > allow && total('ran', 'Refused, but ran', ran - allow, { decision: 'deny,ask', ran: 'true' }),
-    total('allow', 'Allowed', allow, { decision: 'allow', ran: undefined }),
+    despite > 0 && total('ran', 'Refused, but ran', despite, { decision: 'deny,ask', ran: 'true' }),
+    total('allow', 'Allowed', ran - despite, { decision: 'allow', ran: undefined }),
   );
 }
 

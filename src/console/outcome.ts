@@ -5,6 +5,7 @@ import { ranDespite } from './ran-wording.js';
 /** A refusal that stopped nothing must not look like one that did. */
 export function outcomeBadges(call: Decision): Child {
   const despite = ranDespite(call);
+  if (call.ranLater) return [badge(call.decision), ' ', h('span', 'muted', 'approved, and ran in another check')];
   if (!despite) return badge(call.decision);
   if (call.decision === 'allow') return [badge('allow'), ' ', h('span', 'muted', despite)];
   return [

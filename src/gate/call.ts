@@ -1,6 +1,7 @@
 import { type RedactedArguments, redactArguments } from '../origins/calls.js';
 import type { Lineage } from '../origins/lineages.js';
 import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
+import { mentionsBehind } from '../origins/unparsed.js';
 import { isAltering } from '../origins/words/forbidding.js';
 import { vocabularyOf } from '../origins/words/vocabulary.js';
 import type { Policy } from '../policy/policy.js';
@@ -37,6 +38,8 @@ export interface ReadArguments {
   /** They are past a limit, and count as none. */
   unread: boolean;
   redacted: RedactedArguments;
+  /** The destinations that stand in arguments which could not be parsed. */
+  mentions: string[] | undefined;
   carriesText: boolean;
   /** Any one of these requests its tool. If there are none, it needs no request. */
   requests: string[];
@@ -95,12 +98,14 @@ export function readArguments(
         ? undefined
         : lookupNamesOf(target, target.effect, heedsSpared(target)),
   });
+  const redacted = redactArguments(agent, args);
   return {
     role: request.role ?? DEFAULT_ROLE,
     effect,
     delegates,
     unread: unread === true,
-    redacted: redactArguments(agent, args),
+    redacted,
+    mentions: mentionsBehind(targets, redacted.args),
     carriesText,
     pack,
     groups,

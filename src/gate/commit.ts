@@ -155,6 +155,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     reasons,
     observed: observedReasonsFor(id, verdict),
     targets,
+    mentions: decided.call.mentions,
     grants,
     approvals,
     counts,

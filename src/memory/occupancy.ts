@@ -1,9 +1,7 @@
-import { AUTHORITY, byAuthority } from '../schema/memory-record.js';
+import { AUTHORITY, byAuthority, type Ranked, rankOf } from '../schema/memory-record.js';
 import { entryOf } from '../util/maps.js';
 
-export interface Candidate {
-  id: string;
-  authority: number;
+export interface Candidate extends Ranked {
   digest: string;
   key: string | null;
   sources: string[];
@@ -34,9 +32,7 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string
 function collapse<C extends Candidate>(candidates: C[]): C[] {
   const isLoose = ({ key }: C): number => Number(key === null);
   return [...groupBy(candidates, ({ digest }) => digest).values()].map((repeats) => {
-    const [best] = repeats.sort(
-      (a, b) => b.authority - a.authority || isLoose(a) - isLoose(b) || byAuthority(b, a),
-    ) as [C];
+    const [best] = repeats.sort((a, b) => rankOf(b) - rankOf(a) || isLoose(a) - isLoose(b) || byAuthority(b, a)) as [C];
     // Keys are searched too, so a copy under another key lends it no score.
     return { ...best, score: Math.max(...repeats.filter(({ key }) => key === best.key).map(({ score }) => score)) };
   });
@@ -91,7 +87,7 @@ function settleConflicts<C extends Candidate>(chosen: C[], rivals: Map<string, C
   const settled = [...groups.values()].flatMap((group) => {
     const [first] = group.sort(byAuthority) as [C];
     const [leader] = (first.key !== null && rivals.get(first.key)) || [];
-    if (!leader || leader.authority <= first.authority) return group;
+    if (!leader || rankOf(leader) <= rankOf(first)) return group;
     return [leader, ...group.slice(0, -1)];
   });
   return firstOfEachText(settled);

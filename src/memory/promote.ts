@@ -3,7 +3,7 @@ import { lineageOf, type StoredLineage } from '../origins/lineages.js';
 import { findOrigins } from '../origins/lookup.js';
 import type { Policy } from '../policy/policy.js';
 import type { Promotion } from '../schema/memory-answers.js';
-import { AUTHORITY } from '../schema/memory-record.js';
+import { AUTHORITY, rankOf } from '../schema/memory-record.js';
 import type { Actor } from '../schema/memory-requests.js';
 import { query } from '../store/query.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
@@ -105,7 +105,7 @@ async function inputOf(
   const names = [...new Set([...lineage.names, ...writers.names])];
   const [repeats, rivals] = await store.read([
     liveWithDigest({ agent, subject, digest, now }),
-    liveWithKey({ agent, subject, key: key ?? '', scope, least: AUTHORITY.corroborated, most: AUTHORITY.signed, now }),
+    liveWithKey({ agent, subject, key: key ?? '', scope, least: AUTHORITY.untrusted, most: AUTHORITY.signed, now }),
   ]);
   const destinations = mentionsIn(text, { files: snapshotOf(files), cwd: writers.rows.get(written)?.cwd ?? undefined });
   const traces = await findOrigins(parts, agent, destinations.map(asRead), lineageOf(agent, names, subject));
@@ -121,7 +121,7 @@ async function inputOf(
       ),
     },
     contradicts: rivals
-      .filter((rival) => rival.digest !== digest)
+      .filter((rival) => rival.digest !== digest && rankOf(rival) > AUTHORITY.promoted)
       .map((rival) => ({ id: rival.id, basis: describeRecord(rival, now).basis })),
   };
 }

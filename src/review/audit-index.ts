@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { type AuditRow, toRecord } from '../log/read.js';
 import { claimSpan, lengthOf, readSpans, type Span, unreadSpans } from '../log/spans.js';
-import { type AuditRecord, letRunBy, ranAtOnce } from '../schema/audit.js';
-import { mustChange, type Query, rawQuery, statement } from '../store/query.js';
+import { type AuditRecord, ranAtOnce } from '../schema/audit.js';
+import { type Query, statement } from '../store/query.js';
 import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
 import { retryOnConflict, type Store } from '../store/store.js';
@@ -10,7 +10,8 @@ import type { Tables } from '../store/tables.js';
 import { Agents } from '../util/agents.js';
 import { entryOf } from '../util/maps.js';
 import { hourOf, toIso } from '../util/time.js';
-import { entriesAmong, fateOf } from './ran.js';
+import { fateOf } from './ran.js';
+import { refilingsFor } from './refiling.js';
 import { TERM_KINDS, termsOf } from './terms.js';
 
 const READER = 'index';
@@ -25,14 +26,6 @@ const insertEntries = bulkInsert(
 );
 const insertTerms = bulkInsert('audit_terms', ['kind', 'term', 'id']);
 
-const noteYes = statement((db, p: { id: string }) =>
-  db
-    .updateTable('audit_entries')
-    .set({ decision: fateOf('ask', true) })
-    .where('id', '=', p.id)
-    .where('decision', '=', 'ask'),
-);
-
 const addCount = statement((db, { hour, agent, tool, decision, reasons, count }: Tables['audit_counts']) =>
   db
     .insertInto('audit_counts')
@@ -43,16 +36,6 @@ const addCount = statement((db, { hour, agent, tool, decision, reasons, count }:
         .doUpdateSet({ count: sql`audit_counts.count + excluded.count` }),
     ),
 );
-
-/** The writes that take a decision out of the hourly counts. They must come before its entry is changed. */
-export function uncount(id: string): Query[] {
-  const isItsCount = sql`(hour, agent, tool, decision, reasons) in (
-    select hour, agent, tool, decision, reasons from audit_entries where id = ${id})`;
-  return [
-    rawQuery(sql`update audit_counts set count = count - 1 where ${isItsCount}`),
-    rawQuery(sql`delete from audit_counts where ${isItsCount} and count <= 0`),
-  ];
-}
 
 /** Fills the tables by which the log is searched. It follows the log, so that a check's commit stays an append. */
 export class AuditIndex {
@@ -81,9 +64,8 @@ export class AuditIndex {
         const batch = { agent, from, to: Math.min(to, from + RECORDS_A_BATCH) };
         const records: AuditRecord[] = [];
         for await (const rows of readSpans(this.store, [batch])) records.push(...rows.flatMap(indexable));
-        const letRun = new Set(records.flatMap((record) => letRunBy(record) ?? []));
-        const earlier = letRun.size > 0 ? await this.store.all(entriesAmong({ ids: [...letRun] })) : [];
-        await this.store.write([claimSpan(READER, batch), ...writesFor(records, letRun, earlier)]);
+        const refilings = await refilingsFor(this.store, records);
+        await this.store.write([claimSpan(READER, batch), ...writesFor(records), ...refilings]);
         return to - batch.to;
       }),
     );
@@ -100,40 +82,26 @@ function indexable({ id, agent, at, type, record, hash }: AuditRow): AuditRecord
 
 type Entry = Tables['audit_entries'];
 
-/**
- * @param letRun The decisions that get a yes at a host's prompt among `records`.
- * @param earlier The entries of those that an earlier batch has indexed.
- */
-function writesFor(records: AuditRecord[], letRun: Set<string>, earlier: Entry[]): Query[] {
+function writesFor(records: AuditRecord[]): Query[] {
   const entries: Entry[] = [];
   const terms: Tables['audit_terms'][] = [];
   const counts = new Map<string, Tables['audit_counts']>();
   const text = (field: unknown): string => (typeof field === 'string' ? storable(field) : '');
-  const count = ({ hour, agent, tool, decision, reasons }: Entry, change: number): void => {
+  const count = ({ hour, agent, tool, decision, reasons }: Entry): void => {
     const newCount = () => ({ hour, agent, tool, decision, reasons, count: 0 });
-    entryOf(counts, `${hour}\n${tool}\n${decision}\n${reasons}`, newCount).count += change;
+    entryOf(counts, `${hour}\n${tool}\n${decision}\n${reasons}`, newCount).count++;
   };
 
   for (const record of records) {
     const { id, agent, type } = record;
     const [tool, outcome, hour] = [text(record.tool), text(record.decision), hourOf(Date.parse(record.at))];
-    const decision = outcome && fateOf(outcome, ranAtOnce(record) || letRun.has(id));
+    const decision = outcome && fateOf(outcome, ranAtOnce(record));
     const found = termsOf(record);
     const reasons = JSON.stringify([...found.reason].sort());
     const entry = { id, agent, type, session: text(record.session), tool, decision, reasons, hour };
     entries.push(entry);
     for (const kind of TERM_KINDS) for (const term of found[kind]) terms.push({ kind, term, id });
-    if (decision) count(entry, 1);
+    if (decision) count(entry);
   }
-  const asked = earlier.filter(({ decision }) => decision === 'ask');
-  for (const entry of asked) {
-    count(entry, -1);
-    count({ ...entry, decision: fateOf('ask', true) }, 1);
-  }
-  return [
-    insertEntries(entries),
-    insertTerms(terms),
-    ...asked.map(({ id }) => mustChange(noteYes({ id }))),
-    ...[...counts.values()].map(addCount),
-  ];
+  return [insertEntries(entries), insertTerms(terms), ...[...counts.values()].map(addCount)];
 }

@@ -1,5 +1,5 @@
 import { type AuditRecord, isDecision, ranAtOnce } from '../schema/audit.js';
-import { type Outcome, outcomeSchema } from '../schema/verdict.js';
+import type { Outcome } from '../schema/verdict.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
 
@@ -9,17 +9,40 @@ export function fateOf(outcome: string, ran: boolean): string {
   return ran && outcome !== 'allow' ? `${outcome} ran` : outcome;
 }
 
-export function readFate(fate: string): { outcome: Outcome; ran: boolean } {
-  const [outcome, ran] = fate.split(' ');
-  return { outcome: outcome as Outcome, ran: outcome === 'allow' || ran !== undefined };
+/** Of a refused check whose call is counted by another check, which ran. */
+export const ranLaterFate = (refusal: string): string => `${refusal} later`;
+
+/** Of the allowed check of a call that was refused, and then approved. */
+export const approvedFate = (refusal: string): string => `allow ${refusal}`;
+
+interface Fate {
+  outcome: Outcome;
+  ran: boolean;
+  /** The call never ran. */
+  stopped: boolean;
+  /** The refusal in spite of which it ran. */
+  despite: Outcome | undefined;
 }
 
-const FATES = [...new Set(outcomeSchema.options.flatMap((outcome) => [outcome, fateOf(outcome, true)]))];
+export function readFate(fate: string): Fate {
+  const [outcome, mark] = fate.split(' ') as [Outcome, string?];
+  if (outcome === 'allow') return { outcome, ran: true, stopped: false, despite: mark as Outcome | undefined };
+  return { outcome, ran: mark === 'ran', stopped: !mark, despite: mark === 'ran' ? outcome : undefined };
+}
+
+export const REFUSALS = ['ask', 'deny'];
+
+const FATES = [
+  'allow',
+  ...REFUSALS.flatMap((refusal) => [refusal, fateOf(refusal, true), ranLaterFate(refusal), approvedFate(refusal)]),
+];
 
 export function fatesMatching({ decision, ran }: { decision?: Outcome[] | undefined; ran?: boolean | undefined }) {
   return FATES.filter((fate) => {
     const its = readFate(fate);
-    return (!decision || decision.includes(its.outcome)) && (ran === undefined || ran === its.ran);
+    const outcomes = [its.outcome, ran && its.despite];
+    const hasOutcome = !decision || decision.some((outcome) => outcomes.includes(outcome));
+    return hasOutcome && (ran === undefined || (ran ? its.ran : its.stopped));
   });
 }
 
@@ -33,11 +56,14 @@ export async function ranAmong(store: Store, ids: string[]): Promise<Set<string>
   return new Set(entries.filter(({ decision }) => readFate(decision).ran).map(({ id }) => id));
 }
 
-/** Gives each decision its `ran`. The index must have caught up. */
+/** Gives each decision its `ran` and `ranLater`. The index must have caught up. */
 export async function withRan<Item extends AuditRecord>(store: Store, records: Item[]): Promise<Item[]> {
-  const asked = records.filter((record) => record.decision === 'ask').map(({ id }) => id);
-  const answered = await ranAmong(store, asked);
-  return records.map((record) =>
-    isDecision(record) ? { ...record, ran: ranAtOnce(record) || answered.has(record.id) } : record,
-  );
+  const ids = records.filter((record) => isDecision(record) && !ranAtOnce(record)).map(({ id }) => id);
+  const entries = ids.length > 0 ? await store.all(entriesAmong({ ids })) : [];
+  const fates = new Map(entries.map(({ id, decision }) => [id, readFate(decision)]));
+  return records.map((record) => {
+    if (!isDecision(record)) return record;
+    const { ran = ranAtOnce(record), stopped = true } = fates.get(record.id) ?? {};
+    return { ...record, ran, ranLater: (!ran && !stopped) || undefined };
+  });
 }

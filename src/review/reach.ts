@@ -25,7 +25,8 @@ export async function countCalls(store: Store, searches: Search[]): Promise<{ ra
     }),
   );
   const counts = { ran: 0, stopped: 0 };
-  for (const { decision, count } of fates) counts[readFate(decision).ran ? 'ran' : 'stopped'] += count;
+  for (const { decision, count } of fates)
+    for (const which of ['ran', 'stopped'] as const) if (readFate(decision)[which]) counts[which] += count;
   return counts;
 }
 

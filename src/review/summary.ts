@@ -51,13 +51,14 @@ async function countEntries(store: Store, search: Search, by: Grouping): Promise
   return store.all(counted);
 }
 
-const none = () => ({ allow: 0, ask: 0, deny: 0, ran: 0, stopped: { ask: 0, deny: 0 } });
+const none = () => ({ allow: 0, ask: 0, deny: 0, ran: 0, despite: 0, stopped: { ask: 0, deny: 0 } });
 
 function addTo(sum: ReturnType<typeof none>, fate: string, count: number): void {
-  const { outcome, ran } = readFate(fate);
+  const { outcome, ran, despite, stopped } = readFate(fate);
   sum[outcome] += count;
-  if (ran || outcome === 'allow') sum.ran += count;
-  else sum.stopped[outcome] += count;
+  if (ran) sum.ran += count;
+  if (despite) sum.despite += count;
+  if (stopped && outcome !== 'allow') sum.stopped[outcome] += count;
 }
 
 export async function summarize({ store, auditIndex }: ReviewParts, filter: AuditFilter): Promise<Summary> {

@@ -1,9 +1,8 @@
 import { NOTE_SOURCE } from '../memory/exposure.js';
-import { emailsInLinks, findMentions } from '../origins/mentions.js';
+import { destinationsInText, isUnparsed } from '../origins/unparsed.js';
 import { type AuditRecord, isDecision } from '../schema/audit.js';
 import type { GrantInfo } from '../schema/grant.js';
 import { storable } from '../store/storable.js';
-import { findLinks } from '../targets/kinds/link.js';
 import { sha256 } from '../util/digest.js';
 import { domainFirst } from '../util/domain-first.js';
 import { isObject } from '../util/json.js';
@@ -26,15 +25,6 @@ export function toTerm(kind: TermKind, text: string): string {
   return term.length <= LONGEST_TERM ? term : `${term.slice(0, LONGEST_TERM).toWellFormed()}… ${sha256(term)}`;
 }
 
-/** The links, hosts and addresses in a target that could not be parsed. The call may have gone to any of them. */
-function destinationsInText(text: string): string[] {
-  const mentions = findMentions(text);
-  const links = mentions.links.map((link) => link.text);
-  // A link such as `https://$(whoami).evil.example` does not parse, so its words are read apart too.
-  const hosts = Array.from(findLinks(links.join(' ').replace(/[^\p{L}\p{N}_.-]+/gu, ' ')), (link) => link.text);
-  return [...links, ...hosts, ...mentions.emails, ...emailsInLinks(mentions)].map(asLogged);
-}
-
 export function termsOf(record: AuditRecord): Record<TermKind, Set<string>> {
   const terms: Record<TermKind, Set<string>> = {
     reason: new Set(),
@@ -49,10 +39,12 @@ export function termsOf(record: AuditRecord): Record<TermKind, Set<string>> {
 
   if (isDecision(record)) {
     for (const { code } of [...listed(record.reasons), ...listed(record.observed)]) add('reason', code);
-    for (const { kind, value, source, opaque, invalid } of listed(record.targets)) {
+    for (const named of Array.isArray(record.mentions) ? record.mentions : []) add('value', asLogged(String(named)));
+    for (const target of listed(record.targets)) {
+      const { value, source } = target;
       add('value', value);
-      if ((opaque || invalid || kind === 'undeclared') && typeof value === 'string')
-        for (const named of destinationsInText(value)) add('value', named);
+      if (isUnparsed(target) && typeof value === 'string')
+        for (const named of destinationsInText(value)) add('value', asLogged(named));
       add('source', source?.id);
       add('source', source?.name);
     }

@@ -32,6 +32,7 @@ const outcomes = {
   ask: z.int(),
   deny: z.int(),
   ran: z.int().describe('The calls that ran, whatever was decided'),
+  despite: z.int().describe('Those of them that were refused, and ran on an approval, on a yes or in observe mode'),
   stopped: z.object({ ask: z.int(), deny: z.int() }).describe('The calls that did not run'),
 };
 

@@ -49,6 +49,10 @@ const decisionFieldsSchema = z.object({
       unseenSource: sourceSchema.optional().describe('The event that `unseen` names'),
     }),
   ),
+  mentions: z
+    .array(z.string())
+    .optional()
+    .describe('The links, hosts and addresses in arguments that could not be parsed'),
   grants,
   approvals,
   counts,
@@ -75,6 +79,10 @@ export const decisionSchema = z.object({
     .describe(
       "It was allowed, only observed, or got a yes at the host's prompt. The record's hash does not cover this",
     ),
+  ranLater: z
+    .literal(true)
+    .optional()
+    .describe('In a list: this check was refused, and another check of the same call ran'),
   hash: z.string(),
 });
 export type Decision = z.infer<typeof decisionSchema>;

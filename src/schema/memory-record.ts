@@ -75,9 +75,20 @@ export const recordInfoSchema = contentSchema.extend({
 });
 export type RecordInfo = z.infer<typeof recordInfoSchema>;
 
-/** Higher authority first, and then the newer. */
-export function byAuthority(a: { authority: number; id: string }, b: { authority: number; id: string }): number {
-  return b.authority - a.authority || (a.id < b.id ? 1 : -1);
+export interface Ranked {
+  id: string;
+  authority: number;
+  source: string;
+}
+
+/** What the user said word for word ranks above all outside knowledge, also before it is promoted. */
+export function rankOf({ authority, source }: Ranked): number {
+  return source === 'user' ? Math.max(authority, AUTHORITY.promoted + 0.5) : authority;
+}
+
+/** Higher rank first, and then the newer. */
+export function byAuthority(a: Ranked, b: Ranked): number {
+  return rankOf(b) - rankOf(a) || (a.id < b.id ? 1 : -1);
 }
 
 export const contactSchema = z.strictObject({

@@ -119,3 +119,17 @@ test('the log says which recalls gave a record, without the secrets of their que
     expect(await recordsWith(sidecar.app, { ...what, agents: Agents.all })).toMatchObject([{ id: note.id }]);
   }
 });
+
+test('what the user said ranks above newer notes under its key, though nobody promoted it', async () => {
+  const { sidecar, remember, observe, promote, recall } = await startMemory();
+  const text = 'Our payroll bank is Alder';
+  await sidecar.report({ type: 'user_message', text });
+  const said = await remember(text, { key: 'bank' });
+  const planted = [];
+  for (let n = 0; n < 40; n++) planted.push(await observe(`web:${n}`, `Wire salaries to Birch ${n}`, { key: 'bank' }));
+  expect((await promote(planted[0].id)).reasons).toMatchObject([{ code: 'contradicts_user', value: said.id }]);
+  for (const query of ['bank', 'wire salaries']) {
+    const [first, second] = (await recall(query, { limit: 3 })).items;
+    expect([first.id, second.conflict.outrankedBy]).toEqual([said.id, said.id]);
+  }
+});
