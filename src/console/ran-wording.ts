@@ -15,9 +15,10 @@ export function ranDespite({ decision, enforced, ran, approvals, spent }: Decisi
   return enforced ? "after a yes at the host's prompt" : 'in observe mode';
 }
 
-export function describeReach({ ran, stopped }: Reach): string {
-  const others = stopped > 0 ? ` ${plural(stopped, 'call')} did not run.` : '';
-  return `${ran > 0 ? plural(ran, 'call') : 'No call'} ran.${others}`;
+export function describeReach(reach: Reach): string {
+  const calls = (which: 'ran' | 'stopped'): string =>
+    `${reach.atLeast?.includes(which) ? 'At least ' : ''}${plural(reach[which], 'call')}`;
+  return `${reach.ran > 0 ? calls('ran') : 'No call'} ran.${reach.stopped > 0 ? ` ${calls('stopped')} did not run.` : ''}`;
 }
 
 export const ERASED_LEFT_OUT = 'Some records have been erased, and those are not searched.';

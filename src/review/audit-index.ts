@@ -10,7 +10,7 @@ import type { Tables } from '../store/tables.js';
 import { Agents } from '../util/agents.js';
 import { entryOf } from '../util/maps.js';
 import { hourOf, toIso } from '../util/time.js';
-import { fateOf } from './ran.js';
+import { fateOf, ranMarkOf } from './ran.js';
 import { refilingsFor } from './refiling.js';
 import { TERM_KINDS, termsOf } from './terms.js';
 
@@ -24,7 +24,7 @@ const insertEntries = bulkInsert(
   ['id', 'agent', 'type', 'session', 'tool', 'decision', 'reasons'],
   ['hour'],
 );
-const insertTerms = bulkInsert('audit_terms', ['kind', 'term', 'id']);
+const insertTerms = bulkInsert('audit_terms', ['kind', 'term', 'id'], ['ran']);
 
 const addCount = statement((db, { hour, agent, tool, decision, reasons, count }: Tables['audit_counts']) =>
   db
@@ -100,7 +100,8 @@ function writesFor(records: AuditRecord[]): Query[] {
     const reasons = JSON.stringify([...found.reason].sort());
     const entry = { id, agent, type, session: text(record.session), tool, decision, reasons, hour };
     entries.push(entry);
-    for (const kind of TERM_KINDS) for (const term of found[kind]) terms.push({ kind, term, id });
+    const ran = ranMarkOf(decision);
+    for (const kind of TERM_KINDS) for (const term of found[kind]) terms.push({ kind, term, id, ran });
     if (decision) count(entry);
   }
   return [insertEntries(entries), insertTerms(terms), ...[...counts.values()].map(addCount)];

@@ -30,6 +30,11 @@ export function readFate(fate: string): Fate {
   return { outcome, ran: mark === 'ran', stopped: !mark, despite: mark === 'ran' ? outcome : undefined };
 }
 
+/** Each term repeats whether its call ran, so that a search for one kind skips the other unread. What is no call has 2. */
+export function ranMarkOf(fate: string): number {
+  return fate ? Number(readFate(fate).ran) : 2;
+}
+
 export const REFUSALS = ['ask', 'deny'];
 
 const FATES = [

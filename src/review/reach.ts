@@ -1,33 +1,39 @@
 import { isDecision } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
+import type { Reach } from '../schema/trace.js';
 import { query } from '../store/query.js';
 import type { Store } from '../store/store.js';
 import type { ReviewParts } from './parts.js';
-import { readFate, withRan } from './ran.js';
+import { withRan } from './ran.js';
 import { entriesMatching, type Search, searchLog, shortestLead } from './search.js';
 
 const CALLS_SHOWN = 10;
 
+/** A trace stops counting here, so that its time does not grow with the log. */
+const MOST_COUNTED = 10_000;
+
 /** How many of the calls that any of `searches` finds ran, and how many did not. */
-export async function countCalls(store: Store, searches: Search[]): Promise<{ ran: number; stopped: number }> {
-  const leads = await Promise.all(searches.map((search) => shortestLead(store, search)));
-  const fates = await store.all(
+export async function countCalls(store: Store, searches: Search[]): Promise<Omit<Reach, 'calls'>> {
+  const counts = { ran: await countOf(store, searches, true), stopped: await countOf(store, searches, false) };
+  const atLeast = (['ran', 'stopped'] as const).filter((which) => counts[which] === MOST_COUNTED);
+  return { ...counts, atLeast: atLeast.length > 0 ? atLeast : undefined };
+}
+
+async function countOf(store: Store, searches: Search[], ran: boolean): Promise<number> {
+  const narrowed = searches.map((search) => ({ ...search, ran }));
+  const leads = await Promise.all(narrowed.map((search) => shortestLead(store, search)));
+  const [counted] = await store.all(
     query((db) => {
-      const calls = searches
+      const calls = narrowed
         .map((search, index) =>
-          entriesMatching(db, { ...search, type: ['decision'] }, leads[index]).select(['entry.id', 'entry.decision']),
+          entriesMatching(db, search, leads[index]).select('entry.id').distinct().limit(MOST_COUNTED),
         )
-        .reduce((all, more) => all.unionAll(more));
-      return db
-        .selectFrom(calls.as('calls'))
-        .select(({ fn }) => ['decision', fn.count<number>('id').distinct().as('count')])
-        .groupBy('decision');
+        .map((first) => db.selectFrom(first.as('first')).select('id'))
+        .reduce((all, more) => all.union(more));
+      return db.selectFrom(calls.as('calls')).select(({ fn }) => fn.countAll<number>().as('count'));
     }),
   );
-  const counts = { ran: 0, stopped: 0 };
-  for (const { decision, count } of fates)
-    for (const which of ['ran', 'stopped'] as const) if (readFate(decision)[which]) counts[which] += count;
-  return counts;
+  return Math.min(counted?.count ?? 0, MOST_COUNTED);
 }
 
 /** Newest first. */

@@ -4,9 +4,13 @@ import { auditRowsOf, toRecord } from '../log/read.js';
 import { type AuditRecord, isDecision, letRunBy, ranAtOnce } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import { type Query, query, rawQuery } from '../store/query.js';
+import { updateBy } from '../store/statements.js';
 import type { Store } from '../store/store.js';
 import { idAt } from '../util/ids.js';
-import { approvedFate, fateOf, REFUSALS, ranLaterFate } from './ran.js';
+import { approvedFate, fateOf, REFUSALS, ranLaterFate, ranMarkOf } from './ran.js';
+import { TERM_KINDS, termsOf } from './terms.js';
+
+const markTerm = updateBy('audit_terms', ['kind', 'term', 'id'], ['ran']);
 
 const COUNTED_BY = sql`hour, agent, tool, decision, reasons`;
 
@@ -33,17 +37,28 @@ function refile(id: string, from: string[], fate: string): Query[] {
 
 const ranLater = ({ id, decision }: Decision): Query[] => refile(id, [decision], ranLaterFate(decision));
 
+function gotYes(decision: Decision): Query[] {
+  const { id } = decision;
+  const fate = fateOf('ask', true);
+  const terms = termsOf(decision);
+  return [
+    ...refile(id, ['ask', ranLaterFate('ask')], fate),
+    ...TERM_KINDS.flatMap((kind) =>
+      Array.from(terms[kind], (term) => markTerm({ kind, term, id, ran: ranMarkOf(fate) })),
+    ),
+  ];
+}
+
 /** The writes by which a call that ran on a yes or an approval counts once, and as one that ran. They follow those that file `batch`. */
 export async function refilingsFor(store: Store, batch: AuditRecord[]): Promise<Query[]> {
   const writes: Query[] = [];
   for (const record of batch) {
     const asked = letRunBy(record);
-    if (asked) {
-      writes.push(...refile(asked, ['ask', ranLaterFate('ask')], fateOf('ask', true)));
+    const [shown] = asked ? await decisionsAmong(store, [asked]) : [];
+    if (shown?.decision === 'ask') {
       // Calls that are alike each get a prompt of their own, so only checks under the same id are the same call.
-      for (const shown of await decisionsAmong(store, [asked]))
-        for (const refusal of await refusalsOf(store, batch, shown, record.seq))
-          if (refusal.call === shown.call) writes.push(...ranLater(refusal));
+      const checks = (await refusalsOf(store, batch, shown, record.seq)).filter(({ call }) => call === shown.call);
+      writes.push(...checks.flatMap(ranLater), ...gotYes(shown));
     } else if (isDecision(record) && ranOnApproval(record)) {
       const refusals = await refusalsOf(store, batch, record, record.seq);
       const last = refusals.at(-1);

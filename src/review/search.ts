@@ -10,7 +10,7 @@ import type { Agents } from '../util/agents.js';
 import { type Page, pageOf } from '../util/pages.js';
 import { type AuditFilter, type Paging, rangeOf } from './filter.js';
 import type { ReviewParts } from './parts.js';
-import { fatesMatching, withRan } from './ran.js';
+import { fatesMatching, ranMarkOf, withRan } from './ran.js';
 import { prefixesOf, withoutWildcards } from './spelling.js';
 import { type TermKind, toTerm } from './terms.js';
 
@@ -92,7 +92,9 @@ export function isAmong(column: string, keys: string[]): RawBuilder<boolean> {
 
 export function leadOf({ column, kind, keys, prefixes = [] }: IdList, search: Search): Lead {
   const { above, below } = rangeOf(search);
-  const table = kind ? sql`audit_terms where kind = ${kind} and` : sql`audit_entries where`;
+  const marks = [...new Set(fatesOf(search)?.map(ranMarkOf))].map((mark) => sql.lit(mark));
+  const isMarked = marks.length > 0 ? sql`ran in (${sql.join(marks)}) and` : sql``;
+  const table = kind ? sql`audit_terms where kind = ${kind} and ${isMarked}` : sql`audit_entries where`;
   const parts = [isAmong(column, keys), ...prefixes.map((prefix) => startsWith(column, prefix))].map(
     (fits) => sql`select id from ${table} ${fits} and id > ${above} and id < ${below}`,
   );

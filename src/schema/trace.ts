@@ -25,6 +25,10 @@ export type TraceStep = z.infer<typeof traceStepSchema>;
 const reachSchema = z.object({
   ran: z.int().describe('How many calls to the value, or to what the source named, ran'),
   stopped: z.int(),
+  atLeast: z
+    .array(z.enum(['ran', 'stopped']))
+    .optional()
+    .describe('The counts that were cut off at 10,000'),
   calls: z.array(decisionSchema).describe('The latest that ran. The filter `ran` lists them all'),
 });
 export type Reach = z.infer<typeof reachSchema>;

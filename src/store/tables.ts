@@ -152,7 +152,13 @@ export interface Tables {
     hour: number;
   };
   /** The reasons, values and sources of each record, and the decision or grant that it is about. */
-  audit_terms: { kind: string; term: string; id: string };
+  audit_terms: {
+    kind: string;
+    term: string;
+    id: string;
+    /** As `ranMarkOf` gives it. */
+    ran: number;
+  };
   /** The number of decisions in each hour. */
   audit_counts: { hour: number; agent: string; tool: string; decision: string; reasons: string; count: number };
 

@@ -305,3 +305,12 @@ test.each([
   const { id } = await sidecar.check('send_email', { to: 'lou@acme.example' }, { session: 'after' });
   expect((await sidecar.admin.get(`/v1/decisions/${id}`)).body.targets[0].origins).not.toContain('listed');
 });
+
+test('to erase an address ends the unused approval of a call to it', async () => {
+  const sidecar = await startSidecar();
+  const send = () => sidecar.check('send_email', { to: 'kim@new.example' });
+  const { offer } = (await sidecar.admin.get(`/v1/decisions/${(await send()).id}/explanation`)).body;
+  await sidecar.grant(offer.once.claims);
+  await sidecar.admin.post('/v1/erasures').send({ address: 'kim@new.example' }).expect(200);
+  expect((await send()).allow).toBe(false);
+});

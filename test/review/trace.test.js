@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { describeReach } from '../../src/console/ran-wording.js';
+import { toTerm } from '../../src/review/terms.js';
+import { bulkInsert } from '../../src/store/statements.js';
 import { startSidecar } from '../support/sidecar.js';
 import { cliFor, POISON, poisonedWeek } from './support.js';
 
@@ -63,4 +66,32 @@ test.each([
   await sidecar.report({ type: 'content', source: 'page:1', text });
   await sidecar.check(tool, args);
   expect((await trace(sidecar, subject)).steps.map(({ kind }) => kind)).toEqual(['sighting', 'decision']);
+});
+
+test('a trace stops counting at 10,000, and still finds the one call that ran', async () => {
+  const sidecar = await startSidecar();
+  const leak = await sidecar.check('share', { to: 'kim@new.example' });
+  const ids = Array.from({ length: 10_001 }, (_, n) => String(n).padStart(16, 'z'));
+  const entry = {
+    agent: 'default',
+    type: 'decision',
+    session: 'main',
+    tool: 'share',
+    decision: 'deny',
+    reasons: '[]',
+    hour: 0,
+  };
+  const term = { kind: 'value', term: toTerm('value', 'kim@new.example'), ran: 0 };
+  await sidecar.app.store.write([
+    bulkInsert(
+      'audit_entries',
+      ['id', 'agent', 'type', 'session', 'tool', 'decision', 'reasons'],
+      ['hour'],
+    )(ids.map((id) => ({ id, ...entry }))),
+    bulkInsert('audit_terms', ['kind', 'term', 'id'], ['ran'])(ids.map((id) => ({ id, ...term }))),
+  ]);
+  await sidecar.host.post(`/v1/decisions/${leak.id}/answer`).send({ approved: true }).expect(204);
+  const { reach } = (await sidecar.admin.get('/v1/audit/trace?subject=new.example')).body;
+  expect(reach.calls).toMatchObject([{ id: leak.id }]);
+  expect(describeReach(reach)).toMatch(/^1 call ran. At least 10.?000 calls did not run.$/);
 });

@@ -44,14 +44,19 @@ export async function holdingsOf(store: Store, party: Party, agents: Agents): Pr
   const grants: Holdings['grants'] = [];
   for await (const rows of rowsWhere(store, 'grants', ['id'], ({ agent }) => agents.has(agent))) {
     const claimed = rows.map((row) => ({ row, ...(JSON.parse(row.claims) as GrantClaims) }));
-    // A grant that remembers a call holds that call's destinations.
-    const remembered = await auditRowsOf(
-      store,
-      claimed.flatMap(({ remembers }) => remembers ?? []),
-    );
-    const sessionOf = new Map(remembered.map((row) => [row.id, toRecord(row)?.session]));
-    for (const { row, session, remembers = '' } of claimed)
-      if (party.isIn(row.claims) || hasSession(row.agent, session ?? sessionOf.get(remembers))) grants.push(row);
+    // A grant that remembers a call holds that call's destinations, and an approval would still let it run.
+    const callOf = ({ remembers, approves }: GrantClaims): string => remembers ?? approves?.decision ?? '';
+    const calls = new Map((await auditRowsOf(store, claimed.map(callOf))).map((row) => [row.id, row]));
+    for (const { row, ...claims } of claimed) {
+      const call = calls.get(callOf(claims));
+      const approvesTheirs = claims.approves && call && party.isIn(call.record + call.body);
+      if (
+        party.isIn(row.claims) ||
+        approvesTheirs ||
+        hasSession(row.agent, claims.session ?? (call && toRecord(call)?.session))
+      )
+        grants.push(row);
+    }
   }
   return { sessions, records, lists, grants, hasSession };
 }

@@ -30,7 +30,11 @@ export const plainAuditIndex: Migration = async (store) => [
       ],
       compact: true,
     },
-    audit_terms: { columns: { kind: 'text', term: 'text', id: 'text' }, key: ['kind', 'term', 'id'], compact: true },
+    audit_terms: {
+      columns: { kind: 'text', term: 'text', id: 'text', ran: 'integer' },
+      key: ['kind', 'term', 'id'],
+      compact: true,
+    },
     audit_counts: {
       columns: { hour: 'integer', agent: 'text', tool: 'text', decision: 'text', reasons: 'text', count: 'integer' },
       key: ['hour', 'agent', 'tool', 'decision', 'reasons'],
