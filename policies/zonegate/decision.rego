@@ -11,7 +11,8 @@ import data.zonegate.shape
 
 # METADATA
 # description: |
-#   `outcome` is allow, ask or deny. `spend` lists the grants that the call uses up if it runs.
+#   `outcome` is allow, ask or deny. `spend` lists the grants that an allowed call uses up,
+#   and `owes` those that a refused one would after a yes at a host's prompt.
 #   A reason's `target` is an index into input.targets. With no decision, the call is refused.
 #   `observed` has the refusals of rules on trial, if there are any.
 #   The sidecar puts the reasons in order: `sort` is far too slow in Wasm.
@@ -44,7 +45,8 @@ refusal := {
 	"outcome": severity,
 	"enforced": enforced,
 	"reasons": reasons,
-	"spend": coverage.spend_after_yes,
+	"spend": [],
+	"owes": coverage.spend_after_yes,
 	"approvable": consent.approvable(reasons),
 }
 

@@ -163,7 +163,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     facts: input.facts && (redact(input.facts) as JsonObject),
     limits: input.limits,
     spent,
-    owes: decision === 'ask' && enforced && verdict.spend.length > 0 ? verdict.spend : undefined,
+    owes: decision === 'ask' && enforced && verdict.owes?.length ? verdict.owes : undefined,
     altered,
   };
   const row = extended(progress, { agent, session, call, tool, detail: stored });

@@ -20,6 +20,8 @@ export const verdictSchema = z.object({
   /** The refusals of observed rules, which had no part in the outcome. */
   observed: reasonsSchema.optional(),
   spend: z.array(z.string()),
+  /** For a refusal: what it would `spend` after a yes at a host's prompt. */
+  owes: z.array(z.string()).optional(),
   /** For a refusal: an approval would lift all its reasons. */
   approvable: z.boolean().optional(),
 });

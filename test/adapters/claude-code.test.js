@@ -121,3 +121,12 @@ test('every failure exits with 2, and says why', async () => {
   for (const [why, run] of failures)
     expect(await run).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining(why) });
 });
+
+test('a call that needs a counted use gets no prompt, and runs once it is approved in the queue', async () => {
+  const { sidecar, decide } = await setUp();
+  await sidecar.grant({ tools: ['delete_drafts'], uses: 1 });
+  expect(await decide('delete_drafts', {})).toBe('deny');
+  const [waiting] = (await sidecar.admin.get('/v1/approvals')).body.approvals;
+  await sidecar.grant((await sidecar.admin.get(`/v1/decisions/${waiting.id}/explanation`)).body.offer.once.claims);
+  expect(await decide('delete_drafts', {})).toBe('no answer');
+});

