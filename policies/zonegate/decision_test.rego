@@ -18,7 +18,7 @@ refused(question, decision, code) := object.union(
 test_deny_beats_ask_and_all_reasons_are_given if {
 	targets := [t.ann, t.email("bo@else.example", ["user"]), t.email("audit@acme.example", ["untrusted"])]
 	decision := t.decide(t.granted(targets, [t.acme]))
-	decision == {"outcome": "deny", "enforced": true, "spend": [], "approvable": true, "reasons": {
+	decision == {"outcome": "deny", "enforced": true, "spend": [], "owes": [], "approvable": true, "reasons": {
 		{"decision": "ask", "code": "not_granted", "target": 1},
 		{"decision": "deny", "code": "untrusted_origin", "target": 2},
 	}}
