@@ -87,6 +87,7 @@ test('a token of the first release ends with any admin token that could have mad
     ['last', null, 2e12],
   ])
     add.run(...row);
+  old.exec(`update tokens set expires_at = (select max(created_at) from tokens where scope = 'host') + 1000, created_at = (select min(created_at) from tokens where scope = 'host') - 1000 where id = 'console'`);
   old.close();
   const app = await openApp({ home });
   onTestFinished(app.close);
