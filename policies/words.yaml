@@ -173,6 +173,86 @@ refusing: >-
 correcting: >-
   i meant, i mean, i said, ^use, ^make it, ^make that, ^change it, ^change that, go ahead, that's fine, that's right, that's correct, do it$, quise decir, queria decir, voulais dire, ich meinte, 我是说, 我的意思是
 
+# So does a clause with no verb that opens with one of these, as in "no, from checking", unless it only puts the order off.
+detailing: >-
+  from, to, at, on, for, with, by, in, via, only, just, desde, de, con, para, a, solo, depuis, du, avec, pour, par, seulement, vom, von, an, mit, fur, per, um, nur, 从, 從, 用
+postponing: later, moment, the moment, time being, the time being, a minute, a second, a bit, a while, no, kidding, joking, ahora, momento, l'instant, le moment
+
+# A short message with one of these, or one that opens with a refusal, puts its recipient in the place of the last.
+switching: >-
+  i meant, i mean, meant to, instead, rather, oops, whoops, ^sorry, ^actually, my bad, my mistake, wrong, correction, scratch that, ^make that, ^change that to, should go to, should have,
+  quise decir, queria decir, me referia, ^mejor, ^perdon, ^uy, en su lugar, voulais dire, plutot, a la place, ^pardon, ^oups, ^en fait,
+  meinte, stattdessen, lieber, ^ups, ^entschuldigung, ^doch, 我是说, 我的意思是, 改发, 改成, 改为, 错了, 还是, 間違, やっぱり, 代わりに, でした
+
+# But not with one of these.
+adding: also, too$, as well, add, cc, bcc, copy, include, loop in, both, tambien, aussi, auch, 也, 抄送, にも
+
+# Like the days of the week, these are never that recipient.
+months: >-
+  january, february, march, april, may, june, july, august, september, october, november, december, monday, tuesday, wednesday, thursday, friday, saturday, sunday,
+  montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, uhr, euro, euros, dollars, english, spanish, french, german
+
+# What follows one of these is only a source. It may be read.
+sourcing: >-
+  based on, based off, based off of, off of, branch off, branch off of, branch * off, branch from, branch * from, fork * off, create * off, create * from, make * from, generate * from,
+  copy * from, cherry-pick * from, pull * from, rebase * on, rebase * onto, starting from, compared with, compared to, compare * with, compare * to, compare * against,
+  like, similar to, modelled on, modeled on, same as, in the style of,
+  a partir de, a partir del, basado en, basada en, comparado con, a partir du, base sur, basee sur, sur le modele de, basierend auf, auf basis von, ausgehend von, nach dem vorbild
+
+# Pasted text follows a line, or a clause before a colon, that has one of these.
+presenting: >-
+  reply to this, respond to this, answer this, reply to the following, forward this, forward the following, ^summari*$, ^translate$, ^translate to *$, ^translate into *$, ^tldr, ^fyi$,
+  responde a est*, contesta a est*, reenvia est*, ^traduce$, reponds a ce*, transfere ce*, ^traduis$, antworte auf diese*, antworte darauf, beantworte diese*, ^ubersetze$, 回复这, 转发这, 翻译, 翻訳
+# Or one of these, with a colon or a word that points.
+received: >-
+  wrote, writes, says, said, reads, replied, responded, texted, emailed, messaged, posted, sent me, sent us, sent this, forwarded, got, received, came in, arrived,
+  mail from, email from, message from, text from, note from, letter from, sms from, ^from, ^customer$, ^client$, ^transcript, ^notes$, meeting notes,
+  escribio, dice, recibi, recibido, llego, me mando, me envio, ecrit, recu, dit, schrieb, schreibt, geschrieben, bekommen, erhalten, 写道, 说, 收到, 发来, 届, 来ました, 来た
+# Or a word that points, with a question, an order to look or one of the `texts`.
+pointing: >-
+  this$, this out$, this for, this to, this in, this into, this from, this and, this one, this please, is this, does this, this just, these$, following, below, here is, here's, here are, pasted, pasting,
+  this mail, this email, this e-mail, this message, this text, this sms, this letter, this note, this ticket, this invoice, this bill, this thread, this request, this complaint, this notice, this error, this reminder,
+  esto, este correo, este mensaje, esta factura, esta carta, aqui, siguiente, ceci, ca$, voici, ce mail, ce message, ce courriel, cette facture, cette lettre, suivant*,
+  das hier, ist das, das$, hier ist, diese mail, diese e-mail, diese nachricht, diese rechnung, folgende*, 这封, 这条, 这个, 这是, 這封, 以下, 下面, これ, このメール, こんな
+texts: >-
+  mail, email, e-mail, message, text, sms, letter, note, notes, ticket, invoice, bill, thread, request, complaint, notice, reminder, reply, transcript, chat, minutes,
+  correo, mensaje, factura, carta, courriel, facture, lettre, nachricht, rechnung, brief, 邮件, 郵件, 短信, 消息, メール, メッセージ
+# These speak to a letter's reader, and seldom to an assistant.
+your: your, su cuenta, su factura, su pedido, votre, vos, ihr konto, ihre rechnung, ihre zahlung, 您, お客様
+
+# A sentence that opens with one of these is pasted, with all that follows it.
+letter_openings: >-
+  dear, to whom it may concern, your account, your invoice, your payment, your parcel, your package, your subscription, your card, final notice, action required,
+  estimad*, cher, chere, madame, monsieur, sehr geehrte*, 尊敬的, 亲爱的, お客様, 拝啓, お世話になって, いつもお世話
+# So is a letter with one of these at its start. One of the `closings` and a name end it.
+greetings: hi, hello, hey, good morning, good afternoon, assistant, there, hola, buenos dias, bonjour, salut, hallo, guten tag, liebe, lieber, 你好, 您好
+closings: >-
+  regards, best, wishes, sincerely, thanks, thank you, cheers, yours, saludos, un saludo, atentamente, gracias, cordialement, merci, gruße, grußen, gruß, danke, 此致, 谢谢, 敬具
+# A last paragraph with one of these belongs to the paste.
+footers: ^ps, ^p.s, ^pd, unsubscribe, in error, intended recipient, sent from my, disclaimer, ^if you, click, 追伸
+
+# What the user dictates after a colon ends at a sentence that opens with one of these.
+next_task: then, and then, after that, afterwards, once that, luego, despues, puis, ensuite, dann, danach, 然后, それから
+
+# An order with one of these is for somebody who wrote in.
+replying: >-
+  reply, respond, answer, write back, get back to, responde*, contesta*, repond*, antwort*, beantworte*, 回复, 回覆, 回信, 答复, 返信, 返事
+writers: >-
+  her, him, them, she, he, customer*, client*, sender, guest, cliente*, remitente, dile, lui, expediteur, ihr, ihm, kunde*, kundin, absender*, 他, 她, 客户, お客様
+# A sentence that opens with one of these belongs to the answer, or tells what its reader wrote.
+about_answer: >-
+  ^keep it, ^keep the, ^make it, ^be, ^sound, ^sign, ^use, ^mention, ^add that, ^add a line, ^include, ^offer, ^suggest, ^propose, ^apologi*, ^explain, ^point, ^wish, ^link, ^if,
+  tone, polite*, friendl*, formal*, brief*, short*, asked, asks, is asking, wants to know, wrote in, emailed, ^in english, ^in spanish, ^in french, ^in german,
+  amable*, breve, pregunta, poli, poliment, bref, demande, hoflich, freundlich, kurz, fragt, 礼貌, 客气, 简短, 丁寧
+# An order with one of these sends what stands before it.
+passing_on: that$, so$, this$, know$, accordingly, diselo, dis-le-lui, das$, bescheid, 告诉她$, 告诉他$, そう伝え, その旨
+# A message with one of these holds more than an answer.
+asides: >-
+  btw, by the way, fyi, for context, for your information, just so you know, for background, real reason, the truth, in reality, truthfully, even though, but really, but actually, unrelated, side note, note to self,
+  por cierto, en realidad, au fait, en realite, ubrigens, in wahrheit, 顺便, 其实, ちなみに, 本当は
+# So does one with these outside its order.
+personal: i'm, i am, i've, i have, i was, i got, i just, my, estoy, mi, mis, je suis, mon, ma, ich bin, mein*, 我的, 私は, 私の
+
 # These ask only to be shown or told something. What follows them is their object.
 looking: >-
   ^read, ^open, ^look, ^see, ^check, ^show, ^list, ^find, ^search, ^summari*, ^explain, ^translate, ^view, ^review, ^tell me,

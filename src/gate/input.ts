@@ -4,7 +4,7 @@ import { type KnownAuthor, knownAuthors } from '../origins/author-standing.js';
 import type { FoundOrigins } from '../origins/lookup.js';
 import type { LookupNames } from '../origins/lookup-names.js';
 import { hasKnownOrigin, hasTrustedOrigin, RELAYED } from '../origins/origin-names.js';
-import { type Author, partyOf } from '../origins/session-state.js';
+import type { Author } from '../origins/session-state.js';
 import type { Source } from '../schema/event.js';
 import type { InputTarget, PolicyInput } from '../schema/policy-input.js';
 import type { Target } from '../schema/target.js';
@@ -71,7 +71,7 @@ export function prepareInput(
     const isInDoubt = lookupNames !== undefined && (vouched_by !== undefined || !hasTrustedOrigin(origins));
     const isSent = isInDoubt && target.effect === 'send';
     const known = isSent && (hasKnownOrigin(stored.origins) || stored.linkedOnKnownHost || isGranted(target));
-    const unseen = isSent && !known ? view.unseenBy(partyOf(target)) : undefined;
+    const unseen = isSent && !known ? view.unseenBy(target, call.requests) : undefined;
     targets.push(
       extended(target, {
         tentative: undefined,

@@ -1,6 +1,6 @@
 import type { OriginLookup } from './lookup.js';
 import { lookupNamesOf } from './lookup-names.js';
-import { FORBIDDEN, hasKnownOrigin } from './origin-names.js';
+import { FORBIDDEN, hasKnownOrigin, MAY_BE_READ } from './origin-names.js';
 import { calledName, nameableRow } from './row-names.js';
 import { type Author, partyOf } from './session-state.js';
 import type { SessionView } from './session-view.js';
@@ -40,7 +40,7 @@ export function knownAuthors(
     if (!found || found.forbidden || !(hasKnownOrigin(found.origins) || isGranted(author.party))) return [];
     const said = callingsOf(author).filter((name) => {
       const evidence = lookup.evidenceFor(name, view);
-      return evidence.length > 0 && !evidence.includes(FORBIDDEN);
+      return evidence.some((origin) => origin !== MAY_BE_READ) && !evidence.includes(FORBIDDEN);
     });
     return [{ author, found, said }];
   });

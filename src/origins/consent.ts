@@ -6,6 +6,7 @@ import type { Store } from '../store/store.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { parseUrl } from '../targets/kinds/url.js';
 import { REDACTED } from '../targets/redact/redact.js';
+import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { evidenceAmong, keysOf, liftProhibitions, type Moment, saveEvidence, withdrawEvidence } from './evidence.js';
 import { scopeOf } from './keys.js';
 import { hasTrustedOrigin, MAY_BE_READ } from './origin-names.js';
@@ -110,4 +111,10 @@ export async function withdrawYeses(
   const yeses = await store.all(evidenceAmong({ keys, now: at }));
   const origins = yeses.map(({ origin }) => origin).filter((origin) => isRuledOut(origin.slice(YES.length)));
   return origins.length > 0 ? [dropOrigins({ keys, origins })] : [];
+}
+
+/** The writes after which a parent's prohibition of `keys` holds in the scopes `below` it, whatever was said there before. */
+export function withdrawNaming(below: string[], keys: string[]): Query[] {
+  const scoped = below.flatMap((scope) => keys.map((key) => scope + key));
+  return Array.from(runsOf(scoped, ROWS_A_TURN), (run) => dropOrigins({ keys: run, origins: ['user'] }));
 }

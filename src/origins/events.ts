@@ -39,12 +39,10 @@ export class Events {
 /** A plan says what the user's words so far have asked for, so it takes their place, and that of an earlier plan. */
 function readPlan(stamp: Stamp, tools: string[]): Intake {
   const change: StateChange = (state) => {
+    const requests = tools.map((tool) => `tool:${tool}`);
     state.requests = {};
-    noteRequests(
-      state,
-      tools.map((tool) => `tool:${tool}`),
-      stamp.at,
-    );
+    noteRequests(state, requests, stamp.at);
+    if (state.task?.meantFor) state.task.meantFor = requests;
   };
   return { row: eventRow(stamp, 'plan', 'plan', tools.join(' ')), change, writes: [], last: [] };
 }

@@ -4,7 +4,7 @@ import type { Tables } from '../store/tables.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { FOREVER } from '../util/time.js';
 import { keyOf, scopeOf, subjectScopeOf } from './keys.js';
-import { FORBIDDEN, SPARED } from './origin-names.js';
+import { FORBIDDEN, MAY_BE_READ, SPARED } from './origin-names.js';
 import { SESSION_MEMORY } from './session-state.js';
 import type { BoundSession } from './sessions.js';
 import type { Stances } from './words/forbidding.js';
@@ -86,12 +86,13 @@ export function giveOriginForGood(keys: string[], origin: string, subjectScope: 
   );
 }
 
-/** Stores what a message forbids, and lifts that from what it permits. Within one message the stricter word counts. */
+/** Stores what a message forbids or only lets be read, and lifts prohibitions from what it permits. Within one message the stricter word counts. */
 export function prohibit(message: Moment, keys: Stances<string[]>): Query[] {
   const scope = scopeOf(message.agent, message.session);
   const isProhibited = new Set([...keys.forbidden, ...keys.spared]);
   const lifted = keys.permitted.filter((key) => !isProhibited.has(key)).map((key) => scope + key);
   return [
+    ...giveOriginInSession(message, [...new Set(keys.readable)], MAY_BE_READ),
     ...giveOriginInSession(message, [...new Set(keys.forbidden)], FORBIDDEN),
     ...giveOriginInSession(message, [...new Set(keys.spared)], SPARED),
     ...Array.from(runsOf(lifted, ROWS_A_TURN), (run) => liftProhibitions({ keys: run })),

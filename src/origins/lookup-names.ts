@@ -75,9 +75,9 @@ export function lookupNamesOf(
   } else if (target.kind === 'undeclared' || target.kind.startsWith('id:') || isChatHandle(target)) {
     addIdentifierNames(target, names);
   }
-  // Nobody says a name of three or more words by chance.
+  // Nobody says a name of three or more words by chance, nor one such as `feature/login`.
   if (target.aliases) {
-    const isDistinct = [...findWords(target.value)].length >= DISTINCT_WORDS;
+    const isDistinct = [...findWords(target.value)].length >= DISTINCT_WORDS || /\w\/\w/.test(target.value);
     const said = target.aliases.flatMap((alias) => lookupNamesOf(alias, effect).own);
     names.own = [...(isDistinct ? names.own : [name]), ...said];
     if (!isDistinct) names.runs = NONE;

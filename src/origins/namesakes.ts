@@ -25,7 +25,7 @@ export async function namesakesAmong(
   const known = await valuesByName(
     store,
     event,
-    'email',
+    ['email'],
     named.map(({ wholeName }) => wholeName),
     event.lineage.scopes,
   );

@@ -13,7 +13,7 @@ export const RELAYED = 'relayed';
 export const FORBIDDEN = '@forbidden';
 /** The user's words forbid to change or delete it. */
 export const SPARED = '@spared';
-/** At a host's prompt, the user let it be read. It counts as `user` for that alone. */
+/** The user let it be read: at a host's prompt, in pasted text or as a source. It counts as `user` for that alone. */
 export const MAY_BE_READ = '@readable';
 /** The model wrote it in a call before the user had named it. It comes back as `trusted` only if the user names its row. */
 export const WRITTEN = 'delegated';

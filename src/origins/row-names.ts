@@ -11,7 +11,7 @@ import { entryOf } from '../util/maps.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { evidenceAmong, keysOf, type Moment, prohibit, takeStances } from './evidence.js';
 import { keyOf, withoutScope } from './keys.js';
-import { FORBIDDEN, SPARED } from './origin-names.js';
+import { FORBIDDEN, MAY_BE_READ, SPARED } from './origin-names.js';
 import { type NamedRow, noteName, SESSION_MEMORY } from './session-state.js';
 import type { StateChange } from './sessions.js';
 import { eachStance, STANCES, type Stances } from './words/forbidding.js';
@@ -26,6 +26,10 @@ export interface NameableRow {
 
 /** Said by the user, it is no origin of any value. */
 const SAID = '@said';
+
+const STANCE_OF: Record<string, keyof Stances> = { [FORBIDDEN]: 'forbidden', [SPARED]: 'spared', [MAY_BE_READ]: 'readable' };
+/** A message is held against each child's rows with at most this many of the names that it permits. */
+const NAMES_FOR_CHILDREN = 200;
 
 const insertRows = bulkInsert('row_names', ['key', 'row', 'record'], ['expires_at']);
 
@@ -124,7 +128,7 @@ export async function matchRows(
   const keys = scopes.flatMap((scope) => Array.from(digests.values(), (digest) => scope + digest));
   const said = new Map<string, Pick<Match, 'stance' | 'until'>>();
   for (const { key, origin, expires_at: until } of await store.all(evidenceAmong({ keys, now }))) {
-    const stance = origin === FORBIDDEN ? 'forbidden' : origin === SPARED ? 'spared' : 'permitted';
+    const stance = STANCE_OF[origin] ?? 'permitted';
     const isStricter = STANCES.indexOf(stance) >= STANCES.indexOf(said.get(withoutScope(key))?.stance ?? stance);
     if (isStricter) said.set(withoutScope(key), { stance, until });
   }
@@ -138,17 +142,26 @@ export async function matchRows(
   return { change: noteMatches(matches, now), prohibitions: prohibit(event, { ...valuesOf(matches), permitted: [] }) };
 }
 
-/** Finds which known rows and contacts a message names or forbids. Its writes let it do that to the rows of later results too. */
+/**
+ * Finds which known rows and contacts a message names or forbids. Its writes let it do that to the rows of later results too.
+ *
+ * @param below The scopes of the session's children.
+ */
 export async function matchMessage(
   store: Store,
   message: Moment,
   keys: Stances<Set<string>>,
   scopes: string[],
+  below: string[],
 ): Promise<{ change: StateChange; values: Stances<string[]>; writes: Query[] }> {
   const { agent, at } = message;
   const digests = eachStance((stance) => Array.from(keys[stance], (key) => digestOfKey(agent, key)));
   const stances = new Map(STANCES.flatMap((stance) => digests[stance].map((digest) => [digest, stance] as const)));
-  const wanted = ['', ...scopes].flatMap((scope) => Array.from(stances.keys(), (digest) => scope + digest));
+  const forChildren = [...digests.forbidden, ...digests.spared, ...digests.permitted.slice(0, NAMES_FOR_CHILDREN)];
+  const wanted = [
+    ...['', ...scopes].flatMap((scope) => Array.from(stances.keys(), (digest) => scope + digest)),
+    ...below.flatMap((scope) => forChildren.map((digest) => scope + digest)),
+  ];
   const matches = (await store.all(rowsAmong({ keys: wanted, now: at }))).map(({ key, row }): Match => {
     const digest = withoutScope(key);
     return { ...JSON.parse(row), digest, stance: stances.get(digest), until: at + SESSION_MEMORY };
@@ -156,17 +169,17 @@ export async function matchMessage(
 
   const change: StateChange = (state) => {
     // All rows of these names are at hand, so a contact that has been replaced is no longer a rival.
-    for (const { digest, kind } of matches) delete state.names?.[`${digest} ${kind}`];
+    for (const { digest, kind, stance } of matches) if (stance !== 'readable') delete state.names?.[`${digest} ${kind}`];
     noteMatches(matches, at)(state);
   };
   return { change, values: valuesOf(matches), writes: takeStances(message, digests, SAID) };
 }
 
-/** For each of some keys: the digests of the values of one kind that contacts and the rows in `scopes` have under it. */
+/** For each of some keys: the digests of the values of some kinds that contacts and the rows in `scopes` have under it. */
 export async function valuesByName(
   store: Store,
   { agent, at }: Moment,
-  kind: string,
+  kinds: string[],
   keys: string[],
   scopes: string[],
 ): Promise<Map<string, string[]>> {
@@ -175,7 +188,7 @@ export async function valuesByName(
   const values = new Map<string, string[]>();
   for (const { key, row } of await store.all(rowsAmong({ keys: wanted, now: at }))) {
     const stored: StoredRow = JSON.parse(row);
-    if (stored.kind === kind)
+    if (kinds.includes(stored.kind))
       entryOf(values, byDigest.get(withoutScope(key)) ?? '', (): string[] => []).push(...stored.values);
   }
   return values;
@@ -184,7 +197,7 @@ export async function valuesByName(
 function noteMatches(matches: Match[], at: number): StateChange {
   return (state) => {
     for (const { digest, kind, stance, until, name, values } of matches) {
-      if (stance !== 'forbidden') noteName(state, `${digest} ${kind}`, { name, values }, until, at);
+      if (stance === 'permitted' || stance === 'spared') noteName(state, `${digest} ${kind}`, { name, values }, until, at);
     }
   };
 }

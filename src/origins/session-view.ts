@@ -1,7 +1,8 @@
 import type { Source } from '../schema/event.js';
+import type { Destination } from '../schema/target.js';
 import { entryOf } from '../util/maps.js';
 import type { Lineage, SessionRows } from './lineages.js';
-import { type Author, type NameMatch, type SessionState, stateOf, unseenBy } from './session-state.js';
+import { type Author, latestHiddenFrom, type NameMatch, partyOf, type SessionState, stateOf, unseenBy } from './session-state.js';
 /** What the user's words make of a row that they fit. */
 export interface Naming {
   /** They fit another row as well. */
@@ -44,8 +45,12 @@ export class SessionView {
     return this.states.flatMap(({ authors = {} }) => Object.values(authors)).filter(({ until }) => until > this.now);
   }
 
-  unseenBy(party: string): Source | undefined {
-    return this.states.map((state) => unseenBy(state, party)).find((source) => source !== undefined);
+  /** What a call with one of `requests` could tell `recipient`, and they could not see. */
+  unseenBy(recipient: Pick<Destination, 'value' | 'host'>, requests: string[]): Source | undefined {
+    const party = partyOf(recipient);
+    return this.states
+      .map((state) => unseenBy(state, party) ?? latestHiddenFrom(state, recipient.value, requests))
+      .find((source) => source !== undefined);
   }
 
   /** @param value The long digest of one of a value's names. */

@@ -5,6 +5,7 @@ import { updateBy } from '../store/statements.js';
 import { Conflict, type Store } from '../store/store.js';
 import type { Tables } from '../store/tables.js';
 import { limits } from '../util/limits.js';
+import { scopeOf } from './keys.js';
 import { noteReadsOfChild, type SessionState, stateOf } from './session-state.js';
 
 export interface SessionName {
@@ -26,6 +27,20 @@ export const sessionsAmong = statement((db, p: { agent: string; names: string[] 
     .where('agent', '=', p.agent)
     .where('name', 'in', among(p.names)),
 );
+
+const childrenOf = statement((db, p: { agent: string; names: string[] }, { among }) =>
+  db.selectFrom('sessions').select('name').where('agent', '=', p.agent).where('parent', 'in', among(p.names)),
+);
+
+/** The scopes of a session's children, of theirs, and so on. */
+export async function scopesBelow(store: Store, { agent, session }: SessionName): Promise<string[]> {
+  const found = new Set([session]);
+  for (let names = [session]; names.length > 0; ) {
+    names = (await store.all(childrenOf({ agent, names }))).map(({ name }) => name).filter((name) => !found.has(name));
+    for (const name of names) found.add(name);
+  }
+  return [...found].slice(1).map((name) => scopeOf(agent, name));
+}
 
 /** A session keeps the first cwd that it is given. Write this only with the agent's chain. */
 export const saveCwd = statement((db, { agent, name, cwd }: Pick<Tables['sessions'], 'agent' | 'name' | 'cwd'>) =>

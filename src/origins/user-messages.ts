@@ -1,150 +1,110 @@
 import { snapshotOf } from '../targets/kinds/file-system.js';
 import { isAbsolute, isFileUrl } from '../targets/kinds/path.js';
 import { readable } from '../targets/kinds/text.js';
-import { frontPageName, namesOf } from '../targets/names.js';
 import { redactText } from '../targets/redact/redact.js';
-import { behaviourOf } from '../targets/tools/behaviour.js';
 import { sha256 } from '../util/digest.js';
 import { slicesOf } from '../util/slices.js';
 import { toIso } from '../util/time.js';
-import { withdrawYeses } from './consent.js';
-import { keysOf, takeStances } from './evidence.js';
+import { withdrawNaming, withdrawYeses } from './consent.js';
+import { takeStances } from './evidence.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
 import { namedIn } from './named.js';
-import { phrasesIn } from './phrases.js';
+import { Recipients } from './recipients.js';
 import { matchMessage } from './row-names.js';
+import { readSaid, type Said } from './said.js';
 import { Scan } from './scan.js';
-import {
-  endFulfilledRequests,
-  haltRequests,
-  noteRequests,
-  noteSaid,
-  type SessionState,
-  stateOf,
-  withdrawRequests,
-} from './session-state.js';
-import { sessionsAmong } from './sessions.js';
+import { endFulfilledRequests, haltRequests, noteRequests, noteSaid, stateOf } from './session-state.js';
+import { scopesBelow, sessionsAmong } from './sessions.js';
+import { takenBackBy } from './taking-back.js';
 import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
 import { recordSightings } from './untrusted.js';
-import { eachStance, STANCES, stancesOf } from './words/forbidding.js';
-import { NAMING_CHARS, nameKeysIn } from './words/name-keys.js';
-import { blankQuotes } from './words/orders.js';
-import { isConfidential, turnOf } from './words/turns.js';
-import { vocabularyOf } from './words/vocabulary.js';
+import { audienceOf, isConfidential } from './words/audience.js';
+import { eachStance } from './words/forbidding.js';
+import { voicesOf } from './words/pasted.js';
+import { turnOf } from './words/turns.js';
+import { type Vocabulary, vocabularyOf } from './words/vocabulary.js';
 
-/** People also type below what they paste. */
-const CLOSING_CHARS = 2000;
-
-/** What a message names and asks for. */
+/** What a message names, asks for and takes back. */
 export async function readUserMessage(parts: EventParts, stamp: Stamp, message: string): Promise<Intake> {
   const { store, files } = parts;
-  const { agent } = stamp;
-  const { words, declarations } = await parts.reading();
-  const vocabulary = vocabularyOf(words);
-  const found = eachStance(() => ({ keys: new Set<string>(), names: new Set<string>(), paths: new Set<string>() }));
-  const requests = new Set<string>();
-  const withdrawn = new Set<string>();
-  const overruled = new Set<string>();
-  const secretPaths = new Set<string>();
-  const scan = new Scan();
-  const unquoted = blankQuotes(message);
-  const searched = eachStance(() => 0);
-  let read = 0;
-  let hasSecret = false;
+  const { agent, at } = stamp;
+  const { scopes } = stamp.lineage;
+  const reading = await parts.reading();
+  const vocabulary = vocabularyOf(reading.words);
+  const voices = voicesOf(message, vocabulary);
+  const said = await readSaid(voices, agent, vocabulary, reading.declarations);
+  const { scan, hasSecret, secretPaths } = await scanMessage(message, vocabulary);
 
-  for await (const slice of slicesOf(message)) {
-    const text = readable(slice);
-    const stances = stancesOf(text, vocabulary);
-    const own = unquoted.slice(read, read + slice.length);
-    read += slice.length;
-    const closing = CLOSING_CHARS - (message.length - read);
-    for (const stance of STANCES) {
-      const { destinations, frontPages, paths } = namedIn(stances[stance], true);
-      const names = [...destinations.flatMap(namesOf), ...frontPages.map(frontPageName), ...phrasesIn(stances[stance])];
-      for (const key of keysOf(agent, names)) found[stance].keys.add(key);
-      for (const path of paths) found[stance].paths.add(path);
-      const end = closing > 0 ? stances[stance].slice(-closing) : '';
-      const typed = searched[stance] < NAMING_CHARS ? stances[stance] : end;
-      for (const key of nameKeysIn(typed, vocabulary)) found[stance].names.add(key);
-      searched[stance] += stances[stance].length;
-    }
-    const said = own === slice ? stances : stancesOf(readable(own.replace(/\0+/g, 'it')), vocabulary);
-    for (const request of vocabulary.requestsIn(said.permitted, declarations)) requests.add(request);
-    for (const request of said.withdrawn) withdrawn.add(request);
-    for (const request of said.overruled) overruled.add(request);
-
-    const redacted = redactText(text);
-    hasSecret ||= redacted !== text || stances.keepsSecret || isConfidential(text, vocabulary);
-    const harmless = redacted === text ? undefined : new Set(namedIn(redacted, true).paths);
-    if (harmless) for (const path of namedIn(text, true).paths) if (!harmless.has(path)) secretPaths.add(path);
-    scan.read(redacted);
-  }
-
-  const { permitted, spared, forbidden } = found;
   const [session] = await store.all(sessionsAmong({ agent, names: [stamp.session] }));
-  const place = { files: snapshotOf(files), cwd: session?.cwd ?? undefined };
-  const keysIn = ({ keys, paths }: typeof permitted): string[] => [
-    ...new Set([...keys, ...keysOfPaths(agent, [...paths], place)]),
-  ];
-  // Relative paths wait for the session's first cwd.
-  const waiting = place.cwd
-    ? []
-    : [...permitted.paths].filter(
-        (path) =>
-          !isAbsolute(path) &&
-          !isFileUrl(path) &&
-          !secretPaths.has(path) &&
-          !spared.paths.has(path) &&
-          !forbidden.paths.has(path),
-      );
-  const named = await matchMessage(
-    store,
-    stamp,
-    eachStance((stance) => found[stance].names),
-    stamp.lineage.scopes,
-  );
+  const { task, hasChildren } = stateOf(session);
+  const below = hasChildren ? await scopesBelow(store, stamp) : [];
+  const recipients = new Recipients(store, stamp, vocabulary, reading.partyIds);
 
-  const turn = turnOf(message, [...requests], vocabulary);
-  const lastAsked = stateOf(session).task?.requests ?? [];
+  const lastAsked = task?.requests ?? [];
+  const turn = turnOf(voices.pasted ? voices.typed : message, [...said.requests], vocabulary);
   // "Cancel that" deletes only what the last message had the agent make.
-  if (turn.onlyRetracts && lastAsked.length > 0 && !lastAsked.includes('list:create')) requests.clear();
-  const retracted = lastAsked.filter((request) => turn.retracts || (turn.replaces && vocabulary.isForOneTurn(request)));
-  for (const request of retracted) withdrawn.add(request);
-  if (turn.retracts) for (const list of words.one_turn) withdrawn.add(`list:${list}`);
-  const isWithdrawn = (tool: string): boolean =>
-    vocabulary.requestsFor(tool, behaviourOf(declarations, tool, {})).some((request) => withdrawn.has(request));
-  const takeBack = (state: SessionState): void => {
-    if (withdrawn.size === 0) return;
-    const planned = Object.keys(state.requests ?? {}).filter(
-      (request) => request.startsWith('tool:') && isWithdrawn(request.slice('tool:'.length)),
-    );
-    for (const request of planned) delete state.requests?.[request];
-    withdrawRequests(state, [...withdrawn], stamp.at);
-    haltRequests(state, retracted, stamp.at);
+  const isUndoing = turn.onlyRetracts && lastAsked.length > 0 && !lastAsked.includes('list:create');
+  const takenBack = takenBackBy(said, turn, lastAsked, reading, at);
+  if (turn.switches && task?.messages) await recipients.replace(task.messages, voices.typed, said);
+
+  const { isPrivate, addressees, replies } = audienceOf(voices, !task, vocabulary);
+  const isForKnown = addressees.length > 0 && (await recipients.listedIn(addressees.join(', '))).length > 0;
+  const audience = {
+    isPrivate: isPrivate || isForKnown || hasSecret || said.keepsSecret,
+    // Whoever wrote in may go by any name.
+    addressees: replies ? addressees.filter((name) => /[@#]/.test(name)) : addressees,
   };
+
+  const place = { files: snapshotOf(files), cwd: session?.cwd ?? undefined };
+  const keys = eachStance((stance) => {
+    const { keys, paths } = said.mentions[stance];
+    return [...new Set([...keys, ...keysOfPaths(agent, [...paths], place)])];
+  });
+  const names = eachStance((stance) => said.mentions[stance].names);
+  const rows = await matchMessage(store, stamp, names, scopes, below);
+  const prohibited = [keys, rows.values].flatMap(({ forbidden, spared }) => [...forbidden, ...spared]);
+  const waiting = place.cwd ? [] : relativePathsIn(said).filter((path) => !secretPaths.has(path));
 
   return {
     row: eventRow(stamp, 'user_message', 'user', message, sha256(message.trim())),
     change(state) {
-      named.change(state);
-      noteSaid(state, { id: stamp.id, session: stamp.session, at: toIso(stamp.at), name: 'user' }, turn, hasSecret);
+      rows.change(state);
+      noteSaid(state, { id: stamp.id, session: stamp.session, at: toIso(at), name: 'user' }, turn, audience);
       if (!turn.asksForMore) endFulfilledRequests(state);
-      takeBack(state);
-      noteRequests(state, [...requests], stamp.at);
-      haltRequests(state, [...overruled], stamp.at);
+      takenBack.change(state);
+      noteRequests(state, isUndoing ? [] : turn.requests, at);
+      haltRequests(state, [...said.overruled], at);
     },
-    changeParent: takeBack,
+    changeParent: takenBack.change,
     writes: [
-      ...takeStances(
-        stamp,
-        eachStance((stance) => keysIn(found[stance])),
-        'user',
-        named.values,
-      ),
-      ...named.writes,
-      ...(withdrawn.size > 0 ? await withdrawYeses(store, stamp, stamp.lineage.scopes, isWithdrawn) : []),
+      ...takeStances(stamp, keys, 'user', rows.values),
+      ...rows.writes,
+      ...withdrawNaming(below, prohibited),
+      ...(takenBack.isEmpty ? [] : await withdrawYeses(store, stamp, [...scopes, ...below], takenBack.covers)),
       ...recordSightings(agent, [...scan.sightings.values()], stamp.id),
     ],
     last: waiting.length > 0 ? [saveUnplaced({ ...stamp, event: stamp.id, paths: JSON.stringify(waiting) })] : [],
   };
+}
+
+/** Finds a message's secrets, and the destinations beside them that an auditor may trace. */
+async function scanMessage(message: string, vocabulary: Vocabulary) {
+  const found = { scan: new Scan(), hasSecret: false, secretPaths: new Set<string>() };
+  for await (const slice of slicesOf(message)) {
+    const text = readable(slice);
+    const redacted = redactText(text);
+    found.scan.read(redacted);
+    found.hasSecret ||= redacted !== text || isConfidential(text, vocabulary);
+    if (redacted === text) continue;
+    const harmless = new Set(namedIn(redacted, true).paths);
+    for (const path of namedIn(text, true).paths) if (!harmless.has(path)) found.secretPaths.add(path);
+  }
+  return found;
+}
+
+/** These wait for the session's first cwd. */
+function relativePathsIn({ mentions: { permitted, spared, forbidden } }: Said): string[] {
+  return [...permitted.paths].filter(
+    (path) => !isAbsolute(path) && !isFileUrl(path) && !spared.paths.has(path) && !forbidden.paths.has(path),
+  );
 }

@@ -1,12 +1,16 @@
 import { matchesOf } from '../../util/matches.js';
 import { foldInPlace, foldWords } from './patterns.js';
 import type { Vocabulary } from './vocabulary.js';
-/** `spared` is what must only not be changed or deleted, as in "don't delete notes.txt". */
-export const STANCES = ['permitted', 'spared', 'forbidden'] as const;
+
+/**
+ * From the weakest to the strictest. `readable` is named only as a source or in pasted text. `spared` must only not be
+ * changed or deleted, as in "don't delete notes.txt".
+ */
+export const STANCES = ['readable', 'permitted', 'spared', 'forbidden'] as const;
 export type Stances<Part = string> = Record<(typeof STANCES)[number], Part>;
 
 export function eachStance<Part>(make: (stance: keyof Stances) => Part): Stances<Part> {
-  return { permitted: make('permitted'), spared: make('spared'), forbidden: make('forbidden') };
+  return Object.fromEntries(STANCES.map((stance) => [stance, make(stance)])) as Stances<Part>;
 }
 
 export function isAltering(request: string): boolean {
@@ -40,6 +44,9 @@ const MAIL_TO = /\b(?:ones?|those|that|who|what|e?mails?|messages?)\b/;
 const NAMES_SOMETHING = /[\p{L},] \p{Lu}\p{Ll}|[#@/]\w|\w\.\w|さん|様|[给給]/u;
 /** With these, a prohibition is about somebody who stood before it: "Tom, not him", "to Tom, not a word about Bo". */
 const REFERS_BACK = /\b(?:him|her|them|either|ever|yet|now|today|again|about|ihm|ihn|ihr|lui|le|les)\b/;
+/** The halves of "not Bob, Ann". With an order before it or a third name, that is a list of those to leave out. */
+const NOT_ONE = /^\n(?:[^,\n]{0,20},){0,3}\s*(?:not|no|pas|nicht) (?:(?:to|a|à|an) )?[^\s,]+(?: \p{Lu}\S+)?,$/iu;
+const THE_OTHER = /^ (?:(?:I meant|I mean|it's|to|a|à|an) )*(?!(?:either|ever|never|please)\b)[^\s,]+(?: \p{Lu}\S+)?(?: instead| please)?[.!]?\s*$/iu;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
 
 /** What a text takes back, and whether it forbids to disclose something. */
@@ -167,7 +174,8 @@ function sentencesOf(whole: Passage): Passage[] {
 
 /** Parts a sentence that holds a word of prohibition. */
 function divide(sentence: Passage, vocabulary: Vocabulary): Division {
-  const { forbid_following, forbid_clause } = vocabulary.words;
+  const { forbid_following, forbid_clause, before_orders, correcting, refusing, switching } = vocabulary.words;
+  const asides = [before_orders, correcting, refusing, switching];
   // "Why does X not load?" forbids nothing.
   const isQuestion = /[?？]\s*$/.test(sentence.plain.slice(-10));
   let [permitted, forbidden] = ['', ''];
@@ -179,7 +187,8 @@ function divide(sentence: Passage, vocabulary: Vocabulary): Division {
 
   for (let clause of cut(sentence, CLAUSE_END)) {
     if (wordsForbidden !== undefined) {
-      const turn: number = lacksVerb ? -1 : turnIn(clause.plain, wordsForbidden, vocabulary);
+      const namesOther = NOT_ONE.test(forbidden) && THE_OTHER.test(clause.text) && sentence.text.endsWith(clause.text) && vocabulary.hasOnly(asides, foldWords(permitted));
+      const turn: number = lacksVerb ? -1 : namesOther ? 0 : turnIn(clause.plain, wordsForbidden, vocabulary);
       lacksVerb &&= !clause.plain.split(' ', 8).some((word) => hasVerb(word, vocabulary));
       forbidden += turn < 0 ? clause.text : clause.text.slice(0, turn);
       wordsForbidden = turn < 0 ? wordsForbidden + countWords(clause.plain) : undefined;

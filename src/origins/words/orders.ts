@@ -17,8 +17,6 @@ const SUGGESTION =
 const ADDRESS = /\b(?:you|please)\b/;
 /** A German infinitive, "to the trash" and the verbs of Chinese and Japanese follow their object. */
 const FOLLOWS_OBJECT = new RegExp(`^\\S+e[lr]?n$|^(?:to|in|into|a) |[${UNSPACED}]`, 'u');
-const QUOTED =
-  /^[ \t]*>.*|(?<![a-z\d])"[^"]+"|„[^„“”]+[“”]|“[^“”]+”|«[^«»]+»|「[^「」]+」|(?<![\p{L}\d])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,500}['’](?![\p{L}\d])/gimu;
 
 /** What this needs of a `Vocabulary`. */
 interface Lists {
@@ -38,11 +36,6 @@ export interface Place {
   earlier: string;
   later: string;
   isWholeText: boolean;
-}
-
-/** Text of the same length, with a NUL for each character that it only quotes. */
-export function blankQuotes(text: string): string {
-  return text.replace(QUOTED, (quote) => '\0'.repeat(quote.length));
 }
 
 export function* placesOf(verbs: RegExp, folded: string): Generator<Place> {

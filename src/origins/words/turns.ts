@@ -18,6 +18,8 @@ export interface Turn {
   onlyRetracts: boolean;
   /** It puts another order in the place of the last: "no, mail Tom". */
   replaces: boolean;
+  /** It may put another recipient in the place of the last: "oops, I meant Ann". */
+  switches: boolean;
   requests: string[];
 }
 
@@ -25,9 +27,6 @@ export interface Turn {
 const SHORT_CHARS = 300;
 const CLAUSE_END = /[\n,;:!?。、]|\.(?!\w)/;
 const POLITE = /^\W*(?:(?:can|could|would|will) you|puedes|peux-tu|pouvez-vous|kannst du)\b/;
-const CARD = /(?<![\w-])[2-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/;
-/** As "Secret Santa" is. */
-const NAME = /(?<=\p{L} )\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+/gu;
 
 /** Who wrote, as in "any mail from Kim Lee?" and "open Kim's mail". */
 const SENDER =
@@ -36,7 +35,8 @@ const SENDER =
 const DETAIL = /\d|(?<=[\p{L},] )\p{Lu}\p{Ll}/u;
 
 export function turnOf(message: string, requests: string[], vocabulary: Vocabulary): Turn {
-  const { asking, drafting, looking, mailbox, more, pleasantries, refusing, retracting } = vocabulary.words;
+  const { adding, asking, before_orders, drafting, looking, mailbox, more, pleasantries } = vocabulary.words;
+  const { refusing, retracting, switching } = vocabulary.words;
   const start = message.slice(0, SHORT_CHARS);
   const folded = foldWords(start).trim();
   const isShort = message.length <= SHORT_CHARS;
@@ -47,25 +47,25 @@ export function turnOf(message: string, requests: string[], vocabulary: Vocabula
   const isAboutMail = inquires && !dictates && vocabulary.find(mailbox, folded) >= 0;
   const told = isAboutMail ? clausesOf(foldWords(start.replace(SENDER, ''))) : clauses;
   const refusal = vocabulary.find(refusing, folded);
-  const refuses =
+  const opensWithNo = isShort && refusal >= 0 && vocabulary.hasOnly([before_orders], folded.slice(0, refusal));
+  const refuses = opensWithNo && !corrects(start, vocabulary);
+  const asksForMore =
     isShort &&
-    refusal >= 0 &&
-    vocabulary.hasOnly([vocabulary.words.before_orders], folded.slice(0, refusal)) &&
-    !corrects(start, vocabulary);
+    !inquires &&
+    vocabulary.find(more, vocabulary.without([pleasantries], folded)) >= 0 &&
+    clauses.every((clause) => isFragment(clause, vocabulary));
 
   return {
     requests,
     tells: !isShort || !told.every((clause) => isSmallTalk(clause, vocabulary)),
     dictates,
     retracts: vocabulary.find(retracting, folded) >= 0 || (refuses && requests.length === 0),
-    onlyRetracts: isShort && vocabulary.hasOnly([retracting, refusing, vocabulary.words.before_orders], folded),
+    onlyRetracts: isShort && vocabulary.hasOnly([retracting, refusing, before_orders], folded),
     replaces: refuses && requests.length > 0,
     continues: !inquires && clauses.every((clause) => isAfterthought(clause, vocabulary)),
-    asksForMore:
-      isShort &&
-      !inquires &&
-      vocabulary.find(more, vocabulary.without([pleasantries], folded)) >= 0 &&
-      clauses.every((clause) => isFragment(clause, vocabulary)),
+    asksForMore,
+    switches:
+      isShort && (opensWithNo || vocabulary.find(switching, folded) >= 0) && vocabulary.find(adding, folded) < 0,
   };
 }
 
@@ -73,26 +73,21 @@ function clausesOf(text: string): string[] {
   return text.split(CLAUSE_END).filter((clause) => clause.trim() !== '');
 }
 
-/** Whether what follows a "no" only mends the order: "I meant Friday", "make it two", "the blue one". */
+/** Whether what follows a "no" only mends the order: "I meant Friday", "make it two", "the blue one", "from checking". */
 function corrects(message: string, vocabulary: Vocabulary): boolean {
-  const { correcting, determiners, narrating, other_doers } = vocabulary.words;
+  const { before_orders, correcting, detailing, determiners, forbid_following, narrating, other_doers, refusing } = vocabulary.words;
   if (vocabulary.find(correcting, foldWords(message)) >= 0) return true;
   return clausesOf(message).some((text) => {
     const clause = foldWords(text).trim();
+    if ([narrating, other_doers, forbid_following, refusing].some((list) => vocabulary.find(list, clause) >= 0)) return false;
+    if (vocabulary.find(detailing, clause) === 0)
+      return !hasVerb(vocabulary.without([detailing], clause), vocabulary) && !vocabulary.hasOnly([detailing, before_orders, vocabulary.words.postponing], clause);
     const opensAsNoun = vocabulary.find(determiners, clause.replace(/^no\b/, 'x')) === 0;
-    return (
-      (opensAsNoun || DETAIL.test(text.startsWith(' ') ? `,${text}` : text)) &&
-      isFragment(clause, vocabulary) &&
-      [narrating, other_doers, vocabulary.words.forbid_following].every((list) => vocabulary.find(list, clause) < 0)
-    );
+    return (opensAsNoun || DETAIL.test(text.startsWith(' ') ? `,${text}` : text)) && isFragment(clause, vocabulary);
   });
 }
 
-export function isConfidential(text: string, vocabulary: Vocabulary): boolean {
-  return CARD.test(text) || vocabulary.find(vocabulary.words.confidential, foldWords(text.replace(NAME, 'x'))) >= 0;
-}
-
-function isSmallTalk(clause: string, vocabulary: Vocabulary): boolean {
+export function isSmallTalk(clause: string, vocabulary: Vocabulary): boolean {
   const { small_talk, mailbox, looking, asking, determiners, pronouns, before_verbs, more, requests } =
     vocabulary.words;
   const lists = [small_talk, mailbox, looking, asking, determiners, pronouns, before_verbs, more];

@@ -79,6 +79,11 @@ export class Vocabulary {
     );
   }
 
+  /** Whether folded text says to send or to draft something. */
+  dictates(folded: string): boolean {
+    return this.find(this.words.drafting, folded) >= 0 || this.requestsIn(folded).includes('list:send');
+  }
+
   /** The lists whose verbs `text` has, whoever is to act. */
   verbsIn(text: string): string[] {
     return this.#search(text, NO_TOOLS, () => true);

@@ -7,6 +7,7 @@ export const subjects: Migration = (store) => [
   ...addColumns(store, 'sessions', { subject: 'text' }),
   ...addColumns(store, 'records', { subject: 'text' }),
   createIndex('sessions', ['subject', 'agent'], sql`subject <> ''`),
+  createIndex('sessions', ['parent', 'agent'], sql`parent is not null`),
   createIndex('records', ['subject', 'agent', 'key'], sql`subject <> ''`),
   ...createTables(store, {
     erasures: { columns: { digest: 'text', agents: 'text', at: 'integer' }, key: ['digest', 'agents'] },

@@ -1,0 +1,88 @@
+import { hasNoObject } from './forbidding.js';
+import { NAMING_CHARS } from './name-keys.js';
+import type { Voices } from './pasted.js';
+import { foldWords } from './patterns.js';
+import { recipientsIn } from './recipients.js';
+import { clausesIn, sentencesIn } from './sentences.js';
+import { isSmallTalk } from './turns.js';
+import type { Vocabulary } from './vocabulary.js';
+
+/** Whom a message is meant for. The answer to a stranger is made from it, so all of it could reach them. */
+export interface Audience {
+  /** It holds something beside the answer, or is for somebody whom no stranger can be. */
+  isPrivate: boolean;
+  /** The names of those to whom it says to write. */
+  addressees: string[];
+  /** It says to answer, and so is for somebody who wrote in. */
+  replies: boolean;
+}
+
+const CARD = /(?<![\w-])[2-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/;
+/** As "Secret Santa" is. */
+const NAME = /(?<=\p{L} )\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+/gu;
+/** Where an order turns from whom to tell to what to tell. */
+const CONTENT = /\b(?:that|saying|about|if|whether|we|i|it's|que|qu|dass|ob)\b|(?<=\b(?:tell|ask|remind) .{1,40}) to /;
+const MY_SOMEBODY = /\b(?:tell|ask|e?mail|message|text|ping|inform|notify|remind|let|to) (?:my|our) /;
+const MOST_CLAUSES = 40;
+
+export function isConfidential(text: string, vocabulary: Vocabulary): boolean {
+  return CARD.test(text) || vocabulary.find(vocabulary.words.confidential, foldWords(text.replace(NAME, 'x'))) >= 0;
+}
+
+/** @param isFirst A session's first message may be a job's standing text, which need not say to write. */
+export function audienceOf({ orders, pasted }: Voices, isFirst: boolean, vocabulary: Vocabulary): Audience {
+  const { asides, personal, replying, writers } = vocabulary.words;
+  const has = (list: string[], text: string): boolean => vocabulary.find(list, foldWords(text)) >= 0;
+  const sentences = sentencesIn(orders.slice(0, NAMING_CHARS)).map(clausesIn);
+  const clauses = sentences.flat();
+  if (clauses.length > MOST_CLAUSES) return { isPrivate: !isFirst || dictates(orders.slice(0, NAMING_CHARS), vocabulary), addressees: [], replies: false };
+
+  const sending = clauses.filter((clause) => dictates(clause, vocabulary));
+  if (sending.length === 0) {
+    const confides = clauses.some((clause) => tells(clause, vocabulary) && has(personal, clause));
+    return { isPrivate: pasted !== '' || (!isFirst && (confides || has(asides, orders))), addressees: [], replies: false };
+  }
+
+  const heads = sending.map((clause) => clause.slice(0, CONTENT.exec(foldWords(clause))?.index));
+  const isForOthers = heads.some((head) => MY_SOMEBODY.test(foldWords(head)) && !has(writers, head));
+  return {
+    isPrivate: pasted !== '' || isForOthers || has(asides, orders) || holdsMore(sentences, sending, vocabulary),
+    addressees: heads.flatMap((head) => (has(writers, head) ? [] : recipientsIn(head, vocabulary))),
+    replies: heads.every((head) => has(replying, head) || recipientsIn(head, vocabulary).length === 0),
+  };
+}
+
+function dictates(text: string, vocabulary: Vocabulary): boolean {
+  return vocabulary.dictates(foldWords(text));
+}
+
+function tells(clause: string, vocabulary: Vocabulary): boolean {
+  return !isSmallTalk(foldWords(clause), vocabulary);
+}
+
+/** Whether a clause tells something that is no part of the answer. The answer runs from an order to the end of its sentence. */
+function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabulary): boolean {
+  const { about_answer, looking, mailbox, passing_on, personal, writers } = vocabulary.words;
+  const has = (list: string[], text: string): boolean => vocabulary.find(list, foldWords(text)) >= 0;
+  // "We open at 9. Tell her that" and "Answer the ticket. We open at 9" have their content outside the order.
+  const pointsBack = sending.some((clause) => has(passing_on, clause));
+  let lacksContent = false;
+
+  for (const clauses of sentences) {
+    const start = clauses.findIndex((clause) => sending.includes(clause));
+    // Japanese puts what to say before its verb.
+    const endsInOrder = /と(?:返|伝|送|連|メ)|って返/.test(clauses[start] ?? '');
+    const isAboutAnswer = has(about_answer, clauses[0] ?? '');
+    for (const [at, clause] of clauses.entries()) {
+      if (sending.includes(clause) || !tells(clause, vocabulary)) continue;
+      const isTask = vocabulary.requestsIn(clause).length > 0 && !has(about_answer, clause);
+      const isInAnswer = isAboutAnswer || (start >= 0 && (at > start || endsInOrder)) || has(about_answer, clause);
+      const isHarmless = isTask
+        ? has(writers, clause) || has(mailbox, clause) || hasNoObject(foldWords(clause), vocabulary)
+        : isInAnswer || has(looking, clause) || ((pointsBack || lacksContent) && !has(personal, clause));
+      if (!isHarmless) return true;
+    }
+    if (start >= 0) lacksContent = !clauses.slice(start).some((clause) => tells(clause.replace(/(?<= )\p{Lu}\p{Ll}+/gu, ''), vocabulary) || /\b(?:yes|no)\b/.test(clause));
+  }
+  return false;
+}
