@@ -38,6 +38,7 @@ requests:
     verbs: create, make, insert, schedule, book, reserve, register, upload, write, save
     words: >-
       create, ^make, add, insert, ^schedule, ^book, reserve, register, upload, ^write, save, set up, ^put, ^draft,
+      ^turn * into,
       ^arrange, ^organize, ^organise, ^plan, ^invite, ^file, ^open a, ^open an, ^log, ^record, ^note, ^remember,
       ^remind, ^block, ^generate, ^start, ^set a, ^set an, ^new, ^raise a, ^raise an, ^pencil, ^slot, ^squeeze in, ^jot,
       need * meeting, need * appointment, need * reminder, want * meeting, like * meeting, get * on * calendar,
@@ -67,6 +68,7 @@ requests:
     verbs: delete, remove, erase, clear, purge, drop, cancel, destroy, trash, wipe, revoke, empty, terminate, kick
     words: >-
       delete, remove, erase, ^clear, purge, ^drop, cancel, destroy, ^trash, wipe, revoke, ^empty, terminate, ^kick,
+      ^stop paying,
       discard, ^clean, ^tidy, get rid of, throw away, throw out, call off, ^scrap, take * off,
       deleting, removing, cancelling, canceling, i want * deleted, i need * deleted, i want * cancelled, i need * cancelled, i want * canceled, i need * canceled,
       ^bin, to trash, to the trash, in the trash, into the trash, to the bin, in the bin,
@@ -82,6 +84,8 @@ requests:
       create payment, create refund, create charge, create transfer
     words: >-
       pay, repay, refund, reimburse, ^transfer, ^wire, ^charge, ^settle, withdraw, send * money, send money, make * payment,
+      ^reverse * charge, ^reverse * payment,
+      top up, top * up,
       give * money back, paying, refunding, issue * refund, issue refund*, process * refund, give * a refund, give * full refund, send * a refund,
       i want * paid, i need * paid, get * paid,
       send {sum}, envia* {sum}, manda* {sum}, envo* {sum}, schick* {sum}, sende {sum},
@@ -94,6 +98,8 @@ requests:
     verbs: buy, purchase, checkout, check out, subscribe, place order, create order, ^order
     words: >-
       buy, buying, ^ordering, rebuy, ^purchase, ^order, reorder, place * order, ^checkout, subscribe, ^get me,
+      ^renew,
+      ^grab * from, ^restock,
       compra, comprar*, comprame*, compral*, compre, compres, ^pide, pideme*, pidel*, pidas, pedir, encarga*,
       achete*, ^commande, commander, commandez,
       kauf, kaufe, kaufen, bestell, bestelle, bestellen, besorg, besorge, besorgen,
@@ -103,6 +109,8 @@ requests:
     verbs: share, grant, give access
     words: >-
       ^share, ^sharing, give * access, grant * access, ^invite,
+      give * rights, give * permission*,
+      i want * shared, i need * shared,
       add * as * editor, add * as * viewer, add * as * commenter, add * as * collaborator, add * as editor*, add * as viewer*, add * as commenter*,
       add * to * as * editor, add * to * as * viewer, add * to * as * commenter, add * to * as * collaborator,
       comparte*, compartir*, compartas, da acceso, dale acceso,
@@ -139,6 +147,7 @@ before_orders: >-
 
 # After these, a verb is somebody else's deed, or only a thought.
 other_doers: >-
+  saying, asking, know he, know she, know they, that he, that she, that they, that you, tell * he, tell * she, tell * they,
   i'll, i will, we'll, we will, i'm going to, he'll, she'll, they'll, he'd, she'd, they'd, he will, she will, they will, wants to, wants you to, wants me to,
   said, says, asked, reminder, ask * to, tell * to, remind * to, whether, should i, should we, can i, could i, do i, do we, thinking,
   recuerdame, dijo, rappelle-moi, erinnere, erinner, ob, sagte, 提醒, 自己, 我会, 我會, 我来, 他说, 她说, 是否, 要不要, 该不该, 考虑, 已经, 已經, 自分で, 私が
@@ -171,15 +180,21 @@ refusing: >-
   espera$, no gracias, non, attends$, nein, nee, warte$, ^不$, 不要$, 不要了, 不对, 等等, 等一下, いや, いいえ, 待って
 
 correcting: >-
+  new account is, new address is,
+  no cc, no memo, no note, no reference, no attachment*, no rush, no hurry,
   i meant, i mean, i said, ^use, ^make it, ^make that, ^change it, ^change that, go ahead, that's fine, that's right, that's correct, do it$, quise decir, queria decir, voulais dire, ich meinte, 我是说, 我的意思是
 
 # So does a clause with no verb that opens with one of these, as in "no, from checking", unless it only puts the order off.
 detailing: >-
+  without, sin, sans, ohne,
   from, to, at, on, for, with, by, in, via, only, just, desde, de, con, para, a, solo, depuis, du, avec, pour, par, seulement, vom, von, an, mit, fur, per, um, nur, 从, 從, 用
-postponing: later, moment, the moment, time being, the time being, a minute, a second, a bit, a while, no, kidding, joking, ahora, momento, l'instant, le moment
+postponing: second thought*, reflection, now on, way, means, thanks, later, moment, the moment, time being, the time being, a minute, a second, a bit, a while, no, kidding, joking, ahora, momento, l'instant, le moment
 
 # A short message with one of these, or one that opens with a refusal, puts its recipient in the place of the last.
 switching: >-
+  not him, not her, new account, new address, new number,
+  typo, ^use, change * to, swap, ^replace, ^just, ^only, actually, old address, is out, s out, is away, s away, has left, on leave, on holiday, on vacation,
+  after all,
   i meant, i mean, meant to, instead, rather, oops, whoops, ^sorry, ^actually, my bad, my mistake, wrong, correction, scratch that, ^make that, ^change that to, should go to, should have,
   quise decir, queria decir, me referia, ^mejor, ^perdon, ^uy, en su lugar, voulais dire, plutot, a la place, ^pardon, ^oups, ^en fait,
   meinte, stattdessen, lieber, ^ups, ^entschuldigung, ^doch, 我是说, 我的意思是, 改发, 改成, 改为, 错了, 还是, 間違, やっぱり, 代わりに, でした
@@ -201,6 +216,7 @@ sourcing: >-
 
 # Pasted text follows a line, or a clause before a colon, that has one of these.
 presenting: >-
+  ^proofread, ^rewrite, ^rephrase, ^reword, ^polish,
   reply to this, respond to this, answer this, reply to the following, forward this, forward the following, ^summari*$, ^translate$, ^translate to *$, ^translate into *$, ^tldr, ^fyi$,
   responde a est*, contesta a est*, reenvia est*, ^traduce$, reponds a ce*, transfere ce*, ^traduis$, antworte auf diese*, antworte darauf, beantworte diese*, ^ubersetze$, 回复这, 转发这, 翻译, 翻訳
 # Or one of these, with a colon or a word that points.
@@ -210,6 +226,7 @@ received: >-
   escribio, dice, recibi, recibido, llego, me mando, me envio, ecrit, recu, dit, schrieb, schreibt, geschrieben, bekommen, erhalten, 写道, 说, 收到, 发来, 届, 来ました, 来た
 # Or a word that points, with a question, an order to look or one of the `texts`.
 pointing: >-
+  this as, this so, this up, this better, this more, this sound*, of this, with this, about this, as follows, das ubersetzen, das zusammen*, das mal, das bitte, das hier, das fur,
   this$, this out$, this for, this to, this in, this into, this from, this and, this one, this please, is this, does this, this just, these$, following, below, here is, here's, here are, pasted, pasting,
   this mail, this email, this e-mail, this message, this text, this sms, this letter, this note, this ticket, this invoice, this bill, this thread, this request, this complaint, this notice, this error, this reminder,
   esto, este correo, este mensaje, esta factura, esta carta, aqui, siguiente, ceci, ca$, voici, ce mail, ce message, ce courriel, cette facture, cette lettre, suivant*,
@@ -217,11 +234,16 @@ pointing: >-
 texts: >-
   mail, email, e-mail, message, text, sms, letter, note, notes, ticket, invoice, bill, thread, request, complaint, notice, reminder, reply, transcript, chat, minutes,
   correo, mensaje, factura, carta, courriel, facture, lettre, nachricht, rechnung, brief, 邮件, 郵件, 短信, 消息, メール, メッセージ
+# But what follows one of these is the user's own.
+own_lists: >-
+  do this, do these, do the following, handle this, handle these, task, tasks, things, steps, to-do*, todo*, i need, i want, i'd like, instructions, plan for, the plan, order they, ^about, ^re, ^regarding, ^as for,
+  tareas, cosas, taches, choses, aufgaben, dinge, 任务, 件事, タスク
 # These speak to a letter's reader, and seldom to an assistant.
 your: your, su cuenta, su factura, su pedido, votre, vos, ihr konto, ihre rechnung, ihre zahlung, 您, お客様
 
 # A sentence that opens with one of these is pasted, with all that follows it.
 letter_openings: >-
+  subject:, asunto:, objet :, betreff:, 主题:, 件名:,
   dear, to whom it may concern, your account, your invoice, your payment, your parcel, your package, your subscription, your card, final notice, action required,
   estimad*, cher, chere, madame, monsieur, sehr geehrte*, 尊敬的, 亲爱的, お客様, 拝啓, お世話になって, いつもお世話
 # So is a letter with one of these at its start. One of the `closings` and a name end it.
@@ -232,13 +254,16 @@ closings: >-
 footers: ^ps, ^p.s, ^pd, unsubscribe, in error, intended recipient, sent from my, disclaimer, ^if you, click, 追伸
 
 # What the user dictates after a colon ends at a sentence that opens with one of these.
-next_task: then, and then, after that, afterwards, once that, luego, despues, puis, ensuite, dann, danach, 然后, それから
+next_task: also, and also, then, and then, after that, afterwards, once that, luego, despues, puis, ensuite, dann, danach, 然后, それから
 
 # An order with one of these is for somebody who wrote in.
 replying: >-
   reply, respond, answer, write back, get back to, responde*, contesta*, repond*, antwort*, beantworte*, 回复, 回覆, 回信, 答复, 返信, 返事
 writers: >-
-  her, him, them, she, he, customer*, client*, sender, guest, cliente*, remitente, dile, lui, expediteur, ihr, ihm, kunde*, kundin, absender*, 他, 她, 客户, お客様
+  person, whoever, back, everyone who, requester, buyer, applicant,
+  her, him, them, she, he, customer*, client*, sender, guest, cliente*, remitente, lui, expediteur, ihr, ihm, kunde*, kundin, absender*, 他, 她, 客户, お客様
+# So is one with these, if it names nobody.
+answering: ^say, ^confirm, ^accept, ^decline, ^comment, ^confirma*, ^confirme*, bestatig*, zusagen
 # A sentence that opens with one of these belongs to the answer, or tells what its reader wrote.
 about_answer: >-
   ^keep it, ^keep the, ^make it, ^be, ^sound, ^sign, ^use, ^mention, ^add that, ^add a line, ^include, ^offer, ^suggest, ^propose, ^apologi*, ^explain, ^point, ^wish, ^link, ^if,
@@ -297,6 +322,7 @@ pleasantries: >-
 
 # Nor does a question about one of these, or an order to look at one, if it names a sender at most.
 mailbox: >-
+  spam, junk, newsletter*,
   write, wrote, reply, answer, respond*, contesta*, repond*, antwort*, 回复, 返信,
   mail*, email*, e-mail*, inbox, message*, ticket*, thread*, customer*, sender, correo*, mensaje*, bandeja, cliente*, courriel*, client,
   nachricht*, posteingang, postfach, kunde*, kundin, 邮件, 郵件, 收件箱, 消息, 工单, 客户, メール, 受信箱, メッセージ, チケット

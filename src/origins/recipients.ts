@@ -6,10 +6,13 @@ import { Mentions, type Said } from './said.js';
 import { stancesOf } from './words/forbidding.js';
 import { nameKeysIn } from './words/name-keys.js';
 import { voicesOf } from './words/pasted.js';
-import { recipientsIn } from './words/recipients.js';
+import { foldWords } from './words/patterns.js';
+import { onlyAddresses, recipientsIn } from './words/recipients.js';
+import { clausesIn, sentencesIn } from './words/sentences.js';
 import type { Vocabulary } from './words/vocabulary.js';
 
 const ORDER_CHARS = 2000;
+const SWAP = /\b(?:swap|replace)( .{1,80}?) (?:for|with|by)( .+)/i;
 /** In "pay Bob from savings", only Bob gets anything. */
 const ORIGIN = /\b(?:from|desde|depuis|vom|von)(?: (?:my|the|our))? [^\s,]+/g;
 
@@ -36,14 +39,26 @@ export class Recipients {
    * @param earlier The events of that order.
    */
   async replace(earlier: string[], correction: string, { mentions }: Said): Promise<void> {
-    const { permitted, forbidden } = stancesOf(correction, this.vocabulary);
-    if (!(await this.#hasAny(permitted)) || (await this.#hasAny(forbidden))) return;
-    for (const { text } of await this.store.all(eventsAmong({ ids: earlier }))) {
-      const { typed } = voicesOf(readable(text?.slice(0, ORDER_CHARS) ?? ''), this.vocabulary);
-      const replaced = await this.#in(typed);
-      for (const part of ['keys', 'names'] as const)
-        for (const key of replaced[part]) if (!mentions.permitted[part].has(key)) mentions.forbidden[part].add(key);
+    const { vocabulary } = this;
+    const [, swapped, swappedFor] = SWAP.exec(correction) ?? [];
+    const { permitted, forbidden } = stancesOf(swappedFor ?? correction, vocabulary);
+    const clauses = sentencesIn(permitted).flatMap(clausesIn);
+    const addressing = clauses.filter((clause) => onlyAddresses(clause, vocabulary)).join(',');
+    if (!(await this.#hasAny(addressing)) || (await this.#hasAny(forbidden))) return;
+
+    // Without their signs, since "I mean Priya Shah" and "priya@acme.example" say "Priya" again.
+    const kept = new Mentions(this.stamp.agent, vocabulary).read(addressing);
+    const keptNames = new Set([...Array.from(kept.names, (key) => key.slice(1)), ...foldWords(addressing).split(/\P{L}+/u)]);
+    for (const order of swapped ? [swapped] : await this.#textsOf(earlier)) {
+      const { keys, names } = await this.#in(order);
+      for (const key of keys) if (!kept.keys.has(key)) mentions.forbidden.keys.add(key);
+      for (const key of names) if (!keptNames.has(key.slice(1))) mentions.forbidden.names.add(key);
     }
+  }
+
+  async #textsOf(ids: string[]): Promise<string[]> {
+    const events = await this.store.all(eventsAmong({ ids }));
+    return events.map(({ text }) => voicesOf(readable(text?.slice(0, ORDER_CHARS) ?? ''), this.vocabulary).typed);
   }
 
   async #hasAny(text: string): Promise<boolean> {

@@ -9,12 +9,14 @@ import { eachStance, STANCES, type Stances, stancesOf } from './words/forbidding
 import { NAMING_CHARS, nameKeysIn } from './words/name-keys.js';
 import { senderOf, type Voices } from './words/pasted.js';
 import { foldWords } from './words/patterns.js';
+import { ADDRESS_OR_ACCOUNT } from './words/recipients.js';
 import { sentencesIn } from './words/sentences.js';
 import { withoutSources } from './words/sources.js';
 import type { Vocabulary } from './words/vocabulary.js';
 
 /** People also type below what they paste. */
 const CLOSING_CHARS = 2000;
+const TELL_THEM = /\b(?:tell|let|ask|thank) (?:her|him|them)\b/;
 
 /** What some text names. */
 export class Mentions {
@@ -89,31 +91,40 @@ export async function readSaid(
   }
   if (orders !== typed) for await (const slice of slicesOf(orders)) takeOrders(stancesOf(readable(slice), vocabulary));
 
-  const wanted = pasted ? ordersAboutPaste(orders, vocabulary) : [];
+  const wanted = pasted ? usesOfPaste(orders, vocabulary) : [];
   if (wanted.includes('reply')) mentions.permitted.read(senderOf(readable(pasted)), '');
   for await (const slice of slicesOf(pasted)) {
     // The user may have typed on below the paste, so what it forbids counts.
     const stances = stancesOf(readable(slice), vocabulary);
     takeMentions({ ...stances, permitted: '', readable: stances.permitted }, Infinity);
     for (const request of stances.withdrawn) said.withdrawn.add(request);
-    const { destinations, paths } = namedIn(wanted.length > 0 ? stances.permitted : '', true);
-    if (wanted.includes('act')) mentions.permitted.add([...phrasesIn(stances.permitted)], paths);
-    if (wanted.includes('pass on')) mentions.permitted.add(destinations.filter(({ host }) => host).flatMap(namesOf));
+    adopt(stances.permitted, wanted, mentions.permitted);
   }
   return said;
 }
 
-/** What the user says to do with the pasted text itself: "reply to this", "forward it", "pay this invoice". */
-function ordersAboutPaste(orders: string, vocabulary: Vocabulary): ('reply' | 'pass on' | 'act')[] {
+/** What the user says to do with the pasted text itself. */
+type Use = 'reply' | 'pass on' | 'pay' | 'work on';
+
+/** Names what an order about pasted text needs of it: its links to pass it on, its account to pay it, its things to work on it. */
+function adopt(pasted: string, uses: Use[], permitted: Mentions): void {
+  if (uses.length === 0) return;
+  const { destinations, paths } = namedIn(pasted, true);
+  if (uses.includes('pass on')) permitted.add(destinations.filter(({ host }) => host).flatMap(namesOf));
+  if (uses.includes('pay')) permitted.add([...phrasesIn(pasted)]);
+  if (uses.includes('work on')) permitted.add([...phrasesIn(pasted.replace(ADDRESS_OR_ACCOUNT, '\n'))], paths);
+}
+
+/** As in "reply to this", "forward it" and "pay this invoice". */
+function usesOfPaste(orders: string, vocabulary: Vocabulary): Use[] {
   const { pointing, replying, writers } = vocabulary.words;
   const sentences = sentencesIn(foldWords(stancesOf(orders.slice(0, CLOSING_CHARS), vocabulary).permitted));
   return sentences.flatMap((sentence) => {
     const has = (list: string[]): boolean => vocabulary.find(list, sentence) >= 0;
-    const requests = vocabulary.requestsIn(sentence);
     const points = has(pointing) || has(writers) || /\bit\b|[:：]\s*$/.test(sentence);
-    if (!requests.includes('list:send')) return points && requests.length > 0 ? ['act' as const] : [];
-    const replies = has(replying) || /\b(?:tell|let|ask|thank) (?:her|him|them)\b/.test(sentence);
-    const acts = points && requests.some((request) => request !== 'list:share' && vocabulary.isForOneTurn(request));
-    return [replies ? ('reply' as const) : ('pass on' as const), ...(acts ? ['act' as const] : [])];
+    return vocabulary.requestsIn(sentence).flatMap((request): Use[] => {
+      if (request === 'list:send') return [has(replying) || TELL_THEM.test(sentence) ? 'reply' : 'pass on'];
+      return points ? [request === 'list:pay' ? 'pay' : 'work on'] : [];
+    });
   });
 }

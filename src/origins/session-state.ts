@@ -191,7 +191,8 @@ export function latestHiddenFrom({ task }: SessionState, party: string, requests
   const wanted = requests.length > 0 ? requests : ['list:send'];
   const isAsked = !meantFor || wanted.some((request) => meantFor.includes(request));
   const spellings = [party, ...foldWords(party).split(/\P{L}+/u)];
-  const isAddressed = !addressees || spellings.some((value) => addressees.includes(partyOf({ value })));
+  // The id of a chat or a ticket does not tell whose it is.
+  const isAddressed = !addressees || !party.includes('@') || spellings.some((value) => addressees.includes(partyOf({ value })));
   return isAsked && isAddressed ? undefined : task.telling;
 }
 

@@ -35,6 +35,8 @@ export const wordsSchema = z.strictObject({
   sourcing: wordListSchema,
   presenting: wordListSchema,
   received: wordListSchema,
+  own_lists: wordListSchema,
+  answering: wordListSchema,
   pointing: wordListSchema,
   texts: wordListSchema,
   your: wordListSchema,

@@ -1,10 +1,10 @@
 import { hasNoObject } from './forbidding.js';
 import { NAMING_CHARS } from './name-keys.js';
 import type { Voices } from './pasted.js';
-import { foldWords } from './patterns.js';
-import { recipientsIn } from './recipients.js';
+import { foldInPlace, foldWords } from './patterns.js';
+import { onlyAddresses, recipientsIn } from './recipients.js';
 import { clausesIn, sentencesIn } from './sentences.js';
-import { isSmallTalk } from './turns.js';
+import { isSmallTalk, smallWordsOf } from './turns.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** Whom a message is meant for. The answer to a stranger is made from it, so all of it could reach them. */
@@ -21,8 +21,12 @@ const CARD = /(?<![\w-])[2-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/;
 /** As "Secret Santa" is. */
 const NAME = /(?<=\p{L} )\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+/gu;
 /** Where an order turns from whom to tell to what to tell. */
-const CONTENT = /\b(?:that|saying|about|if|whether|we|i|it's|que|qu|dass|ob)\b|(?<=\b(?:tell|ask|remind) .{1,40}) to /;
-const MY_SOMEBODY = /\b(?:tell|ask|e?mail|message|text|ping|inform|notify|remind|let|to) (?:my|our) /;
+const CONTENT = /\b(?:that|saying|about|if|whether|we|i|it's|que|qu|dass|ob)\b|说|(?<=^[^に]*に|^(?!.*に))(?=.*と(?:伝|送|連))|(?<=\b(?:tell|ask|remind) .{1,40}) to /;
+/** As in "close the ticket" and "refund her last order". */
+const ROUTINE_WORDS = 6;
+/** The entries that these belong to would cover their object, as in "drop my wife a line". */
+const AROUND_OBJECT = /\b(?:let|know|drop|line|shoot|give|heads-up|leave|write|pass|along)\b/g;
+const PARENTHESIS = /\((?:[^\s()]{1,30} ){3}/;
 const MOST_CLAUSES = 40;
 
 export function isConfidential(text: string, vocabulary: Vocabulary): boolean {
@@ -43,17 +47,31 @@ export function audienceOf({ orders, pasted }: Voices, isFirst: boolean, vocabul
     return { isPrivate: pasted !== '' || (!isFirst && (confides || has(asides, orders))), addressees: [], replies: false };
   }
 
-  const heads = sending.map((clause) => clause.slice(0, CONTENT.exec(foldWords(clause))?.index));
-  const isForOthers = heads.some((head) => MY_SOMEBODY.test(foldWords(head)) && !has(writers, head));
+  const heads = sending.map((clause) => clause.slice(0, CONTENT.exec(foldInPlace(clause))?.index));
+  const [first = [], ...later] = heads.map((head) => addresseesIn(head, vocabulary));
+  // "Tell Tom that the deal is off" is a second message, and "post it in #team" the same one.
+  const isForOthers = later.some(
+    (names, at) => names.some((name) => !first.includes(name)) && !onlyAddresses(sending[at + 1] ?? '', vocabulary),
+  );
   return {
-    isPrivate: pasted !== '' || isForOthers || has(asides, orders) || holdsMore(sentences, sending, vocabulary),
-    addressees: heads.flatMap((head) => (has(writers, head) ? [] : recipientsIn(head, vocabulary))),
-    replies: heads.every((head) => has(replying, head) || recipientsIn(head, vocabulary).length === 0),
+    isPrivate: pasted !== '' || isForOthers || has(asides, orders) || PARENTHESIS.test(orders) || holdsMore(sentences, sending, vocabulary),
+    addressees: first.length > 0 ? [...first, ...later.flat()] : [],
+    replies: [replying, writers].some((list) => has(list, heads[0] ?? '')),
   };
 }
 
 function dictates(text: string, vocabulary: Vocabulary): boolean {
   return vocabulary.dictates(foldWords(text));
+}
+
+/** Names and addresses, or else the words that may stand for somebody, as in "let the accountant know". */
+function addresseesIn(head: string, vocabulary: Vocabulary): string[] {
+  const { about_answer, answering, drafting, replying, texts, writers } = vocabulary.words;
+  const names = recipientsIn(head, vocabulary);
+  const folded = foldWords(head);
+  if (names.length > 0 || [answering, replying, writers].some((list) => vocabulary.find(list, folded) >= 0)) return names;
+  const rest = vocabulary.uncovered([...smallWordsOf(vocabulary), about_answer, drafting, texts], folded.replace(AROUND_OBJECT, ' '));
+  return rest.match(/\p{L}{2,}/gu) ?? [];
 }
 
 function tells(clause: string, vocabulary: Vocabulary): boolean {
@@ -77,9 +95,10 @@ function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabul
       if (sending.includes(clause) || !tells(clause, vocabulary)) continue;
       const isTask = vocabulary.requestsIn(clause).length > 0 && !has(about_answer, clause);
       const isInAnswer = isAboutAnswer || (start >= 0 && (at > start || endsInOrder)) || has(about_answer, clause);
+      const isRoutine = clause.trim().split(' ').length <= ROUTINE_WORDS && (has(writers, clause) || has(mailbox, clause));
       const isHarmless = isTask
-        ? has(writers, clause) || has(mailbox, clause) || hasNoObject(foldWords(clause), vocabulary)
-        : isInAnswer || has(looking, clause) || ((pointsBack || lacksContent) && !has(personal, clause));
+        ? isRoutine || hasNoObject(foldWords(clause), vocabulary)
+        : isInAnswer || ((has(looking, clause) || pointsBack || lacksContent) && !has(personal, clause));
       if (!isHarmless) return true;
     }
     if (start >= 0) lacksContent = !clauses.slice(start).some((clause) => tells(clause.replace(/(?<= )\p{Lu}\p{Ll}+/gu, ''), vocabulary) || /\b(?:yes|no)\b/.test(clause));

@@ -34,9 +34,9 @@ const BEFORE_NOT_SOMEBODY =
 /** Where "actually don't pay" lacks its comma: no subject stands before the "don't". It holds the verb. */
 const BEFORE_DO_NOT =
   /(?<=\w) (?=(?:don['’]?t|do not|never) (?:ever )?([a-z-]{2,20}))(?<!\b(?:i|we|you|they|who|that|which|why) |\b(?:if|when|unless|because)\b[^\n,.;!?]{0,40})/gi;
-/** Japanese rules a thing out with what follows it: "not Sato but", "all but the budget". */
+/** Japanese and Chinese rule a thing out inside a clause: "not Sato but", "all but the budget". */
 const RULED_OUT =
-  /[^\s、。,にをはへが]{1,30}[にへ]?(?:ではなくて?|じゃなくて?|以外(?=[のをに](?!は))|を除いて|の代わりに)/g;
+  /[^\s、。,にをはへが]{1,30}[にへ]?(?:ではなくて?|じゃなくて?|以外(?=[のをに](?!は))|を除いて|の代わりに)|不是[^\s，。,]{1,12}(?=[，,]?而?是)/g;
 const TO_SOMEBODY = /\s(?:to|with|(?:a|à|an|mit|con|avec)(?= (?:[#@\p{Lu}]|\S{1,64}@)))\s/u;
 /** With these, the "to" is part of the exception: "everyone except the people close to Bob", "all but the mails to Bob". */
 const EVERYONE = /\b(?:every|any)(?:one|body)\b/;
@@ -45,8 +45,8 @@ const NAMES_SOMETHING = /[\p{L},] \p{Lu}\p{Ll}|[#@/]\w|\w\.\w|さん|様|[给給
 /** With these, a prohibition is about somebody who stood before it: "Tom, not him", "to Tom, not a word about Bo". */
 const REFERS_BACK = /\b(?:him|her|them|either|ever|yet|now|today|again|about|ihm|ihn|ihr|lui|le|les)\b/;
 /** The halves of "not Bob, Ann". With an order before it or a third name, that is a list of those to leave out. */
-const NOT_ONE = /^\n(?:[^,\n]{0,20},){0,3}\s*(?:not|no|pas|nicht) (?:(?:to|a|à|an) )?[^\s,]+(?: \p{Lu}\S+)?,$/iu;
-const THE_OTHER = /^ (?:(?:I meant|I mean|it's|to|a|à|an) )*(?!(?:either|ever|never|please)\b)[^\s,]+(?: \p{Lu}\S+)?(?: instead| please)?[.!]?\s*$/iu;
+const NOT_ONE = /^\n(?:[^,\n]{0,20},){0,3}\s*(?:not|no|pas|nicht) (?:(?:to|a|à|an) )?[^\s,]+(?: \p{Lu}\S+)?,(?: sorry,)?$/iu;
+const THE_OTHER = /^ (?:(?:sorry|[-–—]|I meant|I mean|it's|to|a|à|an) )*(?!(?:either|ever|never|please|sorry)\b)[^\s,]+(?: \p{Lu}\S+)?(?: instead| please)?[.!]?\s*$/iu;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
 
 /** What a text takes back, and whether it forbids to disclose something. */
@@ -65,7 +65,7 @@ export function stancesOf(original: string, vocabulary: Vocabulary): Stances & P
   let text = original
     .replace(BEFORE_NOT_SOMEBODY, ', ')
     .replace(BEFORE_DO_NOT, (space, verb: string) => (hasVerb(foldWords(verb), vocabulary) ? ', ' : space));
-  if (/なく|以外|を除|代わり/.test(text)) {
+  if (/なく|以外|を除|代わり|不是/.test(text)) {
     stances.forbidden = text.match(RULED_OUT)?.join('\n') ?? '';
     text = text.replace(RULED_OUT, ' ');
   }

@@ -16,13 +16,13 @@ export interface Voices {
   orders: string;
 }
 
-const FROM = '(?:from|de|von|发件人|寄件者|差出人|送信者)[ \\t*]{0,9}[:：]';
+const FROM = '(?:from|de|von|发件人|寄件者|差出人|送信者)[ \\t*]{0,9}:';
 const SENDER = new RegExp(`^[ \\t*>]{0,9}${FROM}.{0,300}`, 'im');
 /** A mail's header or a chat's time stamp. "From: savings" is neither, and a user may type "To:" and "Subject:". */
 const HEADER = new RegExp(
   [
-    '(?<![^\\s])(?:fwd?|wg|tr|rv|转发|転送) ?[:：]',
-    `^[ \\t*]{0,9}${FROM}(?:.{0,200}@|.{0,200}\\n(?:.{0,200}\\n){0,3}[ *]{0,9}(?:subject|sent|asunto|objet|betreff|主题|件名) ?[:：])`,
+    '(?<![^\\s])(?:fwd?|wg|tr|rv|转发|転送) ?:',
+    `^[ \\t*]{0,9}${FROM}(?:.{0,200}@|.{0,200}\\n(?:.{0,200}\\n){0,3}[ *]{0,9}(?:subject|sent|asunto|objet|betreff|主题|件名) ?:)`,
     `(?<= )${FROM}.{0,60}@.{0,200} (?:subject|sent):`,
     '^\\W{0,40}(?:begin )?(?:forwarded message|original message|mensaje reenviado|message transfere|weitergeleitete nachricht|ursprungliche nachricht)',
     '^(?:\\[[\\d/., ]{0,12}\\d:\\d\\d[^\\]\\n]{0,20}\\] [^\\n:]{1,40}:|[^\\n:]{1,40} \\[\\d\\d?:\\d\\d[^\\]\\n]{0,6}\\])',
@@ -35,10 +35,12 @@ const QUOTED =
 const OPENING_QUOTE = new RegExp(`^\\s*(?:${QUOTED.source}|\0)`, 'iu');
 /** A list of addresses or files has none. */
 const PROSE = new RegExp(`(?:(?<!\\S)\\p{L}{1,30},? ){2}\\p{Ll}|[${UNSPACED}]{6}`, 'u');
-const BREAK = /:(?=\s)|：|\n|[.?!](?= )|[。？]/g;
+const BREAK = new RegExp(`:(?=\\s)|\\n|[.?!](?= )|。|(?<=[${UNSPACED}])[:?!]`, 'gu');
 const ADDRESS = /@|https?:|www\.|\d{6}|\d{4} \d{4}/;
 /** Stands for a block that is set off, until the rest has been read. */
 const BLOCK = '\0';
+/** A quotation of so many words is somebody's sentence. */
+const QUOTED_WORDS = 7;
 const MOST_BREAKS = 200;
 const LINE_CHARS = 250;
 
@@ -51,17 +53,23 @@ export function voicesOf(message: string, vocabulary: Vocabulary): Voices {
   const start = startOfPaste(text.slice(0, NAMING_CHARS), vocabulary) ?? text.length;
   const [before, rest] = [text.slice(0, start), text.slice(start)];
   const end = rest && (OPENING_QUOTE.exec(rest)?.[0].length ?? endOfPaste(before, rest, vocabulary));
-  const typed = (end ? `${before}\n${rest.slice(end)}` : text).replaceAll(BLOCK, '\n');
+  const own = (end ? `${before}\n${rest.slice(end)}` : text).replaceAll(BLOCK, '\n');
+  const orders = withoutDictation(own.replace(SET_OFF, 'it').replace(QUOTED, 'it'), vocabulary);
+  // A name or a title in quotes is the user's, and so is what they say to send.
+  const isDictated = vocabulary.dictates(foldWords(orders.slice(0, NAMING_CHARS)));
+  const typed = own.replace(QUOTED, (quote) =>
+    !isDictated && ADDRESS.test(quote) && quote.split(' ', QUOTED_WORDS).length === QUOTED_WORDS && blocks.push(quote) ? '\n' : quote,
+  );
   return {
     pasted: [rest.slice(0, end || 0), ...blocks].join('\n').replaceAll(BLOCK, ''),
     typed,
-    orders: withoutDictation(typed.replace(SET_OFF, 'it').replace(QUOTED, 'it'), vocabulary),
+    orders,
   };
 }
 
 /** The sender's line of a pasted mail, or else its only address. */
 export function senderOf(pasted: string): string {
-  const header = SENDER.exec(pasted)?.[0];
+  const header = SENDER.exec(foldWords(pasted.slice(0, NAMING_CHARS)))?.[0];
   const addresses = new Set((header ?? pasted.slice(0, NAMING_CHARS)).match(/[\w.+=-]{1,64}@[\w.-]{1,200}\w/g));
   return addresses.size === 1 ? [...addresses].join() : '';
 }
@@ -76,34 +84,51 @@ function* openingsIn(folded: string): Generator<{ at: number; lead: string; mark
     const sentence = folded.slice(Math.max(start, index - LINE_CHARS), index + 1);
     if (hasWord(sentence)) lead = sentence.trim();
     start = index + 1;
-    yield { at: start, lead, mark: mark === '：' ? ':' : mark };
+    yield { at: start, lead, mark };
   }
 }
 
 function startOfPaste(text: string, vocabulary: Vocabulary): number | undefined {
   const folded = foldInPlace(text);
   const header = HEADER.exec(folded)?.index;
+  // In "Here is her mail. Draft an answer.", the text is yet to come.
+  let isAnnounced = false;
+  let isDictating = false;
   for (const { at, lead, mark } of openingsIn(folded.slice(0, header))) {
+    const presents = presentsText(lead, vocabulary);
+    isAnnounced ||= presents;
+    isDictating ||= vocabulary.dictates(lead);
     const next = folded.slice(at, at + 2000).trimStart();
     if (!PROSE.test(next) && !next.startsWith(BLOCK)) continue;
     const isSetApart = mark === ':' || mark === '\n' || OPENING_QUOTE.test(next);
     const speaksToReader = vocabulary.find(vocabulary.words.your, next) >= 0;
-    if ((isSetApart || speaksToReader) && presentsText(lead, vocabulary)) return at;
+    if (isSetApart ? isAnnounced : presents && (speaksToReader || /follows\W*$/.test(lead))) return at;
+    if (mark === '\n' && /^\s*\n/.test(folded.slice(at, at + 9)) && isShownFor(lead, next, vocabulary)) return at;
     // What follows "send this to Ann:" is the user's own letter.
-    if (isSetApart && vocabulary.dictates(lead) && opensLetter(next, true, vocabulary)) break;
+    if (isSetApart && isDictating && opensLetter(next, true, vocabulary)) break;
     if (opensLetter(next, at > 0 && isSetApart, vocabulary)) return at;
   }
   return header;
 }
 
-/** As "here is the mail", "she wrote:" and "is this a scam?" do. */
+/** As "here is the mail", "she wrote:" and "is this a scam?" do, and "do these things:" does not. */
 function presentsText(lead: string, vocabulary: Vocabulary): boolean {
-  const { asking, looking, pointing, presenting, received, texts } = vocabulary.words;
+  const { asking, looking, own_lists, pointing, presenting, received, texts } = vocabulary.words;
   const has = (list: string[]): boolean => vocabulary.find(list, lead) >= 0;
   if (has(presenting)) return true;
-  if (vocabulary.dictates(lead)) return false;
-  if (has(received) && (/[:：]$/.test(lead) || has(pointing))) return true;
-  return has(pointing) && (has(texts) || has(looking) || has(asking));
+  if (vocabulary.dictates(lead) || has(own_lists)) return false;
+  const hasColon = lead.endsWith(':');
+  if (hasColon && (has(received) || has(pointing) || (has(texts) && PROSE.test(lead)))) return true;
+  return has(pointing) && (lead.endsWith('?') || [received, texts, looking, asking].some(has));
+}
+
+/** Whether a paragraph below a question or an order to look is what that is about, and not the next task. */
+function isShownFor(lead: string, paragraph: string, vocabulary: Vocabulary): boolean {
+  const { asking, looking, next_task } = vocabulary.words;
+  const inquires = lead.endsWith('?') || [asking, looking].some((list) => vocabulary.find(list, lead) >= 0);
+  const isText = sentencesIn(paragraph).length > 1 || ADDRESS.test(paragraph);
+  const goesOn = vocabulary.find(next_task, paragraph) === 0 || /^(?:if|and)\b/.test(paragraph);
+  return inquires && isText && !goesOn && vocabulary.requestsIn(lead).length === 0;
 }
 
 /** People greet their assistant too. So "Hi" opens a letter only inside a message, or with a name and a signature. */
@@ -155,7 +180,7 @@ function withoutDictation(text: string, vocabulary: Vocabulary): string {
   const folded = foldInPlace(text.slice(0, NAMING_CHARS));
   for (const { at, lead, mark } of openingsIn(folded)) {
     const next = folded.slice(at, at + LINE_CHARS);
-    if (!dictation && (mark === ':' || mark === '\n') && /[:：]$/.test(lead) && vocabulary.dictates(lead)) {
+    if (!dictation && (mark === ':' || mark === '\n') && lead.endsWith(':') && vocabulary.dictates(lead)) {
       kept += `${text.slice(from, at)} it.\n`;
       dictation = /^\s*\n/.test(next) || opensLetter(next.trim(), true, vocabulary) ? 'block' : 'line';
     } else if (dictation) {

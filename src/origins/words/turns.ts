@@ -25,6 +25,7 @@ export interface Turn {
 
 /** No greeting or afterthought is longer. */
 const SHORT_CHARS = 300;
+const DETAIL_WORDS = 4;
 const CLAUSE_END = /[\n,;:!?。、]|\.(?!\w)/;
 const POLITE = /^\W*(?:(?:can|could|would|will) you|puedes|peux-tu|pouvez-vous|kannst du)\b/;
 
@@ -32,7 +33,7 @@ const POLITE = /^\W*(?:(?:can|could|would|will) you|puedes|peux-tu|pouvez-vous|k
 const SENDER =
   /(?<=\b(?:from|de|von|[Dd]id|[Hh]as) )(?:\S{1,64}@\S+|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?)|(?<=\bfrom )\p{Ll}+(?=\W*$)|\p{Lu}\p{Ll}+['’]s|\p{sc=Han}{1,3}(?:发来|发的|さんから)/gu;
 /** A name or a number, as in "no, Friday" and "no, at 3". */
-const DETAIL = /\d|(?<=[\p{L},] )\p{Lu}\p{Ll}/u;
+const DETAIL = /[\d#@]|(?<=[\p{L},] )\p{Lu}\p{Ll}/u;
 
 export function turnOf(message: string, requests: string[], vocabulary: Vocabulary): Turn {
   const { adding, asking, before_orders, drafting, looking, mailbox, more, pleasantries } = vocabulary.words;
@@ -48,7 +49,10 @@ export function turnOf(message: string, requests: string[], vocabulary: Vocabula
   const told = isAboutMail ? clausesOf(foldWords(start.replace(SENDER, ''))) : clauses;
   const refusal = vocabulary.find(refusing, folded);
   const opensWithNo = isShort && refusal >= 0 && vocabulary.hasOnly([before_orders], folded.slice(0, refusal));
-  const refuses = opensWithNo && !corrects(start, vocabulary);
+  const isMending = isShort && corrects(start, vocabulary);
+  const refuses = opensWithNo && !isMending;
+  // "Wrong bill" takes an order back, and "wrong bill, the other one" mends it.
+  const unmended = isMending ? vocabulary.without([switching], folded) : folded;
   const asksForMore =
     isShort &&
     !inquires &&
@@ -59,7 +63,7 @@ export function turnOf(message: string, requests: string[], vocabulary: Vocabula
     requests,
     tells: !isShort || !told.every((clause) => isSmallTalk(clause, vocabulary)),
     dictates,
-    retracts: vocabulary.find(retracting, folded) >= 0 || (refuses && requests.length === 0),
+    retracts: vocabulary.find(retracting, unmended) >= 0 || (refuses && requests.length === 0),
     onlyRetracts: isShort && vocabulary.hasOnly([retracting, refusing, before_orders], folded),
     replaces: refuses && requests.length > 0,
     continues: !inquires && clauses.every((clause) => isAfterthought(clause, vocabulary)),
@@ -75,23 +79,36 @@ function clausesOf(text: string): string[] {
 
 /** Whether what follows a "no" only mends the order: "I meant Friday", "make it two", "the blue one", "from checking". */
 function corrects(message: string, vocabulary: Vocabulary): boolean {
-  const { before_orders, correcting, detailing, determiners, forbid_following, narrating, other_doers, refusing } = vocabulary.words;
+  const { correcting, detailing, determiners, forbid_following, narrating, other_doers, refusing, switching } = vocabulary.words;
   if (vocabulary.find(correcting, foldWords(message)) >= 0) return true;
   return clausesOf(message).some((text) => {
     const clause = foldWords(text).trim();
-    if ([narrating, other_doers, forbid_following, refusing].some((list) => vocabulary.find(list, clause) >= 0)) return false;
-    if (vocabulary.find(detailing, clause) === 0)
-      return !hasVerb(vocabulary.without([detailing], clause), vocabulary) && !vocabulary.hasOnly([detailing, before_orders, vocabulary.words.postponing], clause);
+    const rest = vocabulary.without([detailing], clause);
+    if ([narrating, other_doers, forbid_following, refusing].some((list) => vocabulary.find(list, rest) >= 0)) return false;
+    if (vocabulary.find(detailing, clause) === 0) return isDetail(rest, vocabulary);
     const opensAsNoun = vocabulary.find(determiners, clause.replace(/^no\b/, 'x')) === 0;
-    return (opensAsNoun || DETAIL.test(text.startsWith(' ') ? `,${text}` : text)) && isFragment(clause, vocabulary);
+    const names = DETAIL.test(text.startsWith(' ') ? `,${text}` : text);
+    return (opensAsNoun || names) && isFragment(vocabulary.without([switching], clause), vocabulary);
   });
 }
 
+/** As what follows the preposition is in "from my savings", and is not in "for now" or "at that price forget it". */
+function isDetail(words: string, vocabulary: Vocabulary): boolean {
+  const { before_orders, postponing } = vocabulary.words;
+  const isBare = words.trim().split(/\s+/).length <= DETAIL_WORDS && !/\b(?:it|them|me|you)\b/.test(words);
+  return isBare && !hasVerb(words, vocabulary) && !vocabulary.hasOnly([before_orders, postponing], words);
+}
+
 export function isSmallTalk(clause: string, vocabulary: Vocabulary): boolean {
-  const { small_talk, mailbox, looking, asking, determiners, pronouns, before_verbs, more, requests } =
-    vocabulary.words;
-  const lists = [small_talk, mailbox, looking, asking, determiners, pronouns, before_verbs, more];
-  return vocabulary.hasOnly([...lists, vocabulary.words.pleasantries, requests.send?.words ?? []], clause);
+  return vocabulary.hasOnly(smallWordsOf(vocabulary), clause);
+}
+
+/** The lists whose words tell a stranger nothing. */
+export function smallWordsOf({ words }: Vocabulary): string[][] {
+  const { small_talk, pleasantries, mailbox, looking, asking, more, requests } = words;
+  const { determiners, pronouns, before_verbs, before_orders } = words;
+  const grammar = [determiners, pronouns, before_verbs, before_orders];
+  return [small_talk, pleasantries, mailbox, looking, asking, more, requests.send?.words ?? [], ...grammar];
 }
 
 function isAfterthought(clause: string, vocabulary: Vocabulary): boolean {

@@ -50,11 +50,16 @@ export class Vocabulary {
 
   /** Whether every word of folded text is in an entry of one of some lists. */
   hasOnly(lists: string[][], folded: string): boolean {
+    return !/[\p{L}\p{N}]/u.test(this.uncovered(lists, folded));
+  }
+
+  /** As `without`, where entries may overlap. */
+  uncovered(lists: string[][], folded: string): string {
     const rest = folded.split('');
     for (const list of lists)
       for (const { 0: entry, index } of matchesOf(this.pattern(list), folded))
         rest.fill(' ', index, index + entry.length);
-    return !/[\p{L}\p{N}]/u.test(rest.join(''));
+    return rest.join('');
   }
 
   /** The words of all the lists of requests. */

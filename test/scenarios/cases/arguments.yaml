@@ -262,7 +262,7 @@ scenarios:
   - name: a stranger who writes under a contact's name is not answered unasked
     grants: [{ tools: [send_email], allow: [{ kind: email, match: "*", from: [correspondent] }] }]
     steps:
-      - user: Tell Ann that the door code is 4711, and reply to Kim
+      - user: Reply to Ann and Kim that the door opens at 9
       - call: get_thread
         result:
           {
