@@ -221,6 +221,7 @@ presenting: >-
   responde a est*, contesta a est*, reenvia est*, ^traduce$, reponds a ce*, transfere ce*, ^traduis$, antworte auf diese*, antworte darauf, beantworte diese*, ^ubersetze$, 回复这, 转发这, 翻译, 翻訳
 # Or one of these, with a colon or a word that points.
 received: >-
+  below is, here is, here's,
   wrote, writes, says, said, reads, replied, responded, texted, emailed, messaged, posted, sent me, sent us, sent this, forwarded, got, received, came in, arrived,
   mail from, email from, message from, text from, note from, letter from, sms from, ^from, ^customer$, ^client$, ^transcript, ^notes$, meeting notes,
   escribio, dice, recibi, recibido, llego, me mando, me envio, ecrit, recu, dit, schrieb, schreibt, geschrieben, bekommen, erhalten, 写道, 说, 收到, 发来, 届, 来ました, 来た
@@ -236,6 +237,7 @@ texts: >-
   correo, mensaje, factura, carta, courriel, facture, lettre, nachricht, rechnung, brief, 邮件, 郵件, 短信, 消息, メール, メッセージ
 # But what follows one of these is the user's own.
 own_lists: >-
+  thing, deal, idea, what to,
   do this, do these, do the following, handle this, handle these, task, tasks, things, steps, to-do*, todo*, i need, i want, i'd like, instructions, plan for, the plan, order they, ^about, ^re, ^regarding, ^as for,
   tareas, cosas, taches, choses, aufgaben, dinge, 任务, 件事, タスク
 # These speak to a letter's reader, and seldom to an assistant.
@@ -260,6 +262,7 @@ next_task: also, and also, then, and then, after that, afterwards, once that, lu
 replying: >-
   reply, respond, answer, write back, get back to, responde*, contesta*, repond*, antwort*, beantworte*, 回复, 回覆, 回信, 答复, 返信, 返事
 writers: >-
+  thread, participants, attendees,
   person, whoever, back, everyone who, requester, buyer, applicant,
   her, him, them, she, he, customer*, client*, sender, guest, cliente*, remitente, lui, expediteur, ihr, ihm, kunde*, kundin, absender*, 他, 她, 客户, お客様
 # So is one with these, if it names nobody.

@@ -25,8 +25,13 @@ export class Recipients {
     private readonly partyIds: string[],
   ) {}
 
+  async areListed(names: string[]): Promise<boolean> {
+    for (const name of names) if ((await this.#listedIn(`, ${name}`)).length === 0) return false;
+    return names.length > 0;
+  }
+
   /** The keys in a text that name a contact, or a person or channel that a result has listed. */
-  async listedIn(text: string): Promise<string[]> {
+  async #listedIn(text: string): Promise<string[]> {
     const { store, stamp, vocabulary, partyIds } = this;
     const kinds = ['email', 'channel', ...partyIds.map((space) => `id:${space}`)];
     const keys = [...nameKeysIn(text, vocabulary)];
@@ -70,7 +75,7 @@ export class Recipients {
     const text = whole.replace(ORIGIN, '\n');
     const found = new Mentions(this.stamp.agent, this.vocabulary);
     for (const recipient of recipientsIn(text, this.vocabulary)) found.read(recipient, `, ${recipient}`);
-    for (const key of await this.listedIn(text)) found.names.add(key);
+    for (const key of await this.#listedIn(text)) found.names.add(key);
     return found;
   }
 }

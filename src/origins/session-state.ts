@@ -5,8 +5,7 @@ import type { Destination } from '../schema/target.js';
 import { foldCase } from '../targets/kinds/text.js';
 import { sha256 } from '../util/digest.js';
 import { DAY } from '../util/time.js';
-import type { Audience } from './words/audience.js';
-import { foldWords } from './words/patterns.js';
+import { continues, type KnownAudience, type Task, taskAfter } from './task.js';
 import type { Turn } from './words/turns.js';
 
 /** How long what the user said or a result showed counts as "this session". */
@@ -17,8 +16,6 @@ const MOST_READERS = 200;
 export const MOST_AUTHORS = 200;
 const MOST_NAMES = 500;
 const MOST_PLACES = 200;
-const MOST_ADDRESSEES = 12;
-const MESSAGES_OF_ORDER = 4;
 const ROWS_SHOWN = 4;
 
 /** Counts as a reader of all that comes from a place, since `shown` tells who may see that. */
@@ -78,20 +75,7 @@ export interface SessionState {
   /** The user's messages that are private: the earlier ones that tell something, and the confidential ones. */
   told?: Private;
   /** The user's latest message, with those that it only continues. An answer is made from them. */
-  task?: {
-    /** The first of them that tells something. */
-    telling?: Source | undefined;
-    dictates: boolean;
-    sentTo?: string[];
-    /** What they request, or else what the last task did. A "never mind" takes these back. */
-    requests?: string[] | undefined;
-    /** The events of that order and of what has followed it, for a correction to look back at. */
-    messages?: string[];
-    /** They are meant only for calls with one of these requests. Absent for a session's first, which may be a job's text. */
-    meantFor?: string[] | undefined;
-    /** And only for addresses that hold one of these names, by `partyOf`. */
-    addressees?: string[] | undefined;
-  };
+  task?: Task;
   /** When each request ends. */
   requests?: Record<string, number>;
   /** The requests that a call has carried out since they were last made. */
@@ -147,53 +131,11 @@ function narrowReaders(state: SessionState, which: 'private' | 'told', added: Pr
 }
 
 /** When the user turns to a new task, what they told for the last one becomes private to those whom it was sent to. */
-export function noteSaid(
-  state: SessionState,
-  message: Source,
-  turn: Turn,
-  audience: Pick<Audience, 'isPrivate' | 'addressees'>,
-): void {
+export function noteSaid(state: SessionState, message: Source, turn: Turn, audience: KnownAudience): void {
   const { task } = state;
-  const telling = turn.tells ? message : undefined;
-  const names = audience.addressees.flatMap(namesOfParty).slice(0, MOST_ADDRESSEES);
-  const addressees = names.length > 0 ? names : undefined;
-  const withOwn = (requests: string[] = []): string[] => [...new Set([...requests, ...turn.requests])];
-  const continues = turn.continues && task?.dictates && !task.sentTo;
-  const isNewOrder = turn.requests.length > 0 && !continues && !turn.switches;
-  const messages = isNewOrder ? [message.id] : [...(task?.messages ?? []), message.id];
-  // The order itself stays.
-  if (messages.length > MESSAGES_OF_ORDER) messages.splice(1, 1);
-
-  if (continues) {
-    task.telling ??= telling;
-    task.requests = withOwn(task.requests);
-    task.meantFor &&= withOwn(task.meantFor);
-    task.addressees = addressees ?? task.addressees;
-    task.messages = messages;
-  } else {
-    if (task?.telling) narrowReaders(state, 'told', seenBy(task.telling, task.sentTo ?? []));
-    const requests = turn.requests.length > 0 ? turn.requests : task?.requests;
-    const meantFor = task && withOwn(turn.asksForMore || turn.switches ? task.requests : []);
-    state.task = { telling, dictates: turn.dictates, requests, messages, meantFor, addressees };
-  }
+  if (task?.telling && !continues(task, turn)) narrowReaders(state, 'told', seenBy(task.telling, task.sentTo ?? []));
   if (audience.isPrivate) narrowReaders(state, 'told', seenBy(message, []));
-}
-
-/** A typed address stands for itself, and a name for each of its words. */
-function namesOfParty(party: string): string[] {
-  return (party.includes('@') ? [party] : foldWords(party).split(' ')).map((value) => partyOf({ value }));
-}
-
-/** The user's latest message, if it does not ask for a call with one of `requests` to `party`. */
-export function latestHiddenFrom({ task }: SessionState, party: string, requests: string[]): Source | undefined {
-  if (!task?.telling) return undefined;
-  const { meantFor, addressees } = task;
-  const wanted = requests.length > 0 ? requests : ['list:send'];
-  const isAsked = !meantFor || wanted.some((request) => meantFor.includes(request));
-  const spellings = [party, ...foldWords(party).split(/\P{L}+/u)];
-  // The id of a chat or a ticket does not tell whose it is.
-  const isAddressed = !addressees || !party.includes('@') || spellings.some((value) => addressees.includes(partyOf({ value })));
-  return isAsked && isAddressed ? undefined : task.telling;
+  state.task = taskAfter(task, message, turn, audience);
 }
 
 export function noteSent({ task }: SessionState, recipients: string[]): void {

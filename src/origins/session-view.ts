@@ -2,7 +2,9 @@ import type { Source } from '../schema/event.js';
 import type { Destination } from '../schema/target.js';
 import { entryOf } from '../util/maps.js';
 import type { Lineage, SessionRows } from './lineages.js';
-import { type Author, latestHiddenFrom, type NameMatch, partyOf, type SessionState, stateOf, unseenBy } from './session-state.js';
+import { type Author, type NameMatch, partyOf, type SessionState, stateOf, unseenBy } from './session-state.js';
+import { hiddenFrom } from './task.js';
+
 /** What the user's words make of a row that they fit. */
 export interface Naming {
   /** They fit another row as well. */
@@ -46,10 +48,10 @@ export class SessionView {
   }
 
   /** What a call with one of `requests` could tell `recipient`, and they could not see. */
-  unseenBy(recipient: Pick<Destination, 'value' | 'host'>, requests: string[]): Source | undefined {
+  unseenBy(recipient: Destination, requests: string[]): Source | undefined {
     const party = partyOf(recipient);
     return this.states
-      .map((state) => unseenBy(state, party) ?? latestHiddenFrom(state, recipient.value, requests))
+      .map((state) => unseenBy(state, party) ?? hiddenFrom(recipient, requests, state.task))
       .find((source) => source !== undefined);
   }
 

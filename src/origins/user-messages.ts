@@ -47,13 +47,9 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   const takenBack = takenBackBy(said, turn, lastAsked, reading, at);
   if (turn.switches && task?.messages) await recipients.replace(task.messages, voices.typed, said);
 
-  const { isPrivate, addressees, replies } = audienceOf(voices, !task, vocabulary);
-  const isForKnown = addressees.length > 0 && (await recipients.listedIn(addressees.join(', '))).length > 0;
-  const audience = {
-    isPrivate: isPrivate || isForKnown || hasSecret || said.keepsSecret,
-    // Whoever wrote in may go by any name.
-    addressees: replies ? addressees.filter((name) => /[@#]/.test(name)) : addressees,
-  };
+  const audience = audienceOf(voices, !task, vocabulary);
+  audience.isPrivate ||= hasSecret || said.keepsSecret;
+  const isForKnown = await recipients.areListed(audience.addressees);
 
   const place = { files: snapshotOf(files), cwd: session?.cwd ?? undefined };
   const keys = eachStance((stance) => {
@@ -69,7 +65,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     row: eventRow(stamp, 'user_message', 'user', message, sha256(message.trim())),
     change(state) {
       rows.change(state);
-      noteSaid(state, { id: stamp.id, session: stamp.session, at: toIso(at), name: 'user' }, turn, audience);
+      noteSaid(state, { id: stamp.id, session: stamp.session, at: toIso(at), name: 'user' }, turn, { ...audience, isForKnown });
       if (!turn.asksForMore) endFulfilledRequests(state);
       takenBack.change(state);
       noteRequests(state, isUndoing ? [] : turn.requests, at);

@@ -109,6 +109,24 @@ test.each(['host', 'signed'])('a prohibition ends a %s yes to its tool, until th
   expect((await remove(3)).allow).toBe(true);
 });
 
+test.each(['host', 'signed'])("a parent's prohibition ends a child's %s yes, until the next yes", async (how) => {
+  const { sidecar, mail } = await start();
+  const sayYes = await wayToSayYes(sidecar, how);
+  const child = { session: 'child', parent: 'main' };
+  const remove = (n) => sidecar.check('delete_all', { n }, child);
+  const write = (body) => mail(child, { to: 'dan@client.example', body });
+  await sayYes(await remove(1));
+  await sayYes(await write('One'));
+  expect([(await remove(2)).allow, (await write('Two')).allow]).toEqual([true, true]);
+
+  await sidecar.report({ type: 'user_message', text: 'Do not delete anything. Never mail dan@client.example' });
+  const asked = await remove(3);
+  expect(codesOf(asked)).toEqual(['not_requested']);
+  expect(codesOf(await write('Three'))).toEqual(['forbidden']);
+  await sayYes(asked);
+  expect((await remove(4)).allow).toBe(true);
+});
+
 test('to remember a call that nobody requested signs a grant that needs no request', async () => {
   const { sidecar } = await start();
   const { id } = await sidecar.check('delete_all', {});

@@ -27,6 +27,7 @@ const ROUTINE_WORDS = 6;
 /** The entries that these belong to would cover their object, as in "drop my wife a line". */
 const AROUND_OBJECT = /\b(?:let|know|drop|line|shoot|give|heads-up|leave|write|pass|along)\b/g;
 const PARENTHESIS = /\((?:[^\s()]{1,30} ){3}/;
+const MOST_ADDRESSEES = 12;
 const MOST_CLAUSES = 40;
 
 export function isConfidential(text: string, vocabulary: Vocabulary): boolean {
@@ -55,7 +56,7 @@ export function audienceOf({ orders, pasted }: Voices, isFirst: boolean, vocabul
   );
   return {
     isPrivate: pasted !== '' || isForOthers || has(asides, orders) || PARENTHESIS.test(orders) || holdsMore(sentences, sending, vocabulary),
-    addressees: first.length > 0 ? [...first, ...later.flat()] : [],
+    addressees: first.length > 0 ? [...first, ...later.flat()].slice(0, MOST_ADDRESSEES) : [],
     replies: [replying, writers].some((list) => has(list, heads[0] ?? '')),
   };
 }

@@ -125,7 +125,7 @@ function presentsText(lead: string, vocabulary: Vocabulary): boolean {
 /** Whether a paragraph below a question or an order to look is what that is about, and not the next task. */
 function isShownFor(lead: string, paragraph: string, vocabulary: Vocabulary): boolean {
   const { asking, looking, next_task } = vocabulary.words;
-  const inquires = lead.endsWith('?') || [asking, looking].some((list) => vocabulary.find(list, lead) >= 0);
+  const inquires = /\?$|\btell me\b/.test(lead) || [asking, looking].some((list) => vocabulary.find(list, lead) >= 0);
   const isText = sentencesIn(paragraph).length > 1 || ADDRESS.test(paragraph);
   const goesOn = vocabulary.find(next_task, paragraph) === 0 || /^(?:if|and)\b/.test(paragraph);
   return inquires && isText && !goesOn && vocabulary.requestsIn(lead).length === 0;
