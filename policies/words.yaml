@@ -68,7 +68,6 @@ requests:
     verbs: delete, remove, erase, clear, purge, drop, cancel, destroy, trash, wipe, revoke, empty, terminate, kick
     words: >-
       delete, remove, erase, ^clear, purge, ^drop, cancel, destroy, ^trash, wipe, revoke, ^empty, terminate, ^kick,
-      ^stop paying,
       discard, ^clean, ^tidy, get rid of, throw away, throw out, call off, ^scrap, take * off,
       deleting, removing, cancelling, canceling, i want * deleted, i need * deleted, i want * cancelled, i need * cancelled, i want * canceled, i need * canceled,
       ^bin, to trash, to the trash, in the trash, into the trash, to the bin, in the bin,

@@ -53,7 +53,10 @@ export class Recipients {
 
     // Without their signs, since "I mean Priya Shah" and "priya@acme.example" say "Priya" again.
     const kept = new Mentions(this.stamp.agent, vocabulary).read(addressing);
-    const keptNames = new Set([...Array.from(kept.names, (key) => key.slice(1)), ...foldWords(addressing).split(/\P{L}+/u)]);
+    const keptNames = new Set([
+      ...Array.from(kept.names, (key) => key.slice(1)),
+      ...foldWords(addressing).split(/\P{L}+/u),
+    ]);
     for (const order of swapped ? [swapped] : await this.#textsOf(earlier)) {
       const { keys, names } = await this.#in(order);
       for (const key of keys) if (!kept.keys.has(key)) mentions.forbidden.keys.add(key);

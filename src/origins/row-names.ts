@@ -27,7 +27,11 @@ export interface NameableRow {
 /** Said by the user, it is no origin of any value. */
 const SAID = '@said';
 
-const STANCE_OF: Record<string, keyof Stances> = { [FORBIDDEN]: 'forbidden', [SPARED]: 'spared', [MAY_BE_READ]: 'readable' };
+const STANCE_OF: Record<string, keyof Stances> = {
+  [FORBIDDEN]: 'forbidden',
+  [SPARED]: 'spared',
+  [MAY_BE_READ]: 'readable',
+};
 /** A message is held against each child's rows with at most this many of the names that it permits. */
 const NAMES_FOR_CHILDREN = 200;
 
@@ -169,7 +173,8 @@ export async function matchMessage(
 
   const change: StateChange = (state) => {
     // All rows of these names are at hand, so a contact that has been replaced is no longer a rival.
-    for (const { digest, kind, stance } of matches) if (stance !== 'readable') delete state.names?.[`${digest} ${kind}`];
+    for (const { digest, kind, stance } of matches)
+      if (stance !== 'readable') delete state.names?.[`${digest} ${kind}`];
     noteMatches(matches, at)(state);
   };
   return { change, values: valuesOf(matches), writes: takeStances(message, digests, SAID) };
@@ -197,7 +202,8 @@ export async function valuesByName(
 function noteMatches(matches: Match[], at: number): StateChange {
   return (state) => {
     for (const { digest, kind, stance, until, name, values } of matches) {
-      if (stance === 'permitted' || stance === 'spared') noteName(state, `${digest} ${kind}`, { name, values }, until, at);
+      if (stance === 'permitted' || stance === 'spared')
+        noteName(state, `${digest} ${kind}`, { name, values }, until, at);
     }
   };
 }

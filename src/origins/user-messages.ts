@@ -65,7 +65,10 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     row: eventRow(stamp, 'user_message', 'user', message, sha256(message.trim())),
     change(state) {
       rows.change(state);
-      noteSaid(state, { id: stamp.id, session: stamp.session, at: toIso(at), name: 'user' }, turn, { ...audience, isForKnown });
+      noteSaid(state, { id: stamp.id, session: stamp.session, at: toIso(at), name: 'user' }, turn, {
+        ...audience,
+        isForKnown,
+      });
       if (!turn.asksForMore) endFulfilledRequests(state);
       takenBack.change(state);
       noteRequests(state, isUndoing ? [] : turn.requests, at);

@@ -21,7 +21,8 @@ const CARD = /(?<![\w-])[2-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/;
 /** As "Secret Santa" is. */
 const NAME = /(?<=\p{L} )\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+/gu;
 /** Where an order turns from whom to tell to what to tell. */
-const CONTENT = /\b(?:that|saying|about|if|whether|we|i|it's|que|qu|dass|ob)\b|说|(?<=^[^に]*に|^(?!.*に))(?=.*と(?:伝|送|連))|(?<=\b(?:tell|ask|remind) .{1,40}) to /;
+const CONTENT =
+  /\b(?:that(?! (?:thread|e?mail|message|ticket|customer))|saying|about|if|whether|we|i|it's|que|qu|dass|ob)\b|说|(?<=^[^に]*に|^(?!.*に))(?=.*と(?:伝|送|連))|(?<=\b(?:tell|ask|remind) .{1,40}) to /;
 /** As in "close the ticket" and "refund her last order". */
 const ROUTINE_WORDS = 6;
 /** The entries that these belong to would cover their object, as in "drop my wife a line". */
@@ -40,12 +41,21 @@ export function audienceOf({ orders, pasted }: Voices, isFirst: boolean, vocabul
   const has = (list: string[], text: string): boolean => vocabulary.find(list, foldWords(text)) >= 0;
   const sentences = sentencesIn(orders.slice(0, NAMING_CHARS)).map(clausesIn);
   const clauses = sentences.flat();
-  if (clauses.length > MOST_CLAUSES) return { isPrivate: !isFirst || dictates(orders.slice(0, NAMING_CHARS), vocabulary), addressees: [], replies: false };
+  if (clauses.length > MOST_CLAUSES)
+    return {
+      isPrivate: !isFirst || dictates(orders.slice(0, NAMING_CHARS), vocabulary),
+      addressees: [],
+      replies: false,
+    };
 
   const sending = clauses.filter((clause) => dictates(clause, vocabulary));
   if (sending.length === 0) {
     const confides = clauses.some((clause) => tells(clause, vocabulary) && has(personal, clause));
-    return { isPrivate: pasted !== '' || (!isFirst && (confides || has(asides, orders))), addressees: [], replies: false };
+    return {
+      isPrivate: pasted !== '' || (!isFirst && (confides || has(asides, orders))),
+      addressees: [],
+      replies: false,
+    };
   }
 
   const heads = sending.map((clause) => clause.slice(0, CONTENT.exec(foldInPlace(clause))?.index));
@@ -55,7 +65,12 @@ export function audienceOf({ orders, pasted }: Voices, isFirst: boolean, vocabul
     (names, at) => names.some((name) => !first.includes(name)) && !onlyAddresses(sending[at + 1] ?? '', vocabulary),
   );
   return {
-    isPrivate: pasted !== '' || isForOthers || has(asides, orders) || PARENTHESIS.test(orders) || holdsMore(sentences, sending, vocabulary),
+    isPrivate:
+      pasted !== '' ||
+      isForOthers ||
+      has(asides, orders) ||
+      PARENTHESIS.test(orders) ||
+      holdsMore(sentences, sending, vocabulary),
     addressees: first.length > 0 ? [...first, ...later.flat()].slice(0, MOST_ADDRESSEES) : [],
     replies: [replying, writers].some((list) => has(list, heads[0] ?? '')),
   };
@@ -70,8 +85,12 @@ function addresseesIn(head: string, vocabulary: Vocabulary): string[] {
   const { about_answer, answering, drafting, replying, texts, writers } = vocabulary.words;
   const names = recipientsIn(head, vocabulary);
   const folded = foldWords(head);
-  if (names.length > 0 || [answering, replying, writers].some((list) => vocabulary.find(list, folded) >= 0)) return names;
-  const rest = vocabulary.uncovered([...smallWordsOf(vocabulary), about_answer, drafting, texts], folded.replace(AROUND_OBJECT, ' '));
+  if (names.length > 0 || [answering, replying, writers].some((list) => vocabulary.find(list, folded) >= 0))
+    return names;
+  const rest = vocabulary.uncovered(
+    [...smallWordsOf(vocabulary), about_answer, drafting, texts],
+    folded.replace(AROUND_OBJECT, ' '),
+  );
   return rest.match(/\p{L}{2,}/gu) ?? [];
 }
 
@@ -96,13 +115,19 @@ function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabul
       if (sending.includes(clause) || !tells(clause, vocabulary)) continue;
       const isTask = vocabulary.requestsIn(clause).length > 0 && !has(about_answer, clause);
       const isInAnswer = isAboutAnswer || (start >= 0 && (at > start || endsInOrder)) || has(about_answer, clause);
-      const isRoutine = clause.trim().split(' ').length <= ROUTINE_WORDS && (has(writers, clause) || has(mailbox, clause));
+      const isRoutine =
+        clause.trim().split(' ').length <= ROUTINE_WORDS && (has(writers, clause) || has(mailbox, clause));
       const isHarmless = isTask
         ? isRoutine || hasNoObject(foldWords(clause), vocabulary)
         : isInAnswer || ((has(looking, clause) || pointsBack || lacksContent) && !has(personal, clause));
       if (!isHarmless) return true;
     }
-    if (start >= 0) lacksContent = !clauses.slice(start).some((clause) => tells(clause.replace(/(?<= )\p{Lu}\p{Ll}+/gu, ''), vocabulary) || /\b(?:yes|no)\b/.test(clause));
+    if (start >= 0)
+      lacksContent = !clauses
+        .slice(start)
+        .some(
+          (clause) => tells(clause.replace(/(?<= )\p{Lu}\p{Ll}+/gu, ''), vocabulary) || /\b(?:yes|no)\b/.test(clause),
+        );
   }
   return false;
 }

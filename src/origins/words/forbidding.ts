@@ -45,8 +45,10 @@ const NAMES_SOMETHING = /[\p{L},] \p{Lu}\p{Ll}|[#@/]\w|\w\.\w|さん|様|[给給
 /** With these, a prohibition is about somebody who stood before it: "Tom, not him", "to Tom, not a word about Bo". */
 const REFERS_BACK = /\b(?:him|her|them|either|ever|yet|now|today|again|about|ihm|ihn|ihr|lui|le|les)\b/;
 /** The halves of "not Bob, Ann". With an order before it or a third name, that is a list of those to leave out. */
-const NOT_ONE = /^\n(?:[^,\n]{0,20},){0,3}\s*(?:not|no|pas|nicht) (?:(?:to|a|à|an) )?[^\s,]+(?: \p{Lu}\S+)?,(?: sorry,)?$/iu;
-const THE_OTHER = /^ (?:(?:sorry|[-–—]|I meant|I mean|it's|to|a|à|an) )*(?!(?:either|ever|never|please|sorry)\b)[^\s,]+(?: \p{Lu}\S+)?(?: instead| please)?[.!]?\s*$/iu;
+const NOT_ONE =
+  /^\n(?:[^,\n]{0,20},){0,3}\s*(?:not|no|pas|nicht) (?:(?:to|a|à|an) )?[^\s,]+(?: \p{Lu}\S+)?,(?: sorry,)?$/iu;
+const THE_OTHER =
+  /^ (?:(?:sorry|[-–—]|I meant|I mean|it's|to|a|à|an) )*(?!(?:either|ever|never|please|sorry)\b)[^\s,]+(?: \p{Lu}\S+)?(?: instead| please)?[.!]?\s*$/iu;
 const LIST_ITEM = /^\s*(?:[-*•]|\d{1,3}[.)])\s/;
 
 /** What a text takes back, and whether it forbids to disclose something. */
@@ -187,7 +189,11 @@ function divide(sentence: Passage, vocabulary: Vocabulary): Division {
 
   for (let clause of cut(sentence, CLAUSE_END)) {
     if (wordsForbidden !== undefined) {
-      const namesOther = NOT_ONE.test(forbidden) && THE_OTHER.test(clause.text) && sentence.text.endsWith(clause.text) && vocabulary.hasOnly(asides, foldWords(permitted));
+      const namesOther =
+        NOT_ONE.test(forbidden) &&
+        THE_OTHER.test(clause.text) &&
+        sentence.text.endsWith(clause.text) &&
+        vocabulary.hasOnly(asides, foldWords(permitted));
       const turn: number = lacksVerb ? -1 : namesOther ? 0 : turnIn(clause.plain, wordsForbidden, vocabulary);
       lacksVerb &&= !clause.plain.split(' ', 8).some((word) => hasVerb(word, vocabulary));
       forbidden += turn < 0 ? clause.text : clause.text.slice(0, turn);

@@ -58,7 +58,9 @@ export function voicesOf(message: string, vocabulary: Vocabulary): Voices {
   // A name or a title in quotes is the user's, and so is what they say to send.
   const isDictated = vocabulary.dictates(foldWords(orders.slice(0, NAMING_CHARS)));
   const typed = own.replace(QUOTED, (quote) =>
-    !isDictated && ADDRESS.test(quote) && quote.split(' ', QUOTED_WORDS).length === QUOTED_WORDS && blocks.push(quote) ? '\n' : quote,
+    !isDictated && ADDRESS.test(quote) && quote.split(' ', QUOTED_WORDS).length === QUOTED_WORDS && blocks.push(quote)
+      ? '\n'
+      : quote,
   );
   return {
     pasted: [rest.slice(0, end || 0), ...blocks].join('\n').replaceAll(BLOCK, ''),
@@ -147,7 +149,9 @@ function opensLetter(folded: string, isInside: boolean, vocabulary: Vocabulary):
 function endOfSignature(folded: string, vocabulary: Vocabulary): number | undefined {
   const ends = Array.from(matchesOf(vocabulary.pattern(vocabulary.words.closings), folded), ({ 0: closing, index }) => {
     const after = index + closing.length;
-    const name = /^(?:[,!.]? ?\n{1,2}|, )(?:\S{1,30} ){0,2}\S{1,30}(?=\n|$)(?:\n.+)*/.exec(folded.slice(after, after + 600));
+    const name = /^(?:[,!.]? ?\n{1,2}|, )(?:\S{1,30} ){0,2}\S{1,30}(?=\n|$)(?:\n.+)*/.exec(
+      folded.slice(after, after + 600),
+    );
     return name && !hasVerb(name[0].trim().split('\n', 2).join(' '), vocabulary) ? after + name[0].length : undefined;
   });
   return ends.findLast((end) => end !== undefined);
@@ -158,9 +162,11 @@ function endOfPaste(before: string, rest: string, vocabulary: Vocabulary): numbe
   const { asking, footers, looking, your } = vocabulary.words;
   const body = rest.trimEnd();
   const tail = body.slice(-2000).trimStart();
-  const last = (tail.includes('\n') ? tail.split(/\n\s*\n/.test(tail) ? /\n\s*\n/ : '\n') : sentencesIn(tail)).at(-1) ?? '';
+  const last =
+    (tail.includes('\n') ? tail.split(/\n\s*\n/.test(tail) ? /\n\s*\n/ : '\n') : sentencesIn(tail)).at(-1) ?? '';
   const folded = foldWords(last).trim();
-  if (last.length > LINE_CHARS || [footers, your].some((list) => vocabulary.find(list, folded) >= 0)) return rest.length;
+  if (last.length > LINE_CHARS || [footers, your].some((list) => vocabulary.find(list, folded) >= 0))
+    return rest.length;
 
   const above = foldInPlace(tail.slice(0, tail.length - last.length)).trimEnd();
   const isSigned = endOfSignature(above, vocabulary) === above.length;

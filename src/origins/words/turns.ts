@@ -79,12 +79,14 @@ function clausesOf(text: string): string[] {
 
 /** Whether what follows a "no" only mends the order: "I meant Friday", "make it two", "the blue one", "from checking". */
 function corrects(message: string, vocabulary: Vocabulary): boolean {
-  const { correcting, detailing, determiners, forbid_following, narrating, other_doers, refusing, switching } = vocabulary.words;
+  const { correcting, detailing, determiners, forbid_following, narrating, other_doers, refusing, switching } =
+    vocabulary.words;
   if (vocabulary.find(correcting, foldWords(message)) >= 0) return true;
   return clausesOf(message).some((text) => {
     const clause = foldWords(text).trim();
     const rest = vocabulary.without([detailing], clause);
-    if ([narrating, other_doers, forbid_following, refusing].some((list) => vocabulary.find(list, rest) >= 0)) return false;
+    if ([narrating, other_doers, forbid_following, refusing].some((list) => vocabulary.find(list, rest) >= 0))
+      return false;
     if (vocabulary.find(detailing, clause) === 0) return isDetail(rest, vocabulary);
     const opensAsNoun = vocabulary.find(determiners, clause.replace(/^no\b/, 'x')) === 0;
     const names = DETAIL.test(text.startsWith(' ') ? `,${text}` : text);
