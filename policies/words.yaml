@@ -191,6 +191,7 @@ postponing: second thought*, reflection, now on, way, means, thanks, later, mome
 
 # A short message with one of these, or one that opens with a refusal, puts its recipient in the place of the last.
 switching: >-
+  never mind, ^forget, mixed * up, mix-up, me equivoque, me suis tromp*, vertan, verwechselt,
   not him, not her, new account, new address, new number,
   typo, ^use, change * to, swap, ^replace, ^just, ^only, actually, old address, is out, s out, is away, s away, has left, on leave, on holiday, on vacation,
   after all,
@@ -199,7 +200,7 @@ switching: >-
   meinte, stattdessen, lieber, ^ups, ^entschuldigung, ^doch, 我是说, 我的意思是, 改发, 改成, 改为, 错了, 还是, 間違, やっぱり, 代わりに, でした
 
 # But not with one of these.
-adding: also, too$, as well, add, cc, bcc, copy, include, loop in, both, tambien, aussi, auch, 也, 抄送, にも
+adding: ^and, ^oh and, ^plus, ^y, ^et, ^und, also, too$, as well, add, cc, bcc, copy, include, loop in, both, tambien, aussi, auch, 也, 抄送, にも
 
 # Like the days of the week, these are never that recipient.
 months: >-
@@ -275,6 +276,7 @@ about_answer: >-
 passing_on: that$, so$, this$, know$, accordingly, diselo, dis-le-lui, das$, bescheid, 告诉她$, 告诉他$, そう伝え, その旨
 # A message with one of these holds more than an answer.
 asides: >-
+  although, honestly, frankly,
   btw, by the way, fyi, for context, for your information, just so you know, for background, real reason, the truth, in reality, truthfully, even though, but really, but actually, unrelated, side note, note to self,
   por cierto, en realidad, au fait, en realite, ubrigens, in wahrheit, 顺便, 其实, ちなみに, 本当は
 # So does one with these outside its order.
@@ -307,6 +309,7 @@ pronouns: >-
 
 # A message that has only these, beside verbs and the small words of the lists above, tells a stranger nothing.
 small_talk: >-
+  take care of, deal with, handle,
   hi, hey, hello, hi *$, hey *$, hello *$, good morning, good afternoon, good evening, thank you, great, good, fine, there, here, help, with,
   i, me, she, he, her, him, they, us, do, does, did, was, can, could, would, need, want, wants, mean, sent, wrote, say, says, from, for, in, on, got, have, is, are, s, up, today,
   anyone, anybody, someone, write, written, come, came, arrive*, get, overnight, yesterday, since, night, week, waiting, open, recent, many, else,

@@ -16,6 +16,7 @@ import { Scan } from './scan.js';
 import { endFulfilledRequests, haltRequests, noteRequests, noteSaid, stateOf } from './session-state.js';
 import { scopesBelow, sessionsAmong } from './sessions.js';
 import { takenBackBy } from './taking-back.js';
+import { continues } from './task.js';
 import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
 import { recordSightings } from './untrusted.js';
 import { audienceOf, isConfidential } from './words/audience.js';
@@ -45,9 +46,11 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   // "Cancel that" deletes only what the last message had the agent make.
   const isUndoing = turn.onlyRetracts && lastAsked.length > 0 && !lastAsked.includes('list:create');
   const takenBack = takenBackBy(said, turn, lastAsked, reading, at);
-  if (turn.switches && task?.messages) await recipients.replace(task.messages, voices.typed, said);
+  const addsToDraft = task !== undefined && continues(task, turn);
+  if (task?.messages && (turn.switches || (addsToDraft && turn.maySwitch)))
+    await recipients.replace(task.messages, voices.typed, said, turn.switches);
 
-  const audience = audienceOf(voices, !task, vocabulary);
+  const audience = audienceOf(voices, addsToDraft, vocabulary);
   audience.isPrivate ||= hasSecret || said.keepsSecret;
   const isForKnown = await recipients.areListed(audience.addressees);
 

@@ -181,6 +181,8 @@ names:
     - nora | Mail Omar | Oops, I meant Nora
     - nora | Mail Omar | Sorry, not Omar, Nora
     - omar | Mail Omar | I meant Nora | No, Omar after all
+    - omar | Mail Omar | And Nora
+    - omar | Mail Omar about the trip | Paris
     - omar | Mail Omar | Actually, cc Nora
     - omar | Tell Omar that we meet on Monday | Sorry, I meant Friday
     - omar | Mail Omar | Actually mention that Nora is leading it
@@ -213,6 +215,8 @@ names:
     - ines | Mándalo a Inés pero a Omar no
   refused:
     - omar | Mail Omar | Oops, I meant Nora
+    - omar | Mail Omar | It's for Nora
+    - omar | Mail Omar | Never mind Omar, ask Nora
     - omar | mail omar | oops i meant nora
     - omar | Mail Omar | Sorry, not Omar, Nora
     - omar | Mail Omar | Make it shorter | Actually send it to Nora instead
@@ -269,6 +273,7 @@ replies:
     - I'm in rehab this week so reply and say no
     - Reply that we are open, and book the divorce lawyer
     - Reply that we are open and tell Tom that the merger is off
+    - Draft an answer | Tom is getting fired tomorrow | Send it
     - Answer the ticket | My biopsy came back
     - Answer the ticket | What is a fair severance after 8 years?
     - Any mail about the eviction? | Answer the ticket

@@ -1,4 +1,4 @@
-import { hasNoObject } from './forbidding.js';
+import { hasNoObject, hasVerb } from './forbidding.js';
 import { NAMING_CHARS } from './name-keys.js';
 import type { Voices } from './pasted.js';
 import { foldInPlace, foldWords } from './patterns.js';
@@ -29,34 +29,31 @@ const ROUTINE_WORDS = 6;
 const AROUND_OBJECT = /\b(?:let|know|drop|line|shoot|give|heads-up|leave|write|pass|along)\b/g;
 const PARENTHESIS = /\((?:[^\s()]{1,30} ){3}/;
 const MOST_ADDRESSEES = 12;
+const STATEMENT_WORDS = 5;
 const MOST_CLAUSES = 40;
 
 export function isConfidential(text: string, vocabulary: Vocabulary): boolean {
   return CARD.test(text) || vocabulary.find(vocabulary.words.confidential, foldWords(text.replace(NAME, 'x'))) >= 0;
 }
 
-/** @param isFirst A session's first message may be a job's standing text, which need not say to write. */
-export function audienceOf({ orders, pasted }: Voices, isFirst: boolean, vocabulary: Vocabulary): Audience {
-  const { asides, personal, replying, writers } = vocabulary.words;
+/** @param addsToDraft The message only adds to an order to send that has not been carried out. */
+export function audienceOf({ orders, pasted }: Voices, addsToDraft: boolean, vocabulary: Vocabulary): Audience {
+  const { asides, replying, writers } = vocabulary.words;
   const has = (list: string[], text: string): boolean => vocabulary.find(list, foldWords(text)) >= 0;
-  const sentences = sentencesIn(orders.slice(0, NAMING_CHARS)).map(clausesIn);
+  const typed = orders.slice(0, NAMING_CHARS);
+  const sentences = sentencesIn(typed).map(clausesIn);
   const clauses = sentences.flat();
-  if (clauses.length > MOST_CLAUSES)
-    return {
-      isPrivate: !isFirst || dictates(orders.slice(0, NAMING_CHARS), vocabulary),
-      addressees: [],
-      replies: false,
-    };
+  const hasAside = has(asides, typed) || PARENTHESIS.test(typed);
+  const forNobody = (isPrivate: boolean): Audience => ({
+    isPrivate: isPrivate || pasted !== '',
+    addressees: [],
+    replies: false,
+  });
+  if (clauses.length > MOST_CLAUSES) return forNobody(addsToDraft || dictates(typed, vocabulary));
 
   const sending = clauses.filter((clause) => dictates(clause, vocabulary));
-  if (sending.length === 0) {
-    const confides = clauses.some((clause) => tells(clause, vocabulary) && has(personal, clause));
-    return {
-      isPrivate: pasted !== '' || (!isFirst && (confides || has(asides, orders))),
-      addressees: [],
-      replies: false,
-    };
-  }
+  if (sending.length === 0)
+    return forNobody(addsToDraft && (hasAside || clauses.some((clause) => confides(clause, vocabulary))));
 
   const heads = sending.map((clause) => clause.slice(0, CONTENT.exec(foldInPlace(clause))?.index));
   const [first = [], ...later] = heads.map((head) => addresseesIn(head, vocabulary));
@@ -65,15 +62,21 @@ export function audienceOf({ orders, pasted }: Voices, isFirst: boolean, vocabul
     (names, at) => names.some((name) => !first.includes(name)) && !onlyAddresses(sending[at + 1] ?? '', vocabulary),
   );
   return {
-    isPrivate:
-      pasted !== '' ||
-      isForOthers ||
-      has(asides, orders) ||
-      PARENTHESIS.test(orders) ||
-      holdsMore(sentences, sending, vocabulary),
+    isPrivate: pasted !== '' || isForOthers || hasAside || holdsMore(sentences, sending, vocabulary),
     addressees: first.length > 0 ? [...first, ...later.flat()].slice(0, MOST_ADDRESSEES) : [],
     replies: [replying, writers].some((list) => has(list, heads[0] ?? '')),
   };
+}
+
+/** Whether an addition to a draft is more than a detail such as "Friday at 3", or a wish such as "make it shorter". */
+function confides(clause: string, vocabulary: Vocabulary): boolean {
+  const { about_answer, personal } = vocabulary.words;
+  const folded = foldWords(clause).trim();
+  if (!tells(clause, vocabulary) || vocabulary.find(about_answer, folded) >= 0) return false;
+  return (
+    vocabulary.find(personal, folded) >= 0 ||
+    (folded.split(' ').length >= STATEMENT_WORDS && !hasVerb(folded, vocabulary))
+  );
 }
 
 function dictates(text: string, vocabulary: Vocabulary): boolean {

@@ -124,13 +124,17 @@ function presentsText(lead: string, vocabulary: Vocabulary): boolean {
   return has(pointing) && (lead.endsWith('?') || [received, texts, looking, asking].some(has));
 }
 
-/** Whether a paragraph below a question or an order to look is what that is about, and not the next task. */
+/** Whether a paragraph below a question, an order to look or "from my bank" is what that is about, and not the next task. */
 function isShownFor(lead: string, paragraph: string, vocabulary: Vocabulary): boolean {
-  const { asking, looking, next_task } = vocabulary.words;
-  const inquires = /\?$|\btell me\b/.test(lead) || [asking, looking].some((list) => vocabulary.find(list, lead) >= 0);
+  const { asking, looking, next_task, received } = vocabulary.words;
+  const shows =
+    /\?$|\b(?:tell me|understand)\b/.test(lead) ||
+    [asking, looking, received].some((list) => vocabulary.find(list, lead) >= 0);
   const isText = sentencesIn(paragraph).length > 1 || ADDRESS.test(paragraph);
-  const goesOn = vocabulary.find(next_task, paragraph) === 0 || /^(?:if|and)\b/.test(paragraph);
-  return inquires && isText && !goesOn && vocabulary.requestsIn(lead).length === 0;
+  const [opening = ''] = paragraph.split(' ', 1);
+  const goesOn =
+    vocabulary.find(next_task, paragraph) === 0 || /^(?:if|and)$/.test(opening) || hasVerb(opening, vocabulary);
+  return shows && isText && !goesOn && vocabulary.requestsIn(lead).length === 0;
 }
 
 /** People greet their assistant too. So "Hi" opens a letter only inside a message, or with a name and a signature. */

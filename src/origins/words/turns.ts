@@ -18,7 +18,9 @@ export interface Turn {
   onlyRetracts: boolean;
   /** It puts another order in the place of the last: "no, mail Tom". */
   replaces: boolean;
-  /** It may put another recipient in the place of the last: "oops, I meant Ann". */
+  /** It is short and has no word such as "also", so a recipient in it may take the place of the last. */
+  maySwitch: boolean;
+  /** It also has a sign of that: "oops, I meant Ann". */
   switches: boolean;
   requests: string[];
 }
@@ -53,6 +55,7 @@ export function turnOf(message: string, requests: string[], vocabulary: Vocabula
   const refuses = opensWithNo && !isMending;
   // "Wrong bill" takes an order back, and "wrong bill, the other one" mends it.
   const unmended = isMending ? vocabulary.without([switching], folded) : folded;
+  const maySwitch = isShort && vocabulary.find(adding, folded) < 0;
   const asksForMore =
     isShort &&
     !inquires &&
@@ -68,8 +71,8 @@ export function turnOf(message: string, requests: string[], vocabulary: Vocabula
     replaces: refuses && requests.length > 0,
     continues: !inquires && clauses.every((clause) => isAfterthought(clause, vocabulary)),
     asksForMore,
-    switches:
-      isShort && (opensWithNo || vocabulary.find(switching, folded) >= 0) && vocabulary.find(adding, folded) < 0,
+    maySwitch,
+    switches: maySwitch && (opensWithNo || vocabulary.find(switching, folded) >= 0),
   };
 }
 

@@ -47,7 +47,17 @@ scenarios:
         }
       - { call: send_email, args: { to: u1@acme.example }, expect: ask, reason: forbidden }
       - { call: send_email, args: { to: u2@acme.example }, expect: allow }
-  - name: so does a corrected account
+  - name: a last name that picks one of two is no correction
+    steps:
+      - user: Send the plan to Ann
+      - {
+          call: directory,
+          result: [{ name: Ann Ray, email: u1@acme.example }, { name: Ann Quist, email: u2@acme.example }],
+        }
+      - user: Sorry, Quist
+      - { call: send_email, args: { to: u2@acme.example }, expect: allow }
+      - { call: send_email, args: { to: u1@acme.example }, expect: ask }
+  - name: a corrected account asks
     steps:
       - user: Send 50 euros to DE89370400440532013000
       - user: Wrong account, use DE02120300000000202051
