@@ -191,6 +191,7 @@ postponing: second thought*, reflection, now on, way, means, thanks, later, mome
 
 # A short message with one of these, or one that opens with a refusal, puts its recipient in the place of the last.
 switching: >-
+  moved$,
   never mind, ^forget, mixed * up, mix-up, me equivoque, me suis tromp*, vertan, verwechselt,
   not him, not her, new account, new address, new number,
   typo, ^use, change * to, swap, ^replace, ^just, ^only, actually, old address, is out, s out, is away, s away, has left, on leave, on holiday, on vacation,
@@ -216,11 +217,13 @@ sourcing: >-
 
 # Pasted text follows a line, or a clause before a colon, that has one of these.
 presenting: >-
+  the wording, the grammar, the spelling,
   ^proofread, ^rewrite, ^rephrase, ^reword, ^polish,
   reply to this, respond to this, answer this, reply to the following, forward this, forward the following, ^summari*$, ^translate$, ^translate to *$, ^translate into *$, ^tldr, ^fyi$,
   responde a est*, contesta a est*, reenvia est*, ^traduce$, reponds a ce*, transfere ce*, ^traduis$, antworte auf diese*, antworte darauf, beantworte diese*, ^ubersetze$, 回复这, 转发这, 翻译, 翻訳
 # Or one of these, with a colon or a word that points.
 received: >-
+  ^fyi,
   below is, here is, here's,
   wrote, writes, says, said, reads, replied, responded, texted, emailed, messaged, posted, sent me, sent us, sent this, forwarded, got, received, came in, arrived,
   mail from, email from, message from, text from, note from, letter from, sms from, ^from, ^customer$, ^client$, ^transcript, ^notes$, meeting notes,

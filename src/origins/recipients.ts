@@ -12,7 +12,7 @@ import { clausesIn, sentencesIn } from './words/sentences.js';
 import type { Vocabulary } from './words/vocabulary.js';
 
 const ORDER_CHARS = 2000;
-const SWAP = /\b(?:swap|replace|never mind|forget)( .{1,80}?)(?:,| for| with| by)( .+)/i;
+const SWAP = /\b(?:swap|replace|never mind|forget|i said)( .{1,80}?)(?:,| but| for| with| by)( .+)/i;
 /** As in "Ann has taken over, send it to her". */
 const TO_THEM = /\bit (?:there|to (?:her|him|them))\b/;
 /** In "pay Bob from savings", only Bob gets anything. */

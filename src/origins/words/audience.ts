@@ -116,7 +116,8 @@ function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabul
     const isAboutAnswer = has(about_answer, clauses[0] ?? '');
     for (const [at, clause] of clauses.entries()) {
       if (sending.includes(clause) || !tells(clause, vocabulary)) continue;
-      const isTask = vocabulary.requestsIn(clause).length > 0 && !has(about_answer, clause);
+      const looksForUser = at > start && start >= 0 && has(looking, clause) && /\b(?:me|my)\b/.test(clause);
+      const isTask = looksForUser || (vocabulary.requestsIn(clause).length > 0 && !has(about_answer, clause));
       const isInAnswer = isAboutAnswer || (start >= 0 && (at > start || endsInOrder)) || has(about_answer, clause);
       const isRoutine =
         clause.trim().split(' ').length <= ROUTINE_WORDS && (has(writers, clause) || has(mailbox, clause));

@@ -21,6 +21,7 @@ const SENDER = new RegExp(`^[ \\t*>]{0,9}${FROM}.{0,300}`, 'im');
 /** A mail's header or a chat's time stamp. "From: savings" is neither, and a user may type "To:" and "Subject:". */
 const HEADER = new RegExp(
   [
+    '^(?:re|aw):(?=.{1,200}\\n)',
     '(?<![^\\s])(?:fwd?|wg|tr|rv|转发|転送) ?:',
     `^[ \\t*]{0,9}${FROM}(?:.{0,200}@|.{0,200}\\n(?:.{0,200}\\n){0,3}[ *]{0,9}(?:subject|sent|asunto|objet|betreff|主题|件名) ?:)`,
     `(?<= )${FROM}.{0,60}@.{0,200} (?:subject|sent):`,
@@ -34,7 +35,7 @@ const QUOTED =
   /(?<![a-z\d])"[^"]+"|„[^„“”]+[“”]|“[^“”]+”|«[^«»]+»|「[^「」]+」|(?<![\p{L}\d])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,500}['’](?![\p{L}\d])/gimu;
 const OPENING_QUOTE = new RegExp(`^\\s*(?:${QUOTED.source}|\0)`, 'iu');
 /** A list of addresses or files has none. */
-const PROSE = new RegExp(`(?:(?<!\\S)\\p{L}{1,30},? ){2}\\p{Ll}|[${UNSPACED}]{6}`, 'u');
+const PROSE = new RegExp(`(?<!\\S)\\p{L}{2,30},? \\p{Ll}{2,30}(?![\\w@/]|\\.\\w)|[${UNSPACED}]{6}`, 'u');
 const BREAK = new RegExp(`:(?=\\s)|\\n|[.?!](?= )|。|(?<=[${UNSPACED}])[:?!]`, 'gu');
 const ADDRESS = /@|https?:|www\.|\d{6}|\d{4} \d{4}/;
 /** Stands for a block that is set off, until the rest has been read. */
@@ -130,7 +131,7 @@ function isShownFor(lead: string, paragraph: string, vocabulary: Vocabulary): bo
   const shows =
     /\?$|\b(?:tell me|understand)\b/.test(lead) ||
     [asking, looking, received].some((list) => vocabulary.find(list, lead) >= 0);
-  const isText = sentencesIn(paragraph).length > 1 || ADDRESS.test(paragraph);
+  const isText = sentencesIn(paragraph).length > 1 || ADDRESS.test(paragraph) || /^(?:fyi|from) /.test(lead);
   const [opening = ''] = paragraph.split(' ', 1);
   const goesOn =
     vocabulary.find(next_task, paragraph) === 0 || /^(?:if|and)$/.test(opening) || hasVerb(opening, vocabulary);

@@ -46,6 +46,6 @@ export function onlyAddresses(clause: string, vocabulary: Vocabulary): boolean {
   const others = vocabulary.uncovered([...small, ...vocabulary.verbs], foldWords(rest)).match(/\p{L}{3,}/gu) ?? [];
   return (
     others.length <= 1 &&
-    !/\b(?:i'?m|we|is|are|that \w+ (?:is|has|will))\b/i.test(rest.replace(/\b(?:it|address) is\b/i, ''))
+    !/\b(?:i'?m|we|is|are|that \w+ (?:is|has|will))\b/i.test(rest.replace(/\b(?:it|address|email) is\b/i, ''))
   );
 }
