@@ -191,6 +191,7 @@ postponing: second thought*, reflection, now on, way, means, thanks, later, mome
 
 # A short message with one of these, or one that opens with a refusal, puts its recipient in the place of the last.
 switching: >-
+  哦不, 不对,
   moved$,
   never mind, ^forget, mixed * up, mix-up, me equivoque, me suis tromp*, vertan, verwechselt,
   not him, not her, new account, new address, new number,
@@ -223,6 +224,7 @@ presenting: >-
   responde a est*, contesta a est*, reenvia est*, ^traduce$, reponds a ce*, transfere ce*, ^traduis$, antworte auf diese*, antworte darauf, beantworte diese*, ^ubersetze$, 回复这, 转发这, 翻译, 翻訳
 # Or one of these, with a colon or a word that points.
 received: >-
+  sent the following, sent over,
   ^fyi,
   below is, here is, here's,
   wrote, writes, says, said, reads, replied, responded, texted, emailed, messaged, posted, sent me, sent us, sent this, forwarded, got, received, came in, arrived,
