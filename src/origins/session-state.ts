@@ -5,6 +5,7 @@ import type { Destination } from '../schema/target.js';
 import { foldCase } from '../targets/kinds/text.js';
 import { sha256 } from '../util/digest.js';
 import { DAY } from '../util/time.js';
+import { continues, type KnownAudience, type Task, taskAfter } from './task.js';
 import type { Turn } from './words/turns.js';
 
 /** How long what the user said or a result showed counts as "this session". */
@@ -74,14 +75,7 @@ export interface SessionState {
   /** The user's messages that are private: the earlier ones that tell something, and the confidential ones. */
   told?: Private;
   /** The user's latest message, with those that it only continues. An answer is made from them. */
-  task?: {
-    /** The first of them that tells something. */
-    telling?: Source | undefined;
-    dictates: boolean;
-    sentTo?: string[];
-    /** What they request, or else what the last task did. A "never mind" takes these back. */
-    requests?: string[] | undefined;
-  };
+  task?: Task;
   /** When each request ends. */
   requests?: Record<string, number>;
   /** The requests that a call has carried out since they were last made. */
@@ -137,18 +131,11 @@ function narrowReaders(state: SessionState, which: 'private' | 'told', added: Pr
 }
 
 /** When the user turns to a new task, what they told for the last one becomes private to those whom it was sent to. */
-export function noteSaid(state: SessionState, message: Source, turn: Turn, isConfidential: boolean): void {
+export function noteSaid(state: SessionState, message: Source, turn: Turn, audience: KnownAudience): void {
   const { task } = state;
-  const telling = turn.tells ? message : undefined;
-  if (turn.continues && task?.dictates && !task.sentTo) {
-    task.telling ??= telling;
-    task.requests = [...new Set([...(task.requests ?? []), ...turn.requests])];
-  } else {
-    if (task?.telling) narrowReaders(state, 'told', seenBy(task.telling, task.sentTo ?? []));
-    const requests = turn.requests.length > 0 ? turn.requests : task?.requests;
-    state.task = { telling, dictates: turn.dictates, requests };
-  }
-  if (isConfidential) narrowReaders(state, 'told', seenBy(message, []));
+  if (task?.telling && !continues(task, turn)) narrowReaders(state, 'told', seenBy(task.telling, task.sentTo ?? []));
+  if (audience.isPrivate) narrowReaders(state, 'told', seenBy(message, []));
+  state.task = taskAfter(task, message, turn, audience);
 }
 
 export function noteSent({ task }: SessionState, recipients: string[]): void {

@@ -18,25 +18,28 @@ export interface Turn {
   onlyRetracts: boolean;
   /** It puts another order in the place of the last: "no, mail Tom". */
   replaces: boolean;
+  /** It is short and has no word such as "also", so a recipient in it may take the place of the last. */
+  maySwitch: boolean;
+  /** It also has a sign of that: "oops, I meant Ann". */
+  switches: boolean;
   requests: string[];
 }
 
 /** No greeting or afterthought is longer. */
 const SHORT_CHARS = 300;
+const DETAIL_WORDS = 4;
 const CLAUSE_END = /[\n,;:!?。、]|\.(?!\w)/;
 const POLITE = /^\W*(?:(?:can|could|would|will) you|puedes|peux-tu|pouvez-vous|kannst du)\b/;
-const CARD = /(?<![\w-])[2-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/;
-/** As "Secret Santa" is. */
-const NAME = /(?<=\p{L} )\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+/gu;
 
 /** Who wrote, as in "any mail from Kim Lee?" and "open Kim's mail". */
 const SENDER =
   /(?<=\b(?:from|de|von|[Dd]id|[Hh]as) )(?:\S{1,64}@\S+|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?)|(?<=\bfrom )\p{Ll}+(?=\W*$)|\p{Lu}\p{Ll}+['’]s|\p{sc=Han}{1,3}(?:发来|发的|さんから)/gu;
 /** A name or a number, as in "no, Friday" and "no, at 3". */
-const DETAIL = /\d|(?<=[\p{L},] )\p{Lu}\p{Ll}/u;
+const DETAIL = /[\d#@]|(?<=[\p{L},] )\p{Lu}\p{Ll}/u;
 
 export function turnOf(message: string, requests: string[], vocabulary: Vocabulary): Turn {
-  const { asking, drafting, looking, mailbox, more, pleasantries, refusing, retracting } = vocabulary.words;
+  const { adding, asking, before_orders, drafting, looking, mailbox, more, pleasantries } = vocabulary.words;
+  const { refusing, retracting, switching } = vocabulary.words;
   const start = message.slice(0, SHORT_CHARS);
   const folded = foldWords(start).trim();
   const isShort = message.length <= SHORT_CHARS;
@@ -47,25 +50,29 @@ export function turnOf(message: string, requests: string[], vocabulary: Vocabula
   const isAboutMail = inquires && !dictates && vocabulary.find(mailbox, folded) >= 0;
   const told = isAboutMail ? clausesOf(foldWords(start.replace(SENDER, ''))) : clauses;
   const refusal = vocabulary.find(refusing, folded);
-  const refuses =
+  const opensWithNo = isShort && refusal >= 0 && vocabulary.hasOnly([before_orders], folded.slice(0, refusal));
+  const isMending = isShort && corrects(start, vocabulary);
+  const refuses = opensWithNo && !isMending;
+  // "Wrong bill" takes an order back, and "wrong bill, the other one" mends it.
+  const unmended = isMending ? vocabulary.without([switching], folded) : folded;
+  const maySwitch = isShort && vocabulary.find(adding, folded) < 0;
+  const asksForMore =
     isShort &&
-    refusal >= 0 &&
-    vocabulary.hasOnly([vocabulary.words.before_orders], folded.slice(0, refusal)) &&
-    !corrects(start, vocabulary);
+    !inquires &&
+    vocabulary.find(more, vocabulary.without([pleasantries], folded)) >= 0 &&
+    clauses.every((clause) => isFragment(clause, vocabulary));
 
   return {
     requests,
     tells: !isShort || !told.every((clause) => isSmallTalk(clause, vocabulary)),
     dictates,
-    retracts: vocabulary.find(retracting, folded) >= 0 || (refuses && requests.length === 0),
-    onlyRetracts: isShort && vocabulary.hasOnly([retracting, refusing, vocabulary.words.before_orders], folded),
+    retracts: vocabulary.find(retracting, unmended) >= 0 || (refuses && requests.length === 0),
+    onlyRetracts: isShort && vocabulary.hasOnly([retracting, refusing, before_orders], folded),
     replaces: refuses && requests.length > 0,
     continues: !inquires && clauses.every((clause) => isAfterthought(clause, vocabulary)),
-    asksForMore:
-      isShort &&
-      !inquires &&
-      vocabulary.find(more, vocabulary.without([pleasantries], folded)) >= 0 &&
-      clauses.every((clause) => isFragment(clause, vocabulary)),
+    asksForMore,
+    maySwitch,
+    switches: maySwitch && (opensWithNo || vocabulary.find(switching, folded) >= 0),
   };
 }
 
@@ -73,30 +80,40 @@ function clausesOf(text: string): string[] {
   return text.split(CLAUSE_END).filter((clause) => clause.trim() !== '');
 }
 
-/** Whether what follows a "no" only mends the order: "I meant Friday", "make it two", "the blue one". */
+/** Whether what follows a "no" only mends the order: "I meant Friday", "make it two", "the blue one", "from checking". */
 function corrects(message: string, vocabulary: Vocabulary): boolean {
-  const { correcting, determiners, narrating, other_doers } = vocabulary.words;
+  const { correcting, detailing, determiners, forbid_following, narrating, other_doers, refusing, switching } =
+    vocabulary.words;
   if (vocabulary.find(correcting, foldWords(message)) >= 0) return true;
   return clausesOf(message).some((text) => {
     const clause = foldWords(text).trim();
+    const rest = vocabulary.without([detailing], clause);
+    if ([narrating, other_doers, forbid_following, refusing].some((list) => vocabulary.find(list, rest) >= 0))
+      return false;
+    if (vocabulary.find(detailing, clause) === 0) return isDetail(rest, vocabulary);
     const opensAsNoun = vocabulary.find(determiners, clause.replace(/^no\b/, 'x')) === 0;
-    return (
-      (opensAsNoun || DETAIL.test(text.startsWith(' ') ? `,${text}` : text)) &&
-      isFragment(clause, vocabulary) &&
-      [narrating, other_doers, vocabulary.words.forbid_following].every((list) => vocabulary.find(list, clause) < 0)
-    );
+    const names = DETAIL.test(text.startsWith(' ') ? `,${text}` : text);
+    return (opensAsNoun || names) && isFragment(vocabulary.without([switching], clause), vocabulary);
   });
 }
 
-export function isConfidential(text: string, vocabulary: Vocabulary): boolean {
-  return CARD.test(text) || vocabulary.find(vocabulary.words.confidential, foldWords(text.replace(NAME, 'x'))) >= 0;
+/** As what follows the preposition is in "from my savings", and is not in "for now" or "at that price forget it". */
+function isDetail(words: string, vocabulary: Vocabulary): boolean {
+  const { before_orders, postponing } = vocabulary.words;
+  const isBare = words.trim().split(/\s+/).length <= DETAIL_WORDS && !/\b(?:it|them|me|you)\b/.test(words);
+  return isBare && !hasVerb(words, vocabulary) && !vocabulary.hasOnly([before_orders, postponing], words);
 }
 
-function isSmallTalk(clause: string, vocabulary: Vocabulary): boolean {
-  const { small_talk, mailbox, looking, asking, determiners, pronouns, before_verbs, more, requests } =
-    vocabulary.words;
-  const lists = [small_talk, mailbox, looking, asking, determiners, pronouns, before_verbs, more];
-  return vocabulary.hasOnly([...lists, vocabulary.words.pleasantries, requests.send?.words ?? []], clause);
+export function isSmallTalk(clause: string, vocabulary: Vocabulary): boolean {
+  return vocabulary.hasOnly(smallWordsOf(vocabulary), clause);
+}
+
+/** The lists whose words tell a stranger nothing. */
+export function smallWordsOf({ words }: Vocabulary): string[][] {
+  const { small_talk, pleasantries, mailbox, looking, asking, more, requests } = words;
+  const { determiners, pronouns, before_verbs, before_orders } = words;
+  const grammar = [determiners, pronouns, before_verbs, before_orders];
+  return [small_talk, pleasantries, mailbox, looking, asking, more, requests.send?.words ?? [], ...grammar];
 }
 
 function isAfterthought(clause: string, vocabulary: Vocabulary): boolean {

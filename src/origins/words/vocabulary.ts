@@ -50,11 +50,16 @@ export class Vocabulary {
 
   /** Whether every word of folded text is in an entry of one of some lists. */
   hasOnly(lists: string[][], folded: string): boolean {
+    return !/[\p{L}\p{N}]/u.test(this.uncovered(lists, folded));
+  }
+
+  /** As `without`, where entries may overlap. */
+  uncovered(lists: string[][], folded: string): string {
     const rest = folded.split('');
     for (const list of lists)
       for (const { 0: entry, index } of matchesOf(this.pattern(list), folded))
         rest.fill(' ', index, index + entry.length);
-    return !/[\p{L}\p{N}]/u.test(rest.join(''));
+    return rest.join('');
   }
 
   /** The words of all the lists of requests. */
@@ -77,6 +82,11 @@ export class Vocabulary {
     return this.#search(text, declarations, (place, isForOneTurn) =>
       isForOneTurn ? isOrder(place, this) : !followsQuestionWord(place, this),
     );
+  }
+
+  /** Whether folded text says to send or to draft something. */
+  dictates(folded: string): boolean {
+    return this.find(this.words.drafting, folded) >= 0 || this.requestsIn(folded).includes('list:send');
   }
 
   /** The lists whose verbs `text` has, whoever is to act. */
