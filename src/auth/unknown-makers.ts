@@ -21,10 +21,8 @@ function isConsoleSession({ name, created_at, expires_at }: Row): boolean {
 }
 
 export function couldHaveMade(maker: Row, made: Row): boolean {
-  const hadTheRight =
-    maker.scope === 'host'
-      ? made.scope === 'role' && made.agent === maker.agent
-      : maker.scope === 'admin' && !isConsoleSession(maker);
+  const hadTheScope = maker.scope === 'host' ? made.scope === 'role' : maker.scope === 'admin' && !isConsoleSession(maker);
+  const hadTheRight = hadTheScope && (maker.agent === null || maker.agent === made.agent);
   const wasLive = maker.created_at <= made.created_at && made.created_at <= endOf(maker);
   return made.made_by === UNKNOWN_MAKER && made.id !== maker.id && hadTheRight && wasLive;
 }
