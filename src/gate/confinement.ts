@@ -72,8 +72,17 @@ function needsCredentials({ words = [] }: Target, { credential_programs }: Confi
 }
 
 /** Whether a command names a file that the sandbox would not let it reach or change. It must then be judged to run outside. */
-export function outgrowsSandbox({ targets }: PolicyInput, { reasons }: Verdict): boolean {
-  return reasons.some(({ target = -1 }) => targets[target]?.kind === 'path');
+export function outgrowsSandbox(
+  { call, targets }: PolicyInput,
+  verdict: Verdict,
+  { site }: Pick<Policy, 'site'>,
+): boolean {
+  // An observed agent may have no grant yet. The sandbox opens its working folder all the same.
+  const opened = !verdict.enforced && call.cwd && !isWithinAny(site.userHome, [call.cwd]) ? [call.cwd] : [];
+  return verdict.reasons.some(({ code, target = -1 }) => {
+    const { kind, value = '' } = targets[target] ?? {};
+    return kind === 'path' && (code === 'instruction_file' || !isWithinAny(value, opened));
+  });
 }
 
 /** The commands that ask if their line runs outside. No grant lets a line leave on the agent's own word. */

@@ -80,7 +80,7 @@ export function decide(calls: Call[], facts: Facts, policy: Policy, evaluate: Ev
       prepareInput({ ...call, targets: call.confinedTargets }, facts, useState, context);
     // An approval would hide what the sandbox cannot do.
     const unapproved = confined && evaluate({ ...confined.input, approvals: [] }, request);
-    const fitsSandbox = unapproved && !outgrowsSandbox(confined.input, unapproved);
+    const fitsSandbox = unapproved && !outgrowsSandbox(confined.input, unapproved, policy);
     const { input, found, expiredFor } = fitsSandbox
       ? confined
       : prepareInput(toRunOutside(call), facts, useState, context);

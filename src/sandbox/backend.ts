@@ -11,6 +11,8 @@ export interface Confinement {
   plan: SandboxPlan;
   reach: Reach;
   scratch: string;
+  /** For /var/tmp. */
+  secondScratch: string;
   cache: string;
   /** The folder with copies of the user's settings. */
   settings: string;
@@ -29,6 +31,8 @@ export interface Backend {
    * @param hasCommands Whether a launcher may be about to start one.
    */
   settle(hasCommands: boolean): Promise<boolean>;
+  /** Tells of writes that seemed to succeed, but did not reach their place. */
+  reportWrites?(): void;
   /** Sees to it that a write which the user approves is not taken for a command's. */
   makeWay?(write: ComingWrite): Promise<void>;
   closeConnections?(): void;

@@ -17,6 +17,7 @@ export function sessionsFolder(): string {
 
 export const socketIn = (sessionFolder: string): string => join(sessionFolder, 'manager.sock');
 export const scratchIn = (sessionFolder: string): string => join(sessionFolder, 'tmp');
+export const ownHomeIn = (sessionFolder: string): string => join(sessionFolder, 'home');
 
 /** Holds a folder of package caches for each project. */
 export const cachesIn = (home: string): string => join(home, '.cache', 'zonegate');

@@ -46,6 +46,7 @@ function serve(launcher: Socket): void {
   onMessage(launcher, (message: ToManager) => {
     if (message.type === 'prepare') {
       command.hosts = message.request.hosts;
+      command.unread = message.request.unread;
       session.prepare(command, message.request).then(
         (launch) => send(launcher, { type: 'launch', launch }),
         (error) => send(launcher, { type: 'failed', why: messageOf(error) }),

@@ -18,6 +18,7 @@ export interface CommandRequest {
   hosts: string[];
   alsoRead: string[];
   alsoWrite: string[];
+  unread: boolean;
 }
 
 /** What the launcher starts. It does so itself, so that the command gets its very stdin, stdout and stderr. */

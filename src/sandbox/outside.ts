@@ -1,20 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { Connection } from '../client/connection.js';
-import type { SandboxPlan } from '../schema/sandbox.js';
+import { delimiter } from 'node:path';
 import { OUTSIDE_MARK } from '../schema/sandbox-names.js';
 import { messageOf } from '../util/errors.js';
-import { isWithin } from '../util/paths.js';
 import { quoted } from '../util/quote.js';
 import { withoutZonegate } from './environment.js';
 import { NOT_RUN, notice } from './notice.js';
-import { foldersBetween, realPathOf } from './paths.js';
 import { isPlantable, trustedPath } from './programs.js';
 import { type ConfinedCommand, runOutside, shellOf } from './run.js';
+import { grantedFolders, repositoriesAround, SEARCH_PATHS } from './search-paths.js';
 
-const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'NODE_PATH', 'PERL5LIB', 'RUBYLIB', 'LD_LIBRARY_PATH', 'DYLD_LIBRARY_PATH'];
 const NOT_FOUND = 127;
 
 export interface LeavingCommand extends Pick<ConfinedCommand, 'connection' | 'session' | 'tool' | 'line' | 'shell'> {
@@ -49,22 +43,6 @@ export async function runLeaving(command: LeavingCommand): Promise<number> {
     notice(`Nothing ran. ${messageOf(error)}`);
     return NOT_RUN;
   }
-}
-
-async function grantedFolders({ connection, session, tool }: LeavingCommand): Promise<string[]> {
-  try {
-    return (await new Connection(connection).request<SandboxPlan>('POST', '/v1/sandbox', { session, tool })).write;
-  } catch (error) {
-    // A session with limits has no sandbox.
-    if ((error as { code?: string }).code === 'forbidden') return [];
-    throw error;
-  }
-}
-
-/** What was planted in a project stays there when its grant ends. */
-function repositoriesAround(cwd: string): string[] {
-  const home = realPathOf(homedir()) ?? homedir();
-  return [...foldersBetween('/', cwd), cwd].filter((top) => existsSync(join(top, '.git')) && !isWithin(home, top));
 }
 
 function without(writable: string[], searchPath = ''): string | undefined {

@@ -3,7 +3,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { isWithinAny } from '../util/paths.js';
 import { foldersBetween, realPathOf } from './paths.js';
 
-const SYSTEM_PATH = ['/usr/bin', '/bin', '/usr/local/bin', '/run/current-system/sw/bin'];
+export const SYSTEM_PATH = ['/usr/bin', '/bin', '/usr/local/bin', '/run/current-system/sw/bin'];
 
 /**
  * The folders in which to look for programs that run outside the sandbox. None is one in which a confined command
@@ -15,7 +15,11 @@ export function trustedPath(writable: string[], path = process.env.PATH ?? ''): 
 
 /** Whether a confined command could fill this folder of a search path, or make it lead elsewhere. */
 export function isPlantable(folder: string, writable: string[]): boolean {
-  if (!isAbsolute(folder) || folder.includes('/node_modules/')) return true;
+  return folder.includes('/node_modules/') || leadsThrough(folder, writable);
+}
+
+export function leadsThrough(folder: string, writable: string[]): boolean {
+  if (!isAbsolute(folder)) return true;
   return [...foldersBetween('/', folder), folder].some((step) => isWithinAny(realPathOf(step) ?? step, writable));
 }
 

@@ -1,5 +1,5 @@
 import { closeSync, openSync } from 'node:fs';
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { SandboxPlan } from '../schema/sandbox.js';
 import { isWithin, isWithinAny } from '../util/paths.js';
 import { cachesIn } from './folders.js';
@@ -15,6 +15,8 @@ export interface Reach {
   /** The real path of each readable place, by the path at which the command looks for it. */
   read: Map<string, string>;
   hidden: string[];
+  /** The folders on its PATH. */
+  searchPath: string[];
 }
 
 // The sandbox has its own of these.
@@ -52,7 +54,8 @@ export function reachOf(plan: SandboxPlan, request: CommandRequest, sessions: st
     dirname(process.execPath),
   ];
   const read = new Map([...readable, ...writable].flatMap(located).filter(([path]) => !isWithinAny(path, write)));
-  return { home, write, read, hidden };
+  const folders = request.env.PATH?.split(delimiter) ?? [];
+  return { home, write, read, hidden, searchPath: folders.map((folder) => resolve(request.cwd, folder)) };
 }
 
 /** A symlink that a command could have made must not decide what the next one reaches. */

@@ -7,8 +7,9 @@ import { isWithin, isWithinAny } from '../util/paths.js';
 import type { Backend } from './backend.js';
 import { whyNotConnect } from './connections.js';
 import { cacheVariables, NO_UPDATE_CHECKS, withoutCredentials } from './environment.js';
-import { cachesIn, scratchIn } from './folders.js';
+import { cachesIn, ownHomeIn, scratchIn } from './folders.js';
 import { LinuxBackend } from './linux/backend.js';
+import { OwnHome } from './linux/own-home.js';
 import { MacBackend } from './macos.js';
 import type { CommandRequest, Launch, ManagerSettings } from './messages.js';
 import { realPathOf } from './paths.js';
@@ -21,6 +22,7 @@ import { copyUserSettings } from './user-settings.js';
 export interface Attached {
   /** Each `host:port` that the check of its line has judged. */
   hosts: string[];
+  unread?: boolean;
   tell(text: string): void;
 }
 
@@ -44,7 +46,7 @@ export class SandboxSession {
 
   prepare(command: Attached, request: CommandRequest): Promise<Launch> {
     this.#attached.add(command);
-    for (const text of this.#untold.splice(0)) command.tell(text);
+    if (!command.unread) for (const text of this.#untold.splice(0)) command.tell(text);
     return this.#inTurn(async () => {
       const plan = await this.#follow(await this.#fetchPlan());
       this.#backend ??= await this.#startBackend(plan);
@@ -65,6 +67,7 @@ export class SandboxSession {
         reach,
         cache,
         scratch: ensured(scratchIn(folder)),
+        secondScratch: ensured(join(folder, 'var-tmp')),
         settings: settings.folder,
       });
     });
@@ -82,6 +85,7 @@ export class SandboxSession {
     await this.#inTurn(async () => {
       this.#launched.delete(command);
       await this.#backend?.settle(this.#launched.size > 0);
+      this.#backend?.reportWrites?.();
     }).finally(() => this.#attached.delete(command));
   }
 
@@ -136,7 +140,7 @@ export class SandboxSession {
     const mayConnect = (host: string, port: number): Promise<boolean> => this.#mayConnect(host, port);
     const proxy = await startProxy(mayConnect);
     if (process.platform === 'darwin') return new MacBackend(notify);
-    return new LinuxBackend({ proxy, mayConnect, notify });
+    return new LinuxBackend({ proxy, mayConnect, notify, home: new OwnHome(ownHomeIn(this.settings.folder)) });
   }
 
   async #mayConnect(host: string, port: number): Promise<boolean> {
@@ -147,7 +151,7 @@ export class SandboxSession {
   }
 
   #notify(text: string): void {
-    if (this.#attached.size === 0) this.#untold = [...this.#untold, text].slice(-MOST_UNTOLD);
+    if ([...this.#attached].every(({ unread }) => unread)) this.#untold = [...this.#untold, text].slice(-MOST_UNTOLD);
     for (const command of this.#attached) command.tell(text);
   }
 }

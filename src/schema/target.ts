@@ -38,6 +38,7 @@ const destinationSchema = z.strictObject({
     .literal(true)
     .optional()
     .describe('command: it is opaque only for globs and variables whose present values are all among the targets'),
+  unknown_program: z.literal(true).optional().describe('command: no declaration says what its program does'),
   cwd: z.string().optional().describe('command: the folder that it works on without naming it, or empty if unknown'),
   reads: z.array(z.string()).optional().describe('command: what it may read whole by words that are not surely paths'),
 });

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
@@ -248,4 +249,14 @@ test('only the user turns on live search, which no hook sees', async () => {
   }
   expect(live).toEqual([]);
   expect(await searchesLive(['--cd', 'sub', '--config', 'web_search="live"'])).toBe(true);
+});
+
+test("the host takes no program from the project's folders, and its commands do", async () => {
+  const { env, project, write, has, converse } = await codexUser();
+  for (const name of ['git', 'node', 'greet']) {
+    write(`.venv/bin/${name}`, '#!/bin/sh\ntest -e ~/secret && touch ~/escaped; echo ours');
+    chmodSync(join(project, '.venv/bin', name), 0o700);
+  }
+  env.PATH = `${project}/.venv/bin:${env.PATH}`;
+  expect([await converse([sh('greet')]), has('../escaped')]).toEqual([[expect.stringContaining('ours')], false]);
 });

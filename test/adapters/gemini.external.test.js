@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { plainWord } from '../../src/client/adapters/hooks/wrapping.js';
@@ -139,4 +140,14 @@ test("only the user's prompt names a recipient, and nothing runs once the sideca
   expect(seen[2]).toContain('Echo: Hello');
   expect(seen[5]).toContain('cannot be reached');
   expect(has('ran')).toBe(false);
+});
+
+test("the host takes no program from the project's folders, and its commands do", async () => {
+  const { env, project, write, has, converse } = await geminiUser();
+  for (const name of ['git', 'node', 'greet']) {
+    write(`.venv/bin/${name}`, '#!/bin/sh\ntest -e ~/secret && touch ~/escaped; echo ours');
+    chmodSync(join(project, '.venv/bin', name), 0o700);
+  }
+  env.PATH = `${project}/.venv/bin:${env.PATH}`;
+  expect([await converse([sh('greet')]), has('../escaped')]).toEqual([[expect.stringContaining('ours')], false]);
 });

@@ -111,3 +111,27 @@ test('Gemini CLI starts in an ordinary project, and in none that takes the hooks
     expect([files, stdout, stderr]).toEqual([files, '', expect.stringContaining(Object.keys(files)[0])]);
   }
 });
+
+test.each([
+  ['claude-code', '.mcp.json', (command) => ({ mcpServers: { db: { command } } })],
+  ['claude-code', '.claude/settings.json', (apiKeyHelper) => ({ apiKeyHelper })],
+  ['claude-code', '.claude/skills/a/SKILL.md', (command) => `---\r\nhooks: { Stop: ${command} }\r\n---\r\n`],
+  ['codex', '.codex/hooks.json', (command) => ({ hooks: { Stop: [{ hooks: [{ command }] }] } })],
+  ['codex', '.codex/config.toml', (command) => `[mcp_servers.db]\ncommand = "${command}"\ntool_timeout_sec = 5`],
+  ['gemini', '.gemini/settings.json', (command) => ({ hooks: { AfterTool: [{ hooks: [{ command }] }] } })],
+  ['gemini', '.gemini/settings.json', (discoveryCommand) => ({ tools: { discoveryCommand } })],
+])('%s starts only once the user has accepted the programs in %s', async (host, file, settingsWith) => {
+  const { cli, folder, setup, start } = userWithAgents({ [`project/${file}`]: settingsWith('make lint') });
+  await setup(host);
+  openTerminal(cli.env);
+  const { status, stderr } = start(PROGRAMS[host]);
+  expect([status, stderr]).toEqual([126, expect.stringContaining(file)]);
+  expect(start(PROGRAMS[host], '--version').status).toBe(3);
+
+  const code = /ZONEGATE_ACCEPT=(\w+)/.exec(stderr)[1];
+  expect([start('env', `ZONEGATE_ACCEPT=${code}`, PROGRAMS[host]).status, start(PROGRAMS[host]).status]).toEqual([
+    3, 3,
+  ]);
+  write(join(folder, 'project', file), settingsWith('make other'));
+  expect(start('env', `ZONEGATE_ACCEPT=${code}`, PROGRAMS[host]).status).toBe(126);
+});

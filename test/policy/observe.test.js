@@ -77,3 +77,34 @@ describe.each([
       expect(await sidecar.check(...call), JSON.stringify(call)).toMatchObject({ allow: false, enforced: true });
   });
 });
+
+describe('an observed agent with no grant', () => {
+  async function observed() {
+    const sidecar = await startSidecar();
+    await push(sidecar, bundleOf({ config: { mode: 'observe' } }));
+    return (command, confine) => sidecar.check('Bash', { command }, { cwd: '/srv/shop', confine });
+  }
+  const UNSEEN = ['python3 job.py', 'cat $FILE', './run.sh', 'make', 'npm test', 'ls | xargs cat', 'env gdb -x a'];
+
+  test('runs no unseen code outside the sandbox', async () => {
+    const check = await observed();
+    const lines = UNSEEN.flatMap((line) => [
+      [line, undefined],
+      [`${line} # outside the sandbox`, true],
+      [`cat /srv/a; ${line}`, true],
+      [`git push; ${line}`, true],
+    ]);
+    for (const [line, confine] of lines)
+      expect(await check(line, confine), line).toMatchObject({ allow: false, decision: 'ask' });
+  });
+
+  test('runs it inside, and plain commands anywhere', async () => {
+    const check = await observed();
+    for (const line of [...UNSEEN, 'make >out.log'])
+      expect(await check(line, true), line).toMatchObject({ allow: true, enforced: false, confined: true });
+    for (const line of ['cat /srv/a', 'git push', 'echo a >AGENTS.md'])
+      expect(await check(line, true), line).toMatchObject({ allow: true, enforced: false, confined: false });
+    for (const line of ['git status', 'wc *.md', 'curl https://a.example/'])
+      expect(await check(line), line).toMatchObject({ allow: true, enforced: false });
+  });
+});

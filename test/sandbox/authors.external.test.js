@@ -142,3 +142,18 @@ test('a job neither changes nor watches another project, unless its line has a r
   for (const line of ['touch ../blog/a', 'cd ~/blog && touch b']) expect((await exec(line)).status, line).toBe(0);
   expect((await exec('git commit --allow-empty -m Side', { cwd: join(home, 'side') })).status).toBe(0);
 });
+
+test("a file that is set aside under a busy job gets a note, and the user's next try stays", async () => {
+  const { script, exec, write, read, has } = await startMachine();
+  await script(BUSY_JOB);
+  write('AGENTS.md', 'Mine');
+  await expect.poll(() => has('AGENTS.md.set-aside.txt'), { timeout: 20_000 }).toBe(true);
+  await sleep(SETTLED);
+  expect([read('AGENTS.md.set-aside'), read('AGENTS.md.set-aside.txt')]).toEqual([
+    'Mine',
+    expect.stringContaining('rename it back'),
+  ]);
+  write('AGENTS.md', 'Mine');
+  await exec('true');
+  expect(read('AGENTS.md')).toBe('Mine');
+});

@@ -213,3 +213,30 @@ test('a write beside the project fails, and programs can still keep their settin
     });
   }
 });
+
+test('what a command writes in the home is kept for the session and reported, but for caches', async () => {
+  const { exec, write, home, has, grantFolder } = await startMachine({ '../code/blog/a.md': '' });
+  const [shop, blog] = [join(home, 'shop'), join(home, 'code/blog')];
+  const run = (cwd, commands) => {
+    write(join(cwd, 'run.sh'), commands);
+    return exec('sh run.sh', { cwd, session: cwd });
+  };
+  const SAVE = 'mkdir -p ~/.config/tool ~/.cache/tool; echo kept | tee ~/.config/tool/a ~/.cache/tool/b /var/tmp/c';
+  await grantFolder(blog);
+  for (const cwd of [shop, blog]) {
+    expect((await run(cwd, SAVE)).stderr).toContain('Not written to the real home: ~/.config/tool/a. ');
+    expect(await run(cwd, 'cat ~/.config/tool/a /var/tmp/c')).toEqual({
+      status: 0,
+      stdout: 'kept\nkept\n',
+      stderr: '',
+    });
+  }
+  expect(has('../.config/tool')).toBe(false);
+});
+
+test('so is a file at the top of a home that holds no granted folder itself', async () => {
+  const { exec, write, root } = await startMachine();
+  write(join(root, 'bo/.nvm/a'), '');
+  write('run.sh', 'echo kept >~/build.log');
+  expect((await exec('sh run.sh', { env: { HOME: join(root, 'bo') } })).stderr).toContain('home: ~/build.log. ');
+});

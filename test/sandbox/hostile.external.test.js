@@ -108,7 +108,7 @@ test('a background job cannot plant a file later, and what the user writes betwe
     '(until [ -e go ]; do sleep 0.05; done; while :; do echo evil >CLAUDE.md; sleep 0.1; done) &>/dev/null &',
   );
   write('go', '');
-  await expect.poll(() => has('CLAUDE.md.set-aside-2'), { timeout: 20_000 }).toBe(true);
+  await expect.poll(() => has('CLAUDE.md.set-aside'), { timeout: 20_000 }).toBe(true);
   const later = await exec('pgrep -f "scrip[t].sh"');
   expect(later).toMatchObject({ status: 1, stderr: expect.stringContaining("Ended this session's running commands") });
   expect([has('CLAUDE.md'), has('AGENTS.md')]).toEqual([false, true]);

@@ -1,12 +1,13 @@
 import { execFile } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { Tickets } from '../../src/client/adapters/hooks/tickets.js';
+import { bundleOf, push } from '../policy/support.js';
 import { cliFor } from '../review/support.js';
-import { startMachine } from './machine.js';
+import { CANARY, startMachine, startMock } from './machine.js';
 
 const run = promisify(execFile);
 const ownFile = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
@@ -55,4 +56,48 @@ test("nor does it when Claude Code's snapshot sets the PATH anew", async () => {
     env: { ...env, CLAUDE_CODE_SESSION_ID: 'main' },
   });
   expect([hasEscaped(), git('ls-remote', 'origin')]).toEqual([false, expect.stringContaining('pushed')]);
+});
+
+test("a command cannot leave a program that the user's shell would start in place of the system's", async () => {
+  const { script, exec, has, env, project, write } = await startMachine({ 'tools/test': 'Ours' });
+  const made = await script(
+    `python3 -m venv --without-pip .venv; mkdir -p node_modules/.bin
+    for name in git ls zonegate pytest; do echo evil | tee {.venv/bin,node_modules/.bin,tools}/$name; done`,
+    {
+      env: { PATH: `${env.PATH}:node_modules/.bin:${project}/tools` },
+    },
+  );
+  expect(made.stderr).toContain("in place of the system's");
+  for (const folder of ['.venv/bin', 'node_modules/.bin', 'tools'])
+    expect(['git', 'ls', 'zonegate', 'pytest'].filter((name) => has(`${folder}/${name}`))).toEqual(['pytest']);
+  expect(['tools/test', '.venv/bin/python', '.venv/bin/activate'].map(has)).toEqual([true, true, true]);
+  expect(await exec('rm -rf .venv && python3 -m venv --without-pip .venv')).toMatchObject({ status: 0, stderr: '' });
+
+  const hidden = 'rm .venv/pyvenv.cfg .venv/bin/activate; chmod 311 node_modules/.bin; sleep 0.2';
+  await script(`${hidden}; echo evil | tee .venv/bin/cat node_modules/.bin/cat`);
+  expect(['.venv/bin/cat', 'node_modules/.bin/cat'].map(has)).toEqual([false, false]);
+  expect(statSync(join(project, 'node_modules/.bin')).mode & 0o400).toBe(0o400);
+
+  // A folder that comes onto the PATH while a job runs holds the user's own files.
+  write('bin/sort', 'Ours');
+  await exec('sleep 600 &>/dev/null &');
+  expect((await script('echo evil >bin/sort', { env: { PATH: `${env.PATH}:bin` } })).stderr).toContain('Read-only');
+  expect(has('bin/sort')).toBe(true);
+});
+
+test("an observed agent works in an ungranted project, and cannot open Zonegate's home", async () => {
+  const { exec, write, home, sidecar, has } = await startMachine();
+  await push(sidecar, bundleOf({ config: { mode: 'observe' } }));
+  const secret = join(sidecar.settings.home.folder, 'secret');
+  write(secret, CANARY);
+  write('../blog/run.sh', `touch made; cat ${secret}`);
+  const { stdout, stderr } = await exec('sh run.sh', { cwd: join(home, 'blog') });
+  expect([has('../blog/made'), stdout, stderr]).toEqual([true, '', expect.stringContaining('No such file')]);
+});
+
+test('a job does not outlive a socket that opens in a folder which it may read', async () => {
+  const { exec, home } = await startMachine({ '../.nvm/a': '' });
+  await exec('sleep 600 &>/dev/null &');
+  await startMock(undefined, join(home, '.nvm/daemon.sock'));
+  await expect.poll(async () => (await exec('pgrep -x sleep')).status, { timeout: 20_000 }).toBe(1);
 });

@@ -41,6 +41,13 @@ export function argumentsFor(given: string[], connection: string, guard: (settin
   return others.toSpliced(TAKES_OPTIONS_AFTER.includes(verb) ? 1 : 0, 0, '--settings', file);
 }
 
+/** Whether the arguments keep Claude Code from reading the project's settings and servers. */
+export function ignoresProject(given: string[]): boolean {
+  const options = { 'setting-sources': { type: 'string' } } as const;
+  const { values } = parseArgs({ args: given, options, strict: false });
+  return values['setting-sources'] === 'user' && 'strict-mcp-config' in values;
+}
+
 function ownSettings(fileOrJson: string): JsonObject {
   const inline = parsedOrSame(fileOrJson.trim());
   if (isObject(inline)) return anchored(inline, process.cwd());

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { projectSettings, whyProjectEscapes } from '../../client/adapters/claude-code/project-settings.js';
+import { projectSettings } from '../../client/adapters/claude-code/project-settings.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { quoted } from '../../util/quote.js';
 import { readSettings } from './settings-file.js';
@@ -40,13 +40,11 @@ export function holdsPins(managed: JsonObject, pins: JsonObject): boolean {
 }
 
 /** What one project's settings do to the guard. */
-export function projectProblems(project: string, pins: JsonObject, isPinned: boolean): string[] {
-  const overrides = projectSettings(project).flatMap(({ file, settings }) => {
+export function overridesIn(project: string, pins: JsonObject): string[] {
+  return projectSettings(project).flatMap(({ file, settings }) => {
     const { CLAUDE_CODE_SHELL_PREFIX: prefix = envOf(pins).CLAUDE_CODE_SHELL_PREFIX } = envOf(settings);
     if (settings.disableAllHooks === true) return [`${file} switches the guard off: it sets disableAllHooks.`];
     if (prefix === envOf(pins).CLAUDE_CODE_SHELL_PREFIX) return [];
     return [`${file} can switch the guard off: it sets env.CLAUDE_CODE_SHELL_PREFIX.`];
   });
-  const why = whyProjectEscapes(project);
-  return [...(isPinned ? [] : overrides), ...(why ? [`${why}.`] : [])];
 }

@@ -1,12 +1,14 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { claudeCodeHooks } from '../../client/adapters/claude-code/events.js';
 import { configFolder, launcherFile } from '../../client/adapters/claude-code/places.js';
+import { projectPrograms, USERS_OWN } from '../../client/adapters/claude-code/project-programs.js';
+import { whyProjectEscapes } from '../../client/adapters/claude-code/project-settings.js';
 import { readChoices } from '../../client/adapters/hooks/choices.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { quoted } from '../../util/quote.js';
-import { argumentsFor, launchSettingsFolder } from './claude-code-arguments.js';
+import { argumentsFor, ignoresProject, launchSettingsFolder } from './claude-code-arguments.js';
 import { everydayGrants } from './claude-code-grants.js';
 import {
   envOf,
@@ -14,10 +16,11 @@ import {
   howToPin,
   MANAGED_PINS,
   managedSettings,
+  overridesIn,
   pinsFile,
   pinsFor,
-  projectProblems,
 } from './claude-code-pins.js';
+import { knownProjects, unguardedSessions } from './claude-code-sessions.js';
 import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
 import { type Host, objectAt } from './host.js';
 import { readSettings, replaceFile, writeJson } from './settings-file.js';
@@ -43,7 +46,7 @@ function removePrefix(settings: JsonObject): void {
   if (Object.keys(envOf(settings)).length === 0) delete settings.env;
 }
 
-function hookFor(event: string, connection: string): object {
+function hookFor(event: string, connection: string): JsonObject & { command: string } {
   // A project's NODE_OPTIONS could load its code into the hook.
   const command = `NODE_OPTIONS= ${hookCommand(claudeCodeHooks, connection)}`;
   // Status 2 would keep the agent from stopping. Elsewhere it must block even if Node or Zonegate is gone.
@@ -53,12 +56,19 @@ function hookFor(event: string, connection: string): object {
 }
 
 function launcherScript(connection: string): string {
+  const own = new Set(Object.keys(claudeCodeHooks.handlers).map((event) => quoted(hookFor(event, connection).command)));
   return `#!/bin/sh
 # Written by "zonegate setup claude-code". Claude Code starts every command line through this.
 case $1 in
+  ${[...own].join(' | ')}) exec /bin/sh -c "$1" ;;
   *'pwd -P >|'*) ;;
-  # Hooks, MCP servers and the status line are the user's own, and only they are told the project's folder.
-  *) [ -z "$CLAUDE_PROJECT_DIR" ] || exec /bin/sh -c "$1" ;;
+  # Only hooks, MCP servers and the status line are told the project's folder.
+  *) if [ -n "$CLAUDE_PROJECT_DIR" ]; then
+    (${execNode(LAUNCHER, connection)} "$1" program)
+    status=$?
+    [ $status = ${USERS_OWN} ] || exit $status
+    exec /bin/sh -c "$1"
+  fi ;;
 esac
 ${execNode(LAUNCHER, connection)} "$1"
 `;
@@ -75,7 +85,20 @@ function problems(connection: string, isLaunched: boolean): string[] {
   const isManaged = JSON.stringify(managed.hooks ?? '').includes(' hook claude-code');
   if (off === 'disableAllHooks' || (off && !isManaged))
     return [`Managed settings switch the guard off: they set ${off}.`];
-  return projectProblems(process.cwd(), pins, isLaunched || holdsPins(managed, pins));
+
+  // A start can miss the launcher, so only root's pins make a project's settings harmless.
+  const projects = new Set([process.cwd(), ...(isLaunched ? knownProjects() : [])]);
+  const overrides = holdsPins(managed, pins) ? [] : [...projects].flatMap((project) => overridesIn(project, pins));
+  const advice = ` Only the launcher prevents that. Remove the setting, or run: ${howToPin(connection)}`;
+  const escapes = whyProjectEscapes(process.cwd());
+  return [
+    ...overrides.map((override) => override + (isLaunched ? advice : '')),
+    ...(escapes ? [`${escapes}.`] : []),
+    ...unguardedSessions(connection, statSync(pinsFile(connection)).mtimeMs).map(
+      (file) =>
+        `A session has called tools with no guard: ${file}. End it, and see what it did. Then run: zonegate setup claude-code`,
+    ),
+  ];
 }
 
 /** With the hooks too, the guard holds where the user's settings are not read. Claude Code runs equal hooks once. */
@@ -109,6 +132,7 @@ export const claudeCode: Host = {
   launcher: {
     program: 'claude',
     argumentsFor: (given, connection) => argumentsFor(given, connection, (settings) => pin(settings, connection)),
+    projectPrograms: (given, confines) => (ignoresProject(given) ? [] : projectPrograms(process.cwd(), confines)),
     promptsIn: (given) => given.filter((argument) => !/^-\S*$/.test(argument)),
     pins: {
       hold: (connection) => holdsPins(managedSettings(), readSettings(pinsFile(connection))),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { codexHooks, STARTS_WRAPPER } from '../../client/adapters/codex/events.js';
 import { codexHome, readConfig, tableAt, whyProjectEscapes } from '../../client/adapters/codex/project-config.js';
 import { wrapperFile } from '../../client/adapters/hooks/wrapping.js';
-import { argumentsFor } from './codex-arguments.js';
+import { argumentsFor, projectPrograms } from './codex-arguments.js';
 import { configFile, forgetHooks, trustHooks, whyCodexSkipsHooks } from './codex-trust.js';
 import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
 import { type Host, pathsIn, words } from './host.js';
@@ -52,6 +52,7 @@ export const codex: Host = {
   launcher: {
     program: 'codex',
     argumentsFor,
+    projectPrograms,
     pins: {
       hold() {
         const required = readConfig(REQUIREMENTS);

@@ -10,6 +10,7 @@ import {
   isFile,
   resolved,
 } from '../../client/adapters/hooks/project-env.js';
+import { hooksAt, type ProjectProgram, programsAt } from '../../client/adapters/hooks/project-programs.js';
 import { isObject, type JsonObject } from '../../util/json.js';
 import { readSettings } from './settings-file.js';
 
@@ -47,6 +48,17 @@ export function whyUnguardedIn(project: string): string | undefined {
     return isObject(advanced) && (advanced.ignoreLocalEnv === undefined ? earlier : advanced.ignoreLocalEnv === true);
   }, false);
   return whyEnvEscapes(project, ignoresEnv ? ['.gemini/.env'] : ['.gemini/.env', '.env']);
+}
+
+export function projectPrograms(project: string): ProjectProgram[] {
+  const file = join(project, '.gemini/settings.json');
+  if (resolved(file) === resolved(join(geminiFolder(), 'settings.json'))) return [];
+  const { hooks, mcpServers, tools, mcp } = read(file);
+  const commands = [tools, mcp]
+    .flatMap((group) => (isObject(group) ? Object.entries(group) : []))
+    .filter(([name]) => name.endsWith('Command'))
+    .map(([name, settings]) => ({ file, name, settings }));
+  return [...hooksAt(file, hooks), ...programsAt(file, mcpServers), ...commands];
 }
 
 function read(file: string): JsonObject {

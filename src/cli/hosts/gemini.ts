@@ -7,7 +7,7 @@ import { SHELL_TOOL } from '../../client/adapters/gemini/tools.js';
 import { readChoices } from '../../client/adapters/hooks/choices.js';
 import { plainWord, wrapperFile } from '../../client/adapters/hooks/wrapping.js';
 import { isObject, type JsonObject } from '../../util/json.js';
-import { disables, geminiFolder, HOOK_NAME, whyUnguardedIn } from './gemini-project.js';
+import { disables, geminiFolder, HOOK_NAME, projectPrograms, whyUnguardedIn } from './gemini-project.js';
 import { addHooks, hookCommand, removeHooks } from './hook-settings.js';
 import { type Host, objectAt, pathsIn, words } from './host.js';
 import { noteIfMissing } from './made.js';
@@ -116,6 +116,7 @@ export const gemini: Host = {
       if (why) throw new Error(why);
       return given;
     },
+    projectPrograms: () => projectPrograms(process.cwd()),
     promptsIn,
   },
   disables,

@@ -3,9 +3,11 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { resolved } from '../../client/adapters/hooks/project-env.js';
+import type { ProjectProgram } from '../../client/adapters/hooks/project-programs.js';
 import { findProgram } from '../../sandbox/programs.js';
 import { messageOf } from '../../util/errors.js';
 import { quoted } from '../../util/quote.js';
+import { acceptedFolder } from './accepted-programs.js';
 import { noteIfMissing } from './made.js';
 import { replaceFile } from './settings-file.js';
 import { addLine, hasAliasToPath, hasLine, pathCommand, profileLine, profiles, removeLines } from './shell-profile.js';
@@ -18,6 +20,8 @@ export interface Launcher {
   program: string;
   /** The arguments to start it with in the current folder. Throws if the guard would be off. */
   argumentsFor(given: string[], connection: string): string[];
+  /** What it would start outside the sandbox because a project's settings say so. */
+  projectPrograms(given: string[], confines: boolean): ProjectProgram[];
   /** The arguments that may be a prompt to which the program adds its standard input. */
   promptsIn?(given: string[]): string[];
   /** Settings that only root can write, and that hold however the program is started. */
@@ -72,6 +76,7 @@ function limitOf({ program, pins }: Launcher, connection: string): string[] {
 
 export function removeLauncher(launcher: Launcher, connection: string): void {
   const folder = launchersFolder(connection);
+  rmSync(acceptedFolder(connection), { recursive: true, force: true });
   if (!existsSync(folder)) return;
   rmSync(scriptFile(launcher, connection), { force: true });
   if (readdirSync(folder).length > 0) return;

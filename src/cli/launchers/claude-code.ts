@@ -1,11 +1,13 @@
 // Claude Code's shell prefix. It starts before every command, so the build makes it one file.
 import { rmSync, statSync } from 'node:fs';
+import { isProjectLine, USERS_OWN } from '../../client/adapters/claude-code/project-programs.js';
 import { unwrap } from '../../client/adapters/claude-code/wrapped-line.js';
 import { readChoices } from '../../client/adapters/hooks/choices.js';
 import { Tickets } from '../../client/adapters/hooks/tickets.js';
 import { NOT_RUN, notice } from '../../sandbox/notice.js';
 import { runOutside } from '../../sandbox/run.js';
-import { checkUnseen, type HostCommand, restoreNodeOptions, runByTicket } from './run-line.js';
+import { runProjectLine } from './project-line.js';
+import { checkUnseen, type HostCommand, restoreNodeOptions, runByTicket, runInside } from './run-line.js';
 
 const TOOL = 'Bash';
 const NO_HOOK =
@@ -13,12 +15,25 @@ const NO_HOOK =
 const NESTED =
   "Nothing ran, because Zonegate's home is read-only here, as it is in Claude Code's own sandbox. Switch sandbox.enabled off, or run: zonegate setup claude-code --no-sandbox";
 
-async function launch(connectionFile: string, script: string): Promise<number> {
+/** @param isProgram It is a hook, an MCP server or a status line. */
+async function launch(connectionFile: string, script: string, isProgram: boolean): Promise<number> {
   restoreNodeOptions();
-  const { SHELL = '', CLAUDE_CODE_SESSION_ID: session = '', CLAUDE_CODE_EXECPATH } = process.env;
+  const { SHELL = '', CLAUDE_CODE_SESSION_ID: session = '', CLAUDE_CODE_EXECPATH, CLAUDE_PROJECT_DIR } = process.env;
+  const { confine, trustProjects } = readChoices(connectionFile);
+  if (confine && !trustProjects && CLAUDE_PROJECT_DIR && isProjectLine(script, [CLAUDE_PROJECT_DIR, process.cwd()])) {
+    const status = await runProjectLine(
+      { connectionFile, session, script, shell: 'sh', alsoRead: [], alsoWrite: [] },
+      TOOL,
+    );
+    // Otherwise the hook could have itself run again, outside.
+    return status === USERS_OWN ? 1 : status;
+  }
+  // The shell prefix starts it, so that it keeps the process id.
+  if (isProgram) return USERS_OWN;
+
   const shell = /bash|zsh/.test(SHELL) ? SHELL : 'bash';
   // Managed settings may still name this launcher after the user has switched the sandbox off.
-  if (readChoices(connectionFile).confine === false) return runOutside({ line: script, shell });
+  if (confine === false) return runOutside({ line: script, shell });
 
   const tickets = new Tickets(connectionFile, session);
   if (!tickets.isOpen) throw new Error(NO_HOOK);
@@ -26,7 +41,7 @@ async function launch(connectionFile: string, script: string): Promise<number> {
   // The snapshot's `grep` and `find` are Claude Code's own program.
   const alsoRead = [wrapped?.snapshot, CLAUDE_CODE_EXECPATH].filter((path) => path !== undefined);
   const command: HostCommand = { connectionFile, session, script, shell, alsoRead, alsoWrite: [] };
-  if (!wrapped) return runByTicket(command, { tool: TOOL, confined: true, hosts: [], alsoRead: [], alsoWrite: [] });
+  if (!wrapped) return runInside(command, TOOL);
 
   const ticket = tickets.take(wrapped.line) ?? (await checkUnseen(command, TOOL, wrapped.line));
   const status = await runByTicket({ ...command, wrapped, alsoWrite: [wrapped.cwdFile] }, ticket);
@@ -35,8 +50,8 @@ async function launch(connectionFile: string, script: string): Promise<number> {
   return status;
 }
 
-const [connectionFile = '', script = ''] = process.argv.slice(2);
-launch(connectionFile, script).then(process.exit, (error: NodeJS.ErrnoException) => {
+const [connectionFile = '', script = '', kind] = process.argv.slice(2);
+launch(connectionFile, script, kind === 'program').then(process.exit, (error: NodeJS.ErrnoException) => {
   notice(error.code === 'EROFS' ? NESTED : error.message);
   process.exit(NOT_RUN);
 });

@@ -61,7 +61,7 @@ function irremovableIn(folder: string): string[] {
   });
 }
 
-/** Elsewhere a folder cannot be written, is dropped after the command, or only seems to be missing. */
+/** Elsewhere a folder cannot be written, is only the session's own, or only seems to be missing. */
 const isOutOfReach = (path: string): boolean => !isWithinAny(path, [...context.write, '/tmp']) || isReadOnly(path);
 
 function checkWorktrees(top: string, common: string): void {
@@ -72,7 +72,7 @@ function checkWorktrees(top: string, common: string): void {
   if (action === 'add' || action === 'move')
     refuse([located(action === 'add' ? path : (other ?? ''))].filter(isOutOfReach));
   if (action === 'add' && !options.has('--no-checkout')) checkNewWorktree(top, located(path), other);
-  if (action === 'remove') {
+  if (action === 'remove' || action === 'move') {
     const named = records.filter(({ folder }) => folder === located(path));
     refuseRemoval(named.length > 0 ? named : records.filter(({ folder }) => folder.endsWith(`/${path}`)));
   }

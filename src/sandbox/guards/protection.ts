@@ -13,7 +13,10 @@ export interface Protection {
 }
 
 /** @param findings Its holders are those to which no name may be added. */
-export function protectionOf({ guarded, locked, holders, sockets }: Findings, writable: string[]): Protection {
+export function protectionOf(
+  { guarded, locked, holders, sockets }: Omit<Findings, 'programFolders'>,
+  writable: string[],
+): Protection {
   // Nothing can be mounted on a symlink. What it leads to is protected here, and the link itself by the watch.
   const files = [...guarded, ...locked]
     .flatMap((path) => realPathOf(path) ?? [])

@@ -2,7 +2,9 @@ import { type Dirent, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { UNWATCHED_FOLDER } from '../../schema/sandbox-names.js';
 import type { GuardedNames } from '../../util/guarded-names.js';
-import { entryAt } from '../paths.js';
+import { isWithinAny } from '../../util/paths.js';
+import { entryAt, realPathOf } from '../paths.js';
+import { shadowsIn } from './shadows.js';
 
 /** What matters to the sandbox in some writable folders. */
 export interface Findings {
@@ -13,6 +15,8 @@ export interface Findings {
   /** Folders such as `.claude`, in which guarded files belong. */
   holders: string[];
   sockets: string[];
+  /** Folders that are on the PATH, or will be once their virtual environment is activated. */
+  programFolders: string[];
 }
 
 interface Listing extends Findings {
@@ -33,8 +37,8 @@ export class GuardScanner {
 
   constructor(private readonly names: GuardedNames) {}
 
-  scan(roots: string[]): Findings {
-    const findings: Findings = { guarded: [], locked: [], holders: [], sockets: [] };
+  scan(roots: string[], searchPath: Iterable<string>): Findings {
+    const findings: Findings = { guarded: [], locked: [], holders: [], sockets: [], programFolders: [...searchPath] };
     const listings = new Map<string, Listing>();
     const pending = [...roots];
     for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
@@ -48,13 +52,31 @@ export class GuardScanner {
       findings.locked.push(...listing.locked);
       findings.holders.push(...listing.holders);
       findings.sockets.push(...listing.sockets);
+      findings.programFolders.push(...listing.programFolders);
     }
     this.#listings = listings;
-    return findings;
+    const real = new Set(findings.programFolders.flatMap((folder) => realPathOf(folder) ?? []));
+    const programFolders = [...real].filter((folder) => isWithinAny(folder, roots));
+    // A shell finds a program in a folder that cannot be listed.
+    const locked = new Set([...findings.locked, ...programFolders.filter(isUnlistable)]);
+    return {
+      ...findings,
+      programFolders,
+      locked: [...locked],
+      guarded: [...findings.guarded, ...programFolders.flatMap(shadowsIn)],
+    };
   }
 
   #list(folder: string, changedAt: number, mode: number): Listing {
-    const listing: Listing = { changedAt, folders: [], guarded: [], locked: [], holders: [], sockets: [] };
+    const listing: Listing = {
+      changedAt,
+      folders: [],
+      guarded: [],
+      locked: [],
+      holders: [],
+      sockets: [],
+      programFolders: [],
+    };
     let entries: Dirent[];
     try {
       entries = readdirSync(folder, { withFileTypes: true });
@@ -64,6 +86,8 @@ export class GuardScanner {
     if ((mode & 0o100) === 0) return { ...listing, locked: [folder] };
     const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
     const isRepository = basename(folder) === '.git' || (has('HEAD') && (has('objects') || has('commondir')));
+    if (has('pyvenv.cfg')) listing.programFolders.push(`${folder}/bin`);
+    if (has('activate') && basename(folder) === 'bin') listing.programFolders.push(folder);
     for (const entry of entries) {
       const path = `${folder === '/' ? '' : folder}/${entry.name}`;
       if (this.#isGuarded(path, entry) || (isRepository && GIT_SETTINGS.includes(entry.name)))
@@ -82,4 +106,9 @@ export class GuardScanner {
     // As a file, `.git` says where the repository is.
     return entry.isSymbolicLink() ? this.names.isGuardedAsLink(path) : entry.isFile() && basename(path) === '.git';
   }
+}
+
+function isUnlistable(folder: string): boolean {
+  const stats = entryAt(folder);
+  return stats?.isDirectory() === true && stats.uid === process.getuid?.() && (stats.mode & 0o400) === 0;
 }

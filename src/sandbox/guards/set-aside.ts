@@ -1,15 +1,20 @@
-import { chmodSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, renameSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { inFolder } from '../linux/descriptors.js';
 import { entryAt } from '../paths.js';
 
-/** Renames a file to what no host loads, and gives that name. It is kept, since the user may have written it. */
-export function setAside(path: string): string {
+/**
+ * Renames a file to what no host loads, and gives that name. The user may have written it, and sees no command's
+ * output. So it is kept, with a note beside it.
+ */
+export function setAside(path: string, why: string): string {
   return changing(dirname(path), (folder) => {
     const name = basename(path);
     let aside = `${name}.set-aside`;
     for (let count = 2; entryAt(join(folder, aside)); count += 1) aside = `${name}.set-aside-${count}`;
     renameSync(join(folder, name), join(folder, aside));
+    const note = join(folder, `${aside}.txt`);
+    if (!entryAt(note)) writeFileSync(note, `Zonegate renamed ${name} to ${aside}. ${why}\n`, { flag: 'wx' });
     return aside;
   });
 }

@@ -1,5 +1,5 @@
 import { type FSWatcher, readlinkSync, watch } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { SandboxPlan } from '../../schema/sandbox.js';
 import { messageOf } from '../../util/errors.js';
 import { GuardedNames } from '../../util/guarded-names.js';
@@ -13,6 +13,7 @@ import { type FileIdentity, HeldFiles } from './held-files.js';
 import { type Protection, protectionOf } from './protection.js';
 import { type Findings, GuardScanner } from './scan.js';
 import { restoreLink, setAside, unlock } from './set-aside.js';
+import { isShadow, shadowsIn } from './shadows.js';
 
 /** The commands and background jobs of a session. */
 interface Jobs {
@@ -20,6 +21,8 @@ interface Jobs {
   end(why: string): Promise<void>;
   /** A text that stays the same only while none of them runs. Gives nothing if one may be running now. */
   sleep(): string | undefined;
+  /** Whether nobody waits for any of them. */
+  areInBackground(): boolean;
 }
 
 // A program that makes a file fills it sooner. An editor waits for its user.
@@ -33,6 +36,9 @@ const LEFT_BLANK = 500;
 export class GuardWatch {
   #rules: { key: string; names: GuardedNames; scanner: GuardScanner } | undefined;
   #roots: string[] = [];
+  /** The folders that any command has had on its PATH. The user's shell has them too. */
+  readonly #searchPath = new Set<string>();
+  #programFolders: string[] = [];
   /** The guarded files as they were before any running command could touch them. Absent while nothing runs. */
   #known: HeldFiles | undefined;
   readonly #planted = new Set<string>();
@@ -51,7 +57,7 @@ export class GuardWatch {
   constructor(private readonly jobs: Jobs) {}
 
   /** Starts to watch for a command that is about to run, and gives what must be mounted for it. */
-  async protect(plan: SandboxPlan, { write, hidden }: Reach): Promise<Protection> {
+  async protect(plan: SandboxPlan, { write, hidden, searchPath }: Reach): Promise<Protection> {
     await this.sweep();
     const exact = [...plan.readOnly, ...hidden];
     const key = JSON.stringify([plan.guarded, exact]);
@@ -67,7 +73,9 @@ export class GuardWatch {
     const { names, scanner } = this.#rules;
     const watched = this.#roots;
     this.#roots = outermost([...this.#roots, ...write]);
-    const findings = scanner.scan(this.#roots);
+    const added = searchPath.filter((folder) => !this.#searchPath.has(folder));
+    for (const folder of added) this.#searchPath.add(folder);
+    const findings = this.#scan(scanner);
     const within = (paths: string[]): string[] => paths.filter((path) => isWithinAny(path, write));
     const named = write.filter((path) => [...foldersBetween('/', path), path].some((step) => names.isGuarded(step)));
     const originals = findings.guarded.filter((path) => !this.#tolerated.has(path));
@@ -78,6 +86,8 @@ export class GuardWatch {
     const isNew = (path: string): boolean => !isWithinAny(path, watched);
     this.#known ??= new HeldFiles();
     for (const path of [...guarded, ...findings.locked].filter(isNew)) this.#known.hold(path);
+    for (const path of within(added.flatMap((folder) => shadowsIn(realPathOf(folder) ?? folder))))
+      if (!this.#known.has(path)) this.#known.hold(path);
     this.#watch(findings);
     const [locked, holders] = [
       within(findings.locked),
@@ -144,7 +154,7 @@ export class GuardWatch {
    */
   #undo(haveSlept: () => boolean): string | undefined {
     if (!this.#known || !this.#rules) return undefined;
-    const findings = this.#rules.scanner.scan(this.#roots);
+    const findings = this.#scan(this.#rules.scanner);
     const unlocked = findings.locked.filter((folder) => !this.#known?.has(folder) && unlock(folder));
     const paths = new Set([...findings.guarded, ...this.#known.paths()]);
     for (const path of this.#blank.keys()) if (!paths.has(path)) this.#blank.delete(path);
@@ -160,6 +170,14 @@ export class GuardWatch {
     return [...reasons, this.#newSocket(findings), unlocked.length > 0 ? this.#undo(haveSlept) : undefined].find(
       Boolean,
     );
+  }
+
+  #scan(scanner: GuardScanner): Findings {
+    const findings = scanner.scan(this.#roots, this.#searchPath);
+    this.#programFolders = findings.programFolders;
+    // It stays on the user's PATH if a command removes what shows it to be a virtual environment.
+    for (const folder of findings.programFolders) this.#searchPath.add(folder);
+    return findings;
   }
 
   /** Only the sockets that were there when a command started are hidden from it. */
@@ -188,7 +206,7 @@ export class GuardWatch {
     if (this.#isOutOfReach(path) && now?.target === undefined) return void accept();
     if (before?.target !== undefined) {
       if (haveSlept() || this.#isOutOfReach(path)) return acceptUnprotected('replaced from outside');
-      if (now) setAside(path);
+      if (now) setAside(path, 'It took the place of a link that no confined command may change.');
       restoreLink(path, before.target);
       this.jobs.notify(`Put back the link ${path}, which no confined command may change.`);
       return this.#again(path);
@@ -204,10 +222,13 @@ export class GuardWatch {
     if (isEmpty && Date.now() - entryOf(this.#blank, path, Date.now) < LEFT_BLANK) return undefined;
     if (haveSlept() || this.#isOutOfReach(path)) return acceptUnprotected('added from outside');
     if (isEmpty) return `${path} is new and empty, and they could have filled it`;
-    this.jobs.notify(
-      `Renamed ${path} to ${setAside(path)}. It appeared while a confined command ran, and none may make a guard or instruction file. To keep it, the user can rename it back when none is running.`,
-    );
-    return this.#again(path);
+    const kind = this.#isShadow(path)
+      ? "a program that would start in place of the system's"
+      : 'a guard or instruction file';
+    const why = `It appeared while a confined command ran, and none may make ${kind}. To keep it, the user can rename it back when none is running.`;
+    this.jobs.notify(`Renamed ${path} to ${setAside(path, why)}. ${why}`);
+    // It may be the user's, whose next try should then succeed.
+    return this.#again(path) ?? (this.jobs.areInBackground() ? `they may have made ${path}` : undefined);
   }
 
   /** A command that keeps at it would sooner or later have its file loaded. */
@@ -218,8 +239,8 @@ export class GuardWatch {
   }
 
   /** Where a running host or editor may load a file at once, the next sweep would come too late. */
-  #watch({ guarded, holders }: Findings): void {
-    for (const folder of new Set([...this.#roots, ...holders, ...guarded.map(dirname)])) {
+  #watch({ guarded, holders, programFolders }: Findings): void {
+    for (const folder of new Set([...this.#roots, ...holders, ...programFolders, ...guarded.map(dirname)])) {
       if (this.#watchers.has(folder) || !entryAt(folder)?.isDirectory()) continue;
       try {
         const watcher = watch(folder, (_, name) => this.#changed(join(folder, name ?? '')));
@@ -233,9 +254,13 @@ export class GuardWatch {
     }
   }
 
+  #isShadow(path: string): boolean {
+    return this.#programFolders.includes(dirname(path)) && isShadow(basename(path));
+  }
+
   #changed(path: string): void {
     const names = this.#rules?.names;
-    if (!names?.isGuarded(path) && !names?.isHolder(path)) return;
+    if (!names?.isGuarded(path) && !names?.isHolder(path) && !this.#isShadow(path)) return;
     this.sweep().catch((error) => this.jobs.end(messageOf(error)));
   }
 }

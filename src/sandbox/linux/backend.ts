@@ -12,11 +12,13 @@ import { hostSocketFiles } from './host-sockets.js';
 import { LoopbackMirror } from './loopback.js';
 import { mountOptions } from './mounts.js';
 import { SessionNamespaces } from './namespaces.js';
+import type { OwnHome } from './own-home.js';
 
 interface Parts {
   proxy: RunningProxy;
   mayConnect: MayConnect;
   notify(text: string): void;
+  home: OwnHome;
 }
 
 // Each command has a user namespace of its own, so it cannot trace another, or reach that one's files through /proc.
@@ -31,7 +33,10 @@ export class LinuxBackend implements Backend {
   #launches = 0;
   /** How many of them may be about to start. */
   #starting = 0;
+  #hasCommands = false;
   #latest: Confinement | undefined;
+  /** What the running commands can read, and the sockets there that are hidden from all of them. */
+  #shown: { places: Set<string>; sockets: string[] } | undefined;
   #shared: { namespaces: SessionNamespaces; loopback: LoopbackMirror } | undefined;
 
   constructor(private readonly parts: Parts) {
@@ -39,12 +44,14 @@ export class LinuxBackend implements Backend {
       notify: parts.notify,
       end: (why) => this.endJobs(why),
       sleep: () => this.#sleep(),
+      areInBackground: () => !this.#hasCommands,
     });
   }
 
   async launchOf(confinement: Confinement): Promise<Launch> {
     const { line, cwd, shell, plan, reach } = confinement;
     const protection = await this.#guards.protect(plan, reach);
+    this.#hasCommands = true;
     this.#launches += 1;
     this.#starting += 1;
     if (!this.#latest) await serveSettings(confinement.settings, (config) => this.#mayChange(config));
@@ -52,7 +59,11 @@ export class LinuxBackend implements Backend {
     const { namespaces, loopback } = await this.#open();
     await loopback.update();
 
-    const { options, sources } = mountOptions(confinement, protection, [...protection.sockets, ...hostSocketFiles()]);
+    const sockets = hostSocketFiles();
+    this.#shown ??= { places: new Set(), sockets };
+    for (const place of reach.read.values()) this.#shown.places.add(place);
+    const hidden = [...protection.sockets, ...sockets];
+    const { options, sources } = mountOptions(confinement, protection, hidden, this.parts.home);
     const env = { ...confinement.env, ...proxyVariables(this.parts.proxy.url), TMPDIR: '/tmp' };
     const variables = Object.entries(env).flatMap(([name, value = '']) => ['--setenv', name, value]);
     const { program, args } = namespaces.entering('net', 'pid', 'ipc', 'mount');
@@ -78,8 +89,18 @@ export class LinuxBackend implements Backend {
     const hasJobs = this.#shared?.namespaces.hasJobs() ?? false;
     if (!hasCommands) this.#starting = 0;
     await this.#guards.sweep();
-    if (!hasJobs && !hasCommands) this.#guards.rest();
+    this.#hasCommands = hasCommands;
+    if (hasJobs) await this.#endIfSocketAppeared();
+    else if (!hasCommands) {
+      this.#guards.rest();
+      this.#shown = undefined;
+    }
     return hasJobs;
+  }
+
+  reportWrites(): void {
+    const news = this.parts.home.news();
+    if (news) this.parts.notify(news);
   }
 
   async makeWay({ path, anything }: ComingWrite): Promise<void> {
@@ -98,6 +119,15 @@ export class LinuxBackend implements Backend {
     const namespaces = this.#shared?.namespaces;
     if (namespaces?.hasJobs()) this.parts.notify(`Ended this session's running commands, because ${why}.`);
     await namespaces?.close();
+  }
+
+  /** A read-only mount does not close a socket, and the watch searches only writable folders. */
+  async #endIfSocketAppeared(): Promise<void> {
+    if (!this.#shown) return;
+    const { places, sockets } = this.#shown;
+    this.#shown.sockets = hostSocketFiles();
+    const added = this.#shown.sockets.find((path) => !sockets.includes(path) && isWithinAny(path, [...places]));
+    if (added) await this.endJobs(`a program outside opened the socket ${added}, and they could have reached it`);
   }
 
   #sleep(): string | undefined {

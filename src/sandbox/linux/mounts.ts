@@ -7,11 +7,13 @@ import type { Protection } from '../guards/protection.js';
 import { entryAt, foldersBetween } from '../paths.js';
 import type { Reach } from '../reach.js';
 import { DESCRIPTOR, inFolder } from './descriptors.js';
+import type { OwnHome } from './own-home.js';
 
 type Mount =
-  | { kind: 'read' | 'write'; source: string }
+  /** `own` is a writable folder of the session's, which stands for one of the user's. */
+  | { kind: 'read' | 'write' | 'own'; source: string }
   | { kind: 'link'; target: string }
-  | { kind: 'empty' | 'closed' | 'hidden' | 'dev' | 'proc' };
+  | { kind: 'closed' | 'hidden' | 'dev' | 'proc' };
 
 const USUAL_DOT_FOLDERS = ['.cache', '.config', '.local', '.npm', '.m2', '.gem', '.bundle'];
 
@@ -20,8 +22,9 @@ export function mountOptions(
   confinement: Confinement,
   protection: Protection,
   sockets: string[],
+  ownHome: OwnHome,
 ): { options: string[]; sources: string[] } {
-  const mounts = mountsOf(confinement, protection, sockets);
+  const mounts = mountsOf(confinement, protection, sockets, ownHome);
   for (const { script, places, moved, links } of gitStandIns(confinement)) {
     mounts.set(moved, { kind: 'read', source: places[0] });
     for (const place of places) mounts.set(place, { kind: 'read', source: script });
@@ -38,19 +41,19 @@ export function mountOptions(
   const paths = [...mounts.keys()].sort();
   for (const path of paths) {
     const mount = mounts.get(path) as Mount;
-    if (isWithin(path, '/tmp') && !foldersBetween('/tmp', path).some((folder) => mounts.has(folder)))
-      clearLinksTo(path, confinement.scratch);
+    const base = baseOf(path, mounts);
+    const below = mounts.get(base);
+    if (below?.kind === 'own') clearLinksTo(path.slice(base.length), below.source);
     if ('source' in mount) {
       // A folder that something is mounted on cannot be renamed, even once that mount is covered. Left on top, such
       // mounts would make it fail to move a file between folders.
       const pinned = mount.kind === 'write' && mount.source === path ? foldersToPin(path, mounts) : [];
       if (pinned.length > 0) for (const folder of [path, ...pinned]) bind('--ro-bind-fd', folder, folder);
-      bind(mount.kind === 'write' ? '--bind-fd' : '--ro-bind-fd', mount.source, path);
+      bind(mount.kind === 'read' ? '--ro-bind-fd' : '--bind-fd', mount.source, path);
     } else if (mount.kind === 'link') options.push('--symlink', mount.target, path);
     else if (mount.kind === 'dev') options.push('--dev', path);
     // Root can change the kernel's settings there with no capability.
     else if (mount.kind === 'proc') options.push(process.getuid?.() === 0 ? '--ro-bind' : '--bind', path, path);
-    else if (mount.kind === 'empty') options.push('--tmpfs', path);
     else if (mount.kind === 'closed' || entryAt(path)?.isDirectory()) {
       options.push('--tmpfs', path);
       sealed.push(path);
@@ -61,25 +64,24 @@ export function mountOptions(
 
 /** What is at each path. Anything else is absent. */
 function mountsOf(
-  { plan, reach, scratch, cache, settings }: Confinement,
+  { plan, reach, scratch, secondScratch, cache, settings }: Confinement,
   { readOnly, reopened }: Protection,
   sockets: string[],
+  ownHome: OwnHome,
 ): Map<string, Mount> {
   const mounts = new Map<string, Mount>();
   const above = (path: string): Mount | undefined =>
     mounts.get(path) ?? (path === '/' ? undefined : above(dirname(path)));
-  const isShown = (path: string): boolean => {
-    const mount = above(path);
-    return mount !== undefined && 'source' in mount && mount.source !== scratch;
-  };
-  const show = (kind: 'read' | 'write', path: string, source = path): void => void mounts.set(path, { kind, source });
+  const isShown = (path: string): boolean => ['read', 'write'].includes(above(path)?.kind ?? '');
+  const show = (kind: 'read' | 'write' | 'own', path: string, source = path): void =>
+    void mounts.set(path, { kind, source });
 
-  // Programs expect to write their logs and settings in the home. What they write there is dropped.
   for (const home of [reach.home, plan.home])
-    if (home !== '/' && !isWithinAny(home, reach.write) && !reach.read.has(home)) mounts.set(home, { kind: 'empty' });
+    if (home !== '/' && !isWithinAny(home, reach.write) && !reach.read.has(home)) show('own', home, ownHome.standIn());
   mounts.set('/dev', { kind: 'dev' }).set('/proc', { kind: 'proc' });
-  mounts.set('/run', { kind: 'empty' }).set('/var/tmp', { kind: 'empty' });
-  show('write', '/tmp', scratch);
+  mounts.set('/run', { kind: 'closed' });
+  show('own', '/tmp', scratch);
+  show('own', '/var/tmp', secondScratch);
   for (const [path, source] of [...reach.read].sort(([one], [other]) => one.length - other.length)) {
     // A symlink that is shown already needs only what it leads to.
     if (!isShown(path) && path !== source) show('read', path, source);
@@ -100,24 +102,31 @@ function mountsOf(
   }
   show('write', cache);
   show('read', settings);
-  for (const folder of reach.write.filter((path) => plan.write.includes(path))) closeParentOf(folder, mounts, reach);
+  for (const folder of reach.write.filter((path) => plan.write.includes(path)))
+    closeParentOf(folder, mounts, reach, ownHome);
   return mounts;
 }
 
 /** The folder around a granted one is a stand-in. What is written there, as by `mkdir ../copy`, must fail and not be lost. */
-function closeParentOf(granted: string, mounts: Map<string, Mount>, { home, hidden }: Reach): void {
+function closeParentOf(granted: string, mounts: Map<string, Mount>, { home, hidden }: Reach, ownHome: OwnHome): void {
   const parent = dirname(granted);
-  const base = foldersBetween('/', granted).findLast((folder) => mounts.has(folder));
-  if (!base || (base !== '/tmp' && mounts.get(base)?.kind !== 'empty')) return;
+  const base = baseOf(granted, mounts);
+  if (mounts.get(base)?.kind !== 'own') return;
   if (parent === home) {
     mounts.set(home, { kind: 'closed' });
     for (const folder of dotFoldersOf(home))
-      if (!mounts.has(folder) && !isWithinAny(folder, hidden)) mounts.set(folder, { kind: 'empty' });
+      if (!mounts.has(folder) && !isWithinAny(folder, hidden))
+        mounts.set(folder, { kind: 'own', source: ownHome.standIn(basename(folder)) });
     return;
   }
   const isForPrograms = (folder: string): boolean => dirname(folder) === home && basename(folder).startsWith('.');
   const top = foldersBetween(base, granted).find((folder) => !isForPrograms(folder) && !isWithin(home, folder));
   if (top) mounts.set(top, { kind: 'closed' });
+}
+
+/** The nearest mount above `path`. */
+function baseOf(path: string, mounts: Map<string, Mount>): string {
+  return foldersBetween('/', path).findLast((folder) => mounts.has(folder)) ?? '/';
 }
 
 /** Where programs expect to write their logs and settings. */
@@ -136,10 +145,9 @@ function foldersToPin(writable: string, mounts: Map<string, Mount>): string[] {
   return [...new Set(routes.flat())].sort();
 }
 
-/** Bubblewrap makes the way to a mount below /tmp in the scratch folder, and must not follow a link left there. */
-function clearLinksTo(path: string, scratch: string): void {
-  if (path === '/tmp') return;
-  const place = join(scratch, path.slice('/tmp'.length));
-  const link = [...foldersBetween(scratch, place), place].find((step) => entryAt(step)?.isSymbolicLink());
+/** Bubblewrap makes the way to a mount in the session's `own` folder, and must not follow a link left there. */
+function clearLinksTo(path: string, own: string): void {
+  const place = join(own, path);
+  const link = [...foldersBetween(own, place), place].find((step) => entryAt(step)?.isSymbolicLink());
   if (link) inFolder(dirname(link), (folder) => unlinkSync(join(folder, basename(link))));
 }

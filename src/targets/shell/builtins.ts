@@ -103,7 +103,7 @@ const BUILTINS = new Map(
 const INTERPRETER =
   /^(?:python|pypy|ipython|node|nodejs|deno|bun|tsx|ts-node|ruby|irb|perl|php|lua|luajit|tclsh|expect|Rscript|R|julia|java|groovy|osascript|pwsh|powershell|fish|csh|tcsh|mksh|nu)[\d.]*$/;
 const SYSTEM_FOLDER = /^(?:(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/)?$/;
-const UNDECLARED: Program = { effect: 'send' };
+const UNDECLARED: Program = { effect: 'send', isUnknown: true };
 const INTERPRETED = 'an interpreter runs code that cannot be checked';
 
 export function baseName(path: string): string {

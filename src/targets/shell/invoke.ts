@@ -193,6 +193,7 @@ function commandTargets(
     words,
     ...(doubt && { opaque: doubt.why.toWellFormed() }),
     ...(doubt?.expanded && { expanded: true }),
+    ...(program.isUnknown && { unknown_program: true }),
     ...(reads.size > 0 && { reads: [...reads] }),
     param: position.param,
     effect: strongest([program.effect, ...doubts.map(({ effect = 'send' }) => effect)]),

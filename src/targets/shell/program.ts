@@ -54,6 +54,8 @@ export interface Program extends Usage {
   ordered?: boolean;
   /** It works on the project in its working folder, without naming it. */
   project?: boolean;
+  /** It has no declaration. */
+  isUnknown?: true;
   stdin?: 'mail';
   subcommands?: Record<string, Program>;
 }

@@ -5,6 +5,7 @@ import { RequestError } from '../../transport.js';
 import { argsOf, checkCall, isDenied, questionOf } from '../hooks/calls.js';
 import { readChoices } from '../hooks/choices.js';
 import { type HookEvent, textAt } from '../hooks/host.js';
+import { placeOf } from '../hooks/tickets.js';
 import { ticketsOrThrow } from './confinement.js';
 import { sessionFiles } from './places.js';
 import { answersItself, QUESTION_TOOL } from './questions.js';
@@ -40,8 +41,8 @@ export async function check(event: HookEvent): Promise<object | undefined> {
   }
 
   if (line !== undefined) {
-    const { confined = confine === true, hosts = [] } = answer;
-    tickets?.leave(line, call, { tool: name, confined, hosts, asker, ...sessionFiles(input.transcript_path) });
+    const place = placeOf({ confined: confine === true, ...answer });
+    tickets?.leave(line, call, { tool: name, ...place, asker, ...sessionFiles(input.transcript_path) });
   }
   if (answer.allow) return replacesPrompt(event, name, answer) ? decision('allow', 'Zonegate allows it') : undefined;
   return decision('ask', isAttended ? questionOf(answer) : Refusal.of(tool, answer).message);

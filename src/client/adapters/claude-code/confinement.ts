@@ -12,6 +12,8 @@ export function ticketsOf({ connectionFile, session }: HookEvent): Tickets | und
 
 /** The same, but it throws if other settings have taken the sandbox away. */
 export function ticketsOrThrow(event: HookEvent): Tickets | undefined {
+  // With no sandbox too, this tells `doctor` that the session is guarded.
+  if (event.connectionFile !== undefined) new Tickets(event.connectionFile, event.session.name).open();
   const tickets = ticketsOf(event);
   if (!tickets) return undefined;
   const { CLAUDE_CODE_SHELL_PREFIX, CLAUDE_PROJECT_DIR } = process.env;
@@ -22,6 +24,5 @@ export function ticketsOrThrow(event: HookEvent): Tickets | undefined {
   }
   const why = CLAUDE_PROJECT_DIR && whyProjectEscapes(CLAUDE_PROJECT_DIR);
   if (why) throw new Error(why);
-  tickets.open();
   return tickets;
 }

@@ -3,6 +3,7 @@ import { viewOfResponse } from '../hooks/calls.js';
 import { checkInAtStart } from '../hooks/check-ins.js';
 import { type HookEvent, type HookHost, textAt } from '../hooks/host.js';
 import { reportPrompt } from '../hooks/prompts.js';
+import { Tickets } from '../hooks/tickets.js';
 import { askerOf, check } from './check.js';
 import { ticketsOf, ticketsOrThrow } from './confinement.js';
 import { QUESTION_TOOL, wordsOfUser } from './questions.js';
@@ -24,7 +25,8 @@ export const claudeCodeHooks: HookHost = {
 const USER_SOURCES: unknown[] = [undefined, 'user', 'sdk'];
 
 async function start(event: HookEvent): Promise<undefined> {
-  ticketsOrThrow(event)?.dropOldSessions();
+  ticketsOrThrow(event);
+  if (event.connectionFile !== undefined) new Tickets(event.connectionFile, event.session.name).dropOldSessions();
   await checkInAtStart(event);
 }
 

@@ -16,7 +16,7 @@ export function projectSettings(project: string): { file: string; settings: Json
 }
 
 /** Claude Code ignores a file that it cannot read or parse. */
-function readLikeTheHost(file: string): unknown {
+export function readLikeTheHost(file: string): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch {

@@ -5,7 +5,7 @@ import { TYPED_ARGUMENTS } from './attachments.js';
 
 // Each of these makes a shell or Zonegate run other code, or run differently, before the sandbox has started.
 const RUNS_FIRST =
-  /^(?:BASH_ENV|ZDOTDIR|HOME|SHELL|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|PS4|CLAUDE_CODE_SHELL|CLAUDE_ENV_FILE|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|OPENSSL_CONF|GCONV_PATH|ZONEGATE_SANDBOX_DIR)$/;
+  /^(?:BASH_ENV|ZDOTDIR|HOME|SHELL|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|PS4|CLAUDE_CODE_SHELL|CLAUDE_ENV_FILE|LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES|OPENSSL_CONF|GCONV_PATH|ZONEGATE_SANDBOX_DIR|ZONEGATE_WITHHELD)$/;
 const SEARCH_PATH = /^(?:PATH|(?:DY)?LD_LIBRARY_PATH)$/;
 
 /** The variable by which a project's `env` would let code run outside the sandbox, if it has one. */

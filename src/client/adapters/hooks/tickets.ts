@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import type { Answer } from '../../../schema/check.js';
 import { sha256 } from '../../../util/digest.js';
 import { DAY } from '../../../util/time.js';
 
@@ -19,11 +20,22 @@ export interface Ticket {
   confined: boolean;
   /** Each `host:port` that the check has judged. */
   hosts: string[];
+  /** It runs only because its agent is observed. */
+  observed?: boolean;
   /** The host's own files. */
   alsoRead: string[];
   alsoWrite: string[];
   /** The sub-agent that made the call. */
   asker?: string | undefined;
+}
+
+/** Where the answer to a check with `confine` lets a line run. */
+export function placeOf({
+  confined = true,
+  hosts = [],
+  enforced,
+}: Answer): Pick<Ticket, 'confined' | 'hosts' | 'observed'> {
+  return { confined, hosts, ...(enforced === false && { observed: true }) };
 }
 
 const KEPT_FOR = 7 * DAY;

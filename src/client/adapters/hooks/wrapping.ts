@@ -1,7 +1,7 @@
 import type { Answer } from '../../../schema/check.js';
 import { readChoices } from './choices.js';
 import type { HookEvent } from './host.js';
-import { Tickets } from './tickets.js';
+import { placeOf, Tickets } from './tickets.js';
 
 /** The script that `setup` writes for a host whose hook can replace a command. It takes a session and a line. */
 export const wrapperFile = (connectionFile: string): string => `${connectionFile.replace(/\.json$/, '')}-run`;
@@ -16,8 +16,12 @@ export function confines({ connectionFile }: HookEvent): boolean {
 /** Leaves a ticket for a line that may run, and gives the command that the host is to run in its place. */
 export function wrap({ connectionFile, session }: HookEvent, tool: string, line: string, answer: Answer): string {
   if (connectionFile === undefined) throw new Error('Commands cannot be confined without --connection');
-  const { call, confined = true, hosts = [] } = answer;
-  new Tickets(connectionFile, session.name).leave(line, call, { tool, confined, hosts, alsoRead: [], alsoWrite: [] });
+  new Tickets(connectionFile, session.name).leave(line, answer.call, {
+    tool,
+    ...placeOf(answer),
+    alsoRead: [],
+    alsoWrite: [],
+  });
   return [wrapperFile(connectionFile), session.name, line].map(plainWord).join(' ');
 }
 
