@@ -80,6 +80,7 @@ test.each([
   expect([status, stderr.includes(why), stderr.includes('s3cret')]).toEqual([2, true, false]);
   const printed = JSON.parse(await cli.output('setup', 'openclaw', '--print', '--no-grant'));
   expect(printed.plugins.entries.zonegate.hooks).toEqual({ allowConversationAccess: true });
+  expect(printed.session).toEqual({ dmScope: 'per-channel-peer' });
   expect(readFileSync(file, 'utf8')).toBe(text);
   expect(await failures(cli)).toContainEqual(expect.stringContaining('not running'));
 });

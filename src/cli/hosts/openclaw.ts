@@ -28,6 +28,8 @@ export const openClaw: Host = {
     entry.enabled = true;
     objectAt(entry, 'hooks').allowConversationAccess = true;
     objectAt(entry, 'config').connection = connection;
+    // By default all direct messages share a session, in which a stranger could use what the owner has named.
+    objectAt(settings, 'session').dmScope ??= 'per-channel-peer';
     return [];
   },
   install(connection) {
