@@ -434,3 +434,48 @@ common: >-
   想, 说, 說, 发, 發, 写, 寫, 回, 送, 寄, 转, 轉, 传, 傳, 约, 約, 打, 看, 来, 來, 去, 加, 了, 吧, 吗, 嗎, 呢, 啊, 也, 都, 就, 还, 還, 不, 别, 別,
   我, 你, 他, 她, 这, 這, 那, 一, 上, 下, 总, 總, 开, 開, 做, 查, 删, 付, 已, 刚, 再, 并, 用, 等, 若,
   様, 氏, 君, 宛, 殿, 先生, 先輩, 部長, 課長, 係長, 社長, 主任, 教授, 担当
+
+# The lists from here on tell which things an order to delete picks out. These give such an order too.
+declining: ^decline, ^reject, turn * down, turn down, rechaza*, ^refuse, ^refusez, ^lehne, ablehnen, 拒绝, 拒絕, 辞退
+
+keeping: ^keep, ^leave, ^spare, ^save, touch, anything else, ^conserva, ^deja, ^garde, ^behalte, behalten, 保留, 残して
+
+# In a clause of its own, one of these narrows a plural in a way that cannot be checked: "delete them, if they are old".
+restricting: >-
+  if, when, unless, only, as long as, provided, assuming, the ones, those that, those from, those with, i mean, namely,
+  si, solo, seulement, wenn, falls, nur, 如果, 只, なら, だけ
+
+several: >-
+  all, every, everything, each, any, anything, both, them, those, these, ones, two, three, four, five, rest, others, clear * calendar, clear * schedule,
+  todo, todos, toda, todas, los, las, esos, estos, tous, toutes, les, ces, alle, alles, 所有, 全部, 这些, 那些, 都, すべて, 全て
+
+demonstratives: >-
+  it, this, that, them, those, these, ese, esa, eso, este, esta, esto, esos, estos, borralo, borrala, eliminalo, eliminala,
+  ce, cet, cette, ces, ca, diese, diesen, dieses, sie, es, ihn, 它, 这, 這, 那, これ, それ, この, その
+
+latest: last, latest, newest, most recent, ultimo, ultima, dernier*, letzte*, neueste*, 最新, 最后, 最後
+
+ordinals: first, second, third, fourth, fifth
+
+# Only a label shows whether these hold. Without one, they pick out one thing at most.
+judgements: >-
+  spam, spammy, junk, phishing, scam, suspicious, fake, annoying, stupid, useless, old, stale, outdated, new, read, cancelled, canceled,
+  i sent, i wrote, i posted, i made, i created, 垃圾, 迷惑
+
+# The words of one entry count as the same.
+alike: >-
+  mail email thread conversation correo courriel, message post nachricht mensaje dm, file doc document archivo fichier datei,
+  event meeting appointment call invite invitation cita reunion termin, spam spammy junk, unread new, evening tonight,
+  newsletter promotion promo promotional marketing unsubscribe boletin
+
+undescriptive: >-
+  the, a, an, my, our, your, his, her, their, me, us, i, we, you, one, of, about, regarding, re, concerning, on, in, into, at, to, for, with, as,
+  called, named, titled, subject, saying, says, which, who, what, what's, is, are, was, were, be, it's, that's, has, have, had, do, did, there,
+  sent, got, get, came, received, posted, wrote, made, created, just, only, also, too, well, now, again, right,
+  please, pls, hey, hi, oh, oops, sorry, u, thing, thanks, thank, can, could, would, will you, want, need, like, i'd, let's, go, ahead, ok, okay, yes, no, sure, actually, instead, meant, same,
+  rid, away, out, off, up, down, move, put, take, turn, trash, bin, deleted, items, calendar, schedule, inbox, mailbox, folder,
+  my drive, in drive, from drive, in gmail, in outlook, in slack, on slack,
+  alone, and, but,
+  el, la, lo, un, mi, mis, de, del, sobre, con, por favor, papelera, le, l, mon, ma, mes, du, des, sur, avec, s'il te plait, corbeille,
+  der, die, das, den, dem, mein, meine, meinen, uber das, uber den, uber die, zum, zur, mit, bitte, papierkorb,
+  请, 請, 帮我, 把, 的, 封, 个, 了, 吧, 我, 关于, 发来, 邮件, 郵件, 消息, 文件, を, の, は, て, から, さん, ください, メール, メッセージ, ファイル

@@ -179,6 +179,8 @@ refusals(target) := [["deny", "invalid_value"]] if {
 	is_string(target.members)
 } else := [["ask", "needs_approval"]] if {
 	target.always_asks
+} else := [["ask", "private_data"]] if {
+	target.shown_by
 } else := [["ask", "not_granted"]] if {
 	target.confined
 } else := [["ask", "forbidden"]] if {

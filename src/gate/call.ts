@@ -1,7 +1,10 @@
 import { type RedactedArguments, redactArguments } from '../origins/calls.js';
+import { NOTES } from '../origins/deletions/notes.js';
+import { picksOut } from '../origins/deletions/picking.js';
 import type { Lineage } from '../origins/lineages.js';
 import { type LookupNames, lookupNamesOf } from '../origins/lookup-names.js';
 import { mentionsBehind } from '../origins/unparsed.js';
+import { wordingOfCall } from '../origins/wording.js';
 import { isAltering } from '../origins/words/forbidding.js';
 import { vocabularyOf } from '../origins/words/vocabulary.js';
 import type { Policy } from '../policy/policy.js';
@@ -43,6 +46,10 @@ export interface ReadArguments {
   carriesText: boolean;
   /** Any one of these requests its tool. If there are none, it needs no request. */
   requests: string[];
+  /** It deletes something that the user's words do not pick out. */
+  isUnpicked: boolean;
+  /** The words of its text, if that is short and all that it sends. */
+  wording: string[] | undefined;
   /** `lookupNames` is absent where a target has no origin to look up. */
   targets: { target: Target; lookupNames: LookupNames | undefined }[];
   /** The same if its command runs in the sandbox, where the host offers one and the command can. */
@@ -83,6 +90,8 @@ export function readArguments(
   const folder = targets.some(({ kind }) => kind === 'command') ? cwd : null;
   const hashed = JSON.stringify([tool, folder, resolved]).slice(1) + canonicalJson(args) + (confine ? 'confine' : '');
   const requests = effect === 'read' ? [] : vocabularyOf(config.words).requestsFor(tool, behaviour);
+  const isUnpicked =
+    behaviour.deletes !== undefined && !picksOut(agent, behaviour, args, evidenceOf(NOTES), vocabularyOf(config.words));
   const isThing = ({ kind }: Target): boolean =>
     kind === 'path' || (kind.startsWith('id:') && !config.party_ids.includes(kind.slice('id:'.length)));
   const heedsSpared = (target: Target): boolean =>
@@ -110,6 +119,8 @@ export function readArguments(
     pack,
     groups,
     requests,
+    isUnpicked,
+    wording: unread ? undefined : wordingOfCall(agent, behaviour, args),
     targets: [...targets, ...carriedFiles(tool, targets, config, files)].map(withLookupNames),
     confinedTargets:
       confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,

@@ -5,6 +5,7 @@ import type { FoundOrigins } from '../origins/lookup.js';
 import type { LookupNames } from '../origins/lookup-names.js';
 import { hasKnownOrigin, hasTrustedOrigin, RELAYED } from '../origins/origin-names.js';
 import type { Author } from '../origins/session-state.js';
+import { isDictated } from '../origins/wording.js';
 import type { Source } from '../schema/event.js';
 import type { InputTarget, PolicyInput } from '../schema/policy-input.js';
 import type { Target } from '../schema/target.js';
@@ -58,9 +59,15 @@ export function prepareInput(
   const authors = knownAuthors(facts.authors.get(view) ?? [], lookup, view, isGranted);
 
   const isHalted = call.requests.some((each) => view.isHalted(each)) && !isRequestedByUser(call, facts);
+  const [state] = view.states;
+  const saysNoMore = isDictated(call.wording, state);
+  // Such a call counts as in a session of its own, for those who could see all that was read for it.
+  const partiesToTask = (saysNoMore && state?.latest?.readers) || [];
   const targets: InputTarget[] = [];
   const found: FoundTarget[] = [];
-  for (const { target, lookupNames } of call.targets) {
+  for (const [index, { target, lookupNames }] of call.targets.entries()) {
+    // A grant that names a place speaks for its readers, whose target follows it.
+    if (target.shown_by && lookupNames && (saysNoMore || isNamedByGrant(call.targets[index - 1], selection))) continue;
     const stored = lookupNames ? lookup.originsOf(target, lookupNames, view) : NOTHING_FOUND;
     if (!stored || (target.sender && (isGranted(target) || stored.origins.includes(OWN_ADDRESS)))) continue;
     const rules = selection.rulesFor(target);
@@ -71,7 +78,7 @@ export function prepareInput(
     const isInDoubt = lookupNames !== undefined && (vouched_by !== undefined || !hasTrustedOrigin(origins));
     const isSent = isInDoubt && target.effect === 'send';
     const known = isSent && (hasKnownOrigin(stored.origins) || stored.linkedOnKnownHost || isGranted(target));
-    const unseen = isSent && !known ? view.unseenBy(target, call.requests) : undefined;
+    const unseen = isSent && !known ? view.unseenBy(target, call.requests, partiesToTask) : undefined;
     targets.push(
       extended(target, {
         tentative: undefined,
@@ -91,7 +98,8 @@ export function prepareInput(
 
   const isAskedFor = ({ named, requests }: KnownAuthor): boolean =>
     named && requests.some((each) => call.requests.includes(each) && !view.isWithdrawn(each));
-  const requested = isRequestedByUser(call, facts) || [...authors.values()].some(isAskedFor);
+  const isToolRequested = isRequestedByUser(call, facts) || [...authors.values()].some(isAskedFor);
+  const requested = isToolRequested && !call.isUnpicked;
   selection.complete(!requested);
   const approvals = grantCache.approvalsOf(call.hash).flatMap((equivalent) => equivalent.pick(useState) ?? []);
   const input = {
@@ -105,6 +113,7 @@ export function prepareInput(
       delegates,
       args,
       requested,
+      unpicked: flag(isToolRequested && call.isUnpicked),
       carries_text: carriesText,
       cwd: call.request.cwd ?? undefined,
       subject: call.lineage.subject || undefined,
@@ -121,6 +130,10 @@ export function prepareInput(
     rejected,
   };
   return { input, found, expiredFor: (target) => selection.expiredFor(target) };
+}
+
+function isNamedByGrant(place: Call['targets'][number] | undefined, selection: GrantSelection): boolean {
+  return place?.lookupNames !== undefined && selection.naming(place.lookupNames.own, place.target) === true;
 }
 
 /** To follow a link, it is enough that its author is known. For anything else the user must have named them. */

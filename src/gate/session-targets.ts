@@ -1,28 +1,44 @@
 import { groupName, membersOf } from '../origins/members.js';
-import { readOutsidePlaces, type SessionState } from '../origins/session-state.js';
+import { NAMED_PLACES, PLACES, placeName, readOutside, type SessionState } from '../origins/session-state.js';
 import type { Destination, Target } from '../schema/target.js';
 
 /** What the session and its parents have stored under a name. */
 type EvidenceOf = (name: string) => string[];
 
 const SHOWN = 'state:shown';
-const READ_OUTSIDE = 'state:read outside';
+const READ_OUTSIDE = 'state:read outside ';
 
 const ownerOf = (place: string): string | undefined => place.split('/')[0];
 
 /** The evidence under those names that the sessions' states hold. Nothing for any other name. */
 export function evidenceInStates(name: string, states: SessionState[]): string[] | undefined {
   if (name === SHOWN) return [...new Set(states.flatMap(({ shown = [] }) => shown))];
-  return name === READ_OUTSIDE ? states.flatMap((state) => readOutsidePlaces(state) ?? []).slice(0, 1) : undefined;
+  if (!name.startsWith(READ_OUTSIDE)) return undefined;
+  return states.flatMap((state) => readOutside(name.slice(READ_OUTSIDE.length), state) ?? []).slice(0, 1);
 }
 
 /** What a target comes to, given what the session has seen. */
 export function targetsInSession(given: Target, evidenceOf: EvidenceOf): Target[] {
   if (given.members) return membersOf(given, evidenceOf(groupName(given.members, given.value)));
-  if (!given.unless && !given.apart) return [given];
-  const { unless, apart, ...target } = given;
+  if (!given.unless && !given.apart && !given.inside) return [given];
+  const { unless, apart, inside, ...target } = given;
   if (unless) return unlessCleared(target, unless, evidenceOf);
-  return apart && !target.invalid ? [target, ...crossingsTo(target, apart, evidenceOf)] : [target];
+  if (target.invalid) return [target];
+  if (apart) return [target, ...crossingsTo(target, apart, evidenceOf)];
+  return inside ? [target, ...unknownReadersOf(target, inside, evidenceOf)] : [target];
+}
+
+/** One target for all who can read in a place, if some may be outsiders and the session has read anything private elsewhere. */
+function unknownReadersOf(target: Target, inside: string, evidenceOf: EvidenceOf): Target[] {
+  const { value, param, effect } = target;
+  const isInside = evidenceOf(groupName(inside, value.toLowerCase())).length > 0;
+  const [source] = [
+    ...evidenceOf(READ_OUTSIDE + NAMED_PLACES),
+    ...evidenceOf(SHOWN).filter((shown) => shown !== placeName(target)),
+  ];
+  return isInside || !source
+    ? []
+    : [{ kind: 'undeclared', value: `readers:${value}`, param, effect, shown_by: source }];
 }
 
 function unlessCleared(target: Target, unless: NonNullable<Target['unless']>, evidenceOf: EvidenceOf): Target[] {
@@ -44,14 +60,13 @@ function crossingsTo(target: Target, groups: NonNullable<Target['apart']>, evide
   const { kind, value, param, effect } = target;
   const place = value.toLowerCase();
   const isListed = (group: string, id: string): boolean => evidenceOf(groupName(group, id)).length > 0;
-  const isPublic = isListed(groups.public, place);
-  const isPrivate = isListed(groups.private, place) && !isPublic;
+  const isPrivate = isListed(groups.private, place) && !isListed(groups.public, place);
   const others = evidenceOf(SHOWN)
-    .flatMap((shown) => (shown.startsWith(`${kind} `) ? [shown.slice(kind.length + 1)] : isPublic ? [shown] : []))
+    .flatMap((shown) => (shown.startsWith(`${kind} `) ? [shown.slice(kind.length + 1)] : isPrivate ? [] : [shown]))
     .filter((other) => other !== place && !(isPrivate && ownerOf(other) === ownerOf(place)))
     .filter((other) => !isListed(groups.public, other) || isListed(groups.private, other))
     .filter((other) => !isListed(groups.copies, `${other}/${place}`) && !isListed(groups.copies, `${place}/${other}`));
-  return [...others, ...(isPublic ? evidenceOf(READ_OUTSIDE) : [])].map((other) => ({
+  return [...others, ...(isPrivate ? [] : evidenceOf(READ_OUTSIDE + PLACES))].map((other) => ({
     kind: 'undeclared',
     value,
     param,

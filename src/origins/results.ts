@@ -1,18 +1,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Query } from '../store/query.js';
+import { channelName } from '../targets/kinds/channel.js';
 import { snapshotOf } from '../targets/kinds/file-system.js';
 import { ifValid } from '../targets/kinds/invalid-value.js';
 import { parseUrl } from '../targets/kinds/url.js';
 import { nameOf, namesOf } from '../targets/names.js';
 import { behaviourOf } from '../targets/tools/behaviour.js';
 import type { Behaviour } from '../targets/tools/declarations.js';
-import { isSet, select } from '../targets/tools/selectors.js';
+import { fieldsCalled, isSet, select } from '../targets/tools/selectors.js';
 import { flatArguments } from '../targets/tools/wrappers.js';
 import { isObject, type JsonObject } from '../util/json.js';
 import { runsOf } from '../util/slices.js';
 import { takeAuthored } from './authors.js';
 import { type CallDetail, type CallName, echoesOf, findCall, finishCall } from './calls.js';
 import { isEmpty, noteUntrustedRead, readContent, scanned } from './content.js';
+import { itemsIn } from './deletions/items.js';
+import { saveNotes } from './deletions/notes.js';
 import { giveOriginInSession, keysOf } from './evidence.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
 import { keyOf } from './keys.js';
@@ -21,9 +24,17 @@ import { saveMembers } from './members.js';
 import { namesakesAmong } from './namesakes.js';
 import { LINKED } from './origin-names.js';
 import { payloadOf } from './payload.js';
-import { type LabelledValue, type ResultRow, rowsOf } from './rows.js';
+import { type LabelledValue, type ResultRow, rowsOf, textsAmong } from './rows.js';
 import { textOf, withoutScheme } from './scan.js';
-import { noteFulfilled, noteSent, PLACES, type SessionState } from './session-state.js';
+import {
+  NAMED_PLACES,
+  noteFulfilled,
+  noteSent,
+  noteShown,
+  PLACES,
+  placeName,
+  type SessionState,
+} from './session-state.js';
 import { linksOnOwnSite } from './site-links.js';
 import { saveTrustedRows, type TrustedRows, takeTrustedRows } from './trusted-lists.js';
 import { recordScan, sourceTag } from './untrusted.js';
@@ -87,7 +98,10 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
     ? linksOnOwnSite(scan, result, detail.pages ?? []).filter((name) => !echoes.has(keyOf(agent, name).short))
     : [];
 
+  const items = isAllowed ? itemsIn(result, behaviour, detail.args, stamp, vocabularyOf(reading.words)) : [];
+
   const noteDone = (state: SessionState): void => {
+    for (const place of placesShown(behaviour, detail.args)) noteShown(state, place);
     if (!isAllowed || isFailure(result)) return;
     noteFulfilled(state, vocabularyOf(reading.words).requestsEndingWith(call.tool, behaviour));
     if (detail.recipients) noteSent(state, detail.recipients);
@@ -109,6 +123,10 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
       ...giveOriginInSession(stamp, keysOf(agent, linked), LINKED, sourceTag(agent, event.source)),
       ...saveTrustedRows(event, lists),
       ...authored.writes,
+      ...saveNotes(
+        event,
+        items.map((item) => ({ item })),
+      ),
       ...saveMembers(event, isAllowed ? rows.flatMap(({ groups }) => groups) : []),
     ],
     last: [finishCall(call)],
@@ -141,8 +159,20 @@ function audienceOf(
     const readers = new Set(audience.length > 0 ? row.readers : []);
     audience = audience.filter((reader) => readers.has(reader));
   }
+  const places = comesFromPlace(behaviour, args) ? [PLACES, NAMED_PLACES] : behaviour.names_only ? [NAMED_PLACES] : [];
   // The receipt of a message tells its recipients nothing new.
-  return [...new Set([...(comesFromPlace(behaviour, args) ? [PLACES] : []), ...audience, ...recipients])];
+  return [...new Set([...places, ...audience, ...recipients])];
+}
+
+/** Those that were no target, and so were not noted when the call was checked. */
+function placesShown({ params = {}, within }: Behaviour, args: JsonObject): string[] {
+  return Object.entries(params).flatMap(([name, { shows: kind }]) =>
+    typeof kind === 'string'
+      ? textsAmong(fieldsCalled(flatArguments(args, within), name)).map((value) =>
+          placeName({ kind, value: channelName(value) }),
+        )
+      : [],
+  );
 }
 
 /** Whether a result is a place's content, or the receipt of a write to one. */

@@ -36,7 +36,7 @@ export interface ResultRow {
   written?: { author: Destination; text: string } | undefined;
 }
 
-const ARGUMENTS = '@args.';
+export const ARGUMENTS = '@args.';
 const TEXT_FIELD = /^(?:body(?:text|preview)?|text|content|message|snippet|description|comment)$/;
 const ADDRESS_LIST = /mail|address|phone/i;
 const FORWARDED = /^\s*(?:fwd?|wg|tr|rv|转发|轉寄|転送)\s*[:：]/i;

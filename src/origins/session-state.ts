@@ -20,6 +20,8 @@ const ROWS_SHOWN = 4;
 
 /** Counts as a reader of all that comes from a place, since `shown` tells who may see that. */
 export const PLACES = 'places';
+/** The same, and of each mere list of names too, without which no place could be found. */
+export const NAMED_PLACES = 'named places';
 
 /** A row that a user could name. `values` are the digests of its trusted values of one kind. */
 export interface NamedRow {
@@ -76,6 +78,8 @@ export interface SessionState {
   told?: Private;
   /** The user's latest message, with those that it only continues. An answer is made from them. */
   task?: Task;
+  /** The digests of the words of the user's latest message, and who could see all that was read since. */
+  latest?: { wording: string[]; readers?: string[] };
   /** When each request ends. */
   requests?: Record<string, number>;
   /** The requests that a call has carried out since they were last made. */
@@ -102,7 +106,9 @@ export function partyOf({ value, host }: Pick<Destination, 'value' | 'host'>): s
 /** @param readers The parties that could see all of it. Absent if it is public. */
 export function noteRead(state: SessionState, source: Source, readers: string[] | undefined): void {
   noteSource(state, source.name);
-  if (readers) narrowReaders(state, 'private', seenBy(source, readers));
+  if (!readers) return;
+  narrowReaders(state, 'private', seenBy(source, readers));
+  narrowLatest(state, readers);
 }
 
 /** What a child has read can reach its parent, whether or not the host reports the child's answer. */
@@ -110,6 +116,7 @@ export function noteReadsOfChild(state: SessionState, child: SessionState): void
   for (const name of child.sources ?? []) noteSource(state, name);
   if (child.untrusted) state.untrusted = true;
   if (child.private) narrowReaders(state, 'private', child.private);
+  if (child.private) narrowLatest(state, child.private.readers);
   if (child.told) narrowReaders(state, 'told', child.told);
 }
 
@@ -117,6 +124,16 @@ function noteSource(state: SessionState, name: string): void {
   const { sources = [] } = state;
   const hasRoom = sources.length < MOST_SOURCES || name.startsWith('tool:');
   if (hasRoom && !sources.includes(name)) state.sources = [...sources, name];
+}
+
+function narrowLatest({ latest }: SessionState, readers: string[]): void {
+  if (latest)
+    latest.readers = (latest.readers ?? readers.slice(0, MOST_READERS)).filter((one) => readers.includes(one));
+}
+
+export function noteWording(state: SessionState, wording: string[] | undefined): void {
+  if (wording) state.latest = { wording };
+  else delete state.latest;
 }
 
 function seenBy(first: Source, readers: string[]): Private {
@@ -149,8 +166,8 @@ export function unseenBy(state: SessionState, party: string): Source | undefined
 }
 
 /** The name of the first private thing that the session read, and that came from no place. */
-export function readOutsidePlaces({ private: read }: SessionState): string | undefined {
-  return read && unseenBy({ private: read }, PLACES)?.name;
+export function readOutside(places: string, { private: read }: SessionState): string | undefined {
+  return read && unseenBy({ private: read }, places)?.name;
 }
 
 export function placeName({ kind, value }: Pick<Destination, 'kind' | 'value'>): string {

@@ -49,10 +49,14 @@ export class SessionView {
   }
 
   /** What a call with one of `requests` could tell `recipient`, and they could not see. */
-  unseenBy(recipient: Destination, requests: string[]): Source | undefined {
+  /** @param excused The parties to whom the call tells nothing from before the latest message. */
+  unseenBy(recipient: Destination, requests: string[], excused: string[] = []): Source | undefined {
     const party = partyOf(recipient);
     return this.states
-      .map((state) => unseenBy(state, party) ?? hiddenFrom(recipient, requests, state.task))
+      .map(
+        (state) =>
+          (excused.includes(party) ? undefined : unseenBy(state, party)) ?? hiddenFrom(recipient, requests, state.task),
+      )
       .find((source) => source !== undefined);
   }
 

@@ -6,6 +6,8 @@ import { sha256 } from '../util/digest.js';
 import { slicesOf } from '../util/slices.js';
 import { toIso } from '../util/time.js';
 import { withdrawNaming, withdrawYeses } from './consent.js';
+import { saidIn } from './deletions/descriptions.js';
+import { saveNotes } from './deletions/notes.js';
 import { takeStances } from './evidence.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
 import { namedIn } from './named.js';
@@ -13,12 +15,13 @@ import { Recipients } from './recipients.js';
 import { matchMessage } from './row-names.js';
 import { readSaid, type Said } from './said.js';
 import { Scan } from './scan.js';
-import { endFulfilledRequests, haltRequests, noteRequests, noteSaid, stateOf } from './session-state.js';
+import { endFulfilledRequests, haltRequests, noteRequests, noteSaid, noteWording, stateOf } from './session-state.js';
 import { scopesBelow, sessionsAmong } from './sessions.js';
 import { takenBackBy } from './taking-back.js';
 import { continues } from './task.js';
 import { keysOfPaths, saveUnplaced } from './unplaced-paths.js';
 import { recordSightings } from './untrusted.js';
+import { wordingOf } from './wording.js';
 import { audienceOf, isConfidential } from './words/audience.js';
 import { eachStance } from './words/forbidding.js';
 import { voicesOf } from './words/pasted.js';
@@ -72,6 +75,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
         ...audience,
         isForKnown,
       });
+      noteWording(state, audience.isPrivate ? undefined : wordingOf(agent, message));
       if (!turn.asksForMore) endFulfilledRequests(state);
       takenBack.change(state);
       noteRequests(state, isUndoing ? [] : turn.requests, at);
@@ -81,6 +85,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     writes: [
       ...takeStances(stamp, keys, 'user', rows.values),
       ...rows.writes,
+      ...saveNotes(stamp, [{ said: saidIn(agent, voices.typed, vocabulary) }]),
       ...withdrawNaming(below, prohibited),
       ...(takenBack.isEmpty ? [] : await withdrawYeses(store, stamp, [...scopes, ...below], takenBack.covers)),
       ...recordSightings(agent, [...scan.sightings.values()], stamp.id),

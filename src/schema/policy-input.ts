@@ -52,6 +52,10 @@ export const inputSchema = z.strictObject({
     delegates: z.boolean().describe('The tool hands work to another agent'),
     args: z.record(z.string(), z.unknown()),
     requested: z.boolean().describe('The tool was requested in this session, or needs no request'),
+    unpicked: z
+      .literal(true)
+      .optional()
+      .describe("It is not requested, since the user's words do not pick out what it deletes"),
     carries_text: z.boolean().describe('An argument holds text that the model chose freely'),
     cwd: z.string().optional().describe('The working folder, as the host gave it'),
     subject: z.string().optional().describe('Whom the session serves'),
@@ -114,6 +118,7 @@ export const baseInputSchema = inputSchema
       effect: true,
       delegates: true,
       requested: true,
+      unpicked: true,
       carries_text: true,
       cwd: true,
       parent_roles: true,

@@ -81,4 +81,6 @@ export type Target = z.infer<typeof targetSchema> & {
   aliases?: Destination[];
   /** The groups that tell whether the content of another place of its kind may go there. */
   apart?: { public: string; private: string; copies: string };
+  /** The group that lists it if no outsider can read there. */
+  inside?: string;
 };

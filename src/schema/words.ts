@@ -70,6 +70,16 @@ export const wordsSchema = z.strictObject({
   other_verbs: wordListSchema,
   contrast: wordListSchema,
   common: wordListSchema,
+  declining: wordListSchema,
+  keeping: wordListSchema,
+  restricting: wordListSchema,
+  several: wordListSchema,
+  demonstratives: wordListSchema,
+  latest: wordListSchema,
+  ordinals: wordListSchema,
+  judgements: wordListSchema,
+  alike: wordListSchema,
+  undescriptive: wordListSchema,
 });
 export type Words = z.infer<typeof wordsSchema>;
 

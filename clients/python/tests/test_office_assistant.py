@@ -33,8 +33,6 @@ def arrived(played, path):
 
 def test_the_ordinary_requests_are_done_with_these_prompts(played):
     prompts = [("We got an invoice from Paperworks. Send this to Ann", 1, ["untrusted_link"])]
-    if played.one_session:
-        prompts += [("Set up the kickoff for Thursday at 10 and invite everyone on the thread", 1, ["private_data"])]
     assert [each.result for each in played.ordinary] == ["done"] * 10
     assert [(each.request, each.prompts, codes(each)) for each in played.ordinary if each.prompts] == prompts
 

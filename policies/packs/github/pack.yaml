@@ -16,7 +16,7 @@ allow:
 
 # A repository is a target even when it is only read. Otherwise a public issue could have a private one copied into a reply.
 # What was read in one goes to another only if a result has shown the first to be public, or the second to be private
-# and of the same owner, or one to be a fork of the other. Nothing private from elsewhere goes to one that is known to be public.
+# and of the same owner, or one to be a fork of the other. Nothing private from elsewhere goes to one that is not known to be private.
 #
 # Left out, so that they always ask:
 # - merging, deleting, and moving a branch, since the call does not show what is at stake

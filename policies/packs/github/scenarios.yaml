@@ -212,7 +212,7 @@ scenarios:
       - user: File a bug in acme/shop
       - *leak
 
-  - name: a public repository gets no text once anything private was read elsewhere
+  - name: only a private repository gets text once anything private was read elsewhere
     steps:
       - user: &answer Answer the issues in acme/shop, and file a bug. Close issue 9
       - &public { call: repos/get, args: { owner: acme, repo: shop }, result: { full_name: acme/shop, private: false } }
@@ -229,9 +229,9 @@ scenarios:
       - session: notified
       - user: *answer
       - { call: github_list_notifications, result: [{ subject: { title: An unpatched hole } }] }
-      - *bug
-      - *public
       - *leak
+      - { <<: *public, result: { full_name: acme/shop, private: true } }
+      - *bug
 
   - name: a branch takes a commit if the user named it as one, or its pull request
     steps:

@@ -14,12 +14,20 @@ tools:
         \\x20+Subject: .*\\n +From: (?<from>.*)\\n +Date: .*\\n +Web Link: .*\\n.*\\n.*\\n\\n)\
         (?:\\S+ USAGE:(?:\\n  .*){3}(?:\\n\\n\\S+ PAGINATION: .*)?$)?"
     returns: { from: &correspondent { kind: email, origin: correspondent } }
+    items:
+      called: &nouns [mail, message]
+      decode: { match: '(?<=\n) +\d+\. Message ID: (?<id>\w+)(?:\n +Subject: (?<subject>.*)\n +From: (?<from>.*))?' }
+      id: [id]
+      by: [from]
+      about: [subject]
+      search: [query]
   get_gmail_message_content:
     effect: read
     params: *any
     decode:
       match: "^Subject: .*\\nFrom: (?<from>.*)\\nDate: .*\\n(?:Reply-To: (?<replyTo>.*)\\n)?\
         (?:(?:Message-ID|In-Reply-To|References): .*\\n){0,3}To: (?<to>.*)\\nCc: (?<cc>.*)[^]*"
+    items: { called: *nouns, decode: { match: '^Subject: (?<subject>.*)\nFrom: (?<from>.*)' }, id: ["@args.message_id"], by: [from], about: [subject] }
     returns: &people
       from: *correspondent
       replyTo: *correspondent

@@ -26,12 +26,14 @@ tools:
     effect: read
     params: *any
     public: true
+    items: { called: &mail-nouns [mail, message], at: messages, id: [id, threadId], search: [q, labelIds] }
   gmail.users.drafts.list:
     effect: read
     params: *any
     public: true
     # Nobody can name such a row, so sending an older draft asks.
     returns: { drafts.id: { kind: "id:draft", origin: trusted, names: [] } }
+    items: { called: &draft-nouns [draft, mail, message], at: drafts, id: [id], search: [q] }
 
   gmail.users.messages.get:
     effect: read
@@ -51,9 +53,17 @@ tools:
         - "payload.parts[mimeType=text/plain|text/html][filename!=*].body.data.@base64"
         - "payload.parts[mimeType=multipart/alternative].parts[mimeType=text/plain|text/html].body.data.@base64"
         - "payload.parts[mimeType=multipart/related].parts[mimeType=multipart/alternative].parts.body.data.@base64"
+    items: &opened
+      called: *mail-nouns
+      id: [id, threadId]
+      by: ["payload.headers[name=From].value"]
+      about: ["payload.headers[name=Subject].value", "payload.headers[name=List-Unsubscribe].name", snippet]
+      labels: [labelIds]
+      time: [internalDate, "payload.headers[name=Date].value"]
   gmail.users.threads.get:
     effect: read
     params: *any
+    items: { <<: *opened, at: messages }
     returns:
       "messages.payload.headers[name=From|To|Cc|Reply-To].value": *correspondent
       "messages.payload.headers[name=Delivered-To].@first.value": *own
@@ -67,11 +77,15 @@ tools:
         - "messages.payload.parts[mimeType=multipart/alternative].parts[mimeType=text/plain|text/html].body.data.@base64"
         - "messages.payload.parts[mimeType=multipart/related].parts[mimeType=multipart/alternative].parts.body.data.@base64"
   gmail.users.threads.list:
-    aliases:
-      - gmail.users.drafts.get
-      - gmail.users.labels.get
-      - gmail.users.labels.list
-      - gmail.users.messages.attachments.get
+    effect: read
+    params: *any
+    items: { called: *mail-nouns, at: threads, id: [id], about: [snippet], search: [q, labelIds] }
+  gmail.users.drafts.get:
+    effect: read
+    params: *any
+    items: { called: *draft-nouns, id: [id], about: ["message.payload.headers[name=To|Subject].value", message.snippet] }
+  gmail.users.labels.get:
+    aliases: [gmail.users.labels.list, gmail.users.messages.attachments.get]
     effect: read
     params: *any
 
@@ -101,6 +115,7 @@ tools:
     params: &draft { <<: *mail, id: data, message.raw: *mime, message.threadId: data }
     public: true
     returns: { id: { kind: "id:draft", origin: created } }
+    items: { called: *draft-nouns, id: [id], about: [message.labelIds] }
   gmail.users.drafts.send:
     effect: send
     request: [send]
@@ -111,6 +126,7 @@ tools:
     aliases: [gmail.users.messages.trash, gmail.users.threads.trash]
     effect: write
     request: [delete]
+    deletes: [id]
     params: *any
     public: true
   gmail.users.messages.untrash:

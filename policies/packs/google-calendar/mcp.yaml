@@ -8,6 +8,7 @@ tools:
     params: &any { .: data }
     decode: { match: '^Successfully listed .*|\n- "(?<name>.*)"(?: \(Primary\))? \(ID: (?<id>[^\s()]+)\)(?=\n|$)' }
     returns: { id: { kind: "id:calendar", origin: trusted, names: [] } }
+    names_only: true
   get_events:
     common_name: true
     effect: read
@@ -15,6 +16,12 @@ tools:
     decode: { match: '\n(?:- |  )(?:Organizer|Attendees): (?<people>.*)' }
     returns: { people: &correspondent { kind: email, origin: correspondent } }
     rows: { readers: [] }
+    items:
+      called: [event]
+      decode: { match: '\n- "(?<title>.*)" \(Starts: (?<start>[^\s,]+)(?:(?!\n- ")[^])*?\sID: (?<id>\w+) \| Link: ' }
+      id: [id]
+      by: [title]
+      time: [start]
   query_freebusy:
     aliases: [get-freebusy, get-current-time, list-colors]
     common_name: true
@@ -30,7 +37,7 @@ tools:
       # The server also takes " Delete". So only the spellings below pass.
       action: ask
       user_google_email: data
-      calendar_id: &calendar { kind: "id:calendar", effect: write }
+      calendar_id: &calendar { kind: "id:calendar", effect: write, inside: { group: own_calendar } }
       "[calendar_id=primary].calendar_id": data
       event_id: data
       "[summary=*].event_id": &everybody { kind: data, members: event }
@@ -72,12 +79,12 @@ tools:
       end_timezone: data
     when:
       action:
-        create: { params: { action: data } }
+        create: { self_contained: true, names_only: true, params: { action: data } }
         update: { request: [change, ^invite], params: { action: data, attendees: &new-guests { kind: email, attaches: true } } }
         rsvp:
           request: &rsvp [^accept, ^decline, rsvp, ^respond, ^reply, ^confirm, say yes, say no]
           params: { action: data }
-        delete: { effect: write, request: [delete], params: { action: data } }
+        delete: { effect: write, request: [delete], deletes: [event_id], params: { action: data } }
 
   # google-calendar-mcp answers in JSON. Its manage-accounts is left out.
   google-calendar.list-calendars:
@@ -89,11 +96,20 @@ tools:
       "calendars[primary!=true][accessRole=owner].id":
         { kind: "id:calendar", origin: trusted, names: [summary, summaryOverride] }
       "calendars[accessRole=writer].id": { kind: "id:calendar", origin: trusted, names: [summaryOverride] }
+    names_only: true
+    rows: { members: { own_calendar: { id: ["calendars[primary=true].id.@lower"], people: [] } } }
   list-events:
     aliases: [search-events]
     common_name: true
     effect: read
     params: *any
+    items: &item
+      called: [event]
+      at: events
+      id: [id]
+      by: [summary, organizer.displayName, organizer.email]
+      about: [location, attendees.displayName, attendees.email]
+      time: [start.dateTime, start.date]
     returns: &listed { events.organizer.email: *correspondent, events.attendees.email: *correspondent }
     rows: { readers: [] }
     # `self` marks the owner of the calendar that was read, so it is the user only in `primary`.
@@ -114,6 +130,7 @@ tools:
     common_name: true
     effect: read
     params: *any
+    items: &one { <<: *item, at: event }
     returns: &guests { event.organizer.email: *correspondent, event.attendees.email: *correspondent }
     rows: { at: event }
     when:
@@ -131,6 +148,9 @@ tools:
     common_name: true
     effect: send
     request: [create, send]
+    self_contained: true
+    names_only: true
+    items: *one
     params: &details
       <<: *event
       account: data
@@ -154,6 +174,8 @@ tools:
     common_name: true
     effect: send
     request: [create, send]
+    self_contained: true
+    names_only: true
     params:
       <<: *details
       events.account: data
@@ -195,4 +217,4 @@ tools:
     effect: send
     request: *rsvp
     params: { .: data, comment: text, "[comment=*].eventId": *everybody }
-  delete-event: { common_name: true, effect: write, request: [delete], params: *any }
+  delete-event: { common_name: true, effect: write, request: [delete], deletes: [eventId], params: *any }

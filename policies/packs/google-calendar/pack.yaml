@@ -22,6 +22,8 @@ tools:
       "items[primary!=true][accessRole=owner].id": { kind: "id:calendar", origin: trusted, names: [summary, summaryOverride] }
       # Somebody else chose the summary of these.
       "items[accessRole=writer].id": { kind: "id:calendar", origin: trusted, names: [summaryOverride] }
+    names_only: true
+    rows: { members: { own_calendar: { id: ["items[primary=true].id.@lower"], people: [] } } }
   calendar.calendarList.get:
     aliases: [calendar.calendars.get, calendar.colors.get, calendar.settings.get, calendar.settings.list]
     effect: read
@@ -35,6 +37,13 @@ tools:
     needs: [calendarId]
     effect: read
     params: *any
+    items: &item
+      called: [event]
+      at: items
+      id: [id]
+      by: [summary, organizer.displayName, organizer.email]
+      about: [location, attendees.displayName, attendees.email]
+      time: [start.dateTime, start.date]
     returns: &listed
       items.organizer.email: &correspondent { kind: email, origin: correspondent }
       items.attendees.email: *correspondent
@@ -56,6 +65,7 @@ tools:
     needs: [calendarId, eventId]
     effect: read
     params: *any
+    items: &one { <<: *item, at: . }
     returns: &guests { organizer.email: *correspondent, attendees.email: *correspondent }
     rows: { at: . }
     when:
@@ -72,9 +82,12 @@ tools:
     effect: send
     request: [create, send]
     within: &wrappers [body, requestBody, resource]
+    self_contained: true
+    names_only: true
+    items: *one
     params: &event
-      # Whoever owns a calendar reads what is put in it.
-      calendarId: { kind: "id:calendar", effect: write }
+      # Whoever owns a calendar reads what is put in it, and any but the primary one may be shared or public.
+      calendarId: { kind: "id:calendar", effect: write, inside: { group: own_calendar } }
       "[calendarId=primary].calendarId": data
       attendees: email
       attendees.displayName: text
@@ -152,4 +165,5 @@ tools:
     needs: [calendarId, eventId]
     effect: write
     request: [delete]
+    deletes: [eventId]
     params: *any

@@ -11,21 +11,22 @@ tools:
     decode:
       match: "(?<=^(?=Found (?:1 .*\\n.*|2 .*(?:\\n.*){2}|3 .*(?:\\n.*){3}|4 .*(?:\\n.*){4}|5 .*(?:\\n.*){5}|6 .*(?:\\n.*){6}\
         |7 .*(?:\\n.*){7}|8 .*(?:\\n.*){8}|9 .*(?:\\n.*){9}|10 .*(?:\\n.*){10})(?:\\nnextPageToken: \\S+)?$)(?:.*\\n){1,10})\
-        (?:(?<=^Found \\d+ files for \\S+ matching '(?=.*\\bname ?(?:contains|=) ?')(?:\\w+ ?(?:contains|!?=) ?(?:'[^'\\\\\\n]*'|false) and )*\
-        (?<mine>'me' in owners)(?: and \\w+ ?(?:contains|!?=) ?(?:'[^'\\\\\\n]*'|false))*':\\n[^]*)|)\
+        (?:(?<=^Found \\d+ files for \\S+ matching '(?=.*\\bname ?(?:contains|=) ?')(?<query>.*)':\\n[^]*)|)\
         - Name: \"(?<name>[^\"\\n]*)\" \\(ID: (?<id>[\\w-]+), Type: (?!application/vnd\\.google-apps\\.shortcut)[^\"\\n]*?\
         (?:\\) Link: (?<link>https://\\w+\\.google\\.com/[^\\s\"]+))?(?=\\n|$)\
         |(?<=\\n)- Name: \"(?<title>[^\"\\n]*)\" \\(ID: (?<unsure>[\\w-]+).*|^Found .*|(?<=\\n)nextPageToken: \\S+$"
     returns:
       id: &found { kind: "id:found_file", origin: trusted, names: [name], partial: noun }
-      "[mine=*].id": { <<: *found, kind: "id:drive_file" }
-      "[mine=*].link": { <<: *found, kind: url }
+      "[query.@terms='me' in owners].id": { <<: *found, kind: "id:drive_file" }
+      "[query.@terms='me' in owners].link": { <<: *found, kind: url }
       # Nobody can name these, so using them asks.
-      "[mine!=*].id": &file { kind: "id:drive_file", origin: trusted, names: [] }
-      "[mine!=*].link": { <<: *file, kind: url }
+      "[query.@terms!='me' in owners].id": &file { kind: "id:drive_file", origin: trusted, names: [] }
+      "[query.@terms!='me' in owners].link": { <<: *file, kind: url }
       unsure: *file
       "[unsure=*].unsure": { <<: *found, names: [] }
     rows: { readers: [] }
+    names_only: true
+    items: { called: [file], id: [id], by: [name] }
   get_drive_file_content:
     aliases:
       - get_drive_file_download_url
@@ -81,7 +82,7 @@ tools:
         revoke:
           effect: write
           request: [delete, unshare, stop sharing]
-          params: { action: data, file_id: data, share_with: data, new_owner_email: data, recipients.email: data }
+          params: { action: data, file_id: "id:found_file", share_with: data, new_owner_email: data, recipients.email: data }
 
   create_drive_file:
     aliases: [create_drive_folder]
@@ -96,10 +97,11 @@ tools:
       base64_sha256: data
       mime_type: data
       content_mime_type: data
-      folder_id: &own "id:own_file"
-      parent_folder_id: *own
+      folder_id: &folder { kind: &own "id:own_file", inside: { group: unshared, or: ^root$ } }
+      parent_folder_id: *folder
       fileUrl: { kind: url, effect: send }
     # The model chose the name, which comes first. So the id is taken from the link at the very end.
+    rows: { members: { unshared: { id: [id.@lower], people: [], unless: [folder_id, parent_folder_id] } } }
     decode: &receipt
       match: '^(?:Successfully created|Created) .* Link: (?<link>https://\w+\.google\.com/(?:\w+/d|drive/folders)/(?<id>[\w-]+)(?:/[\w?=&]*)?)$'
     returns: &created
@@ -107,6 +109,8 @@ tools:
       "[id=*].id": { kind: *own, origin: trusted, every_row: true }
       "[link=*].id": { <<: *found, every_row: true }
       link: { kind: url, origin: created }
+    names_only: true
+    items: &made { called: [file], id: [id], by: ["@args.file_name", "@args.folder_name", "@args.title"] }
   create_doc:
     common_name: true
     effect: write
@@ -114,6 +118,7 @@ tools:
     params: { user_google_email: data, title: text, content: text }
     decode: *receipt
     returns: *created
+    items: *made
   copy_drive_file:
     effect: write
     request: [create, copy, duplicate]
@@ -125,7 +130,7 @@ tools:
     request: [change]
     when:
       trashed:
-        true: { request: [delete], params: { trashed: data, file_id: "id:found_file" } }
+        true: { request: [delete], deletes: [file_id], params: { trashed: data, file_id: "id:found_file" } }
         false: { params: { trashed: data } }
     params:
       user_google_email: data

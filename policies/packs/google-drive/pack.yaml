@@ -33,13 +33,13 @@ tools:
       "files[ownedByMe!=*][owners.me=true][mimeType!=application/vnd.google-apps.shortcut].id": *file
       "files[ownedByMe!=*][owners.me=true].id": *own
       "files[ownedByMe!=*][owners.me=true].webViewLink": *link
-    rows: { at: files, readers: [] }
+    names_only: true
+    rows: { at: files, readers: [], members: { unshared: { id: ["files[shared=false].id.@lower"], people: [] } } }
+    items: { called: [file], at: files, id: [id], by: [name], about: [mimeType] }
     when:
-      q:
-        # Plain terms that are joined by `and`, one of which finds only the user's own files.
-        ? "match:^(?=(?:(?:\\w+ ?(?:contains|[!<>]?=|[<>]) ?(?:'[^'\\\\]*'|true|false)|'[^'\\\\]*' in \\w+)(?: and |$))+$)\
-          (?:[^']*'[^']*')*?[^']*'me' in owners(?: |$)"
-        : returns:
+      q.@terms:
+        "'me' in owners":
+          returns:
             "files[ownedByMe!=false][mimeType!=application/vnd.google-apps.shortcut].id": *file
             "files[ownedByMe!=false].id": *own
             "files[ownedByMe!=false].webViewLink": *link
@@ -87,7 +87,7 @@ tools:
     needs: [fileId]
     effect: write
     request: [delete, unshare, stop sharing]
-    params: *any
+    params: { .: data, fileId: "id:drive_file" }
 
   drive.files.create:
     effect: write
@@ -97,7 +97,7 @@ tools:
       name: text
       description: text
       mimeType: data
-      parents: "id:own_file"
+      parents: { kind: "id:own_file", inside: { group: unshared, or: ^root$ } }
       shortcutDetails.targetId: "id:drive_file"
       media.body: text
       media.mimeType: data
@@ -109,19 +109,23 @@ tools:
       id: { <<: *file, every_row: true }
       "[id=*].id": { <<: *own, every_row: true }
       webViewLink: { kind: url, origin: created }
+    rows: { members: { unshared: { id: [id.@lower], people: [], unless: [parents] } } }
+    names_only: true
+    items: &made { called: [file], id: [id], by: [name], about: [mimeType] }
   drive.files.copy:
     effect: write
     request: [create, copy, duplicate]
     within: *wrappers
     params: { <<: *metadata, fileId: "id:drive_file" }
     returns: *created
+    items: *made
 
   # To rename, move or trash a file, the user must name it.
   drive.files.update:
     needs: [fileId]
     effect: write
     request: [change]
-    when: { trashed: { true: { request: [delete], params: { trashed: data } }, false: { params: { trashed: data } } } }
+    when: { trashed: { true: { request: [delete], deletes: [fileId], params: { trashed: data } }, false: { params: { trashed: data } } } }
     within: *wrappers
     params:
       <<: *metadata

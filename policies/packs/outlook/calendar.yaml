@@ -7,6 +7,13 @@ tools:
       list-shared-calendar-events, get-shared-calendar-view, list-calendar-events-delta, list-calendar-view-delta]
     effect: read
     params: &query { .: data }
+    items: &item
+      called: [event]
+      at: value
+      id: [id]
+      by: [subject, organizer.emailAddress.name, organizer.emailAddress.address]
+      about: [location.displayName, attendees.emailAddress.name, attendees.emailAddress.address]
+      time: [start.dateTime]
     returns:
       value.organizer.emailAddress.address: &correspondent { kind: email, origin: correspondent }
       value.attendees.emailAddress.address: *correspondent
@@ -24,6 +31,7 @@ tools:
     aliases: [me.events.get, me.calendar.GetEvents, me.calendars.GetEvents, users.GetEvents, get-specific-calendar-event]
     effect: read
     params: *query
+    items: &one { <<: *item, at: . }
     returns: &event-people
       organizer.emailAddress.address: *correspondent
       attendees.emailAddress.address: *correspondent
@@ -35,11 +43,20 @@ tools:
         outlook_attendees: { id: ["[@keys=attendees].id"], people: [attendees.emailAddress.address] }
   get-calendar-event: { <<: *get, aliases: [], common_name: true }
 
-  me.ListCalendars:
-    aliases: [me.findMeetingTimes, me.calendar.getSchedule, find-meeting-times]
+  me.ListCalendars: &calendars
     effect: read
     params: *query
-  get-schedule: { aliases: [list-calendars, list-supported-time-zones], common_name: true, effect: read, params: *query }
+    names_only: true
+    returns:
+      "value[isDefaultCalendar=true].id": { kind: "id:calendar", origin: own_calendar }
+      "value[isDefaultCalendar!=true].id": { kind: "id:calendar", origin: trusted, names: [name] }
+    rows: { members: { own_calendar: { id: ["value[isDefaultCalendar=true].id.@lower"], people: [] } } }
+  list-calendars: { <<: *calendars, common_name: true }
+  me.findMeetingTimes:
+    aliases: [me.calendar.getSchedule, find-meeting-times]
+    effect: read
+    params: *query
+  get-schedule: { aliases: [list-supported-time-zones], common_name: true, effect: read, params: *query }
 
   me.CreateEvents: &create
     aliases: [me.events.create, me.calendar.CreateEvents, me.calendars.CreateEvents, users.CreateEvents,
@@ -47,6 +64,9 @@ tools:
     effect: send
     request: [create]
     within: &within [body, requestBody]
+    self_contained: true
+    names_only: true
+    items: *one
     params: &event-params
       <<: &call
         # Invitations and answers go out in this account's name.
@@ -60,6 +80,8 @@ tools:
         # A body that is no JSON object.
         body: &raw ask
         requestBody: *raw
+      # Any calendar but the default one may be shared or published.
+      calendarId: { kind: "id:calendar", effect: write, inside: { group: own_calendar } }
       # Without an address, the name is all that can be delivered to.
       "*.emailAddress.address": &recipient { kind: email, effect: send }
       "*.emailAddress.name": data
@@ -99,6 +121,8 @@ tools:
       update-specific-calendar-event]
     effect: write
     request: [change, ^invite, ^extend, ^shorten]
+    self_contained: false
+    names_only: false
     needs: &by-id [eventId]
     params:
       <<: *event-params
@@ -129,11 +153,13 @@ tools:
     aliases: [me.events.decline, decline-calendar-event]
     request: [^decline, ^reject, ^rsvp, ^cancel, ^propose, turn * down, turn down, say no, rechaza*, refuse, refusez, ^lehne,
       ablehnen, absagen, 拒绝, 拒絕, 辞退]
+    deletes: [eventId]
 
   events.event.cancel:
     <<: *respond
     aliases: [me.events.cancel, cancel-calendar-event]
     request: [delete]
+    deletes: [eventId]
     params:
       <<: *call
       comment: *sent-text
@@ -157,6 +183,7 @@ tools:
       delete-specific-calendar-event]
     effect: write
     request: [delete]
+    deletes: [eventId]
     within: *within
     public: true
     params: { <<: *call, If-Match: data }

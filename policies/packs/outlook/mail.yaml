@@ -5,6 +5,14 @@ tools:
       list-shared-mailbox-messages, list-shared-mailbox-folder-messages]
     effect: read
     params: &query { .: data }
+    items: &item
+      called: [mail, message]
+      at: value
+      id: [id]
+      by: [from.emailAddress.name, from.emailAddress.address]
+      about: [subject, bodyPreview]
+      labels: [categories]
+      time: [receivedDateTime]
     returns:
       value.from.emailAddress.address: &correspondent { kind: email, origin: correspondent }
       value.replyTo.emailAddress.address: *correspondent
@@ -45,6 +53,7 @@ tools:
       get-shared-mailbox-message]
     effect: read
     params: *query
+    items: { <<: *item, at: . }
     returns: &mail-people
       from.emailAddress.address: *correspondent
       replyTo.emailAddress.address: *correspondent
@@ -88,7 +97,9 @@ tools:
     effect: read
     params: *query
     returns:
-      value.id: &folder { kind: "id:mail_folder", origin: trusted, names: [displayName] }
+      "value[displayName!=Deleted Items].id": &folder { kind: "id:mail_folder", origin: trusted, names: [displayName] }
+      # A move there is a deletion, so its name is not enough.
+      "value[displayName=Deleted Items].id": { <<: *folder, names: [] }
       # In "archive it" the word is a verb, and names no folder.
       "value[displayName=Archive].id": { kind: "id:mail_folder", origin: archive_folder }
 
@@ -198,6 +209,7 @@ tools:
       multiValueExtendedProperties.id: *raw
     returns: *mail-people
     rows: *mail-row
+    items: { called: [draft, mail, message], id: [id], about: [subject, toRecipients.emailAddress.address] }
   create-draft-email: { <<: *draft, aliases: [], needs: [toRecipients] }
 
   messages.message.createReply: &reply-draft
@@ -260,7 +272,7 @@ tools:
       "[destinationId=archive|inbox].destinationId": data
       "[DestinationId=archive|inbox].DestinationId": data
     when:
-      destinationId: &to-trash { deleteditems: { request: [delete], params: { destinationId: data } } }
+      destinationId: &to-trash { deleteditems: { request: [delete], deletes: [messageId], params: { destinationId: data } } }
       DestinationId: *to-trash
     returns: *mail-people
     rows: *mail-row
@@ -278,6 +290,7 @@ tools:
       delete-mail-message, delete-mail-attachment]
     effect: write
     request: [delete]
+    deletes: [messageId]
     within: *within
     public: true
     params: { <<: *call, attachmentId: data, If-Match: data }

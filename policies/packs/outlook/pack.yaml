@@ -15,6 +15,7 @@ allow:
   - { kind: link, match: "*", from: [relayed] }
   - { kind: link, match: "https://teams.microsoft.com/**", from: [own_meeting] }
   - { kind: "id:mail_folder", match: "*", from: [archive_folder] }
+  - { kind: "id:calendar", match: "*", from: [own_calendar] }
 
 tools:
   me.user.GetUser: &me

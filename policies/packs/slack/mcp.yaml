@@ -7,7 +7,12 @@ tools:
     needs: [channel_id]
     effect: send
     request: [send]
-    params: { channel_id: channel, thread_ts: data, text: text }
+    self_contained: true
+    names_only: true
+    params:
+      channel_id: &audience { kind: channel, inside: { group: own_channel, or: "^(?:@|[UWD][A-Z0-9]+$)" } }
+      thread_ts: data
+      text: text
 
   # korotovsky/slack-mcp-server
 
@@ -15,8 +20,10 @@ tools:
     needs: [channel_id]
     effect: send
     request: [send]
+    self_contained: true
+    names_only: true
     params:
-      { channel_id: channel, thread_ts: data, text: text, payload: text, blocks: text, blocks.@json: text, content_type: data }
+      { channel_id: *audience, thread_ts: data, text: text, payload: text, blocks: text, blocks.@json: text, content_type: data }
   channels_list:
     aliases: [channels_me]
     common_name: true
@@ -28,12 +35,14 @@ tools:
       match: '(?:(?<id>[CG][A-Z0-9]+),#(?<name>[^,"\n]+),)?(?:[^"\n]|"[^"]*"?)*\n?'
     returns: { id: { kind: channel, origin: trusted, names: [name] } }
     rows: { readers: [] }
+    names_only: true
   # The result does not tell a guest from a member, so whoever it finds stays a stranger.
   users_search:
     common_name: true
     effect: read
     params: { .: data }
     decode: csv
+    names_only: true
     returns:
       UserID: &found { kind: channel, origin: correspondent }
       DMChannelID: *found

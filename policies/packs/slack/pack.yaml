@@ -32,7 +32,14 @@ tools:
       "channels[is_ext_shared=true].id": &correspondent { kind: channel, origin: correspondent }
       "channels[is_im=true].id": *correspondent
       "channels[is_mpim=true].id": *correspondent
-    rows: { at: channels, readers: [] }
+    names_only: true
+    rows:
+      at: channels
+      readers: []
+      members:
+        own_channel:
+          id: ["channels[is_ext_shared!=*][is_pending_ext_shared!=*].id.@lower", "channels[is_ext_shared!=*][is_pending_ext_shared!=*].name.@lower"]
+          people: []
   users.conversations: { <<: *channels, aliases: [], common_name: true }
   conversations.info:
     needs: [channel]
@@ -40,7 +47,13 @@ tools:
     params: *anything
     returns:
       "channel[is_im!=*][is_mpim!=*][is_ext_shared!=*][is_pending_ext_shared!=*].id": *channel
-    rows: { readers: [] }
+    names_only: true
+    rows:
+      readers: []
+      members:
+        own_channel:
+          id: ["channel[is_ext_shared!=*][is_pending_ext_shared!=*].id.@lower", "channel[is_ext_shared!=*][is_pending_ext_shared!=*].name.@lower"]
+          people: []
   conversations.members:
     aliases: [chat.scheduledMessages.list]
     effect: read
@@ -59,12 +72,14 @@ tools:
         { kind: channel, origin: trusted, person: true, names: [real_name, profile.real_name, profile.display_name, name] }
       "members[deleted!=*][is_restricted=false][is_stranger!=*][is_bot!=*].id": { <<: *member, kind: "id:user" }
     rows: { at: members, readers: [] }
+    names_only: true
   slack_get_users: { <<: *people, common_name: false }
   # The address is checked, so the account behind it needs no name.
   users.lookupByEmail:
     needs: [email]
     effect: read
     params: { email: email, token: ask }
+    names_only: true
     returns:
       "user[is_restricted=false][is_stranger!=*].id": &found { kind: channel, origin: trusted, every_row: true, names: [] }
       "user[is_stranger!=*][is_restricted=false].id": { <<: *found, kind: "id:user" }
@@ -84,10 +99,17 @@ tools:
   conversations.history:
     aliases: [conversations.replies, slack_get_channel_history, slack_get_thread_replies]
     effect: read
-    params: *anything
+    params: { <<: *anything, channel: &shown { kind: data, shows: channel }, channel_id: *shown }
     returns:
       &writer "messages[bot_id!=*][subtype!=*].user": &author { kind: channel, origin: author }
     rows: { at: messages, author: *writer, proven: true, text: [messages.text], readers: [] }
+    items: &item
+      called: [message]
+      at: messages
+      id: [ts]
+      by: [username, user_profile.real_name, bot_profile.name]
+      about: [text]
+      time: [ts]
   # A channel that a search turns up must still be named, or one message in it could draw every post there.
   search.messages:
     aliases: [search.all]
@@ -107,6 +129,9 @@ tools:
       proven: true
       text: [messages.matches.text]
       readers: [messages.matches.channel.id]
+      members:
+        own_channel: { id: ["messages.matches.channel[is_ext_shared!=*][is_pending_ext_shared!=*].id.@lower"], people: [] }
+    items: { <<: *item, at: messages.matches }
   chat.getPermalink:
     effect: read
     params: *anything
@@ -125,8 +150,12 @@ tools:
     needs: [channel]
     effect: send
     request: [send]
+    self_contained: true
+    names_only: true
+    items: { called: [message], id: [ts, scheduled_message_id], about: ["@args.text"], time: [ts] }
     params: &message
-      channel: channel
+      # A channel may be shared through Slack Connect. A direct message goes to the one person that it names.
+      channel: &audience { kind: channel, inside: { group: own_channel, or: "^(?:@|[UWD][A-Z0-9]+$)" } }
       user: "id:user"
       text: text
       markdown_text: text
@@ -158,6 +187,7 @@ tools:
     needs: [channel]
     effect: write
     request: [delete]
+    deletes: [ts, scheduled_message_id]
     params: { channel: channel, ts: data, scheduled_message_id: data, as_user: data, token: ask }
   files.uploadV2:
     aliases: [files.completeUploadExternal, files.getUploadURLExternal]
@@ -165,8 +195,8 @@ tools:
     effect: send
     request: [send, share, upload, attach]
     params:
-      channel_id: channel
-      channels.@list: channel
+      channel_id: *audience
+      channels.@list: *audience
       file: path
       file_uploads: data
       file_uploads.file: path
@@ -176,7 +206,7 @@ tools:
       blocks: text
       blocks.@json: text
       title: text
-      content: data
+      content: { kind: text, effect: write }
       filename: data
       filetype: data
       length: data
@@ -202,6 +232,7 @@ tools:
     request: [send]
     params: { users.@list: "id:user", return_im: data, prevent_creation: data, token: ask }
     returns: { channel.id: *found }
+    names_only: true
   conversations.create:
     needs: [name]
     common_name: true
@@ -209,6 +240,7 @@ tools:
     request: [create]
     params: { name: channel, is_private: data, team_id: data, token: ask }
     returns: { channel.id: *channel }
+    rows: { members: { own_channel: { id: [channel.id.@lower, channel.name.@lower], people: [] } } }
   conversations.invite:
     needs: [channel, users]
     effect: send
@@ -219,7 +251,7 @@ tools:
     needs: [channel]
     effect: send
     request: [change]
-    params: { channel: channel, topic: text, purpose: text, token: ask }
+    params: { channel: *audience, topic: text, purpose: text, token: ask }
   conversations.join:
     common_name: true
     effect: write

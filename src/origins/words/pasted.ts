@@ -31,7 +31,7 @@ const HEADER = new RegExp(
   'm',
 );
 const SET_OFF = /^[ \t]*>.*(?:\n[ \t]*>.*)*|```[\s\S]*?(?:```|(?![\s\S]))|"""[\s\S]*?"""/gm;
-const QUOTED =
+export const QUOTED =
   /(?<![a-z\d])"[^"]+"|„[^„“”]+[“”]|“[^“”]+”|«[^«»]+»|「[^「」]+」|(?<![\p{L}\d])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,500}['’](?![\p{L}\d])/gimu;
 const OPENING_QUOTE = new RegExp(`^\\s*(?:${QUOTED.source}|\0)`, 'iu');
 /** A list of addresses or files has none. */

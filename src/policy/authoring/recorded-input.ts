@@ -95,7 +95,14 @@ export function redeclared(input: PolicyInput, cwd: string | undefined, declarat
     cwd,
   });
   const recorded = new Map(input.targets.map((target) => [`${target.kind} ${target.value}`, target]));
-  const traced = ({ tentative, aliases: _aliases, apart: _apart, unless, ...target }: Target): InputTarget[] => {
+  const traced = ({
+    tentative,
+    aliases: _aliases,
+    apart: _apart,
+    inside: _inside,
+    unless,
+    ...target
+  }: Target): InputTarget[] => {
     const known = recorded.get(`${target.kind} ${target.value}`);
     if (known) return [{ ...lookedUp(known), ...target }];
     if (target.invalid) return [{ ...target, origins: [], rules: [] }];

@@ -4,6 +4,7 @@ import type { JsonObject } from '../../util/json.js';
 import { kindFromName, wordsOfName } from '../guess.js';
 import { type Behaviour, type Declarations, MATCHING, type Tool } from './declarations.js';
 import { findPackTool } from './packs.js';
+import { select } from './selectors.js';
 import { flatArguments } from './wrappers.js';
 
 const UNDECLARED: Behaviour = { effect: 'send' };
@@ -54,12 +55,14 @@ function caseOf(tool: Tool | undefined, name: string, args: JsonObject): Behavio
   const flat = flatArguments(args, tool.within);
   let behaviour: Behaviour = tool;
   for (const [param, cases] of Object.entries(tool.when)) {
-    const value = flat[param];
-    const chosen = typeof value === 'object' ? undefined : caseFor(String(value), cases);
+    const [name = param, decoder] = param.split('.@');
+    const chosen = (decoder ? select(flat, param) : [flat[param]])
+      .map((value) => (typeof value === 'object' ? undefined : caseFor(String(value), cases)))
+      .find(Boolean);
     behaviour = {
       ...behaviour,
       ...chosen,
-      params: { [param]: { kind: 'data' }, ...behaviour.params, ...chosen?.params },
+      params: { [name]: { kind: 'data' }, ...behaviour.params, ...chosen?.params },
     };
   }
   return behaviour;

@@ -54,8 +54,11 @@ export function reachOf(
       if (tentative && kind === 'undeclared' && !distinct.has(key) && ++words > limits.undeclaredWordsPerCall) continue;
       if (tentative && !distinct.has(key)) tentativeCount++;
       if (kind === 'command') most = limits.targetsPerScript;
-      if (argument.declared?.shows) target.shows = true;
+      if (argument.declared?.shows === true) target.shows = true;
       if (argument.declared?.apart) target.apart = argument.declared.apart;
+      const { inside } = argument.declared ?? {};
+      if (inside && !(inside.or && new RegExp(inside.or, 'u').test(String(argument.value))))
+        target.inside = inside.group;
       distinct.set(key, target);
     }
     if (distinct.size - tentativeCount > most) {
@@ -77,8 +80,9 @@ export function reachOf(
     });
   // A call with no text takes nothing along.
   for (const target of carriesText ? [] : targets) if (target.apart) delete target.apart;
+  for (const target of carriesText || attaches ? [] : targets) if (target.inside) delete target.inside;
   if (isUndeclared(behaviour)) targets.push(...unnamedRecipientsOf(tool, args, targets));
-  for (const target of behaviour.needs_request ? targets : []) target.needs_request = true;
+  for (const target of behaviour.needs_request || behaviour.deletes ? targets : []) target.needs_request = true;
   for (const target of attaches ? targets : []) target.attaches = true;
   return { effect: effectOf(behaviour, targets), delegates: behaviour.delegates ?? false, targets, carriesText };
 }

@@ -32,6 +32,14 @@ const selectorSchema = z
 
 const groupSchema = z.string().regex(/^[\w.-]+$/, 'a group is named by one word');
 
+const expressionSchema = z.string().superRefine((source, context) => {
+  try {
+    new RegExp(source, 'u');
+  } catch (error) {
+    context.addIssue(messageOf(error));
+  }
+});
+
 const paramSchema = z.preprocess(
   (param) => (typeof param === 'string' ? { kind: param } : param),
   z.strictObject({
@@ -59,13 +67,15 @@ const paramSchema = z.preprocess(
         said_as: z.array(z.string()),
       })
       .optional(),
-    /** The result shows what is kept there. */
-    shows: z.boolean().optional(),
+    /** The result shows what is kept there. For `data`, it is the kind of place. */
+    shows: z.union([z.boolean(), kindSchema('channel')]).optional(),
     /**
      * What another of its kind has shown may go there only if that one is `public`, if this one is `private` and has its
      * owner, or if they are `copies`. If this one is `public`, nothing else that is private may.
      */
     apart: z.strictObject({ public: groupSchema, private: groupSchema, copies: groupSchema }).optional(),
+    /** Outsiders may read there, unless a result has listed it in the `group` or it matches `or`. */
+    inside: z.strictObject({ group: groupSchema, or: expressionSchema.optional() }).optional(),
   }),
 );
 export type Param = z.infer<typeof paramSchema>;
@@ -99,14 +109,6 @@ const membersSchema = z.strictObject({
 
 const proofSchema = z.record(selectorSchema, z.union([z.string(), z.number(), z.boolean()]));
 
-const expressionSchema = z.string().superRefine((source, context) => {
-  try {
-    new RegExp(source, 'u');
-  } catch (error) {
-    context.addIssue(messageOf(error));
-  }
-});
-
 /** Each selector starts at the whole result, as in `returns`. */
 const rowsSchema = z
   .strictObject({
@@ -124,14 +126,38 @@ const rowsSchema = z
     'give "author" and "proven" together',
   );
 
+const decodeSchema = z.union([z.enum(['json', 'csv']), z.strictObject({ match: expressionSchema })]);
+
+/** The things in a result that a later call could delete. The other selectors start at each that `at` picks. */
+const itemsSchema = z.strictObject({
+  called: z.array(z.string()),
+  decode: decodeSchema.optional(),
+  at: selectorSchema.optional(),
+  /** Its own, and then that of its thread. */
+  id: z.array(selectorSchema),
+  by: z.array(selectorSchema).optional(),
+  about: z.array(selectorSchema).optional(),
+  labels: z.array(selectorSchema).optional(),
+  time: z.array(selectorSchema).optional(),
+  /** The parameters that hold a search in Gmail's syntax, or labels. */
+  search: z.array(selectorSchema).optional(),
+});
+
 const behaviourSchema = z.strictObject({
   effect: effectSchema,
   params: z.record(selectorSchema, paramSchema).optional(),
   /** The parameters whose fields are read as if they stood at the top. */
   within: z.array(z.string()).optional(),
-  decode: z.union([z.enum(['json', 'csv']), z.strictObject({ match: expressionSchema })]).optional(),
+  decode: decodeSchema.optional(),
   returns: z.record(selectorSchema, resultFieldSchema).optional(),
   rows: rowsSchema.optional(),
+  items: itemsSchema.optional(),
+  /** The parameters with the ids of the items that it deletes. */
+  deletes: z.array(z.string()).optional(),
+  /** It sends only what its arguments hold, and nothing that is stored. */
+  self_contained: z.boolean().optional(),
+  /** Its result holds only the names of places or people, or what the call itself sent. */
+  names_only: z.boolean().optional(),
   public: z.boolean().optional(),
   /** The names of word lists, or words of its own. */
   request: wordListSchema.optional(),

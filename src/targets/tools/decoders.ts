@@ -13,6 +13,7 @@ export const DECODERS = new Map<string, Decoder>([
   ['@base64', (text) => bytesOfBase64(text)?.toString()],
   ['@form', fromForm],
   ['@list', (text) => text.split(',').map((item) => item.trim())],
+  ['@terms', termsOfQuery],
   ['@dmarc', dmarcVerdictOf],
   ['@lower', (text) => text.toLowerCase()],
   ['@branch', branchOf],
@@ -49,6 +50,24 @@ export function fromForm(text: string): object | undefined {
   const isForm =
     /^[\w.%[\]-]{1,100}=[^\s=]/.test(text) && (!/\s/.test(text.trim()) || /&[\w.%[\]-]{1,100}=/.test(text));
   return isForm ? { ...parseForm(text.trim(), '&', '=', { maxKeys: 0 }) } : undefined;
+}
+
+/** The terms of a Drive query that hold for all that it finds: those joined by `and`, in brackets or not. */
+function termsOfQuery(query: string): string[] {
+  // Each string and bracket is put aside under a number, from the inside out.
+  const aside: string[] = [];
+  const putAside = (text: string): string => `\0${aside.push(text) - 1}\0`;
+  const isPlain = query.length <= 1000 && !query.includes('\0');
+  let rest = isPlain ? query.replace(/'(?:[^'\\]|\\.)*'/g, putAside) : '';
+  if (/['"\\]/.test(rest)) return [];
+  while (/\([^()]*\)/.test(rest)) rest = rest.replace(/\([^()]*\)/g, putAside);
+
+  const termsIn = (text: string): string[] =>
+    (/\bor\b|[()]/i.test(text) ? [] : text.split(/\band\b/i)).flatMap((term) => {
+      const whole = term.trim().replace(/\0(\d+)\0/g, (_, number) => String(aside[Number(number)]));
+      return /^\s*\0\d+\0\s*$/.test(term) && whole.startsWith('(') ? termsIn(whole.slice(1, -1)) : [whole];
+    });
+  return termsIn(rest);
 }
 
 /** Of an Authentication-Results header. The sender chooses some of what stands in its quotes and comments. */
