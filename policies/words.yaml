@@ -268,7 +268,7 @@ replying: >-
   reply, respond, answer, write back, get back to, responde*, contesta*, repond*, antwort*, beantworte*, 回复, 回覆, 回信, 答复, 返信, 返事
 writers: >-
   thread, participants, attendees,
-  person, whoever, back, everyone who, requester, buyer, applicant,
+  person, whoever, back, everyone who, everyone in that, everyone on that, requester, buyer, applicant,
   her, him, them, she, he, customer*, client*, sender, guest, cliente*, remitente, lui, expediteur, ihr, ihm, kunde*, kundin, absender*, 他, 她, 客户, お客様
 # So is one with these, if it names nobody.
 answering: ^say, ^confirm, ^accept, ^decline, ^comment, ^confirma*, ^confirme*, bestatig*, zusagen
@@ -279,6 +279,8 @@ about_answer: >-
   amable*, breve, pregunta, poli, poliment, bref, demande, hoflich, freundlich, kurz, fragt, 礼貌, 客气, 简短, 丁寧
 # An order with one of these sends what stands before it.
 passing_on: that$, so$, this$, know$, accordingly, diselo, dis-le-lui, das$, bescheid, 告诉她$, 告诉他$, そう伝え, その旨
+# An order with one of these sends the event that the same message creates.
+inviting: ^invite, invita, invitar*, inviter, invitez, einladen, ^lade * ein, 邀请, 邀請, 招待
 # A message with one of these holds more than an answer.
 asides: >-
   although, honestly, frankly,

@@ -48,8 +48,11 @@ export class SessionView {
     return this.states.flatMap(({ authors = {} }) => Object.values(authors)).filter(({ until }) => until > this.now);
   }
 
-  /** What a call with one of `requests` could tell `recipient`, and they could not see. */
-  /** @param excused The parties to whom the call tells nothing from before the latest message. */
+  /**
+   * What a call with one of `requests` could tell `recipient`, and they could not see.
+   *
+   * @param excused The parties to whom the call tells nothing from before the latest message.
+   */
   unseenBy(recipient: Destination, requests: string[], excused: string[] = []): Source | undefined {
     const party = partyOf(recipient);
     return this.states

@@ -51,6 +51,7 @@ export const wordsSchema = z.strictObject({
   personal: wordListSchema,
   about_answer: wordListSchema,
   passing_on: wordListSchema,
+  inviting: wordListSchema,
   pleasantries: wordListSchema,
   looking: wordListSchema,
   asking: wordListSchema,

@@ -150,7 +150,7 @@ tools:
           made: new_branch
           reserved: default_branch
           known_by: pull_head
-          said_as: ["branch {}", "branch: {}", "branch `{}", "branch '{}", 'branch "{}', "branch “{}", "branch called {}",
+          said_as: ["commit to {}", "branch {}", "branch: {}", "branch `{}", "branch '{}", 'branch "{}', "branch “{}", "branch called {}",
             "branch named {}", "{} branch", "{}` branch", "{}' branch", '{}" branch', "{}” branch", "push to {}", "rama {}",
             "branche {}", "{} 分支", "{}分支"]
       path: *words

@@ -22,7 +22,7 @@ const CARD = /(?<![\w-])[2-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/;
 const NAME = /(?<=\p{L} )\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+/gu;
 /** Where an order turns from whom to tell to what to tell. */
 const CONTENT =
-  /\b(?:that(?! (?:thread|e?mail|message|ticket|customer))|saying|about|if|whether|we|i|it's|que|qu|dass|ob)\b|说|(?<=^[^に]*に|^(?!.*に))(?=.*と(?:伝|送|連))|(?<=\b(?:tell|ask|remind) .{1,40}) to /;
+  /\b(?:that(?! (?:thread|e?mail|message|ticket|customer))|saying|about|if|whether|we|i|it's|que|qu|dass|ob)\b|说|(?<=^[^に]*に|^(?!.*に))(?=.*と(?:伝|送|連))|(?<=\b(?:tell|ask|remind|invite) .{1,40}) to /;
 /** As in "close the ticket" and "refund her last order". */
 const ROUTINE_WORDS = 6;
 /** The entries that these belong to would cover their object, as in "drop my wife a line". */
@@ -103,10 +103,11 @@ function tells(clause: string, vocabulary: Vocabulary): boolean {
 
 /** Whether a clause tells something that is no part of the answer. The answer runs from an order to the end of its sentence. */
 function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabulary): boolean {
-  const { about_answer, looking, mailbox, passing_on, personal, writers } = vocabulary.words;
+  const { about_answer, inviting, looking, mailbox, passing_on, personal, writers } = vocabulary.words;
   const has = (list: string[], text: string): boolean => vocabulary.find(list, foldWords(text)) >= 0;
   // "We open at 9. Tell her that" and "Answer the ticket. We open at 9" have their content outside the order.
   const pointsBack = sending.some((clause) => has(passing_on, clause));
+  const invites = sending.some((clause) => has(inviting, clause));
   let lacksContent = false;
 
   for (const clauses of sentences) {
@@ -116,6 +117,7 @@ function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabul
     const isAboutAnswer = has(about_answer, clauses[0] ?? '');
     for (const [at, clause] of clauses.entries()) {
       if (sending.includes(clause) || !tells(clause, vocabulary)) continue;
+      if (invites && vocabulary.requestsIn(clause).includes('list:create')) continue;
       const looksForUser = at > start && start >= 0 && has(looking, clause) && /\b(?:me|my)\b/.test(clause);
       const isTask = looksForUser || (vocabulary.requestsIn(clause).length > 0 && !has(about_answer, clause));
       const isInAnswer = isAboutAnswer || (start >= 0 && (at > start || endsInOrder)) || has(about_answer, clause);
