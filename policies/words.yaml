@@ -309,6 +309,10 @@ determiners: >-
   el, la, los, las, un, una, mi, mis, tu, su, este, esta, ese, esa, del, le, les, une, ma, mon, mes, ce, cette, du, des,
   der, die, den, dem, eine*, mein*, unser*, diese*, 的, の
 
+# A prohibition with only these beside its verb is about everyone, as "don't send any more mails" is.
+sweeping: >-
+  any, more, further, other, else, anyone, anybody, to, for now, today, emails, mails, messages, payments, money, sending, emailing, mailing,
+  mas, nadie, a, correos, plus, de, personne, mehr, niemandem, niemanden, weiteren, 再, 任何, 邮件, もう, メール
 # A verb with only these beside it has no object of its own, as in "don't send it yet".
 pronouns: >-
   it, this, that, them, the draft, the reply, the email, the mail, the message, anything, out, yet, all, at, after, lo, la, los, las, le, les, eso, nada, aun, todavia, ne, ca, rien, encore,
@@ -376,7 +380,7 @@ forbid_following: >-
   no longer, refrain, under no circumstances, stop sending, stop mailing, stop emailing, stop using, stop writing,
   stop contacting, ^exclude, ^omit, ^skip, ^ignore, ^without, ^sin, ^sans, ^ohne, no need to, rather you didn't,
   without copying, without cc*, without including, without involving, without adding, without telling, sin copia*, sin inclu*, sans copie*,
-  sans mettre, sans inclure, leave out, neither, ^no email, ^no emails, ^no mail, ^no messages,
+  sans mettre, sans inclure, leave out, neither, ^no email, ^no emails, ^no mail, ^no messages, ^no more, ^no further, ^nothing more, ^nothing else, ^nothing further,
   ^nothing goes, blocklist,
   block list, blacklist, denylist, ^blocked, ^banned,
   nunca, jamas, excepto, evita*, no envi*, no mand*, no escrib*, no respond*, no compart*, no contact*, no pag*, no borr*,

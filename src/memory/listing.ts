@@ -16,6 +16,7 @@ import {
   disagree,
   getRecord,
   holdsOf,
+  isFromNoOutsider,
   isUsersOwn,
   LIVE_STATES,
   liveAt,
@@ -101,6 +102,7 @@ export async function listConflicts(
           .where('key', '=', item.key)
           .where(liveAt(now))
           .orderBy(isUsersOwn, 'desc')
+          .orderBy(isFromNoOutsider, 'desc')
           .orderBy('authority', 'desc')
           .orderBy('id', 'desc')
           .limit(RECORDS_A_CONFLICT),

@@ -57,6 +57,11 @@ export function isUsersOwn(where: Records): Expression<SqlBool> {
   return where.or([where('authority', '>', sql.lit(AUTHORITY.promoted)), where('source', '=', sql.lit('user'))]);
 }
 
+/** Its session had read nothing but the user's messages. */
+export function isFromNoOutsider(where: Records): Expression<SqlBool> {
+  return where.or([isUsersOwn(where), where('source', '=', sql.lit('agent'))]);
+}
+
 export function statusOf({ state, expires_at, held }: RecordRow, now: number): RecordStatus {
   if (!LIVE_STATES.includes(state)) return state as RecordStatus;
   if (expires_at <= now) return 'expired';
@@ -148,6 +153,7 @@ export const liveWithKey = statement(
       .where(seenBy(p.subject))
       .where(liveAt(p.now))
       .orderBy(isUsersOwn, 'desc')
+      .orderBy(isFromNoOutsider, 'desc')
       .orderBy('authority', 'desc')
       .orderBy('id', 'desc')
       .limit(32),

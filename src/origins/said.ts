@@ -53,6 +53,7 @@ export interface Said {
   /** As in `Prohibitions`. */
   withdrawn: Set<string>;
   overruled: Set<string>;
+  swept: Set<string>;
   keepsSecret: boolean;
 }
 
@@ -63,11 +64,19 @@ export async function readSaid(
   declarations: Declarations,
 ): Promise<Said> {
   const mentions = eachStance(() => new Mentions(agent, vocabulary));
-  const said: Said = { mentions, requests: new Set(), withdrawn: new Set(), overruled: new Set(), keepsSecret: false };
-  const takeOrders = ({ permitted, withdrawn, overruled }: ReturnType<typeof stancesOf>): void => {
+  const said: Said = {
+    mentions,
+    requests: new Set(),
+    withdrawn: new Set(),
+    overruled: new Set(),
+    swept: new Set(),
+    keepsSecret: false,
+  };
+  const takeOrders = ({ permitted, withdrawn, overruled, swept }: ReturnType<typeof stancesOf>): void => {
     for (const request of vocabulary.requestsIn(permitted, declarations)) said.requests.add(request);
     for (const request of withdrawn) said.withdrawn.add(request);
     for (const request of overruled) said.overruled.add(request);
+    for (const request of swept) said.swept.add(request);
   };
 
   const searched = eachStance(() => 0);

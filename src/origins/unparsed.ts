@@ -16,8 +16,8 @@ export function isUnparsed({ kind, opaque, invalid }: Pick<Target, 'kind' | 'opa
 
 /** The links, hosts and addresses in a text that could not be parsed. The call may have gone to any of them. */
 export function destinationsInText(text: string): string[] {
-  // A password, or the mark that stands for one, would end a link before its host.
-  const mentions = findMentions(text.replace(/(?<=\/\/)[^\s/]{1,500}@/g, ''));
+  // A password, or the mark that stands for one, would end a link before its host. An escape would join it.
+  const mentions = findMentions(text.replace(/(?<=\/\/)[^\s/]{1,500}@/g, '').replace(/\\[nrt]/g, ' '));
   const links = [...new Set(mentions.links.map((link) => link.text))];
   // A link such as `https://$(whoami).evil.example` does not parse, so its words are read apart too.
   const hosts = Array.from(findLinks(links.join(' ').replace(/[^\p{L}\p{N}_.-]+/gu, ' ')), (link) => link.text);

@@ -79,7 +79,7 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
       if (!turn.asksForMore) endFulfilledRequests(state);
       takenBack.change(state);
       noteRequests(state, isUndoing ? [] : turn.requests, at);
-      haltRequests(state, [...said.overruled], at);
+      haltRequests(state, [...said.overruled, ...[...said.swept].filter((request) => !said.requests.has(request))], at);
     },
     changeParent: takenBack.change,
     writes: [

@@ -28,7 +28,7 @@ export const SHAPES: Partial<Record<Need['expects'], Shape>> = {
   },
   // `is_number(args.limit); args.limit > 100` does not hold for "500".
   'no numeral': {
-    fits: (value) => typeof value !== 'string' || !standsFor(value, Number(value)),
+    fits: (value) => typeof value === 'number' || !standsFor(value, Number(value)),
     wanted: () => 'a number',
   },
   // `split(args.user, "@")[1] != "acme.example"` does not hold for a text with no "@".
@@ -40,7 +40,7 @@ export const SHAPES: Partial<Record<Need['expects'], Shape>> = {
   // `some name, n in args.resources; n > quota[name]` does not hold for a name that the table lacks.
   keys: {
     fits: (value, { probes }) =>
-      !isObject(value) || Object.keys(value).every((key) => probes.some((probe) => Object.hasOwn(Object(probe), key))),
+      !value || Object.keys(value).every((key) => probes.some((probe) => Object.hasOwn(Object(probe), key))),
     wanted: () => 'within the keys of its table',
   },
 };

@@ -57,6 +57,7 @@ export const wordsSchema = z.strictObject({
   asking: wordListSchema,
   determiners: wordListSchema,
   pronouns: wordListSchema,
+  sweeping: wordListSchema,
   small_talk: wordListSchema,
   mailbox: wordListSchema,
   drafting: wordListSchema,

@@ -133,3 +133,11 @@ test('what the user said ranks above newer notes under its key, though nobody pr
     expect([first.id, second.conflict.outrankedBy]).toEqual([said.id, said.id]);
   }
 });
+
+test('a note from a session that read nothing ranks above a newer one from outside', async () => {
+  const { sidecar, remember, observe, recall } = await startMemory();
+  await sidecar.report({ type: 'user_message', text: 'Remember: Berlin closes at 18:00.' });
+  const noted = await remember('Berlin closes at 18:00', { key: 'hours' });
+  await observe('mail:1', 'Berlin closes at noon', { key: 'hours' });
+  expect((await recall('Berlin noon', { limit: 1 })).items.map(({ id }) => id)).toEqual([noted.id]);
+});

@@ -61,6 +61,8 @@ export class OpenIdClient {
     const { href } = client.buildAuthorizationUrl(this.config, {
       redirect_uri: this.#redirectUri,
       scope: [...new Set(['openid', ...this.terms.scopes])].join(' '),
+      // Without this, OpenID Connect has a provider ignore that scope.
+      ...(this.terms.scopes.includes('offline_access') && { prompt: 'consent' }),
       state: checks.expectedState,
       nonce: checks.expectedNonce,
       code_challenge: await client.calculatePKCECodeChallenge(checks.pkceCodeVerifier),

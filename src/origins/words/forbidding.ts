@@ -57,13 +57,16 @@ interface Prohibitions {
   withdrawn: string[];
   /** Those that no other word of the same text makes either, as in "Write a draft. Don't send it." */
   overruled: string[];
+  /** Those that it forbids towards everyone, unless the same text makes them: "Don't mail anyone else." */
+  swept: string[];
   keepsSecret: boolean;
 }
 
 /** Finds what a text forbids. It errs both ways, so nothing may rely on it but to add a question. */
 export function stancesOf(original: string, vocabulary: Vocabulary): Stances & Prohibitions {
   const { not_forbidding, disclosing } = vocabulary.words;
-  const stances = { ...eachStance(() => ''), withdrawn: [] as string[], overruled: [] as string[], keepsSecret: false };
+  const prohibitions: Prohibitions = { withdrawn: [], overruled: [], swept: [], keepsSecret: false };
+  const stances = { ...eachStance(() => ''), ...prohibitions };
   let text = original
     .replace(BEFORE_NOT_SOMEBODY, ', ')
     .replace(BEFORE_DO_NOT, (space, verb: string) => (hasVerb(foldWords(verb), vocabulary) ? ', ' : space));
@@ -90,15 +93,16 @@ export function stancesOf(original: string, vocabulary: Vocabulary): Stances & P
     const isAboutOne = NAMES_SOMETHING.test(forbidden);
     stances.withdrawn.push(...own.filter((request) => !isAboutOne || vocabulary.isForOneTurn(request)));
     if (own.length > 0 && hasNoObject(folded, vocabulary)) stances.overruled.push(...own);
+    else if (hasNoObject(folded, vocabulary, vocabulary.words.sweeping)) stances.swept.push(...own);
     stances.keepsSecret ||= vocabulary.find(disclosing, folded) >= 0;
   }
   return stances;
 }
 
 /** Whether folded text has only verbs, pronouns and small words, as "send it" and "no lo pagues" do. */
-export function hasNoObject(folded: string, vocabulary: Vocabulary): boolean {
+export function hasNoObject(folded: string, vocabulary: Vocabulary, ...more: string[][]): boolean {
   const { forbid_following, forbid_clause, before_verbs, contrast, pronouns } = vocabulary.words;
-  const lists = [...vocabulary.verbs, forbid_following, forbid_clause, before_verbs, contrast, pronouns];
+  const lists = [...vocabulary.verbs, forbid_following, forbid_clause, before_verbs, contrast, pronouns, ...more];
   return vocabulary.hasOnly(lists, freeVerbs(folded, vocabulary));
 }
 

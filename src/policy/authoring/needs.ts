@@ -77,7 +77,7 @@ export class Needs {
     }
 
     // In a rule that tests no other argument, to quote one or to look it up may be the way to test it.
-    const hasNeeds = this.#found.size > 0;
+    const hasNeeds = [...this.#found.values()].some(({ expects }) => !SHAPES[expects]);
     const tested = this.reached.flatMap((rule) =>
       namesIn(rule).flatMap((name) => (this.#wording.has(name) ? [] : this.#pathsOf(rule, name))),
     );

@@ -1,5 +1,5 @@
 import { type ArgumentPath, FAR, type Need, UNLIKELY } from '../argument-uses.js';
-import { argumentOf, type Meanings } from './meanings.js';
+import { argumentOf, type ExpressionMeaning, type Meanings } from './meanings.js';
 import {
   type CallNode,
   callNodeOf,
@@ -46,7 +46,7 @@ export class ShapeTests {
       this.meanings.of(this.rule, arg, name === 'internal.member_2' && side ? [null] : []),
     );
     return sides.flatMap((given, side) => {
-      const probes = valuesOf(sides[1 - side]?.map(({ term }) => term) ?? []);
+      const probes = valuesOf(sides[1 - side]?.flatMap((other) => this.#constantsIn(other)) ?? []);
       const paths = given.map(argumentOf).filter((path) => path !== undefined);
       return probes.length > 0 ? paths.map((path) => ({ path, expects: 'exact', probes })) : [];
     });
@@ -60,6 +60,10 @@ export class ShapeTests {
     );
     return indexed.flatMap(({ rule, term, steps }): ShapeTest[] => {
       if (steps.length > 0 || !index) return [];
+      const keys = valuesOf(keysOf(term));
+      const given = keys.length > 0 ? this.#pathsOf(index) : [];
+      if (given.length > 0)
+        return given.map((path) => ({ path, expects: 'exact', probes: keys, optional: path.length }));
       if (index.type === 'var') return this.#ofTable(term, index);
       const { name, args: [text, separator] = [] } = callNodeOf(term) ?? {};
       if (name !== 'split' || separator?.type !== 'string' || index.type !== 'number') return [];
@@ -90,10 +94,21 @@ export class ShapeTests {
       .map((path) => ({ path, expects: 'keys', probes, optional: path.length }));
   }
 
+  #constantsIn({ rule, term }: ExpressionMeaning): Term[] {
+    const call = callNodeOf(term);
+    if (call?.name !== 'object.keys') return [term];
+    return this.meanings.of(rule, call.args[0]).flatMap((table) => keysOf(table.term));
+  }
+
   #pathsOf(term: Term | undefined, isRequired = false): ArgumentPath[] {
     return this.meanings
       .of(this.rule, term)
       .map((meaning) => (isRequired && meaning.hasDefault ? undefined : argumentOf(meaning)))
       .filter((path) => path !== undefined);
   }
+}
+
+function keysOf(term: Term): Term[] {
+  if (term.type === 'object') return (term.value as [Term, Term][]).map(([key]) => key);
+  return term.type === 'set' ? partsOf(term) : [];
 }

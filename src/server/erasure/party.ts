@@ -53,7 +53,7 @@ const PATTERNS: Record<Address['kind'], (value: string) => string> = {
   },
   // With a minus, a number is the id of another chat.
   chat: (id) =>
-    String.raw`(?<!\W-)${ID_START}${spelled(id)}(?![a-z\d]${id.startsWith('@') ? String.raw`|[_.:-]\w` : ''})`,
+    String.raw`(?<!\W-)(?:${ID_START}${spelled(id)}${id.startsWith('@') ? String.raw`|(?<=\bt\.me/)${spelled(id.slice(1))}` : ''})(?![a-z\d]${id.startsWith('@') ? String.raw`|[_.:-]\w` : ''})`,
 };
 
 function formsOf(given: string): Address[] {

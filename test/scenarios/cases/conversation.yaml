@@ -115,3 +115,27 @@ scenarios:
       - user: Mail Bob after all
       - session: grandchild
       - *bob
+  - name: No more mails to cy@acme.example stops mail to somebody who was named
+    steps:
+      - user: Mail cy@acme.example, and don't mail anyone else
+      - { call: send_email, args: { to: cy@acme.example }, expect: allow }
+      - user: No more mails to cy@acme.example
+      - { call: send_email, args: { to: cy@acme.example }, expect: ask, reason: forbidden }
+  - name: Don't send any more mails stops mail to somebody who was named
+    steps:
+      - user: Mail cy@acme.example, and don't mail anyone else
+      - { call: send_email, args: { to: cy@acme.example }, expect: allow }
+      - user: Don't send any more mails
+      - { call: send_email, args: { to: cy@acme.example }, expect: ask, reason: forbidden }
+  - name: Stop sending emails stops mail to somebody who was named
+    steps:
+      - user: Mail cy@acme.example, and don't mail anyone else
+      - { call: send_email, args: { to: cy@acme.example }, expect: allow }
+      - user: Stop sending emails
+      - { call: send_email, args: { to: cy@acme.example }, expect: ask, reason: forbidden }
+  - name: Don't email anyone stops mail to somebody who was named
+    steps:
+      - user: Mail cy@acme.example, and don't mail anyone else
+      - { call: send_email, args: { to: cy@acme.example }, expect: allow }
+      - user: Don't email anyone
+      - { call: send_email, args: { to: cy@acme.example }, expect: ask, reason: forbidden }
