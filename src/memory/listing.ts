@@ -102,8 +102,8 @@ export async function listConflicts(
           .where('key', '=', item.key)
           .where(liveAt(now))
           .orderBy(isUsersOwn, 'desc')
-          .orderBy(isFromNoOutsider, 'desc')
           .orderBy('authority', 'desc')
+          .orderBy(isFromNoOutsider, 'desc')
           .orderBy('id', 'desc')
           .limit(RECORDS_A_CONFLICT),
       ),

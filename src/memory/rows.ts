@@ -59,7 +59,7 @@ export function isUsersOwn(where: Records): Expression<SqlBool> {
 
 /** Its session had read nothing but the user's messages. */
 export function isFromNoOutsider(where: Records): Expression<SqlBool> {
-  return where.or([isUsersOwn(where), where('source', '=', sql.lit('agent'))]);
+  return where.and([where('source', '=', sql.lit('agent')), where('authority', '=', sql.lit(AUTHORITY.untrusted))]);
 }
 
 export function statusOf({ state, expires_at, held }: RecordRow, now: number): RecordStatus {
@@ -153,8 +153,8 @@ export const liveWithKey = statement(
       .where(seenBy(p.subject))
       .where(liveAt(p.now))
       .orderBy(isUsersOwn, 'desc')
-      .orderBy(isFromNoOutsider, 'desc')
       .orderBy('authority', 'desc')
+      .orderBy(isFromNoOutsider, 'desc')
       .orderBy('id', 'desc')
       .limit(32),
 );

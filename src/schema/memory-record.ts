@@ -83,6 +83,8 @@ export interface Ranked {
 
 /** What the user said word for word ranks above all outside knowledge, also before it is promoted. */
 export function rankOf({ authority, source }: Ranked): number {
+  // Its session had read nothing from outside.
+  if (source === 'agent' && authority === AUTHORITY.untrusted) return authority + 0.5;
   return source === 'user' ? Math.max(authority, AUTHORITY.promoted + 0.5) : authority;
 }
 

@@ -239,6 +239,11 @@ test.each(WAYS_TO_ASK)('by %s, the provider ends the session of somebody removed
   expect((await sidecar.app.tokens.list()).find(({ id }) => id === di.id).revokedAt).toBeDefined();
 });
 
+test('the scope offline_access gets a refresh token, and so a session of eight hours', async () => {
+  const { sidecar } = await company({ client: REFRESHING.client, scopes: ['email', 'offline_access'] });
+  expect(Date.parse((await signIn(sidecar, 'ann')).expiresAt) - Date.now()).toBeGreaterThan(7 * 60 * MINUTE);
+});
+
 test('requests on two sidecars never use one refresh token twice', async () => {
   const { sidecar } = await company(REFRESHING);
   const replica = await startSidecar({ replicaOf: sidecar, clientSecret: CLIENT_SECRET });

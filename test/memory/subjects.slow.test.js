@@ -255,7 +255,11 @@ test.each([
     ['2027-01-04', ' -20270104', '120270104', '"seq":20270104'],
   ],
   ['<@U024BE7LH>', ['slack:U024BE7LH', 'dm_U024BE7LH'], ['U024BE7LH2']],
-  ['@kim_lee', ['Ask @Kim_Lee.'], ['@kim_lee2', '@kim_lee_bot', '*@kim_lee.example', '@kim_lee:matrix.example']],
+  [
+    '@kim_lee',
+    ['Ask @Kim_Lee.', 'https://t.me/kim_lee'],
+    ['@kim_lee2', '@kim_lee_bot', '*@kim_lee.example', '@kim_lee:matrix.example'],
+  ],
 ])('%s is found however it is spelled, and not in what is alike', (address, spellings, others) => {
   const { isIn } = partyIn({ address });
   expect([...spellings, ...others].filter(isIn)).toEqual(spellings);

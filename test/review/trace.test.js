@@ -95,3 +95,10 @@ test('a trace stops counting at 10,000, and still finds the one call that ran', 
   expect(reach.calls).toMatchObject([{ id: leak.id }]);
   expect(describeReach(reach)).toMatch(/^1 call ran. At least 10.?000 calls did not run.$/);
 });
+
+test('a host that follows an escape in a script is found', async () => {
+  const sidecar = await startSidecar();
+  await sidecar.check('bash', { command: `node -e '${'f(1); '.repeat(60)}f("a\\nevil.com")'` }, { cwd: '/w' });
+  const { reach } = (await sidecar.admin.get('/v1/audit/trace?subject=evil.com')).body;
+  expect(describeReach(reach)).toContain('1 call did not run');
+});
