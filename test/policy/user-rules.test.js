@@ -90,6 +90,27 @@ test('rules that are always too slow for the main thread still decide, with exac
   expect(answers.flatMap(codesOf)).toEqual(Array(10).fill('mail_rate'));
 });
 
+test("the thread's answer is of no use once the counts have changed", async () => {
+  const sidecar = await sidecarWithRules();
+  const { slowRules, policies } = sidecar.app;
+  const { rules } = policies.current.engine;
+  const late = { reasons: [], failure: 'late', isLate: true };
+  vi.spyOn(rules, 'batch').mockImplementation((work) =>
+    work((input) => (input.call.session === 'slow' ? late : rules.refuse(input))),
+  );
+  const inTurn = slowRules.inTurn.bind(slowRules);
+  const mail = (session) => sidecar.check('send_email', { to }, { session });
+  let tries = 0;
+  // The first try sends it to the thread. Before the second, quick calls use up the hour's mails.
+  vi.spyOn(slowRules, 'inTurn').mockImplementation((request, decide) =>
+    inTurn(request, async () => {
+      if (++tries === 2) for (let n = 0; n < 20; n++) await mail('quick');
+      return decide();
+    }),
+  );
+  expect(codesOf(await mail('slow'))).toEqual(['mail_rate']);
+});
+
 test('in observe mode, a rule that fails is recorded like any refusal', async () => {
   const sidecar = await sidecarWithRules(bundleOf({ config: { mode: 'observe' }, rules: FROZEN.content.rules }));
   expect(await sidecar.check('clash', {})).toMatchObject({ allow: true, reasons: [{ code: 'policy_error' }] });
