@@ -1,9 +1,10 @@
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
 import { againstOpa } from './against-opa.js';
 import { commands } from './commands.js';
 import { confinement } from './confinement.js';
 import { onPostgres } from './postgres.js';
-import { fullStore, millionChecks } from './scale.js';
+import { checksInARow, fullStore } from './scale.js';
 import { callSizes, resultSizes } from './sizes.js';
 import { waits } from './waits.js';
 
@@ -15,20 +16,20 @@ const PARTS = {
   commands,
   sandbox: confinement,
   scale: fullStore,
-  soak: millionChecks,
+  soak: checksInARow,
   postgres: onPostgres,
 };
 
-const asked = process.argv.slice(2);
+const { positionals: asked, values } = parseArgs({ allowPositionals: true, options: { checks: { type: 'string' } } });
 const names = asked.includes('all')
   ? Object.keys(PARTS)
   : asked.length > 0
     ? asked
-    : ['opa', 'results', 'calls', 'waits', 'sandbox'];
+    : ['opa', 'results', 'calls', 'waits', 'soak', 'sandbox'];
 if (names.some((name) => !(name in PARTS))) {
-  console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]...`);
+  console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]... [--checks N]`);
   process.exit(2);
 }
 
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}`);
-for (const name of names) await PARTS[name]();
+for (const name of names) await PARTS[name]({ checks: Number(values.checks ?? (asked.length > 0 ? 1e6 : 1e5)) });

@@ -1,4 +1,5 @@
-import { load, percentile, show, sideBySide } from './support/measure.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { load, percentile, show, sideBySide, timed } from './support/measure.js';
 import { workspace } from './support/workload.js';
 import { prepareStore, requests, startZonegate } from './support/zonegate.js';
 
@@ -61,13 +62,34 @@ export async function fullStore() {
   for (const server of Object.values(servers)) await server.stop();
 }
 
-export async function millionChecks() {
+/** A host's wait for the answer to a refused call, and then its look at the decision. */
+async function waitForApproval({ get }, id) {
+  await get(`/v1/approvals/${id}`);
+  await get(`/v1/decisions/${id}`);
+}
+
+/** The load goes on through the first query, so that the index gets no pause in which to catch up. */
+export async function checksInARow({ checks }) {
   const zonegate = await startZonegate(await prepareStore('soak'));
   const rows = {};
-  for (let done = MILLION / 5; done <= MILLION; done += MILLION / 5) {
-    const { rate } = await load(zonegate, { connections: 32, amount: MILLION / 5 });
-    rows[`after ${done.toLocaleString('en')}`] = { 'checks/s': rate, 'resident MB': zonegate.residentMb() };
+  const asked = await zonegate.post('/v1/check', { session: 'waiting', tool: 'launch', args: {} });
+  await zonegate.post(`/v1/decisions/${asked.id}/answer`, { approved: true });
+  const soaked = { ...zonegate, finishWork: undefined };
+  for (let fifth = 1; fifth <= 5; fifth++) {
+    const { rate } = await load(soaked, { connections: 32, amount: Math.ceil(checks / 5) });
+    rows[`after ${((fifth * checks) / 5).toLocaleString('en')}`] = {
+      'checks/s': rate,
+      'resident MB': zonegate.residentMb(),
+    };
   }
-  show('A million checks in a row', rows);
+  const goingOn = load(soaked, { connections: 32, seconds: 3 });
+  await sleep(2000);
+  const first = await Promise.all([timed(zonegate.finishWork), timed(() => waitForApproval(zonegate, asked.id))]);
+  await goingOn;
+  show('Checks in a row', rows);
+  show('After them, still under load', {
+    'the first audit query': { ms: first[0] },
+    'the first approval wait': { ms: first[1] },
+  });
   await zonegate.stop();
 }

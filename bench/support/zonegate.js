@@ -45,6 +45,7 @@ export async function startZonegate({ home, databaseUrl = '', token }) {
     bodies: requests.map((request) => JSON.stringify(request)),
     // A query first brings the audit log's search index up to date.
     finishWork: () => requestJson(endpoint, 'GET', '/v1/decisions?limit=1'),
+    get: (path) => requestJson(endpoint, 'GET', path),
     post: (path, body) => requestJson(endpoint, 'POST', path, body),
   };
 }

@@ -50,6 +50,14 @@ export async function unreadSpans(store: Store, reader: string, agents: Agents):
   return spans.filter((span) => agents.has(span.agent));
 }
 
+/** What `reader` has yet to read of `spans`. */
+export async function stillUnread(store: Store, reader: string, spans: Span[]): Promise<Span[]> {
+  const unread = await store.read(spans.map(({ agent }) => oneSpan({ reader, agent })));
+  return spans
+    .map((span, index) => ({ ...span, from: (unread[index] as [Span])[0].from }))
+    .filter(({ from, to }) => from < to);
+}
+
 export function wholeChains(store: Store, agents: Agents): Promise<Span[]> {
   return unreadSpans(store, '', agents);
 }
@@ -74,6 +82,24 @@ export function lengthOf(spans: Span[]): number {
   return spans.reduce((sum, { from, to }) => sum + Math.max(0, to - from), 0);
 }
 
+/** `spans` in groups of `size` records. Short chains share a group. */
+export function* batchesOf(spans: Span[], size: number): Generator<Span[]> {
+  let batch: Span[] = [];
+  let room = size;
+  for (const { agent, from: first, to: last } of spans) {
+    for (let from = first; from < last; ) {
+      const to = Math.min(last, from + room);
+      batch.push({ agent, from, to });
+      room -= to - from;
+      from = to;
+      if (room > 0) continue;
+      yield batch;
+      [batch, room] = [[], size];
+    }
+  }
+  if (batch.length > 0) yield batch;
+}
+
 const rowsIn = statement((db, p: Span & { limit: number }) =>
   db
     .selectFrom('audit')
@@ -84,6 +110,11 @@ const rowsIn = statement((db, p: Span & { limit: number }) =>
     .orderBy('seq')
     .limit(p.limit),
 );
+
+/** The rows of short spans, in one read. */
+export async function rowsOf(store: Store, spans: Span[]): Promise<AuditRow[]> {
+  return (await store.read(spans.map((span) => rowsIn({ ...span, limit: span.to - span.from })))).flat();
+}
 
 const ROWS_A_TURN = 250;
 

@@ -4,9 +4,7 @@ import { needsConsent } from '../policy/assessment.js';
 import { ranAtOnce } from '../schema/audit.js';
 import type { Decision } from '../schema/decision.js';
 import { type ApprovalStatus, type AskedBefore, approvalStatusSchema } from '../schema/explanation.js';
-import { Agents } from '../util/agents.js';
 import type { ReviewParts } from './parts.js';
-import { ranAmong } from './ran.js';
 
 export interface Standing {
   status: ApprovalStatus;
@@ -41,12 +39,9 @@ export async function standingOf({ store, clock }: ReviewParts, decision: Decisi
   };
 }
 
-/** A call that still waits has had no yes, so whoever is about to answer it need not wait for the index. */
 export async function hasRun(app: ReviewParts, decision: Decision, { status }: Standing): Promise<boolean> {
   if (ranAtOnce(decision)) return true;
-  if (decision.decision !== 'ask' || status === 'pending') return false;
-  await app.auditIndex.catchUp(Agents.only(decision.agent));
-  return (await ranAmong(app.store, [decision.id])).size > 0;
+  return decision.decision === 'ask' && status !== 'pending' && app.auditIndex.gotYes(decision);
 }
 
 export function isStale({ at }: Decision, now: number): boolean {

@@ -1,7 +1,18 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { type AuditRow, toRecord } from '../log/read.js';
-import { claimSpan, lengthOf, readSpans, type Span, unreadSpans } from '../log/spans.js';
-import { type AuditRecord, ranAtOnce } from '../schema/audit.js';
+import {
+  batchesOf,
+  claimSpan,
+  lengthOf,
+  readSpans,
+  rowsOf,
+  type Span,
+  stillUnread,
+  unreadSpans,
+} from '../log/spans.js';
+import { type AuditRecord, letRunBy, ranAtOnce } from '../schema/audit.js';
+import type { Decision } from '../schema/decision.js';
 import { type Query, statement } from '../store/query.js';
 import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
@@ -10,14 +21,14 @@ import type { Tables } from '../store/tables.js';
 import { Agents } from '../util/agents.js';
 import { entryOf } from '../util/maps.js';
 import { hourOf, toIso } from '../util/time.js';
-import { fateOf, ranMarkOf } from './ran.js';
+import { fateOf, ranAmong, ranMarkOf } from './ran.js';
 import { refilingsFor } from './refiling.js';
 import { TERM_KINDS, termsOf } from './terms.js';
 
 const READER = 'index';
 
 /** A batch is one write, and on SQLite no check is answered during it. */
-const RECORDS_A_BATCH = 1000;
+const RECORDS_A_BATCH = 400;
 
 const insertEntries = bulkInsert(
   'audit_entries',
@@ -43,34 +54,43 @@ export class AuditIndex {
 
   constructor(private readonly store: Store) {}
 
-  /** What is left to index of these agents' chains. */
-  backlog(agents: Agents): Promise<Span[]> {
-    return unreadSpans(this.store, READER, agents);
-  }
-
-  /** Indexes all that was in these agents' chains when it was called. */
-  async catchUp(agents: Agents): Promise<void> {
-    for (const span of await this.backlog(agents)) {
-      for (let left = lengthOf([span]); left > 0; ) left = await this.indexBatch(span);
+  /**
+   * Indexes all that was in these agents' chains when it was called, and gives how much that was. It takes as much of
+   * the thread as requests do. A record is indexed faster than it is made, so no load can outrun it.
+   */
+  async catchUp(agents: Agents, signal?: AbortSignal): Promise<number> {
+    const backlog = await unreadSpans(this.store, READER, agents);
+    let pauseAt = 0;
+    for (const batch of batchesOf(backlog, RECORDS_A_BATCH)) {
+      signal?.throwIfAborted();
+      const indexed = this.#turn.then(() => retryOnConflict(() => this.#index(batch)));
+      this.#turn = indexed.catch(() => {});
+      await indexed;
+      const pausedAt = performance.now();
+      if (pausedAt < pauseAt) continue;
+      await nextTurn();
+      pauseAt = 2 * performance.now() - pausedAt;
     }
+    return lengthOf(backlog);
   }
 
-  /** Indexes the next records of an agent's chain, up to `to` at most. Gives how many are left. */
-  indexBatch({ agent, to }: Span): Promise<number> {
-    const done = this.#turn.then(() =>
-      retryOnConflict(async () => {
-        const [{ from } = { from: to }] = await this.backlog(Agents.only(agent));
-        if (from >= to) return 0;
-        const batch = { agent, from, to: Math.min(to, from + RECORDS_A_BATCH) };
-        const records: AuditRecord[] = [];
-        for await (const rows of readSpans(this.store, [batch])) records.push(...rows.flatMap(indexable));
-        const refilings = await refilingsFor(this.store, records);
-        await this.store.write([claimSpan(READER, batch), ...writesFor(records), ...refilings]);
-        return to - batch.to;
-      }),
-    );
-    this.#turn = done.catch(() => {});
-    return done;
+  /** Whether a call got a yes at a host's prompt. It reads only what came after the call, and waits for no indexing. */
+  async gotYes({ id, agent, seq }: Decision): Promise<boolean> {
+    const backlog = await unreadSpans(this.store, READER, Agents.only(agent));
+    if ((await ranAmong(this.store, [id])).size > 0) return true;
+    const later = backlog.map((span) => ({ ...span, from: Math.max(span.from, seq) }));
+    for await (const rows of readSpans(this.store, later))
+      if (rows.some((row) => row.type === 'host_answer' && letRunBy(toRecord(row) ?? {}) === id)) return true;
+    return false;
+  }
+
+  /** Another query or sidecar may have indexed a part of `batch` meanwhile. */
+  async #index(batch: Span[]): Promise<void> {
+    const spans = await stillUnread(this.store, READER, batch);
+    if (spans.length === 0) return;
+    const records = (await rowsOf(this.store, spans)).flatMap(indexable);
+    const refilings = await refilingsFor(this.store, records);
+    await this.store.write([...spans.map((span) => claimSpan(READER, span)), ...writesFor(records), ...refilings]);
   }
 }
 
@@ -89,7 +109,7 @@ function writesFor(records: AuditRecord[]): Query[] {
   const text = (field: unknown): string => (typeof field === 'string' ? storable(field) : '');
   const count = ({ hour, agent, tool, decision, reasons }: Entry): void => {
     const newCount = () => ({ hour, agent, tool, decision, reasons, count: 0 });
-    entryOf(counts, `${hour}\n${tool}\n${decision}\n${reasons}`, newCount).count++;
+    entryOf(counts, `${hour}\n${agent}\n${tool}\n${decision}\n${reasons}`, newCount).count++;
   };
 
   for (const record of records) {

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
+import { unreadSpans } from '../../src/log/spans.js';
 import { slackReceiver } from '../../src/review/delivery/slack.js';
 import { webhookReceiver } from '../../src/review/delivery/webhook.js';
 import { startBackground } from '../../src/server/jobs/background.js';
@@ -145,6 +146,6 @@ test('an idle sidecar files its log with no query to prompt it', async () => {
   await sidecar.check('share', {});
   onTestFinished(startBackground(sidecar.app, sidecar.settings.log));
   await eventually(async () =>
-    expect(await sidecar.app.auditIndex.backlog(Agents.only('default'))).toMatchObject([{ from: 1 }]),
+    expect(await unreadSpans(sidecar.app.store, 'index', Agents.only('default'))).toMatchObject([{ from: 1 }]),
   );
 });
