@@ -6,11 +6,13 @@ import { confinement } from './confinement.js';
 import { onPostgres } from './postgres.js';
 import { checksInARow, fullStore } from './scale.js';
 import { callSizes, resultSizes } from './sizes.js';
+import { storeSize } from './store-size.js';
 import { waits } from './waits.js';
 
 const PARTS = {
   opa: againstOpa,
   results: resultSizes,
+  store: storeSize,
   calls: callSizes,
   waits,
   commands,
@@ -20,16 +22,23 @@ const PARTS = {
   postgres: onPostgres,
 };
 
-const { positionals: asked, values } = parseArgs({ allowPositionals: true, options: { checks: { type: 'string' } } });
+const { positionals: asked, values } = parseArgs({
+  allowPositionals: true,
+  options: { checks: { type: 'string' }, megabytes: { type: 'string', default: '10' } },
+});
 const names = asked.includes('all')
   ? Object.keys(PARTS)
   : asked.length > 0
     ? asked
-    : ['opa', 'results', 'calls', 'waits', 'soak', 'sandbox'];
+    : ['opa', 'results', 'store', 'calls', 'waits', 'soak', 'sandbox'];
 if (names.some((name) => !(name in PARTS))) {
-  console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]... [--checks N]`);
+  console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]... [--checks N] [--megabytes N]`);
   process.exit(2);
 }
 
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}`);
-for (const name of names) await PARTS[name]({ checks: Number(values.checks ?? (asked.length > 0 ? 1e6 : 1e5)) });
+for (const name of names)
+  await PARTS[name]({
+    checks: Number(values.checks ?? (asked.length > 0 ? 1e6 : 1e5)),
+    megabytes: Number(values.megabytes),
+  });

@@ -1,4 +1,5 @@
 import { percentile, show, timed } from './support/measure.js';
+import { sourceCode } from './support/real-text.js';
 import { randomSource, workspace } from './support/workload.js';
 import { prepareStore, requests, startZonegate } from './support/zonegate.js';
 
@@ -20,6 +21,7 @@ function repeat(bytes, piece) {
 }
 
 export const RESULTS = {
+  'source code': sourceCode,
   prose: (bytes) => repeat(bytes, () => sentence() + (random(6) ? '' : '\n')).join(''),
   HTML: (bytes) =>
     repeat(

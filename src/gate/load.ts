@@ -76,7 +76,7 @@ export async function loadFacts(
   calls: Call[],
   now: number,
 ): Promise<Facts> {
-  const lookup = new OriginLookup(agent, now, retention);
+  const lookup = new OriginLookup(store, agent, now, retention);
   const lineages = new Map(calls.map(({ request, lineage }) => [request.session, lineage]));
   for (const { requests, targets, lineage, groups } of calls) {
     for (const { lookupNames } of targets) if (lookupNames) lookup.want(lookupNames, lineage);
@@ -88,23 +88,35 @@ export async function loadFacts(
   const tools = [...new Set(requests.map(({ tool }) => tool))];
   const named = calls.filter(({ request }) => request.call);
 
-  const [[head = EMPTY_CHAIN], [policy], revoked, grants, asked, stored, unplaced, evidence, untrusted, ...rest] =
-    await store.read([
-      headOf({ agent }),
-      newestPolicyVersion({}),
-      revokedAmong({ ids: [...new Set(requests.map(({ token }) => token ?? ''))] }),
-      grantCache.changes(now),
-      latestRequests({ hashes: [...new Set(calls.flatMap(({ hash, hashesAbove }) => [hash, ...hashesAbove]))] }),
-      sessionsAmong({ agent, names: [...lineages.values()].flatMap(rowNamesOfLineage) }),
-      unplacedAmong({ agent, names }),
-      ...lookup.queries(),
-      ...([
-        ...tools.map((tool) => Tally.query(agent, tool, now)),
-        ...named.map(({ request }) => findProgress({ agent, session: request.session, call: request.call ?? '' })),
-      ] as Query[]),
-    ]);
+  const [
+    [head = EMPTY_CHAIN],
+    [policy],
+    revoked,
+    grants,
+    asked,
+    stored,
+    unplaced,
+    evidence,
+    kept,
+    seen,
+    readings,
+    ...rest
+  ] = await store.read([
+    headOf({ agent }),
+    newestPolicyVersion({}),
+    revokedAmong({ ids: [...new Set(requests.map(({ token }) => token ?? ''))] }),
+    grantCache.changes(now),
+    latestRequests({ hashes: [...new Set(calls.flatMap(({ hash, hashesAbove }) => [hash, ...hashesAbove]))] }),
+    sessionsAmong({ agent, names: [...lineages.values()].flatMap(rowNamesOfLineage) }),
+    unplacedAmong({ agent, names }),
+    ...lookup.queries(),
+    ...([
+      ...tools.map((tool) => Tally.query(agent, tool, now)),
+      ...named.map(({ request }) => findProgress({ agent, session: request.session, call: request.call ?? '' })),
+    ] as Query[]),
+  ]);
   grantCache.apply(grants, head.seq);
-  lookup.learn(evidence, untrusted);
+  await lookup.learn(evidence, kept, seen, readings);
 
   const rows = new Map(stored.map((row) => [row.name, row]));
   const sessionWrites: Query[] = addStatedCwds(rows, requests).map((row) => saveCwd({ agent, ...row }));
@@ -170,6 +182,6 @@ async function loadAuthors(
       requests.some((request) => lacking.includes(request)) || writers?.has(partyOf(party)) === true;
     authors.set(view, wantAuthors(lookup, view, matters));
   }
-  if (authors.size > 0) lookup.learn(...(await store.read(lookup.queries())));
+  if (authors.size > 0) await lookup.learn(...(await store.read(lookup.queries())));
   return authors;
 }

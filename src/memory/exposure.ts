@@ -1,4 +1,5 @@
 import { eventsAmong } from '../origins/intake.js';
+import { keptTextOf } from '../origins/kept-text.js';
 import type { SessionName } from '../origins/sessions.js';
 import { statement } from '../store/query.js';
 import type { Store } from '../store/store.js';
@@ -152,7 +153,7 @@ function holds(text: string, quote: string): boolean {
 async function holdersOf<Event extends { id: string }>(store: Store, text: string, events: Event[]): Promise<Event[]> {
   if (text.length < SHORTEST_QUOTE) return [];
   const texts = await store.all(eventsAmong({ ids: events.map(({ id }) => id) }));
-  const holders = new Set(texts.filter((event) => holds(event.text ?? '', text)).map(({ id }) => id));
+  const holders = new Set(texts.filter((event) => holds(keptTextOf(event) ?? '', text)).map(({ id }) => id));
   return events.filter(({ id }) => holders.has(id));
 }
 

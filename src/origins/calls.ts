@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { InputTarget, PolicyInput } from '../schema/policy-input.js';
 import type { Effect } from '../schema/target.js';
 import { mustChange, type Query, statement } from '../store/query.js';
@@ -10,10 +9,10 @@ import { type Secrecy, secrecyOf } from '../targets/redact/targets.js';
 import type { JsonObject } from '../util/json.js';
 import { keyOf } from './keys.js';
 import { hasKnownOrigin } from './origin-names.js';
-import { mentionName, Scan, textOf } from './scan.js';
+import { Scan, textOf } from './scan.js';
 import { partyOf } from './session-state.js';
 import type { SessionName } from './sessions.js';
-import { inOtherCase } from './words.js';
+import { inEitherCase } from './words.js';
 
 const PROGRESS = ['hash', 'state', 'at', 'paid', 'running', 'shared'] as const;
 
@@ -92,7 +91,7 @@ export function redactArguments(agent: string, original: JsonObject): RedactedAr
   if (secretive.length === 0) return { args, hidden: [] };
   return {
     args,
-    hidden: digestsOf(agent, new Scan().read(textOf(secretive)).names),
+    hidden: Array.from(inEitherCase(new Scan().read(textOf(secretive)).names), (name) => keyOf(agent, name).short),
     secrecy: secrecyOf(original, args),
   };
 }
@@ -122,20 +121,6 @@ export function callDetailOf(
     recipients: recipients.length > 0 ? recipients.map(partyOf) : undefined,
     plants: (effect !== 'read' && !isElsewhere && !isMessage && bringsNews(args, valid)) || undefined,
   };
-}
-
-/** The digests of every value that a call's arguments held. Its result is no evidence about those. */
-export function echoesOf(agent: string, scannedArgs: Scan, { cwd, paths, hidden }: CallDetail): Set<number> {
-  const spellings = cwd === undefined ? paths : paths.flatMap((path) => [path, posix.relative(cwd, path)]);
-  const names = [...scannedArgs.names, ...spellings.map(mentionName)];
-  return new Set([...digestsOf(agent, names), ...hidden]);
-}
-
-function digestsOf(agent: string, names: Iterable<string>): number[] {
-  return Array.from(
-    new Set([...names].flatMap((name) => [name, inOtherCase(name)])),
-    (name) => keyOf(agent, name).short,
-  );
 }
 
 /** A call that holds no text but values that are known already can add no row, and rename none. */

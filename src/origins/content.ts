@@ -10,10 +10,12 @@ import { ownWordsIn, takeAuthored } from './authors.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
 import { partiesIn } from './rows.js';
 import { Scan, textOf } from './scan.js';
+import { Shown } from './seen/shown.js';
 import { noteRead, partyOf, type SessionState } from './session-state.js';
 import type { BoundSession } from './sessions.js';
 import { storedSource } from './source.js';
-import { recordScan } from './untrusted.js';
+import { recordNote } from './untrusted.js';
+import type { AddWord } from './words.js';
 
 type Content = Omit<Extract<Event, { type: 'content' }>, 'type'>;
 
@@ -31,6 +33,8 @@ export async function readContent(
     author && !coauthor
       ? await takeAuthored({ ...stamp, source }, [{ author, text: ownWordsIn(text) }], await parts.reading())
       : undefined;
+  const shown = new Shown({ ...stamp, source });
+  const scan = await scanned(text, original, shown.addWord);
 
   return {
     row: eventRow(stamp, 'content', source, original),
@@ -39,7 +43,7 @@ export async function readContent(
         noteUntrustedRead(state, stamp, source, content.public ? undefined : readers.map(partyOf));
       authored?.change(state);
     },
-    writes: [...(await recordScan({ ...stamp, source }, await scanned(text, original))), ...(authored?.writes ?? [])],
+    writes: [...(await shown.writes(parts.store, scan)), ...(authored?.writes ?? [])],
     last: [],
   };
 }
@@ -57,10 +61,7 @@ export function noteUntrustedRead(
 /** The writes that put a note into D2 until it is revoked, for a caller that commits them with the note. */
 export async function noteWrites(session: BoundSession, source: string, text: string, at: number): Promise<Query[]> {
   const stamp = { ...session, at, id: newId(at) };
-  return [
-    eventRow(stamp, 'content', source, text),
-    ...(await recordScan({ ...stamp, source, isNote: true }, await scanned(text, text))),
-  ];
+  return [eventRow(stamp, 'content', source, text), ...recordNote({ ...stamp, source }, await scanned(text, text))];
 }
 
 const ACKNOWLEDGEMENT = /^\s*(?:ok|done|success|saved|sent|\[\]|\{\}|)\.?\s*$/i;
@@ -76,8 +77,8 @@ export function isEmpty(content: unknown, depth = 0): boolean {
 }
 
 /** @param original What `text` was made from. Its secrets are kept only as digests, however they look. */
-export async function scanned(text: string, original?: unknown): Promise<Scan> {
-  const scan = new Scan();
+export async function scanned(text: string, original?: unknown, addWord?: AddWord): Promise<Scan> {
+  const scan = new Scan(addWord);
   for await (const slice of slicesOf(text)) scan.read(slice);
   if (original !== undefined && scan.sightings.size > 0) scan.hideSightingsIn(await secretsOf(original));
   return scan;

@@ -6,6 +6,7 @@ import { retryOnConflict } from '../store/store.js';
 import { sweep } from '../store/sweep.js';
 import { ZonegateError } from '../util/errors.js';
 import type { Clock } from '../util/time.js';
+import { dropReadings } from './seen/readings.js';
 import { SESSION_MEMORY } from './session-state.js';
 import { changeSession, type StateChange } from './sessions.js';
 import { storedSource } from './source.js';
@@ -41,11 +42,12 @@ export async function forget(
     key: ['key', 'origin', 'record'],
     stale: sql`record = ${sourceTag(agent, name)}`,
   });
+  await dropReadings(store, agent, events);
   const shown = sql<boolean>`(source = ${sourceIdOf(agent, name)} or (source = 0 and event in ${events}))`;
   await sweep(store, { table: 'untrusted', key: ['digest', 'source'], stale: shown, rows: 20_000 });
   await audit.record(agent, () => ({
     type: 'source_forgotten',
     fields: { source },
-    writes: [rawQuery(sql`update events set text = null where id in ${events}`)],
+    writes: [rawQuery(sql`update events set text = null, packed = null where id in ${events}`)],
   }));
 }

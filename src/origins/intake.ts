@@ -12,6 +12,7 @@ import { isDeeperThan } from '../util/json.js';
 import { limits } from '../util/limits.js';
 import { ROWS_A_TURN } from '../util/slices.js';
 import type { Clock } from '../util/time.js';
+import { toKeptText } from './kept-text.js';
 import type { Lineage, Lineages } from './lineages.js';
 import { textOf } from './scan.js';
 import { type BoundSession, changeSession, type StateChange, touchSession } from './sessions.js';
@@ -44,15 +45,28 @@ export interface Intake {
   row: Query;
   change: StateChange;
   changeParent?: StateChange;
-  /** There may be many, so they may be committed a few at a time. */
-  writes: Query[];
+  /** There may be many, so they may be committed a few at a time. Those in a list go together. */
+  writes: (Query | Query[])[];
   /** Committed only once all else is. */
   last: Query[];
 }
 
 const KEPT_TEXT_CHARS = 64 * 1024;
+/** So many packed bytes take about as long to write as one row. */
+const BYTES_AS_A_ROW = 100;
 
-const insertEvent = insertInto('events', ['id', 'agent', 'session', 'at', 'type', 'source', 'call', 'digest', 'text']);
+const insertEvent = insertInto('events', [
+  'id',
+  'agent',
+  'session',
+  'at',
+  'type',
+  'source',
+  'call',
+  'digest',
+  'text',
+  'packed',
+]);
 
 export const eventsAmong = selectByIds('events');
 
@@ -70,7 +84,7 @@ export function eventRow(
     source: storedSource(source),
     call: stamp.call ?? null,
     digest: digest ?? null,
-    text,
+    ...toKeptText(text),
   });
 }
 
@@ -92,12 +106,12 @@ export async function commitIntake(
   session: BoundSession,
   { row, change, changeParent, writes, last }: Intake,
 ): Promise<void> {
-  const isSmall = writes.reduce((rows, { params }) => rows + rowsIn(params), 0) <= ROWS_A_TURN;
+  const isSmall = writes.flat().reduce((rows, { params }) => rows + rowsIn(params), 0) <= ROWS_A_TURN;
   if (isSmall)
     return void (await store.write([
       ...(await changeSession(store, session, change, changeParent)),
       row,
-      ...writes,
+      ...writes.flat(),
       ...last,
     ]));
 
@@ -105,11 +119,12 @@ export async function commitIntake(
   await retryOnConflict(async () => store.write([...(await changeSession(store, session, change, changeParent)), row]));
   for (const write of writes) {
     await nextTurn();
-    await store.write([write]);
+    await store.write([write].flat());
   }
   await store.write([touchSession(session), ...last]);
 }
 
 function rowsIn(params: object): number {
-  return Object.values(params).find(Array.isArray)?.length ?? 1;
+  const list = Object.values(params).find((value) => Array.isArray(value) || value instanceof Uint8Array);
+  return list instanceof Uint8Array ? list.length / BYTES_AS_A_ROW : (list?.length ?? 1);
 }

@@ -3,7 +3,7 @@ import { canonicalChat, heedsCase } from '../targets/kinds/chat.js';
 import { findWords } from '../targets/kinds/id.js';
 import { canonicalPhone, nationalFormsOf } from '../targets/kinds/phone.js';
 import { canonicalNamesOf, frontPageName, hostName, nameOf, namesAbove, phoneName } from '../targets/names.js';
-import { keyOf } from './keys.js';
+import type { Echoes } from './echoes.js';
 import { exactName, phrasesOf } from './phrases.js';
 import { endingName, linkedName, mentionName, withoutScheme } from './scan.js';
 import { wordNamesOf } from './words.js';
@@ -129,9 +129,7 @@ export function findInD2<Found>({ inD2, words }: LookupNames, find: (name: strin
   return byGroup.every((found) => found !== undefined) ? byGroup : [];
 }
 
-/** Whether a call's arguments held a value. `echoes` are their digests. */
-export function isEcho(agent: string, destination: Destination, echoes: Set<number>): boolean {
-  return (
-    findInD2(lookupNamesOf(destination, 'send'), (name) => echoes.has(keyOf(agent, name).short) || undefined).length > 0
-  );
+/** Whether a call's arguments held a value. */
+export function isEcho(destination: Destination, echoes: Echoes): boolean {
+  return findInD2(lookupNamesOf(destination, 'send'), (name) => echoes.has(name) || undefined).length > 0;
 }

@@ -21,6 +21,7 @@ import {
   WRITTEN,
 } from './origin-names.js';
 import { withoutScheme } from './scan.js';
+import { SeenLookup, type Showing } from './seen/lookup.js';
 import { SESSION_MEMORY } from './session-state.js';
 import { type Naming, SessionView } from './session-view.js';
 import { sessionsAmong } from './sessions.js';
@@ -51,7 +52,11 @@ export interface FoundOrigins {
 /** What the user signed holds for every subject. So does what the model wrote, which can only keep a value from being trusted. */
 const SHARED_BY_SUBJECTS = new Set(['trusted', LISTED, PLANTED, WRITTEN]);
 
-type Queries = [ReturnType<typeof evidenceAmong>, ReturnType<typeof untrustedAmong>];
+type Queries = [
+  ReturnType<typeof evidenceAmong>,
+  ReturnType<typeof untrustedAmong>,
+  ...ReturnType<SeenLookup['queries']>,
+];
 
 /** What is known about some of one agent's values: say what you `want`, run the `queries`, `learn` their rows, then ask for `originsOf`. */
 export class OriginLookup {
@@ -59,14 +64,20 @@ export class OriginLookup {
   readonly #wantedKeys = new Set<string>();
   readonly #wantedDigests = new Set<number>();
   readonly #evidence = new Map<string, string[]>();
-  readonly #untrusted = new Map<number, Source>();
+  readonly #untrusted = new Map<number, Omit<Showing, 'sourceId'>>();
+  readonly #seen: SeenLookup;
+  readonly #since: number;
 
   /** @param retention How long D2 keeps what was only read. */
   constructor(
+    store: Store,
     private readonly agent: string,
     private readonly now: number,
-    private readonly retention: number,
-  ) {}
+    retention: number,
+  ) {
+    this.#since = dayOf(now - retention);
+    this.#seen = new SeenLookup(store, agent, this.#since);
+  }
 
   want({ own, runs, above, loose, inD2, words, site, local }: LookupNames, lineage: Lineage): void {
     const { scopes, subjectScope } = lineage;
@@ -76,8 +87,10 @@ export class OriginLookup {
 
     const near = site ? [...site.pages.map(withoutScheme), site.host, site.linked] : [];
     const here = scopes.flatMap((scope) => local.map((name) => seenIn(scope, name)));
-    for (const name of [...inD2, ...words.flat(), ...near, ...here])
+    for (const name of [...inD2, ...words.flat(), ...near, ...here]) {
       this.#wantedDigests.add(this.#keyOf(subjectScope + name).short);
+      this.#seen.want(subjectScope, name);
+    }
   }
 
   wantEvidence(name: string, { scopes, subjectScope }: Pick<Lineage, 'scopes' | 'subjectScope'>): void {
@@ -92,14 +105,21 @@ export class OriginLookup {
     this.#wantedDigests.clear();
     return [
       evidenceAmong({ keys, now: this.now }),
-      untrustedAmong({ digests, since: dayOf(this.now - this.retention) }),
+      untrustedAmong({ digests, since: this.#since }),
+      ...this.#seen.queries(),
     ];
   }
 
-  learn(evidence: { key: string; origin: string }[], untrusted: Results<Queries>[1] = []): void {
+  /** It reads again if the agent has read something new that bears on what is wanted. */
+  learn(...[evidence, untrusted, changes, readings]: Results<Queries>): Promise<void> {
+    this.#learnEvidence(evidence);
+    for (const row of untrusted) this.#untrusted.set(row.digest, row);
+    this.#seen.learn(changes, readings);
+    return this.#seen.complete();
+  }
+
+  #learnEvidence(evidence: { key: string; origin: string }[]): void {
     for (const { key, origin } of evidence) entryOf(this.#evidence, key, (): string[] => []).push(origin);
-    for (const { digest, id, session, at, source } of untrusted)
-      this.#untrusted.set(digest, { id, session, at: toIso(at), name: source });
   }
 
   /** The proven authors of the texts that hold any value that was looked up, by `partyOf`. */
@@ -111,7 +131,7 @@ export class OriginLookup {
   learnFromUser({ agent, session, subject, at }: Moment, keys: string[]): void {
     const isRecent = at + SESSION_MEMORY > this.now;
     const [prefix, origin] = isRecent ? [scopeOf(agent, session), 'user'] : [subjectScopeOf(agent, subject), 'earlier'];
-    this.learn(keys.map((key) => ({ key: prefix + key, origin })));
+    this.#learnEvidence(keys.map((key) => ({ key: prefix + key, origin })));
   }
 
   /** All that is stored under a name, for every session and for those in `view`. A listed row that the user named is `trusted`. */
@@ -237,7 +257,10 @@ export class OriginLookup {
   }
 
   #sourceOf(name: string, { lineage }: SessionView): Source | undefined {
-    return this.#untrusted.get(this.#keyOf(lineage.subjectScope + name).short);
+    let first = this.#untrusted.get(this.#keyOf(lineage.subjectScope + name).short);
+    for (const showing of this.#seen.showingsOf(lineage.subjectScope, name))
+      if (!first || showing.id < first.id) first = showing;
+    return first && { id: first.id, session: first.session, at: toIso(first.at), name: first.source };
   }
 
   #keyOf(name: string): Key {
@@ -253,12 +276,12 @@ export async function findOrigins(
   lineage: Lineage,
 ): Promise<(FoundOrigins | undefined)[]> {
   const now = clock();
-  const lookup = new OriginLookup(agent, now, retention);
+  const lookup = new OriginLookup(store, agent, now, retention);
   const wanted = targets.map((target) => ({ target, names: lookupNamesOf(target, target.effect) }));
   for (const { names } of wanted) lookup.want(names, lineage);
 
   const [sessions, ...rows] = await store.read([sessionsAmong({ agent, names: lineage.names }), ...lookup.queries()]);
-  lookup.learn(...rows);
+  await lookup.learn(...rows);
   const view = new SessionView(lineage, new Map(sessions.map((row) => [row.name, row])), now);
   return wanted.map(({ target, names }) => lookup.originsOf(target, names, view));
 }

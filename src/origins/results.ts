@@ -12,13 +12,13 @@ import { flatArguments } from '../targets/tools/wrappers.js';
 import { isObject, type JsonObject } from '../util/json.js';
 import { runsOf } from '../util/slices.js';
 import { takeAuthored } from './authors.js';
-import { type CallDetail, type CallName, echoesOf, findCall, finishCall } from './calls.js';
+import { type CallDetail, type CallName, findCall, finishCall } from './calls.js';
 import { isEmpty, noteUntrustedRead, readContent, scanned } from './content.js';
 import { itemsIn } from './deletions/items.js';
 import { saveNotes } from './deletions/notes.js';
+import { Echoes } from './echoes.js';
 import { giveOriginInSession, keysOf } from './evidence.js';
 import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js';
-import { keyOf } from './keys.js';
 import { isEcho } from './lookup-names.js';
 import { saveMembers } from './members.js';
 import { namesakesAmong } from './namesakes.js';
@@ -26,6 +26,7 @@ import { LINKED } from './origin-names.js';
 import { payloadOf } from './payload.js';
 import { type LabelledValue, type ResultRow, rowsOf, textsAmong } from './rows.js';
 import { textOf, withoutScheme } from './scan.js';
+import { Shown } from './seen/shown.js';
 import {
   NAMED_PLACES,
   noteFulfilled,
@@ -37,7 +38,7 @@ import {
 } from './session-state.js';
 import { linksOnOwnSite } from './site-links.js';
 import { saveTrustedRows, type TrustedRows, takeTrustedRows } from './trusted-lists.js';
-import { recordScan, sourceTag } from './untrusted.js';
+import { sourceTag } from './untrusted.js';
 import { recordWritten, scannedArguments, useBy } from './uses.js';
 import { vocabularyOf } from './words/vocabulary.js';
 
@@ -63,7 +64,7 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
   const behaviour = behaviourOf(reading.declarations, call.tool, detail.args);
   const event = { ...stamp, source: `tool:${call.tool}` };
   const written = await scannedArguments(detail);
-  const echoes = echoesOf(agent, written, detail);
+  const echoes = new Echoes(agent, written, detail);
   const isAllowed = call.state === 'allowed';
 
   const payload = payloadOf(result, behaviour.decode);
@@ -76,9 +77,7 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
     if (rows.length > 0) await nextTurn();
     const found = run.map((read) => read());
     const values = found.flatMap((row) => row.values);
-    const news = values.filter(
-      ({ origin, destination }) => origin !== 'trusted' && !isEcho(agent, destination, echoes),
-    );
+    const news = values.filter(({ origin, destination }) => origin !== 'trusted' && !isEcho(destination, echoes));
     rows.push(...found);
     for (const value of news) labelled.push(value);
     if (!isAllowed) continue;
@@ -91,12 +90,11 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
   // A trusted value must not enter D2 as a part of the text that held it.
   const trusted = new Set([...lists.flatMap(({ texts }) => texts), ...(payload.parsed ? [payload.parsed] : [])]);
   const decoded = [...rows.flatMap((row) => row.decoded), ...(payload.parsed ? [payload.value, payload.between] : [])];
-  const shown = decoded.length > 0 ? [result, decoded] : result;
-  const scan = await scanned(textOf(shown, trusted), shown);
+  const whole = decoded.length > 0 ? [result, decoded] : result;
+  const shown = new Shown(event, echoes);
+  const scan = await scanned(textOf(whole, trusted), whole, shown.addWord);
   for (const { destination } of labelled) scan.names.add(withoutScheme(nameOf(destination)));
-  const linked = isAllowed
-    ? linksOnOwnSite(scan, result, detail.pages ?? []).filter((name) => !echoes.has(keyOf(agent, name).short))
-    : [];
+  const linked = isAllowed ? linksOnOwnSite(scan, result, detail.pages ?? []).filter((name) => !echoes.has(name)) : [];
 
   const items = isAllowed ? itemsIn(result, behaviour, detail.args, stamp, vocabularyOf(reading.words)) : [];
 
@@ -117,8 +115,8 @@ export async function readResult(parts: EventParts, stamp: Stamp & CallName, res
     },
     changeParent: noteDone,
     writes: [
-      ...recordWritten(stamp, written, detail, useBy(call.tool, detail, reading.words)),
-      ...(await recordScan(event, scan, echoes)),
+      ...(await recordWritten(store, stamp, written, detail, useBy(call.tool, detail, reading.words))),
+      ...(await shown.writes(store, scan)),
       ...labels,
       ...giveOriginInSession(stamp, keysOf(agent, linked), LINKED, sourceTag(agent, event.source)),
       ...saveTrustedRows(event, lists),

@@ -11,8 +11,7 @@ import { parseUrl } from '../targets/kinds/url.js';
 import { hostName, nameOf, phoneName } from '../targets/names.js';
 import { stringsIn } from '../util/json.js';
 import { emailsInLinks, findMentions } from './mentions.js';
-
-import { addWordNames } from './words.js';
+import { type AddWord, addWordNames, wordName } from './words.js';
 
 const LONGEST_CHANNEL = 80;
 
@@ -49,6 +48,9 @@ export class Scan {
   readonly sightings = new Map<string, string>();
   readonly #links = new Set<string>();
 
+  /** @param addWord Takes the words, which are otherwise put among `names`. */
+  constructor(private readonly addWord: AddWord = (...parts) => this.names.add(wordName(...parts))) {}
+
   read(raw: string): this {
     const text = readable(raw);
     const mentions = findMentions(text);
@@ -62,7 +64,7 @@ export class Scan {
       if (quoted.length <= LONGEST_CHANNEL) this.names.add(`channel:${channelName(quoted)}`);
       if (quoted.includes(' ') && looksLikePath(quoted)) this.#addPath(quoted);
     }
-    addWordNames(text, this.names);
+    addWordNames(text, this.addWord);
     return this;
   }
 

@@ -5,6 +5,7 @@ import { namesOf } from '../targets/names.js';
 import type { ResultField } from '../targets/tools/declarations.js';
 import { entryOf } from '../util/maps.js';
 import type { CallDetail, CallName } from './calls.js';
+import type { Echoes } from './echoes.js';
 import { evidenceAmong, giveOriginInSession, keysOf } from './evidence.js';
 import type { EventParts, ReadingPolicy, Stamp } from './intake.js';
 import { scopeOf, withoutScope } from './keys.js';
@@ -80,7 +81,7 @@ export async function takeTrustedRows(
   parts: EventParts,
   event: Stamp & CallName & { source: string },
   values: LabelledValue[],
-  { echoes, reading }: { echoes: Set<number>; reading: ReadingPolicy },
+  { echoes, reading }: { echoes: Echoes; reading: ReadingPolicy },
 ): Promise<TrustedRows> {
   const { store } = parts;
   const { agent, at } = event;
@@ -103,9 +104,9 @@ export async function takeTrustedRows(
   for (const row of [...holders.values()].flatMap((byField) => [...byField.values()])) {
     const [first] = row as [LabelledValue];
     // A tool that repeats its query has found nothing, unless it adds a name of its own.
-    const isRepeated = row.some(({ destination }) => isEcho(agent, destination, echoes));
+    const isRepeated = row.some(({ destination }) => isEcho(destination, echoes));
     const names = namesOfRow(first).names.filter(
-      (name) => !isRepeated || !isEcho(agent, { kind: 'undeclared', value: name }, echoes),
+      (name) => !isRepeated || !isEcho({ kind: 'undeclared', value: name }, echoes),
     );
     if (isRepeated && names.length === 0) continue;
 

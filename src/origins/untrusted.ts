@@ -1,17 +1,21 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { type Query, statement } from '../store/query.js';
 import { bulkInsert } from '../store/statements.js';
 import { storable } from '../store/storable.js';
+import type { Store } from '../store/store.js';
+import type { Tables } from '../store/tables.js';
 import { redactText } from '../targets/redact/redact.js';
 import { shortenText } from '../targets/redact/shorten.js';
 import { domainFirst } from '../util/domain-first.js';
 import { ROWS_A_TURN, runsOf } from '../util/slices.js';
 import { DAY } from '../util/time.js';
 import type { EventPlace } from './intake.js';
-import { keyOf, scopeOf, subjectScopeOf } from './keys.js';
+import { keyOf, subjectScopeOf } from './keys.js';
 import type { Scan } from './scan.js';
+import { findShowings } from './seen/lookup.js';
 import { storedSource } from './source.js';
+
+// D2 has two parts. What the agent wrote down has a row for each value here. The far more that it only read is packed, in `seen/`.
 
 /** In place of the day on which a value was last seen: it is never forgotten by itself. */
 export const KEPT = 999_999;
@@ -31,28 +35,7 @@ export function sourceTag(agent: string, source: string): string {
   return `#${sourceIdOf(agent, source).toString(36)}`;
 }
 
-const insertDigests = statement((db, p: { digests: number[]; source: number; event: string; seen: number }, { each }) =>
-  db
-    .insertInto('untrusted')
-    .columns(['digest', 'source', 'event', 'seen'])
-    .expression(
-      db
-        .selectFrom(each(p.digests, 'integer').as('given'))
-        .select(({ val, cast }) => [
-          'value',
-          cast(val(p.source), 'bigint').as('source'),
-          val(p.event).as('event'),
-          cast(val(p.seen), 'bigint').as('seen'),
-        ])
-        .where(sql.lit(true)),
-    )
-    .onConflict((taken) =>
-      taken
-        .columns(['digest', 'source'])
-        .doUpdateSet(({ ref }) => ({ seen: ref('excluded.seen') }))
-        .whereRef('untrusted.seen', '<', 'excluded.seen'),
-    ),
-);
+const insertDigests = bulkInsert('untrusted', ['event'], ['digest', 'source', 'seen']);
 
 const keep = statement((db, p: { digests: number[] }, { each }) =>
   db
@@ -102,49 +85,32 @@ export function seenIn(scope: string, name: string): string {
   return scope + name;
 }
 
-/** The writes that put a scan into D2, but for the digests in `echoes`. */
-export async function recordScan(
-  event: EventPlace & { source: string; isNote?: true },
-  scan: Scan,
-  echoes?: ReadonlySet<number>,
-): Promise<Query[]> {
-  const { agent, id, isNote } = event;
-  const scope = scopeOf(agent, event.session);
-  const subjectScope = subjectScopeOf(agent, event.subject);
-  const digestOf = (name: string): number => keyOf(agent, subjectScope + name).short;
-  // Every source has the same plain words, so a word has one row for them all.
-  const [own, common, sighted]: [number[], number[], string[]] = [[], [], []];
-  let count = 0;
-  for (const name of scan.names) {
-    if (++count % ROWS_A_TURN === 0) await nextTurn();
-    const short = digestOf(name);
-    if (echoes?.has(subjectScope ? keyOf(agent, name).short : short)) continue;
-    if (isNote || !/^(?:file|ending):/.test(name))
-      (!isNote && /^(?:word:|pair:|name:\D*$)/.test(name) ? common : own).push(short);
-    if (!isNote && /^(?:url|path|file|ending):/.test(name)) own.push(digestOf(seenIn(scope, name)));
-    const value = scan.sightings.get(name);
-    if (value !== undefined) sighted.push(value);
-  }
+const keptRows = (rows: Omit<Tables['untrusted'], 'seen'>[]): Query[] =>
+  Array.from(runsOf(rows, ROWS_A_TURN), (run) => insertDigests(run.map((row) => ({ ...row, seen: KEPT }))));
 
-  const seen = isNote ? KEPT : dayOf(event.at);
-  // In key order, each page of the table is written once.
-  const insert = (digests: number[], source: number): Query[] =>
-    Array.from(runsOf(Array.from(Float64Array.from(digests).sort()), ROWS_A_TURN), (run) =>
-      insertDigests({ digests: run, source, event: id, seen }),
-    );
+/** The writes that put all that a note holds into D2. */
+export function recordNote({ agent, subject, id, source }: EventPlace & { source: string }, scan: Scan): Query[] {
+  const subjectScope = subjectScopeOf(agent, subject);
+  const row = { source: sourceIdOf(agent, source), event: id };
   return [
-    ...insert(own, sourceIdOf(agent, event.source)),
-    ...insert(common, 0),
-    ...recordSightings(agent, sighted, id),
+    ...keptRows(Array.from(scan.names, (name) => ({ ...row, digest: keyOf(agent, subjectScope + name).short }))),
+    ...recordSightings(agent, [...scan.sightings.values()], id),
   ];
 }
 
 /** Keeps those of `names` that D2 holds from being forgotten. */
-export function keepUntrusted({ agent, subject }: EventPlace, names: string[]): Query[] {
+export async function keepUntrusted(store: Store, { agent, subject }: EventPlace, names: string[]): Promise<Query[]> {
   const subjectScope = subjectScopeOf(agent, subject);
-  return Array.from(runsOf(names, ROWS_A_TURN), (run) =>
-    keep({ digests: run.map((name) => keyOf(agent, subjectScope + name).short) }),
+  const digests = names.map((name) => keyOf(agent, subjectScope + name).short);
+  const showings = await findShowings(store, agent, subjectScope, names);
+  const rows = digests.flatMap((digest, index) =>
+    (showings[index] ?? []).map(({ sourceId, id }) => ({ digest, source: sourceId, event: id })),
   );
+  return [
+    // Of two rows with the same key the first stays.
+    ...keptRows(rows.sort((a, b) => (a.event < b.event ? -1 : 1))),
+    ...Array.from(runsOf(digests, ROWS_A_TURN), (run) => keep({ digests: run })),
+  ];
 }
 
 /** Lets what a note held be forgotten like anything that was read at its time. */

@@ -2,6 +2,7 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import type { Destination, Target } from '../schema/target.js';
 import type { Words } from '../schema/words.js';
 import type { Query } from '../store/query.js';
+import type { Store } from '../store/store.js';
 import { nameOf } from '../targets/names.js';
 import { entryOf } from '../util/maps.js';
 import type { CallDetail } from './calls.js';
@@ -60,12 +61,18 @@ export function useBy(tool: string, { plants, args }: CallDetail, words: Words):
 }
 
 /** The writes that note what a call's arguments held, once it has run. */
-export function recordWritten(stamp: Stamp, args: Scan, detail: CallDetail, use: string): Query[] {
+export async function recordWritten(
+  store: Store,
+  stamp: Stamp,
+  args: Scan,
+  detail: CallDetail,
+  use: string,
+): Promise<Query[]> {
   const names = writtenNamesIn(args);
   const keys = keysOf(stamp.agent, names);
   if (detail.effect === 'read') return giveOriginInSession(stamp, keys, WRITTEN);
   // What the agent wrote down can come back at any time, so it is not forgotten.
-  const kept = detail.effect === 'write' ? keepUntrusted(stamp, names) : [];
+  const kept = detail.effect === 'write' ? await keepUntrusted(store, stamp, names) : [];
   return [...giveOriginForGood(keys, use, ''), ...kept];
 }
 

@@ -2,6 +2,7 @@ import { withAgentsIn } from '../log/spans.js';
 import { keyOf } from '../origins/keys.js';
 import { lookupNamesOf } from '../origins/lookup-names.js';
 import { withoutScheme } from '../origins/scan.js';
+import { findShowings } from '../origins/seen/lookup.js';
 import { sightingOf } from '../origins/untrusted.js';
 import { startsWith } from '../store/prefixes.js';
 import { query, statement } from '../store/query.js';
@@ -97,10 +98,12 @@ export async function sightingsOf(store: Store, typed: string, page: Page): Prom
         ...(words.length === 1 ? words.flat() : []),
       ];
   const isPattern = /^[*@]/.test(typed) && withoutWildcards(typed) !== typed;
+  const sought = isPattern ? [] : names;
+  const shown = (await findShowings(store, page.agent, '', sought)).flat().filter(({ id }) => id > page.after);
   const found = await store.read([
-    firstEvents({ digests: isPattern ? [] : names.map((name) => keyOf(page.agent, name).short), after: page.after }),
+    firstEvents({ digests: sought.map((name) => keyOf(page.agent, name).short), after: page.after }),
     ...spellingsOf(typed).map((value) => eventsNaming({ ...page, value: sightingOf(value) })),
     ...sightingPrefixesOf(typed).map((prefix) => eventsUnder(prefix, page)),
   ]);
-  return found.flat().map(({ id }) => id);
+  return [...shown, ...found.flat()].map(({ id }) => id);
 }

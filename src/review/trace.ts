@@ -108,12 +108,12 @@ async function sightingSteps(
   const events = await store.all(eventsAmong({ ids: [...ids].sort().slice(0, page.limit) }));
   return events
     .filter(({ agent }) => agents.includes(agent))
-    .map(({ text, at, call: _, digest: __, ...event }) => {
+    .map(({ text, packed, at, call: _, digest: __, ...event }) => {
       const index = own.indexOf(event.id);
       const named = values[index];
       const moreValues = (named && (counts[index]?.[0]?.count ?? 0) - named.length) || undefined;
       const sought = named ? named[0] : asLogged(withoutWildcards(page.subject));
-      const passage = passageOf({ ...event, text }, declarations, sought);
+      const passage = passageOf({ ...event, text, packed }, declarations, sought);
       return { kind: 'sighting', ...event, at: toIso(at), ...passage, values: named, moreValues };
     });
 }

@@ -63,7 +63,7 @@ function* batchesOf(source: DatabaseSyncInstance, table: string): Generator<Row[
   let chars = 0;
   for (const row of all.iterate() as Iterable<Row>) {
     rows.push(row);
-    for (const value of Object.values(row)) chars += String(value).length;
+    for (const value of Object.values(row)) chars += (value instanceof Uint8Array ? value : String(value)).length;
     if (rows.length < ROWS_A_WRITE && chars < CHARS_A_WRITE) continue;
     yield rows;
     rows = [];

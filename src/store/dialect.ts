@@ -25,6 +25,7 @@ export interface Dialect {
   readonly db: Kysely<Tables>;
   /** A text column that compares by bytes. */
   readonly textType: string;
+  readonly bytesType: string;
   readonly compactTable: string;
   /** A table with a `value` row for each item, so that one statement serves lists of any length. */
   each<Item extends string | number>(
@@ -75,6 +76,7 @@ export const DIALECTS: Record<Dialect['name'], Dialect> = {
     name: 'sqlite',
     db: builderFor(SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler),
     textType: 'text',
+    bytesType: 'blob',
     compactTable: 'without rowid',
     each: (items) => sql`json_each(${items})`,
     among: (items) => sql`(select value from json_each(${items}))`,
@@ -85,6 +87,7 @@ export const DIALECTS: Record<Dialect['name'], Dialect> = {
     name: 'postgres',
     db: builderFor(PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler),
     textType: 'text collate "C"',
+    bytesType: 'bytea',
     compactTable: '',
     each: (items, type) =>
       sql`(select cast(item as ${sql.raw(type === 'text' ? 'text' : 'bigint')}) as value from json_array_elements_text(${items}) as item)`,

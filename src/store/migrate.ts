@@ -5,6 +5,7 @@ import { plainAuditIndex } from './migrations/3-plain-audit-index.js';
 import { whatWasAsked } from './migrations/4-what-was-asked.js';
 import { people } from './migrations/5-people.js';
 import { subjects } from './migrations/6-subjects.js';
+import { packedReading } from './migrations/7-packed-reading.js';
 import type { Migration } from './migrations/steps.js';
 import { type Query, query, rawQuery } from './query.js';
 import { retryOnConflict, type Store } from './store.js';
@@ -17,6 +18,7 @@ export const MIGRATIONS: Migration[] = [
   whatWasAsked,
   people,
   subjects,
+  packedReading,
 ];
 
 /** Brings the store to the newest version. Several processes may try at once. */

@@ -88,7 +88,9 @@ export interface Tables {
     source: string;
     call: string | null;
     digest: string | null;
+    /** Empty if the text is in `packed`. Read it with `keptTextOf`. */
     text: string | null;
+    packed: Uint8Array | null;
   };
   /** Checked calls, until their results come. `detail` holds the arguments, to tell an echo from news. */
   calls: {
@@ -110,8 +112,13 @@ export interface Tables {
   };
   /** Positive evidence, by the digest of a value's name. `record` is the record, grant or source that it ends with, or empty. */
   vouches: { key: string; origin: string; record: string; expires_at: number };
-  /** D2: a value's short digest, a number for its source or 0, its first event, and the last day on which it was seen. */
+  /** What the agent wrote down of D2: a value's short digest, a number for its source or 0, its first event, and the last day on which it was seen. */
   untrusted: { digest: number; source: number; event: string; seen: number };
+  /** What it only read, as blocks of `size` entries. `oldest` is the earliest day among them. */
+  seen_blocks: { agent: string; node: number; version: number; size: number; oldest: number; bytes: Uint8Array };
+  seen_versions: { agent: string; version: number };
+  /** The numbers by which blocks name events. `recent` is 0 once retention has passed over the event's sightings. */
+  readings: { agent: string; number: number; source: number; event: string; recent: number };
   /** The rows of trusted lists, as JSON, by the digest of a name. `record` is the signed record of a contact, or empty. */
   row_names: { key: string; row: string; record: string; expires_at: number };
   /** Every event that named an address, link, channel or absolute path, by `domainFirst`. People read these; checks do not. */

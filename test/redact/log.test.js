@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { keptTextOf } from '../../src/origins/kept-text.js';
 import { prune } from '../../src/server/jobs/retention.js';
 import { query } from '../../src/store/query.js';
 import { Agents } from '../../src/util/agents.js';
@@ -11,7 +12,8 @@ const KEY = 'wJalrXUt/K7MDENGbPxRfiCYZq81XkLmNa';
 
 async function allThatIsStored({ app }) {
   const tables = ['audit', 'calls', 'events', 'sightings', 'sealed_calls', 'requests'];
-  return JSON.stringify(await app.store.read(tables.map((name) => query((db) => db.selectFrom(name).selectAll()))));
+  const rows = await app.store.read(tables.map((name) => query((db) => db.selectFrom(name).selectAll())));
+  return JSON.stringify(rows, (_, row) => (row?.packed ? { ...row, packed: keptTextOf(row) } : row));
 }
 
 test.each([

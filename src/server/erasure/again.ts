@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { partyDigest } from '../../memory/erased.js';
 import { addressesIn } from '../../memory/erased-addresses.js';
+import { keptTextOf } from '../../origins/kept-text.js';
 import { query, rawQuery } from '../../store/query.js';
 import type { Store } from '../../store/store.js';
 import { rowsWhere } from '../../store/sweep.js';
@@ -46,7 +47,7 @@ async function partiesAmong(store: Store, digests: Set<string>): Promise<Map<str
   await search('sessions', ['agent', 'name']);
   await search('records', ['id'], (row) => recordText(row, true));
   await search('grants', ['id'], ({ claims }) => claims);
-  await search('events', ['id']);
+  await search('events', ['id'], (row) => JSON.stringify({ ...row, packed: keptTextOf(row) }));
   await search('sightings', ['agent', 'value', 'event'], ({ value }) => valueOfKey(value));
   await search('recalls', ['id']);
   await search('audit', ['id'], ({ record, body }) => `${record} ${body}`);

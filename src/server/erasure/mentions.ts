@@ -1,6 +1,9 @@
 import type { Address } from '../../memory/erased-addresses.js';
-import { type Key, keyOf, subjectScopeOf, withoutScope } from '../../origins/keys.js';
+import { keptTextOf } from '../../origins/kept-text.js';
+import { keyOf, subjectScopeOf, withoutScope } from '../../origins/keys.js';
 import { FORBIDDEN, PLANTED, SPARED, WRITTEN } from '../../origins/origin-names.js';
+import { digestOf, seedOf } from '../../origins/seen/digests.js';
+import { dropFromTree } from '../../origins/seen/tree.js';
 import type { SessionState } from '../../origins/session-state.js';
 import { changeSession } from '../../origins/sessions.js';
 import type { Query } from '../../store/query.js';
@@ -10,16 +13,17 @@ import { rowsWhere } from '../../store/sweep.js';
 import type { Tables } from '../../store/tables.js';
 import { namesOf } from '../../targets/names.js';
 import type { Agents } from '../../util/agents.js';
+import { entryOf } from '../../util/maps.js';
+import { ROWS_A_TURN, runsOf } from '../../util/slices.js';
 import type { App } from '../app.js';
 import type { Party } from './party.js';
 
 /** These digests can only refuse a call. Without them, to ask for erasure would be a way to get a planted address trusted. */
 const SUSPICIONS = [PLANTED, WRITTEN, FORBIDDEN, SPARED];
 
-const changeEvent = updateBy('events', ['id'], ['source', 'call', 'text']);
+const changeEvent = updateBy('events', ['id'], ['source', 'call', 'text', 'packed']);
 const dropQuery = updateBy('recalls', ['id'], ['query']);
 const removeDigest = deleteBy('untrusted', 'digest');
-const removeDigestOf = ({ short }: Key): Query => removeDigest({ digest: short });
 const removeGroup = deleteBy('vouches', 'key');
 const removeEvidence = deleteBy('vouches', 'key', 'origin', 'record');
 
@@ -56,10 +60,12 @@ export async function removeMentions(
   await change(
     'events',
     ['id'],
-    (row) => sighted.has(row.id) || isTheirs(row),
+    (row) => sighted.has(row.id) || (agents.has(row.agent) && mentions({ ...row, packed: keptTextOf(row) })),
     ({ id, source, call, text }) => {
       if (text !== null) texts++;
-      return [changeEvent({ id, source: party.leftOut(source), call: call && party.leftOut(call), text: null })];
+      return [
+        changeEvent({ id, source: party.leftOut(source), call: call && party.leftOut(call), text: null, packed: null }),
+      ];
     },
   );
   await change('sightings', ['agent', 'value', 'event'], isTheirs);
@@ -78,17 +84,22 @@ export async function removeMentions(
     (row) => [party.isIn(row.origin) ? removeGroup(row) : removeEvidence(row)],
   );
 
-  await store.write(names.flatMap((agent) => keysOf(agent)).map(removeDigestOf));
+  const scopes = new Map(names.map((agent) => [agent, new Set([''])]));
   for await (const rows of rowsWhere(store, 'sessions', ['agent', 'name'], ({ agent }) => agents.has(agent))) {
-    await store.write(
-      rows.flatMap(({ agent, subject }) =>
-        subject ? keysOf(agent, subjectScopeOf(agent, subject)).map(removeDigestOf) : [],
-      ),
-    );
+    for (const { agent, subject } of rows)
+      entryOf(scopes, agent, () => new Set([''])).add(subjectScopeOf(agent, subject));
     for (const { agent, name: session } of rows.filter(({ state }) => party.isIn(state)))
       await retryOnConflict(async () =>
         store.write(await changeSession(store, { agent, session }, (state) => leaveOut(party, state))),
       );
+  }
+  for (const [agent, its] of scopes) {
+    for (const run of runsOf([...its], ROWS_A_TURN))
+      await store.write(
+        run.flatMap((scope) => keysOf(agent, scope)).map(({ short }) => removeDigest({ digest: short })),
+      );
+    const seen = new Set([...its].flatMap((scope) => known.map((name) => digestOf(seedOf(agent, scope), name))));
+    await dropFromTree(store, agent, ({ digest }) => seen.has(digest));
   }
   return texts;
 }

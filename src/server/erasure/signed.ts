@@ -46,7 +46,7 @@ export async function removeRecords({ store, audit }: App, records: RecordRow[])
             ...removals.map((remove) => remove({ record: row.id })),
           ]),
           rawQuery(sql`delete from sightings where event in (select id from events where ${notes})`),
-          rawQuery(sql`update events set text = null where ${notes}`),
+          rawQuery(sql`update events set text = null, packed = null where ${notes}`),
           rawQuery(sql`
             delete from record_links where kind = 'dispute' and agent = ${agent} and value in ${store.dialect.among(rows.flatMap(({ key }) => key ?? []))}
             and not exists (select 1 from records where records.agent = ${agent} and key = record_links.value)`),

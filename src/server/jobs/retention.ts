@@ -2,13 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
 import { PENDING_FOR } from '../../grants/requests.js';
 import { claimSpan, type Span, unreadSpans } from '../../log/spans.js';
+import { dropFromTree } from '../../origins/seen/tree.js';
 import { dayOf } from '../../origins/untrusted.js';
-import { rawQuery, statement } from '../../store/query.js';
+import { query, rawQuery, statement } from '../../store/query.js';
 import { retryOnConflict, type Store } from '../../store/store.js';
 import { type Sweep, sweep } from '../../store/sweep.js';
 import { Agents } from '../../util/agents.js';
 import { idAt } from '../../util/ids.js';
 import { DAY, FOREVER } from '../../util/time.js';
+import { dropUnusedSightings } from './unused-sightings.js';
 
 const ROWS_A_STEP = 500;
 const REST_MS = 10;
@@ -52,7 +54,7 @@ function sweepsAt(now: number, retention: number, olderThan: OlderThan): Sweep[]
 
 /**
  * Drops the arguments, event texts, recall queries and values of D2 that are older than `retention`, and working state that has run out.
- * Records, events and sightings stay, so traces and verification are the same afterwards.
+ * Records and events stay, so verification is the same afterwards, and so is the trace of what a call or a note named.
  */
 export async function prune(store: Store, now: number, retention: number, signal?: AbortSignal): Promise<void> {
   const rest = (): Promise<void> => sleep(REST_MS, undefined, { signal });
@@ -61,9 +63,13 @@ export async function prune(store: Store, now: number, retention: number, signal
   // A clock that jumped ahead and back has misdated rows. They are as old as the records that it misdated.
   const olderThan: OlderThan = (age) => sql`(at < ${now - age} or at > ${misdatedFrom})`;
 
-  await dropTexts(store, 'events', 'text', olderThan(retention), rest);
-  await dropTexts(store, 'recalls', 'query', olderThan(retention), rest);
+  await dropTexts(store, 'events', ['text', 'packed'], olderThan(retention), rest);
+  await dropTexts(store, 'recalls', ['query'], olderThan(retention), rest);
   for (const each of sweepsAt(now, retention, olderThan)) await sweep(store, each, rest);
+  const before = dayOf(now - retention);
+  for (const { agent } of await store.all(query((db) => db.selectFrom('seen_versions').select('agent'))))
+    await dropFromTree(store, agent, ({ day }) => day < before, { before, rest });
+  await dropUnusedSightings(store, now - retention, rest);
 }
 
 /** Goes by the order of each chain, where a record is older than all after it. Gives the latest time that it passed. */
@@ -100,13 +106,13 @@ async function dropBodies(store: Store, now: number, retention: number, rest: Re
 async function dropTexts(
   store: Store,
   table: 'events' | 'recalls',
-  column: 'text' | 'query',
+  columns: [string, ...string[]],
   stale: RawBuilder<boolean>,
   rest: Rest,
 ): Promise<void> {
-  const [rows, text] = [sql.table(table), sql.ref(column)];
+  const [rows, text] = [sql.table(table), sql.ref(columns[0])];
   const drop = rawQuery(sql`
-    update ${rows} set ${text} = null
+    update ${rows} set ${sql.join(columns.map((column) => sql`${sql.ref(column)} = null`))}
     where id in (select id from ${rows} where ${text} is not null and ${stale} limit ${sql.lit(ROWS_A_STEP / 10)})
     returning id`);
   while ((await store.write([drop]))[0].length > 0) await rest();

@@ -5,7 +5,7 @@ import type { Store } from '../store.js';
 /** Gives the writes that take a store to the next version. It uses none of today's row types, which may change. */
 export type Migration = (store: Store) => Query[] | Promise<Query[]>;
 
-type Columns = Record<string, 'text' | 'integer' | 'text?' | 'integer?'>;
+type Columns = Record<string, `${'text' | 'integer' | 'bytes'}${'' | '?'}`>;
 
 interface Table {
   columns: Columns;
@@ -21,7 +21,7 @@ export function step(build: (db: Kysely<unknown>) => Compilable): Query {
 }
 
 function typeOf({ dialect }: Store, type: Columns[string]): RawBuilder<unknown> {
-  return sql.raw(type.startsWith('text') ? dialect.textType : 'bigint');
+  return sql.raw(type.startsWith('text') ? dialect.textType : type.startsWith('bytes') ? dialect.bytesType : 'bigint');
 }
 
 export function createTables(store: Store, tables: Record<string, Table>): Query[] {
