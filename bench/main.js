@@ -7,7 +7,7 @@ import { onPostgres } from './postgres.js';
 import { checksInARow, fullStore } from './scale.js';
 import { callSizes, resultSizes } from './sizes.js';
 import { storeSize } from './store-size.js';
-import { waits } from './waits.js';
+import { crowd, waits } from './waits.js';
 
 const PARTS = {
   opa: againstOpa,
@@ -15,6 +15,7 @@ const PARTS = {
   store: storeSize,
   calls: callSizes,
   waits,
+  crowd,
   commands,
   sandbox: confinement,
   scale: fullStore,
@@ -30,7 +31,7 @@ const names = asked.includes('all')
   ? Object.keys(PARTS)
   : asked.length > 0
     ? asked
-    : ['opa', 'results', 'store', 'calls', 'waits', 'soak', 'sandbox'];
+    : ['opa', 'results', 'store', 'calls', 'waits', 'crowd', 'soak', 'sandbox'];
 if (names.some((name) => !(name in PARTS))) {
   console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]... [--checks N] [--megabytes N]`);
   process.exit(2);

@@ -42,10 +42,13 @@ export async function startServer(program, argsFor, { readyPath, env, stderr = '
     if (child.exitCode !== null || performance.now() - began > 30_000) throw new Error(`${program} did not start`);
     await sleep(5);
   }
+  const megabytes = (field) =>
+    Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]) / 1024;
   return {
     url,
     startMs: performance.now() - began,
-    residentMb: () => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]) / 1024,
+    residentMb: () => megabytes('VmRSS'),
+    peakMb: () => megabytes('VmHWM'),
     async stop() {
       child.kill();
       await once(child, 'close');

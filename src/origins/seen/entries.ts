@@ -95,6 +95,8 @@ export class Block {
   readonly #view: DataView;
   readonly #fields: { least: number; width: number; offset: number }[] = [];
   readonly #stride: number = 0;
+  /** A bit for each ending that a digest has. Most searches find nothing, and one bit then tells so. */
+  #endings: Int32Array | undefined;
 
   constructor(readonly bytes: Uint8Array) {
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -147,6 +149,8 @@ export class Block {
 
   /** Adds to `found` the entries of a digest that were read on the day `since` or later, `most` at most. */
   find(digest: number, since: number, most: number, found: Entry[]): void {
+    this.#endings ??= this.#findEndings();
+    if (!(at(this.#endings, (digest >>> 5) & (this.#endings.length - 1)) & (1 << digest))) return;
     let low = 0;
     for (let high = this.count; low < high; ) {
       const middle = (low + high) >>> 1;
@@ -156,6 +160,16 @@ export class Block {
     const end = found.length + most;
     for (let index = low; index < this.count && found.length < end && this.#valueOf(index, DIGEST) === digest; index++)
       if (this.#valueOf(index, DAY) >= since) found.push(entryFrom((field) => this.#valueOf(index, field)));
+  }
+
+  #findEndings(): Int32Array {
+    const endings = new Int32Array(2 ** Math.ceil(Math.log2(this.count / 2 + 1)));
+    for (let index = 0; index < this.count; index++) {
+      const digest = this.#valueOf(index, DIGEST);
+      const word = (digest >>> 5) & (endings.length - 1);
+      endings[word] = at(endings, word) | (1 << digest);
+    }
+    return endings;
   }
 
   #valueOf(index: number, field: number): number {

@@ -48,7 +48,7 @@ const findBlock = selectBy('seen_blocks', 'agent', 'node', 'version');
 /** The blocks that were loaded longest ago are let go. To note each use would cost a check more than its searches do. */
 const loaded = new LRUCache<BlockName, Block>({
   maxSize: CACHED_BYTES,
-  sizeCalculation: ({ bytes }) => Math.min(bytes.length + 500, CACHED_BYTES / 4),
+  sizeCalculation: ({ bytes }) => Math.min(Math.ceil(1.4 * bytes.length) + 1000, CACHED_BYTES / 4),
   dispose(_, name, reason) {
     if (reason !== 'set') name.block = undefined;
   },
@@ -104,7 +104,7 @@ export class TreeCache {
     const found: Entry[] = [];
     let isWhole = true;
     for (let level = 0; level <= this.#depth; level++) {
-      for (const name of this.#nodes.get(Math.floor(digest / (SPANS[level] as number)))?.names ?? []) {
+      for (const name of this.#nodes.get((digest / (SPANS[level] as number)) | 0)?.names ?? []) {
         if (name.block) name.block.find(digest, since, SOURCES_COMPARED, found);
         else isWhole = !missing.add(name);
       }
