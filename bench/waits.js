@@ -54,7 +54,9 @@ async function start(name) {
     });
     const waited = [];
     while (answers.length < sent.length) waited.push(await small(waited.length));
-    const [answered, refused] = [[200], [413, 503]].map((codes) => answers.filter(({ status }) => codes.includes(status)));
+    const [answered, refused] = [[200], [413, 503]].map((codes) =>
+      answers.filter(({ status }) => codes.includes(status)),
+    );
     if (answered.length + refused.length < sent.length) throw new Error(`Failed: ${JSON.stringify(answers)}`);
     const slowest = (some) => Math.max(0, ...some.map(({ took }) => took));
     return {

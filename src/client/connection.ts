@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Event } from '../schema/event.js';
 import { Outbox } from './outbox.js';
 import { DEFAULT_PORT, type Endpoint, RequestError, requestJson } from './transport.js';
+import { resultInPieces } from './values.js';
 
 export interface ConnectionOptions {
   /** `http://host:port`, `https://…` or `unix:/path`. The default is `$ZONEGATE_URL`, or else port 7399 on loopback. */
@@ -12,13 +15,11 @@ export interface ConnectionOptions {
 
 export const CHECK_IN_INTERVAL = 60_000;
 const CHARS_A_MILLISECOND = 100;
+const BUSY_PAUSE = 500;
 
 /** Requests to the sidecar. None overtakes an event that was reported before it. */
 export class Connection {
-  // A large event takes long to index. If it timed out each time, it would hold up every check for good.
-  readonly outbox = new Outbox((event) =>
-    this.send('POST', '/v1/events', event, Math.floor(JSON.stringify(event).length / CHARS_A_MILLISECOND)),
-  );
+  readonly outbox = new Outbox((event) => this.#deliver(event));
   readonly #endpoint: Endpoint;
   readonly #checkedIn = new Map<string, number>();
 
@@ -51,7 +52,28 @@ export class Connection {
         'Zonegate needs a token. Set $ZONEGATE_TOKEN to the output of: zonegate token create --scope host',
       );
     }
-    return requestJson({ ...endpoint, timeout: endpoint.timeout + patience, headers }, method, path, body);
+    const timeout = endpoint.timeout + patience;
+    // A sidecar that is busy with large requests has not taken this one, and soon has room for it.
+    for (const deadline = performance.now() + timeout; ; await sleep(BUSY_PAUSE)) {
+      try {
+        return await requestJson({ ...endpoint, timeout, headers }, method, path, body);
+      } catch (error) {
+        if ((error as RequestError).code !== 'busy' || performance.now() > deadline) throw error;
+      }
+    }
+  }
+
+  async #deliver(event: Event): Promise<void> {
+    // A large event takes long to index. If it timed out each time, it would hold up every check for good.
+    const send = (each: Event) =>
+      this.send('POST', '/v1/events', each, Math.floor(JSON.stringify(each).length / CHARS_A_MILLISECOND));
+    try {
+      await send(event);
+    } catch (error) {
+      if ((error as RequestError).code !== 'too_large' || event.type !== 'tool_result') throw error;
+      const { type: _, call, result, ...place } = event;
+      for (const piece of resultInPieces(call, JSON.stringify(result ?? null))) await send({ ...place, ...piece });
+    }
   }
 
   /** Tells `zonegate doctor` that this guard is at work, at most once a minute for each stage. It never rejects. */

@@ -53,10 +53,14 @@ export function userEvents(text: string): Event[] {
   return [...userEvents(text.slice(0, cut)), ...userEvents(text.slice(cut + 1))];
 }
 
-/** A result that is too large for one event is reported as content, in pieces. */
 export function resultEvents(call: string, result: unknown): Event[] {
   const json = jsonOf(result);
   if (Buffer.byteLength(json) <= WHOLE_RESULT_BYTES) return [{ type: 'tool_result', call, result: JSON.parse(json) }];
+  return resultInPieces(call, json);
+}
+
+/** A result that is too large for one event is reported as content. */
+export function resultInPieces(call: string, json: string): Event[] {
   const strings: string[] = [];
   JSON.parse(json, (key, value) => strings.push(key, typeof value === 'object' ? '' : String(value)));
   return [...contentEvents(`call:${call}`, strings.filter(Boolean).join('\n')), { type: 'tool_result', call }];

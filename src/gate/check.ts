@@ -52,7 +52,7 @@ export class Gate {
   async check(request: CheckRequest): Promise<Answer> {
     const { agent, session, parent, subject, limits, token, events } = request;
     if (parent || subject || limits) await this.parts.openings.open(agent, { session, parent, subject, limits }, token);
-    for (const event of events ?? []) await this.report(agent, event, session);
+    for (const event of events ?? []) await this.report(agent, event, { session, token });
     try {
       return await this.#enqueue(request);
     } catch (error) {
@@ -61,11 +61,11 @@ export class Gate {
     }
   }
 
-  /** @param session That of the check which carries the event. */
-  report(agent: string, event: Event, session?: string): Promise<string> {
+  /** @param check The one which carries the event. */
+  report(agent: string, event: Event, check?: Partial<CheckRequest>): Promise<string> {
     return isLarge(event)
-      ? this.parts.largeRequests.report(agent, Buffer.from(JSON.stringify(event)), session)
-      : reportEvent(this.parts, agent, event, session);
+      ? this.parts.largeRequests.report(agent, Buffer.from(JSON.stringify(event)), check)
+      : reportEvent(this.parts, agent, event, check?.session);
   }
 
   /** @param again Why a large call must be read once more. */

@@ -15,6 +15,7 @@ export type ErrorCode =
   | 'conflict'
   | 'too_large'
   | 'rate_limited'
+  | 'busy'
   | 'unavailable';
 
 /** A failure that its message explains to the user. `code` is stable. */

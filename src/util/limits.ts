@@ -2,7 +2,17 @@
 export const limits = {
   checkBytes: 4 * 1024 * 1024,
   eventBytes: 16 * 1024 * 1024,
-  waitingEventBytes: 128 * 1024 * 1024,
+  /** Of the large bodies that are arriving, waiting or being read. One token leaves room for another's largest. */
+  heldBytes: 52 * 1024 * 1024,
+  heldBytesPerToken: 36 * 1024 * 1024,
+  /** Of both, so much is kept for bodies of up to a quarter of it. */
+  heldBytesKept: 4 * 1024 * 1024,
+  /** Objects and lists. Nothing can stop the parser, and each takes it a hundred bytes. */
+  containersPerEvent: 1_000_000,
+  /** A client gives up on a check after ten seconds. */
+  largeCheckWaitMilliseconds: 5000,
+  threadJobMilliseconds: 60_000,
+  threadBytes: 512 * 1024 * 1024,
   /** Larger arguments and events are read on another thread. */
   mainThreadChars: 32 * 1024,
   requestsPerSecond: 50_000,

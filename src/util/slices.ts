@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { limits } from './limits.js';
 
-export const ROWS_A_TURN = 4000;
+export const ROWS_A_TURN = 1500;
 const SLICE_CHARS = 16_384;
 const BREAKS = [/\n/, /[\s，。]/];
 

@@ -69,11 +69,13 @@ test('a large call is read again if the policy changes while it is read', async 
 
 test('a thread that ends fails its requests, and the next one starts another', async () => {
   const sidecar = await start();
-  const event = Buffer.from(JSON.stringify({ session: 'main', type: 'user_message', text: FILLER }));
-  const cut = expect(sidecar.app.largeRequests.report('default', event)).rejects.toMatchObject({ code: 'unavailable' });
+  const event = () => Buffer.from(JSON.stringify({ session: 'main', type: 'user_message', text: FILLER }));
+  const cut = expect(sidecar.app.largeRequests.report('default', event())).rejects.toMatchObject({
+    code: 'unavailable',
+  });
   await sidecar.app.largeRequests.close();
   await cut;
-  expect(await sidecar.app.largeRequests.report('default', event)).toMatch(/^\w{16}$/);
+  expect(await sidecar.app.largeRequests.report('default', event())).toMatch(/^\w{16}$/);
 });
 
 test('the length of a value is judged without writing it out', () => {

@@ -157,3 +157,19 @@ def test_a_forked_child_has_sockets_and_threads_of_its_own(session, people, rela
             os._exit(2)
     assert os.waitpid(child, 0)[1] == 0
     assert relay.ports[-1] != relay.ports[-2]
+
+
+def test_an_event_is_sent_again_while_the_sidecar_is_busy(session, relay, people, is_untrusted):
+    answers = iter([(503, b'{"code": "busy", "detail": "Send it again"}')])
+    relay.faults["/v1/events"] = lambda _: next(answers, None)
+    guard(session, name="lookup")(lambda: people.eve)()
+    assert relay.results() == [people.eve]
+    assert is_untrusted(people.eve)
+
+
+def test_a_result_that_the_sidecar_finds_too_large_comes_as_text(session, relay, people, is_untrusted):
+    too_large = (413, b'{"code": "too_large", "detail": "Send it in pieces"}')
+    relay.faults["/v1/events"] = lambda event: too_large if "result" in event else None
+    guard(session, name="lookup")(lambda: [{"from": people.eve}])()
+    assert relay.results() == [None]
+    assert is_untrusted(people.eve)

@@ -1,4 +1,3 @@
-import { Worker } from 'node:worker_threads';
 import type { BirpcReturn } from 'birpc';
 import type { ActivePolicy } from '../../policy/active.js';
 import type { Policy } from '../../policy/policy.js';
@@ -6,18 +5,18 @@ import type { CheckRequest } from '../../schema/check.js';
 import { queryRunner } from '../../store/remote.js';
 import type { Store } from '../../store/store.js';
 import type { FileSystem } from '../../targets/kinds/file-system.js';
-import { messageOf, ZonegateError } from '../../util/errors.js';
+import { FairQueue, type Owner } from '../../util/fair-queue.js';
+import { isLongerThan } from '../../util/json.js';
 import { limits } from '../../util/limits.js';
-import { type Clock, MINUTE } from '../../util/time.js';
+import type { Clock } from '../../util/time.js';
 import type { Call, ReadArguments } from '../call.js';
 import type { Openings } from '../openings.js';
-import { link, type MainCalls, type WorkerCalls, type WorkerSettings } from './link.js';
+import { LazyThread } from './lazy-thread.js';
+import type { MainCalls, WorkerCalls, WorkerSettings } from './link.js';
+import { THREAD_HEAP, type ThreadLimits, Watchdog } from './watchdog.js';
 
-// Tests import the source, which a thread cannot load.
-const THREAD = new URL('../../../dist/gate/worker/thread.js', import.meta.url);
-const IDLE_FOR = 10 * MINUTE;
-/** The events that are indexed at once. Each takes many times its size in memory. */
-const BYTES_AT_ONCE = limits.eventBytes + limits.checkBytes;
+const HEAVY_CHARS = 512 * 1024;
+const LIGHT_AT_ONCE = 4;
 
 interface Parts {
   store: Store;
@@ -27,93 +26,75 @@ interface Parts {
   clock: Clock;
 }
 
-interface Thread {
-  worker: Worker;
-  calls: BirpcReturn<WorkerCalls, MainCalls>;
-  policy?: Policy;
-}
+type Calls = BirpcReturn<WorkerCalls, MainCalls>;
 
 /** Reads large arguments and events on a thread of their own, so that they hold up no ordinary request. */
 export class LargeRequests {
-  #thread: Thread | undefined;
-  #jobs = 0;
-  #idleTimer: NodeJS.Timeout | undefined;
-  #bytesHeld = 0;
-  readonly #indexing = new Map<Promise<unknown>, number>();
+  readonly #thread: LazyThread<WorkerCalls, MainCalls>;
+  readonly #watchdog: Watchdog;
+  // A heavy job can take a hundred times its size in memory. Light ones go on beside it.
+  readonly #heavy = new FairQueue(1);
+  readonly #light = new FairQueue(LIGHT_AT_ONCE);
+  #running: { calls: Calls; policy?: Policy } | undefined;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly parts: Parts,
+    threadLimits?: ThreadLimits,
+  ) {
+    const { store, openings, policies, files } = parts;
+    const ours: MainCalls = {
+      runQueries: queryRunner(store),
+      open: (agent, opening) => openings.open(agent, opening),
+      refreshPolicy: async () => this.#sendPolicy(await policies.refresh()),
+    };
+    const workerData: WorkerSettings = { dialect: store.dialect.name, home: files.home };
+    this.#thread = new LazyThread('thread.js', ours, { workerData, resourceLimits: THREAD_HEAP });
+    this.#watchdog = new Watchdog(() => this.close(), threadLimits);
+  }
 
   readArguments(request: CheckRequest, policy: Policy, groups: Call['groups']): Promise<ReadArguments> {
-    return this.#run((thread) => {
-      sendPolicy(thread, policy);
-      return thread.calls.readArguments({ ...request, events: undefined }, groups);
-    });
-  }
-
-  /** @param body The event as JSON. */
-  async report(agent: string, body: Uint8Array, session?: string): Promise<string> {
-    if (this.#bytesHeld + body.length > limits.waitingEventBytes)
-      throw new ZonegateError('rate_limited', 'Too many large events are waiting. Send this one again shortly');
-    this.#bytesHeld += body.length;
-    // A small one passes a large one that waits.
-    while ([...this.#indexing.values()].reduce((sum, bytes) => sum + bytes, body.length) > BYTES_AT_ONCE)
-      await Promise.race(this.#indexing.keys());
-
-    const report = this.#run(({ calls }) => calls.report(agent, body, this.parts.clock(), session));
-    const ended: Promise<unknown> = Promise.allSettled([report]).then(() => {
-      this.#indexing.delete(ended);
-      this.#bytesHeld -= body.length;
-    });
-    this.#indexing.set(ended, body.length);
-    return report;
-  }
-
-  async close(): Promise<void> {
-    clearTimeout(this.#idleTimer);
-    const worker = this.#thread?.worker;
-    this.#thread = undefined;
-    await worker?.terminate();
-  }
-
-  async #run<Result>(job: (thread: Thread) => Promise<Result>): Promise<Result> {
-    clearTimeout(this.#idleTimer);
-    this.#thread ??= this.#start();
-    const thread = this.#thread;
-    if (this.#jobs++ === 0) thread.worker.ref();
-    try {
-      return await job(thread);
-    } finally {
-      if (--this.#jobs === 0) {
-        thread.worker.unref();
-        this.#idleTimer = setTimeout(() => this.close(), IDLE_FOR).unref();
-      }
-    }
-  }
-
-  #start(): Thread {
-    const { store, openings, policies, files } = this.parts;
-    const workerData: WorkerSettings = { dialect: store.dialect.name, home: files.home };
-    const worker = new Worker(THREAD, { workerData, execArgv: [] });
-    const thread: Thread = {
-      worker,
-      calls: link<WorkerCalls, MainCalls>(worker, {
-        runQueries: queryRunner(store),
-        open: (agent, opening) => openings.open(agent, opening),
-        refreshPolicy: async () => sendPolicy(thread, await policies.refresh()),
-      }),
+    const owner: Owner = [request.token ?? '', request.session];
+    const read = (calls: Calls): Promise<ReadArguments> => {
+      this.#sendPolicy(policy);
+      return calls.readArguments({ ...request, events: undefined }, groups);
     };
-    const stop = (why: unknown): void => {
-      if (this.#thread === thread) this.#thread = undefined;
-      thread.calls.$close(new ZonegateError('unavailable', `The thread for large requests ended: ${messageOf(why)}`));
+    return this.#run(owner, isLongerThan(request.args, HEAVY_CHARS), read, limits.largeCheckWaitMilliseconds);
+  }
+
+  /**
+   * An event waits for as long as it takes, since a hook that is sent away cannot always come back.
+   *
+   * @param body The event as JSON. It is handed over, and empty afterwards.
+   * @param session That of the check which carried the event.
+   */
+  report(agent: string, body: Buffer, { token = '', session }: Partial<CheckRequest> = {}): Promise<string> {
+    return this.#run([token, session ?? likelySessionOf(body)], body.length > HEAVY_CHARS, (calls) =>
+      calls.report(agent, body, this.parts.clock(), session),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#thread.close();
+  }
+
+  #run<Result>(owner: Owner, isHeavy: boolean, job: (calls: Calls) => Promise<Result>, patience?: number) {
+    const onThread = (calls: Calls): Promise<Result> => {
+      if (this.#running?.calls !== calls) this.#running = { calls };
+      return this.#watchdog.watch(calls, isHeavy, () => job(calls));
     };
-    worker.on('error', stop).on('exit', () => stop('it was stopped'));
-    return thread;
+    return (isHeavy ? this.#heavy : this.#light).run(owner, () => this.#thread.run(onThread), patience);
+  }
+
+  #sendPolicy(policy: Policy): void {
+    if (!this.#running || this.#running.policy === policy) return;
+    const { declarations, config, site } = policy;
+    void this.#running.calls.usePolicy({ declarations, config, site }).catch(() => {});
+    this.#running.policy = policy;
   }
 }
 
-function sendPolicy(thread: Thread, policy: Policy): void {
-  if (thread.policy === policy) return;
-  const { declarations, config, site } = policy;
-  void thread.calls.usePolicy({ declarations, config, site }).catch(() => {});
-  thread.policy = policy;
+/** It only decides whose turn an event takes, which is not worth parsing it here. Clients put the field first or last. */
+function likelySessionOf(body: Buffer): string {
+  const ends = `${body.subarray(0, 1024)}${body.subarray(-1024)}`;
+  return /"session": ?"([^"]*)"/.exec(ends)?.[1] ?? '';
 }

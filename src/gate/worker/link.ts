@@ -7,6 +7,7 @@ import type { Dialect } from '../../store/dialect.js';
 import type { RunQueries } from '../../store/remote.js';
 import { Conflict } from '../../store/store.js';
 import { type ErrorCode, ZonegateError } from '../../util/errors.js';
+import { limits } from '../../util/limits.js';
 import type { Call, ReadArguments } from '../call.js';
 
 export type SentPolicy = Pick<Policy, 'declarations' | 'config' | 'site'>;
@@ -33,9 +34,18 @@ export interface MainCalls {
 }
 
 interface Message {
+  /** The arguments of a call. */
+  a?: unknown[];
   /** The error of a call that failed. */
   e?: unknown;
   code?: ErrorCode | 'retry';
+}
+
+/** These are moved and not copied, so the caller cannot use them afterwards. */
+function largeBuffersIn({ a: args = [] }: Message): ArrayBuffer[] {
+  return args.flatMap((arg) =>
+    arg instanceof Uint8Array && arg.length > limits.mainThreadChars ? (arg.buffer as ArrayBuffer) : [],
+  );
 }
 
 /** Lets two threads call each other. An error loses its class on the way, so its code goes beside it. */
@@ -44,7 +54,7 @@ export function link<Theirs extends object, Ours extends object>(
   ours: Ours,
 ): BirpcReturn<Theirs, Ours> {
   return createBirpc<Theirs, Ours>(ours, {
-    post: (message) => port.postMessage(message),
+    post: (message) => port.postMessage(message, largeBuffersIn(message)),
     on: (receive) => port.on('message', receive),
     timeout: -1,
     serialize: (message: Message) =>

@@ -6,7 +6,8 @@ import { eventSchema } from '../../schema/event.js';
 import { remoteStore } from '../../store/remote.js';
 import { localFileSystem, snapshotOf } from '../../targets/kinds/file-system.js';
 import { parseOrThrow } from '../../util/errors.js';
-import { parseJsonBody } from '../../util/json-body.js';
+import { parseJsonBody, refuseManyContainers } from '../../util/json-body.js';
+import { limits } from '../../util/limits.js';
 import { readArguments } from '../call.js';
 import { reportEvent } from '../report.js';
 import { link, type MainCalls, type SentPolicy, type WorkerCalls, type WorkerSettings } from './link.js';
@@ -21,6 +22,7 @@ const main: MainCalls = link<MainCalls, WorkerCalls>(parentPort as MessagePort, 
   },
   readArguments: (request, groups) => readArguments(request, policy, snapshotOf(files), groups),
   report(agent, body, now, session) {
+    refuseManyContainers(body, limits.containersPerEvent);
     const offset = now - Date.now();
     const events = new Events({ store, lineages, files, reading, clock: () => Date.now() + offset });
     return reportEvent(

@@ -9,6 +9,7 @@ import { limits } from '../../util/limits.js';
 import type { App } from '../app.js';
 import { Access, type AccessOptions, bearerOf } from './access.js';
 import { readBody } from './body.js';
+import { HeldBodies } from './held-bodies.js';
 import { problemOf, sendJson, sendProblem } from './problem.js';
 import type { Route } from './route.js';
 import { routes } from './routes/index.js';
@@ -16,11 +17,27 @@ import { routes } from './routes/index.js';
 /** The API as a `node:http` listener. It calls Express's router directly: a whole `app` halves the throughput. */
 export function createApi(app: App, log: Logger, options: AccessOptions): RequestListener {
   const access = new Access(app.tokens, options);
+  const heldBodies = new HeldBodies();
 
   async function serve(route: Route, request: Request, response: ServerResponse): Promise<void> {
     const caller = route.scopes === 'public' ? undefined : await access.admit(request, route);
     if (request.url.includes('%00')) throw new ZonegateError('invalid_request', 'The URL must not hold NUL');
-    const bytes = route.body && (await readBody(request, route.maxBytes ?? limits.checkBytes));
+    const hold = heldBodies.holdFor(caller?.id ?? '');
+    try {
+      const bytes = route.body && (await readBody(request, route.maxBytes ?? limits.checkBytes, hold));
+      await answer(route, request, response, caller, bytes);
+    } finally {
+      hold.release();
+    }
+  }
+
+  async function answer(
+    route: Route,
+    request: Request,
+    response: ServerResponse,
+    caller?: Caller,
+    bytes?: Buffer,
+  ): Promise<void> {
     // A body can take long to arrive, and the token may have been revoked meanwhile.
     if (caller && route.body && !route.checksRevocation) await access.identify(request);
     if (caller?.person && !route.signsOut) await app.signIns.confirm(caller, bearerOf(request), route.method !== 'get');
@@ -39,7 +56,7 @@ export function createApi(app: App, log: Logger, options: AccessOptions): Reques
     const problem = problemOf(error);
     // The detail of a bad request can quote its body, so only the code is logged.
     const facts = { method: request.method, route: (request as Request).route?.path, code: problem.code };
-    if (problem.status >= 500) log.error({ ...facts, err: error }, 'request failed');
+    if (problem.status >= 500 && problem.code !== 'busy') log.error({ ...facts, err: error }, 'request failed');
     else log.info(facts, 'request refused');
     if (response.headersSent) response.destroy();
     else sendProblem(response, problem);

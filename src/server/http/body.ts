@@ -1,22 +1,34 @@
 import type { IncomingMessage } from 'node:http';
 import { ZonegateError } from '../../util/errors.js';
+import { limits } from '../../util/limits.js';
+import type { Hold } from './held-bodies.js';
 
-/** `express.raw()` would do the same at several times the cost. */
-export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
+/** `express.raw()` would do the same at several times the cost. The rest of a refused body is read and dropped. */
+export function readBody(request: IncomingMessage, maxBytes: number, hold: Hold): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const refuseSize = (): void => reject(new ZonegateError('too_large', `The body is larger than ${maxBytes} bytes`));
-    if (Number(request.headers['content-length']) > maxBytes) return refuseSize();
+    const admit = (bytes: number): void => {
+      if (bytes > maxBytes) throw new ZonegateError('too_large', `The body is larger than ${maxBytes} bytes`);
+      hold.growTo(bytes);
+    };
+    const announced = Number(request.headers['content-length'] ?? 0);
+    admit(announced);
+    // A large body is copied as it comes, since to join it at its end would hold up other requests.
+    const whole = announced > limits.mainThreadChars ? Buffer.allocUnsafeSlow(announced) : undefined;
     const chunks: Buffer[] = [];
     let size = 0;
-    request.on('data', (chunk: Buffer) => {
-      if (size > maxBytes) return;
-      size += chunk.length;
-      if (size > maxBytes) refuseSize();
-      else chunks.push(chunk);
-    });
+    const onEnd = (): void => resolve(whole ?? (chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
+    const onData = (chunk: Buffer): void => {
+      try {
+        admit(size + chunk.length);
+        if (whole) chunk.copy(whole, size);
+        else chunks.push(chunk);
+        size += chunk.length;
+      } catch (error) {
+        request.off('data', onData).off('end', onEnd);
+        reject(error);
+      }
+    };
+    request.on('data', onData).on('end', onEnd);
     request.on('error', () => reject(new ZonegateError('invalid_request', 'The connection closed inside the body')));
-    request.on('end', () => {
-      if (size <= maxBytes) resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
-    });
   });
 }

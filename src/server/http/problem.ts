@@ -29,6 +29,7 @@ const STATUS: Record<ErrorCode | 'internal', number> = {
   too_large: 413,
   rate_limited: 429,
   internal: 500,
+  busy: 503,
   unavailable: 503,
 };
 

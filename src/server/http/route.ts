@@ -34,7 +34,7 @@ export interface Route<Body = unknown, Query = unknown, Result = unknown> {
   status?: number;
   handle(exchange: Exchange<Body, Query>): Promise<NoInfer<Result>>;
   /** Takes a large body unparsed, in place of `handle`. */
-  handleLarge?(exchange: Pick<Exchange, 'app' | 'caller'>, body: Uint8Array): Promise<NoInfer<Result>>;
+  handleLarge?(exchange: Pick<Exchange, 'app' | 'caller'>, body: Buffer): Promise<NoInfer<Result>>;
 }
 
 export function route<Body, Query, Result = void>(definition: Route<Body, Query, Result>): Route {

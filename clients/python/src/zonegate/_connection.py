@@ -1,9 +1,12 @@
+import json
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from weakref import WeakSet
 
+from ._errors import RequestError
+from ._events import result_in_pieces
 from ._outbox import Outbox
 from ._transport import Transport, encode
 from ._types import JsonObject
@@ -22,7 +25,7 @@ class Connection:
         self._token = (token or os.environ.get("ZONEGATE_TOKEN") or "").strip()
         self._timeout = timeout
         self._next_check_in: dict[str, float] = {}
-        self.outbox = Outbox(self._send_event)
+        self.outbox = Outbox(self._deliver)
         self.open()
         _connections.add(self)
 
@@ -45,6 +48,17 @@ class Connection:
         if time.monotonic() >= self._next_check_in.get(guard, 0):
             self._next_check_in[guard] = time.monotonic() + CHECK_IN_SECONDS
             self.threads.submit(self.transport.send, "POST", "/v1/guards", encode({"guard": guard, "stage": "call"}))
+
+    def _deliver(self, payload: bytes) -> None:
+        try:
+            self._send_event(payload)
+        except RequestError as error:
+            event = json.loads(payload) if error.code == "too_large" else {}
+            if event.get("type") != "tool_result":
+                raise
+            call, result = event.pop("call"), event.pop("result", None)
+            for piece in result_in_pieces(call, result):
+                self._send_event(encode(without_none({**event, **piece})))
 
     def _send_event(self, payload: bytes) -> None:
         # A large event takes long to index. If it timed out each time, it would hold up every check for good.

@@ -45,6 +45,10 @@ def result_events(call: str, result: object) -> list[JsonObject]:
     shown, rest = result_as_json(result)
     if len(encode(shown)) > WHOLE_RESULT_BYTES:
         shown, rest = None, [shown, rest]
+    return result_in_pieces(call, rest, shown)
+
+
+def result_in_pieces(call: str, rest: object, shown: object = None) -> list[JsonObject]:
     pieces = content_events(f"call:{call}", "\n".join(_texts_in(rest))) if rest else []
     return [*pieces, {"type": "tool_result", "call": call, "result": shown}]
 

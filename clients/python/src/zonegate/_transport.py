@@ -1,11 +1,14 @@
 import json
 import re
 import ssl
+import time
 from typing import Any
 
 import httpx
 
 from ._errors import RequestError
+
+BUSY_PAUSE_SECONDS = 0.5
 
 
 def encode(body: object) -> bytes:
@@ -36,6 +39,19 @@ class Transport:
         headers: dict[str, str] | None = None,
     ) -> Any:
         """Gives the JSON of a 2xx answer. Anything else raises `RequestError`. `patience` adds to the timeout."""
+        deadline = time.monotonic() + self._timeout + patience
+        while True:
+            try:
+                return self._send_once(method, path, payload, patience, headers)
+            except RequestError as error:
+                # A sidecar that is busy with large requests has not taken this one, and soon has room for it.
+                if error.code != "busy" or time.monotonic() > deadline:
+                    raise
+            time.sleep(BUSY_PAUSE_SECONDS)
+
+    def _send_once(
+        self, method: str, path: str, payload: bytes | None, patience: float, headers: dict[str, str] | None
+    ) -> Any:
         # httpx would quote a malformed token in its error, which the model reads.
         if not re.fullmatch(r"[!-~]+", self._token):
             raise RequestError(

@@ -60,7 +60,9 @@ export const gateRoutes: Route[] = [
     maxBytes: limits.eventBytes,
     result: z.object({ id: z.string() }),
     handle: async ({ app, caller, body }) => ({ id: await app.gate.report(actingAgent(caller), body) }),
-    handleLarge: async ({ app, caller }, body) => ({ id: await app.largeRequests.report(actingAgent(caller), body) }),
+    handleLarge: async ({ app, caller }, body) => ({
+      id: await app.largeRequests.report(actingAgent(caller), body, { token: caller.id }),
+    }),
   }),
   route({
     method: 'post',
