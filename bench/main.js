@@ -4,7 +4,7 @@ import { againstOpa } from './against-opa.js';
 import { commands } from './commands.js';
 import { confinement } from './confinement.js';
 import { onPostgres } from './postgres.js';
-import { checksInARow, fullStore } from './scale.js';
+import { checksInARow, fullStore, manySightings } from './scale.js';
 import { callSizes, resultSizes } from './sizes.js';
 import { storeSize } from './store-size.js';
 import { crowd, waits } from './waits.js';
@@ -18,6 +18,7 @@ const PARTS = {
   crowd,
   commands,
   sandbox: confinement,
+  sightings: manySightings,
   scale: fullStore,
   soak: checksInARow,
   postgres: onPostgres,
@@ -31,7 +32,7 @@ const names = asked.includes('all')
   ? Object.keys(PARTS)
   : asked.length > 0
     ? asked
-    : ['opa', 'results', 'store', 'calls', 'waits', 'crowd', 'soak', 'sandbox'];
+    : ['opa', 'results', 'store', 'sightings', 'calls', 'waits', 'crowd', 'soak', 'sandbox'];
 if (names.some((name) => !(name in PARTS))) {
   console.error(`Usage: npm run bench -- [all | ${Object.keys(PARTS).join(' | ')}]... [--checks N] [--megabytes N]`);
   process.exit(2);

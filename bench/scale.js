@@ -5,6 +5,17 @@ import { prepareStore, requests, startZonegate } from './support/zonegate.js';
 
 const MILLION = 1_000_000;
 
+async function readSightings(app) {
+  for (let page = 0; page < 100; page++) {
+    const destination = (n) => (n % 2 ? `user${n}@page${page}.example` : `https://page${page}.example/item/${n}`);
+    const text = Array.from({ length: MILLION / 100 }, (_, n) => destination(n)).join('\n');
+    await app.events.report(
+      { agent: 'default', session: `old-${page}` },
+      { type: 'content', source: `page:${page}`, text },
+    );
+  }
+}
+
 async function fill(app, grant) {
   for (let n = 0; n < 10_000; n++) {
     const [tool, kind, match] = [
@@ -15,14 +26,7 @@ async function fill(app, grant) {
     ][n % 4];
     await grant({ tools: [tool], allow: [{ kind, match }] });
   }
-  for (let page = 0; page < 100; page++) {
-    const destination = (n) => (n % 2 ? `user${n}@page${page}.example` : `https://page${page}.example/item/${n}`);
-    const text = Array.from({ length: MILLION / 100 }, (_, n) => destination(n)).join('\n');
-    await app.events.report(
-      { agent: 'default', session: `old-${page}` },
-      { type: 'content', source: `page:${page}`, text },
-    );
-  }
+  await readSightings(app);
   for (let done = 0; done < MILLION; done += requests.length) {
     await Promise.all(requests.map((request) => app.gate.check({ ...request, agent: 'default' })));
   }
@@ -38,6 +42,18 @@ async function medianStart(store) {
     await server.stop();
   }
   return percentile(times, 0.5);
+}
+
+export async function manySightings() {
+  const servers = {
+    none: await startZonegate(await prepareStore('no-sightings')),
+    million: await startZonegate(await prepareStore('sightings', { fill: readSightings })),
+  };
+  const { none, million } = await sideBySide(servers, { connections: 32, seconds: 2 });
+  show('A check with a million sightings stored', {
+    'µs a check': { none: MILLION / none.rate, million: MILLION / million.rate, ratio: none.rate / million.rate },
+  });
+  for (const server of Object.values(servers)) await server.stop();
 }
 
 export async function fullStore() {

@@ -47,6 +47,7 @@ export class Scan {
   /** The plain destinations among them, by name: those that an auditor may want to trace. */
   readonly sightings = new Map<string, string>();
   readonly #links = new Set<string>();
+  readonly #paths = new Set<string>();
 
   /** @param addWord Takes the words, which are otherwise put among `names`. */
   constructor(private readonly addWord: AddWord = (...parts) => this.names.add(wordName(...parts))) {}
@@ -60,7 +61,7 @@ export class Scan {
     for (const value of mentions.channels) this.#sight({ kind: 'channel', value });
     for (const phone of findInternationalPhones(text)) this.names.add(phoneName(phone));
     for (const path of findPaths(mentions.prose)) this.#addPath(path);
-    for (const quoted of mentions.quoted) {
+    for (const quoted of new Set(mentions.quoted)) {
       if (quoted.length <= LONGEST_CHANNEL) this.names.add(`channel:${channelName(quoted)}`);
       if (quoted.includes(' ') && looksLikePath(quoted)) this.#addPath(quoted);
     }
@@ -94,6 +95,8 @@ export class Scan {
   }
 
   #addPath(mention: string): void {
+    if (this.#paths.has(mention)) return;
+    this.#paths.add(mention);
     const value = posix.normalize(mention).replace(/^(?:\.\.\/|~\/|\$\w+\/)+|(?<=.)\/$/g, '');
     if (/^\/.*\//.test(value)) this.#sight({ kind: 'path', value });
     else this.names.add(mentionName(value));

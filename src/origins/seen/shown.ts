@@ -73,7 +73,9 @@ export class Shown {
   }
 
   #distinct(): Float64Array {
-    const digests = this.#digests.subarray(0, this.#count).sort();
+    // Positive doubles have the order of their bits, which are quicker to compare.
+    new BigUint64Array(this.#digests.buffer, 0, this.#count).sort();
+    const digests = this.#digests.subarray(0, this.#count);
     let end = 1;
     for (const digest of digests) if (digest !== digests[end - 1]) digests[end++] = digest;
     return digests.subarray(0, end);

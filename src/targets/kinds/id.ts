@@ -21,7 +21,7 @@ export function findWords(text: string): IterableIterator<RegExpExecArray> {
 
 /** Too common in prose to count as an identifier by itself: "June 13" is not file 13. */
 export function isShortNumber(word: string): boolean {
-  return /^\d{1,4}$/.test(word);
+  return word.charCodeAt(0) <= 0x39 && /^\d{1,4}$/.test(word);
 }
 
 const MARKED_NUMBER = /(?:(?<![a-z])id\b["'`]?(?: is)?[\s:=：为為是はが]{0,3}|#|["'`“‘])(\d{1,4})(?![\w@]|[-.,:/]\w)/gi;
