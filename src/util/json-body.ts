@@ -10,20 +10,17 @@ export function parseJsonBody(body: Uint8Array): unknown {
   }
 }
 
-const [QUOTE, BACKSLASH, LIST, OBJECT] = Buffer.from('"\\[{');
+const [QUOTE, BACKSLASH, LIST, OBJECT, COMMA] = Buffer.from('"\\[{,');
 
-/** Counts the objects and lists in JSON, without making them. */
-export function refuseManyContainers(body: Uint8Array, most: number): void {
+/** Counts the values in JSON, near enough, without making them. */
+export function refuseManyValues(body: Uint8Array, most: number): void {
   let count = 0;
   for (let index = 0, isInString = false; index < body.length; index++) {
     const byte = body[index];
     if (byte === BACKSLASH) index++;
     else if (byte === QUOTE) isInString = !isInString;
-    else if (!isInString && (byte === LIST || byte === OBJECT)) count++;
+    else if (!isInString && (byte === LIST || byte === OBJECT || byte === COMMA)) count++;
   }
   if (count > most)
-    throw new ZonegateError(
-      'too_large',
-      `The body has more than ${most} objects and lists. Send it as text, in pieces`,
-    );
+    throw new ZonegateError('too_large', `The body has more than ${most} JSON values. Send it as text, in pieces`);
 }

@@ -7,8 +7,8 @@ export const limits = {
   heldBytesPerToken: 36 * 1024 * 1024,
   /** Of both, so much is kept for bodies of up to a quarter of it. */
   heldBytesKept: 4 * 1024 * 1024,
-  /** Objects and lists. Nothing can stop the parser, and each takes it a hundred bytes. */
-  containersPerEvent: 1_000_000,
+  /** Of JSON. Each takes a hundred bytes or more, and nothing can stop the parser. */
+  valuesPerEvent: 1_000_000,
   /** A client gives up on a check after ten seconds. */
   largeCheckWaitMilliseconds: 5000,
   threadJobMilliseconds: 60_000,

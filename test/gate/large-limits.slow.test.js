@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Zonegate } from '../../src/client/index.js';
 import { LargeRequests } from '../../src/gate/worker/large-requests.js';
 import { FairQueue } from '../../src/util/fair-queue.js';
-import { refuseManyContainers } from '../../src/util/json-body.js';
+import { refuseManyValues } from '../../src/util/json-body.js';
 import { limits } from '../../src/util/limits.js';
 import { codesOf, startSidecar } from '../support/sidecar.js';
 
@@ -63,15 +63,15 @@ test('a client that finds no room waits, and its event arrives', async () => {
   expect([await delivered, await isSuspect(sidecar)]).toEqual([true, true]);
 });
 
-test('a result of too many objects is refused, and the client then reports it as text', async () => {
+test('a result of too many values is refused, and the client then reports it as text', async () => {
   const sidecar = await startSidecar();
   await sidecar.grant({ tools: ['read_inbox'] });
-  const result = [...Array.from({ length: limits.containersPerEvent }, () => []), EVE];
+  const result = [...Array.from({ length: limits.valuesPerEvent }, () => 0), EVE];
   const session = new Zonegate({ url: sidecar.url, token: sidecar.token }).session('main');
   await session.guard('read_inbox', () => result)();
   expect([sidecar.logged.join().includes('too_large'), await isSuspect(sidecar)]).toEqual([true, true]);
-  expect(() => refuseManyContainers(bodyOf(['\\', '"[{', {}]), 2)).not.toThrow();
-  expect(() => refuseManyContainers(bodyOf(['\\', [], {}]), 2)).toThrow('more than 2');
+  expect(() => refuseManyValues(bodyOf(['\\', '"[{,', {}]), 4)).not.toThrow();
+  expect(() => refuseManyValues(bodyOf(['\\', [], {}]), 4)).toThrow('more than 4');
 });
 
 test.each([

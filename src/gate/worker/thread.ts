@@ -6,7 +6,7 @@ import { eventSchema } from '../../schema/event.js';
 import { remoteStore } from '../../store/remote.js';
 import { localFileSystem, snapshotOf } from '../../targets/kinds/file-system.js';
 import { parseOrThrow } from '../../util/errors.js';
-import { parseJsonBody, refuseManyContainers } from '../../util/json-body.js';
+import { parseJsonBody, refuseManyValues } from '../../util/json-body.js';
 import { limits } from '../../util/limits.js';
 import { readArguments } from '../call.js';
 import { reportEvent } from '../report.js';
@@ -22,7 +22,7 @@ const main: MainCalls = link<MainCalls, WorkerCalls>(parentPort as MessagePort, 
   },
   readArguments: (request, groups) => readArguments(request, policy, snapshotOf(files), groups),
   report(agent, body, now, session) {
-    refuseManyContainers(body, limits.containersPerEvent);
+    refuseManyValues(body, limits.valuesPerEvent);
     const offset = now - Date.now();
     const events = new Events({ store, lineages, files, reading, clock: () => Date.now() + offset });
     return reportEvent(

@@ -5,7 +5,7 @@ import { entryOf } from '../../util/maps.js';
 import { SECOND } from '../../util/time.js';
 
 const WATCH_EVERY = 20;
-const SHARE_OF_CONTAINER = 0.9;
+const SHARE_OF_CONTAINER = 0.85;
 
 /** V8 keeps less garbage under a lower limit. To reach it can end the whole process, so it lies above the watchdog's. */
 export const THREAD_HEAP: ResourceLimits = { maxOldGenerationSizeMb: 640, maxYoungGenerationSizeMb: 24 };
