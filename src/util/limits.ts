@@ -9,6 +9,8 @@ export const limits = {
   heldBytesKept: 4 * 1024 * 1024,
   /** Of JSON. Each takes a hundred bytes or more, and nothing can stop the parser. */
   valuesPerEvent: 1_000_000,
+  /** Any other body is parsed on the main thread. */
+  valuesPerBody: 200_000,
   /** A client gives up on a check after ten seconds. */
   largeCheckWaitMilliseconds: 5000,
   threadJobMilliseconds: 60_000,

@@ -74,6 +74,13 @@ test('a result of too many values is refused, and the client then reports it as 
   expect(() => refuseManyValues(bodyOf(['\\', [], {}]), 4)).toThrow('more than 4');
 });
 
+test('a check of too many values is refused, and commas in its text do not count', async () => {
+  const sidecar = await startSidecar();
+  const rows = Array.from({ length: limits.valuesPerBody }, () => 0);
+  await sidecar.host.post('/v1/check').send({ session: 'main', tool: 'save', args: { rows } }).expect(413);
+  await sidecar.check('write_file', { path: '/a.json', content: JSON.stringify({ 'a"': rows }) });
+});
+
 test.each([
   ['time', { threadJobMilliseconds: 1 }, 'seconds'],
   ['memory', { threadBytes: 1 }, 'memory'],

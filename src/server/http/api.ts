@@ -4,7 +4,7 @@ import { type Request, type Response, Router } from 'express';
 import type { Logger } from 'pino';
 import type { Caller } from '../../schema/token.js';
 import { parseOrThrow, ZonegateError } from '../../util/errors.js';
-import { parseJsonBody } from '../../util/json-body.js';
+import { parseJsonBody, refuseManyValues } from '../../util/json-body.js';
 import { limits } from '../../util/limits.js';
 import type { App } from '../app.js';
 import { Access, type AccessOptions, bearerOf } from './access.js';
@@ -43,6 +43,7 @@ export function createApi(app: App, log: Logger, options: AccessOptions): Reques
     if (caller?.person && !route.signsOut) await app.signIns.confirm(caller, bearerOf(request), route.method !== 'get');
     if (caller && bytes && route.handleLarge && bytes.length > limits.mainThreadChars)
       return sendJson(response, 200, await route.handleLarge({ app, caller }, bytes));
+    if (bytes) refuseManyValues(bytes, limits.valuesPerBody);
     const body = route.body && bytes && parseOrThrow(route.body, parseJsonBody(bytes), 'invalid_request');
     const query = route.query && parseOrThrow(route.query, queryOf(request), 'invalid_request');
     const id = String(request.params.id ?? '');
