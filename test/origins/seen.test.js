@@ -135,6 +135,24 @@ test('a check on one sidecar sees at once what another has read or forgotten, an
   expect(await isSuspect(second, to)).toBe(false);
 });
 
+test('a value lasts from its last reading, and for good once a call has written it down', async () => {
+  const sidecar = await startSidecar();
+  const addresses = ['once', 'again', 'written'].map((name) => `${name}@evil.example`);
+  const suspects = async () => Promise.all(addresses.map((to) => isSuspect(sidecar, to)));
+  await show(sidecar, 'mail:1', addresses.join(' '));
+  const { call } = await sidecar.check('write_file', { path: '/notes.md', content: addresses[2] });
+  await sidecar.report({ type: 'tool_result', call, result: 'ok' });
+  await passDays(sidecar, 20);
+  // So many readings are merged into one block with the first.
+  for (let n = 0; n < 13; n++) await show(sidecar, 'mail:1', n === 0 ? addresses[1] : `other${n}@acme.example`);
+  await passDays(sidecar, 20);
+  expect(await suspects()).toEqual([false, true, true]);
+  await passDays(sidecar, 20);
+  expect(await suspects()).toEqual([false, false, true]);
+  await forget(sidecar.app, 'default', 'mail:1');
+  expect(await suspects()).toEqual([false, false, false]);
+});
+
 test('after retention only the sightings of what was called for are left, and no text or value', async () => {
   const sidecar = await startSidecar();
   const crowd = range(0, 1200).map((n) => `user${n}@crowd.example`);

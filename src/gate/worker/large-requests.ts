@@ -17,6 +17,8 @@ import { THREAD_HEAP, type ThreadLimits, Watchdog } from './watchdog.js';
 
 const HEAVY_CHARS = 512 * 1024;
 const LIGHT_AT_ONCE = 4;
+/** A job that leaves more ends the thread, so that the next does not come on top of it. */
+const MOST_GARBAGE_BYTES = 100 * 1024 * 1024;
 
 interface Parts {
   store: Store;
@@ -82,7 +84,15 @@ export class LargeRequests {
       if (this.#running?.calls !== calls) this.#running = { calls };
       return this.#watchdog.watch(calls, isHeavy, () => job(calls));
     };
-    return (isHeavy ? this.#heavy : this.#light).run(owner, () => this.#thread.run(onThread), patience);
+    const inTurn = async (): Promise<Result> => {
+      const resident = process.memoryUsage.rss();
+      try {
+        return await this.#thread.run(onThread);
+      } finally {
+        if (process.memoryUsage.rss() - resident > MOST_GARBAGE_BYTES) await this.#thread.closeIfIdle();
+      }
+    };
+    return (isHeavy ? this.#heavy : this.#light).run(owner, inTurn, patience);
   }
 
   #sendPolicy(policy: Policy): void {

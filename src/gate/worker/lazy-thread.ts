@@ -41,6 +41,10 @@ export class LazyThread<Theirs extends object, Ours extends object = object> {
     }
   }
 
+  async closeIfIdle(): Promise<void> {
+    if (this.#jobs === 0) await this.close();
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.#idleTimer);
     const worker = this.#running?.worker;
