@@ -1,4 +1,7 @@
 import { request } from 'node:http';
+import { fileURLToPath } from 'node:url';
+import { buildBundle } from '../dist/policy/authoring/build.js';
+import { BUNDLE_TYPE } from '../dist/policy/user-bundle.js';
 import { RESULTS } from './sizes.js';
 import { percentile, show, timed } from './support/measure.js';
 import { workspace } from './support/workload.js';
@@ -12,6 +15,7 @@ const script = (lines) => Array.from({ length: lines }, (_, n) => `test ${n} -gt
 const COMMAND = 'a command line of 2 MB';
 const WRITE = 'a write of 3 MB';
 const RESULT = 'a result of 15 MB, as JSON';
+const RUNAWAY = 'a rule that runs away';
 
 const LARGE = {
   [COMMAND]: () => check('exec', { command: script(80_000) }),
@@ -21,6 +25,7 @@ const LARGE = {
   [RESULT]: () => result(RESULTS.JSON(15e6)),
   'a result of 15 MB, as text': () => result(RESULTS.prose(15e6)),
   'a result of 15 MB, as one word': () => result(RESULTS['one word'](15e6)),
+  [RUNAWAY]: () => check('spin', {}),
 };
 
 /** The bodies are made ready first, so that this process does not hold up its own checks. */
@@ -39,8 +44,16 @@ function post({ url, token }, { path, body }) {
   });
 }
 
-async function start(name) {
-  const zonegate = await startZonegate(await prepareStore(name));
+async function withRunawayRule(app, _, signer) {
+  const bundle = await buildBundle(fileURLToPath(new URL('runaway', import.meta.url)));
+  await app.policies.activate({
+    ...bundle,
+    signature: await signer.sign(BUNDLE_TYPE, { version: 1, digest: bundle.digest }),
+  });
+}
+
+async function start(name, fill) {
+  const zonegate = await startZonegate(await prepareStore(name, { fill }));
   const small = (n) => timed(() => zonegate.post('/v1/check', requests[n % requests.length]));
   for (let n = 0; n < 500; n++) await small(n);
 
@@ -72,15 +85,16 @@ async function start(name) {
 
 /** How long another session of the same agent waits for its checks while one large request is served. */
 export async function waits() {
-  const zonegate = await start('waits');
+  const [zonegate, ruled] = [await start('waits'), await start('runaway', withRunawayRule)];
   const rows = {};
   for (const name of Object.keys(LARGE)) {
-    const { refused, 'last refusal, ms': _, ...row } = await zonegate.beside([ready(name, 'large')]);
+    const server = name === RUNAWAY ? ruled : zonegate;
+    const { refused, 'last refusal, ms': _, ...row } = await server.beside([ready(name, 'large')]);
     if (refused) throw new Error(`The sidecar refused ${name}`);
     rows[name] = row;
   }
   show("Another session's wait", rows);
-  await zonegate.stop();
+  await Promise.all([zonegate.stop(), ruled.stop()]);
 }
 
 /** The same for four of a kind at once, and then for all twelve. The peak of memory is that since the start. */

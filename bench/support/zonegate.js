@@ -23,7 +23,7 @@ export async function prepareStore(name, { databaseUrl, fill } = {}) {
     app.grants.submit(await signer.sign('zonegate-grant+jwt', { sub: 'default', exp, ...terms }), Agents.all);
   for (const terms of grants) await grant(terms);
   for (const event of events) await app.events.report({ agent: 'default', session: event.session }, event);
-  await fill?.(app, grant);
+  await fill?.(app, grant, signer);
   const { token } = await app.tokens.create({ scope: 'host' });
   await app.auditIndex.catchUp(Agents.all);
   await app.close();
