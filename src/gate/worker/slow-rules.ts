@@ -3,8 +3,8 @@ import { failed, type Refusals, type RunnableRules, type TimeLimits } from '../.
 import type { CheckRequest } from '../../schema/check.js';
 import type { PolicyInput } from '../../schema/policy-input.js';
 import type { Verdict } from '../../schema/verdict.js';
+import { FairQueue } from '../../util/fair-queue.js';
 import { entryOf } from '../../util/maps.js';
-import { Turns } from '../../util/turns.js';
 import { LazyThread } from './lazy-thread.js';
 import type { RuleCalls } from './rules-thread.js';
 
@@ -32,7 +32,7 @@ export class SlowRules {
   readonly #policyByThread = new WeakMap<object, Policy>();
   /** What the thread has answered for a call, by `keyOf`. */
   readonly #answers = new WeakMap<CheckRequest, Map<string, Refusals>>();
-  readonly #turns = new Turns();
+  readonly #turns = new FairQueue(1);
 
   /** Runs `work`, which must be pure. Its result is of no use if any request is `slow`. */
   batch<T>(
@@ -71,8 +71,7 @@ export class SlowRules {
         answers.set(keyOf(error.policy, error.input), await this.#ask(error));
         return untilDecided();
       });
-    // A session has one place in the line for the thread.
-    return this.#turns.take(`${request.agent}\n${request.session}`, () => this.#turns.take('', untilDecided));
+    return this.#turns.run([request.token ?? '', request.session], untilDecided);
   }
 
   close(): Promise<void> {
