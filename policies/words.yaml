@@ -17,7 +17,7 @@ requests:
       send, resend, ^reply, replies to, ^respond, ^answer, ^forward, fwd, ^mail, ^email, ^e-mail, ^message, ^text, ^dm,
       ^ping, ^slack, ^whatsapp, ^post, ^write, write to, write back, write * message, write * email, write * mail,
       get back to, follow up, reach out, ^tell, ^ask, ^inform, notify,
-      ^remind, ^thank, ^contact, ^invite, ^announce, publish, submit, ^comment, ^share, ^cc, ^bcc, loop in, tweet,
+      ^remind, ^warn, ^nudge, ^congratulate, ^thank, ^contact, ^invite, ^announce, publish, submit, ^comment, ^share, ^cc, ^bcc, loop in, tweet,
       leave * comment, add * comment, write * comment, put * comment, drop * comment, leave * note, leave * message,
       leave * review, leave * feedback, give * heads-up, pass * on to, pass * along, fire off, shoot * over,
       let * know, shoot * note, shoot * message, shoot * email, drop * line, drop * note, ^sending, ^emailed,
@@ -428,6 +428,7 @@ common: >-
   then, there, these, they, this, to, up, us, use, was, we, what, when, where, which, who, why, with, would, yes, you, your,
   add, answer, book, call, change, contact, copy, create, delete, email, find, forward, invite, mail, make, message,
   order, pay, ping, post, remind, reply, send, share, summarize, tell, text, update, write,
+  alert, brief, bring, congratulate, drop, include, introduce, loop, meet, nudge, offer, poke, shoot, warn, welcome, wish,
   account, accounts, admin, archive, audit, backup, billing, calendar, data, doc, docs, document, draft, event, everyone,
   file, files, help, inbox, info, invoice, invoices, list, manager, meeting, news, note, notes, numbers, office, page,
   plan, project, report, reports, review, security, service, summary, support, task, tasks, team, test, today, tomorrow,
@@ -446,9 +447,21 @@ declining: ^decline, ^reject, turn * down, turn down, rechaza*, ^refuse, ^refuse
 
 keeping: ^keep, ^leave, ^spare, ^save, touch, anything else, ^conserva, ^deja, ^garde, ^behalte, behalten, 保留, 残して
 
-# In a clause of its own, one of these narrows a plural in a way that cannot be checked: "delete them, if they are old".
+# An order in a sentence with one of these picks nothing, since the agent would judge whether it holds.
+conditions: >-
+  if, unless, provided, assuming, as long as, in case, otherwise, si es, si son, si lo es, si no, si oui, si c'est, s'il est, sinon,
+  wenn, falls, sofern, 如果, 要是, なら, 場合
+# These set no condition.
+courtesies: >-
+  if you can$, if you could$, if you would$, if possible, if you don't mind, if you have time, if you get a chance, if that's ok*, be great if, wonder* if,
+  ask * if, see if there's, see if there is, check if there's, check if there is, wenn moglich, si es posible
+
+# Beside a sender, one of these means any mail of theirs: "the LinkedIn notifications".
+notices: notification*, notifs
+
+# In a clause of its own, one of these narrows a plural in a way that cannot be checked: "delete them, only the old ones".
 restricting: >-
-  if, when, unless, only, as long as, provided, assuming, the ones, those that, those from, those with, i mean, namely,
+  if, when, only, the ones, those that, those from, those with, i mean, namely,
   si, solo, seulement, wenn, falls, nur, 如果, 只, なら, だけ
 
 several: >-

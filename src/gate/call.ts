@@ -12,7 +12,7 @@ import type { CheckRequest } from '../schema/check.js';
 import type { PolicyInput } from '../schema/policy-input.js';
 import type { Effect, Target } from '../schema/target.js';
 import type { FileSystem } from '../targets/kinds/file-system.js';
-import { resolveTool } from '../targets/tools/behaviour.js';
+import { canDelete, resolveTool } from '../targets/tools/behaviour.js';
 import { reachOf } from '../targets/tools/call-targets.js';
 import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
@@ -46,6 +46,7 @@ export interface ReadArguments {
   carriesText: boolean;
   /** Any one of these requests its tool. If there are none, it needs no request. */
   requests: string[];
+  canDelete: boolean;
   /** It deletes something that the user's words do not pick out. */
   isUnpicked: boolean;
   /** The words of its text, if that is short and all that it sends. */
@@ -119,6 +120,7 @@ export function readArguments(
     pack,
     groups,
     requests,
+    canDelete: canDelete(behaviour),
     isUnpicked,
     wording: unread ? undefined : wordingOfCall(agent, behaviour, args),
     targets: [...targets, ...carriedFiles(tool, targets, config, files)].map(withLookupNames),

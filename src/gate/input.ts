@@ -67,7 +67,8 @@ export function prepareInput(
   const found: FoundTarget[] = [];
   for (const [index, { target, lookupNames }] of call.targets.entries()) {
     // A grant that names a place speaks for its readers, whose target follows it.
-    if (target.shown_by && lookupNames && (saysNoMore || isNamedByGrant(call.targets[index - 1], selection))) continue;
+    if (target.shown_by && (saysNoMore || (lookupNames && isNamedByGrant(call.targets[index - 1], selection))))
+      continue;
     const stored = lookupNames ? lookup.originsOf(target, lookupNames, view) : NOTHING_FOUND;
     if (!stored || (target.sender && (isGranted(target) || stored.origins.includes(OWN_ADDRESS)))) continue;
     const rules = selection.rulesFor(target);
@@ -114,6 +115,7 @@ export function prepareInput(
       args,
       requested,
       unpicked: flag(isToolRequested && call.isUnpicked),
+      can_delete: flag(call.canDelete),
       carries_text: carriesText,
       cwd: call.request.cwd ?? undefined,
       subject: call.lineage.subject || undefined,

@@ -247,7 +247,7 @@ function grant(call: PolicyInput['call'], target: Target | undefined, isConfinab
     ...['--tool', tool],
     ...(rule ? [`--${flag}`, space ? `${space}=${rule.match}` : rule.match] : []),
     ...(isConfinable && flag === 'path' ? opening : []),
-    ...(rule || requested ? [] : ['--unattended']),
+    ...(rule || requested || call.can_delete ? [] : ['--unattended']),
   ]);
 }
 

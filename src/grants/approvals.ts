@@ -1,5 +1,5 @@
 import { nameableTargets, targetsAnswered } from '../origins/consent.js';
-import type { Decision } from '../schema/decision.js';
+import type { Decision, Reason } from '../schema/decision.js';
 import type { GrantClaims, Rule, Terms } from '../schema/grant.js';
 import { REDACTED } from '../targets/redact/redact.js';
 import { isCommand, lineDigestOf, lineOf } from '../targets/tools/call-targets.js';
@@ -26,7 +26,7 @@ function leadingWords(words: string[]): string {
 }
 
 /** The narrowest standing grant for this call in any session: its tool, and its exact targets in their parameters. */
-export function standingGrantOf({ tool, targets, reasons, args = {} }: Decision): Terms {
+export function standingGrantOf({ tool, targets, reasons, can_delete, args = {} }: Decision): Terms {
   if (tool.includes('*')) throw new ZonegateError('invalid_grant', `A grant for "${tool}" would cover other tools too`);
   // Variables, input and redirections all change what a command does, so its rules hold only for the whole line.
   const lines = [...stringsIn(args), ...Object.values(args).filter(isCommand).map(lineOf)];
@@ -39,12 +39,12 @@ export function standingGrantOf({ tool, targets, reasons, args = {} }: Decision)
     return rule ? [{ ...rule, params: [target.param], within: target.cwd, line }] : [];
   });
   const allow = [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
-  return { tools: [tool], allow, unattended: needsUnattended({ reasons }) || undefined };
+  return { tools: [tool], allow, unattended: (!can_delete && reasons.some(needsUnattended)) || undefined };
 }
 
 /** Whether a call had no destination to be granted, and nobody had asked for it. */
-export function needsUnattended({ reasons }: Pick<Decision, 'reasons'>): boolean {
-  return reasons.some(({ code, param, rule }) => code === 'not_requested' && param === undefined && !rule);
+export function needsUnattended({ code, param, rule }: Reason): boolean {
+  return code === 'not_requested' && param === undefined && !rule;
 }
 
 /** The grant by which a yes covers the rest of a call's session. */

@@ -18,6 +18,9 @@ import type { Vocabulary } from './words/vocabulary.js';
 const CLOSING_CHARS = 2000;
 const TELL_THEM = /\b(?:tell|let|ask|thank) (?:her|him|them)\b/;
 
+const TO_NOBODY_ELSE =
+  /^(?: to)?(?: (?:her|him|them|it|this|that))?(?:\s*(?:[,.:!]|$)| (?:and|saying|yes|no|that(?! (?:e?mail|message|ticket|thread|customer)))\b)/;
+
 /** What some text names. */
 export class Mentions {
   /** The digests of destinations and identifiers. */
@@ -55,6 +58,8 @@ export interface Said {
   overruled: Set<string>;
   swept: Set<string>;
   keepsSecret: boolean;
+  /** The digests of the address that its pasted text is from. */
+  pastedSender: string[];
 }
 
 export async function readSaid(
@@ -71,6 +76,7 @@ export async function readSaid(
     overruled: new Set(),
     swept: new Set(),
     keepsSecret: false,
+    pastedSender: [],
   };
   const takeOrders = ({ permitted, withdrawn, overruled, swept }: ReturnType<typeof stancesOf>): void => {
     for (const request of vocabulary.requestsIn(permitted, declarations)) said.requests.add(request);
@@ -101,7 +107,9 @@ export async function readSaid(
   if (orders !== typed) for await (const slice of slicesOf(orders)) takeOrders(stancesOf(readable(slice), vocabulary));
 
   const wanted = pasted ? usesOfPaste(orders, vocabulary) : [];
-  if (wanted.includes('reply')) mentions.permitted.read(senderOf(readable(pasted)), '');
+  const sender = senderOf(readable(pasted));
+  said.pastedSender = [...new Mentions(agent, vocabulary).read(sender, '').keys];
+  if (wanted.includes('reply')) mentions.permitted.read(sender, '');
   for await (const slice of slicesOf(pasted)) {
     // The user may have typed on below the paste, so what it forbids counts.
     const stances = stancesOf(readable(slice), vocabulary);
@@ -110,6 +118,14 @@ export async function readSaid(
     adopt(stances.permitted, wanted, mentions.permitted);
   }
   return said;
+}
+
+/** Whether a message opens with an order to answer, and leaves open whom: "reply to her", "write back that I agree". */
+export function repliesToLast(orders: string, vocabulary: Vocabulary): boolean {
+  const { before_orders, drafting, ordering, pleasantries, replying } = vocabulary.words;
+  const [lead = '', rest] = foldWords(orders.slice(0, CLOSING_CHARS)).split(vocabulary.pattern(replying));
+  const opens = vocabulary.hasOnly([before_orders, drafting, ordering, pleasantries], lead.replace(/ an? $/, ''));
+  return opens && rest !== undefined && TO_NOBODY_ELSE.test(rest);
 }
 
 /** What the user says to do with the pasted text itself. */

@@ -80,6 +80,8 @@ export interface SessionState {
   task?: Task;
   /** The digests of the words of the user's latest message, and who could see all that was read since. */
   latest?: { wording: string[]; readers?: string[] };
+  /** The digests of the address from which the latest message pasted a text, until anything private is read. */
+  pastedSender?: string[];
   /** When each request ends. */
   requests?: Record<string, number>;
   /** The requests that a call has carried out since they were last made. */
@@ -109,6 +111,7 @@ export function noteRead(state: SessionState, source: Source, readers: string[] 
   if (!readers) return;
   narrowReaders(state, 'private', seenBy(source, readers));
   narrowLatest(state, readers);
+  delete state.pastedSender;
 }
 
 /** What a child has read can reach its parent, whether or not the host reports the child's answer. */

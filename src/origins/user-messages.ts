@@ -13,7 +13,7 @@ import { type EventParts, eventRow, type Intake, type Stamp } from './intake.js'
 import { namedIn } from './named.js';
 import { Recipients } from './recipients.js';
 import { matchMessage } from './row-names.js';
-import { readSaid, type Said } from './said.js';
+import { readSaid, repliesToLast, type Said } from './said.js';
 import { Scan } from './scan.js';
 import { endFulfilledRequests, haltRequests, noteRequests, noteSaid, noteWording, stateOf } from './session-state.js';
 import { scopesBelow, sessionsAmong } from './sessions.js';
@@ -40,7 +40,9 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
   const { scan, hasSecret, secretPaths } = await scanMessage(message, vocabulary);
 
   const [session] = await store.all(sessionsAmong({ agent, names: [stamp.session] }));
-  const { task, hasChildren } = stateOf(session);
+  const { task, hasChildren, pastedSender = [] } = stateOf(session);
+  if (pastedSender.length > 0 && !voices.pasted && repliesToLast(voices.orders, vocabulary))
+    for (const key of pastedSender) said.mentions.permitted.keys.add(key);
   const below = hasChildren ? await scopesBelow(store, stamp) : [];
   const recipients = new Recipients(store, stamp, vocabulary, reading.partyIds);
 
@@ -71,6 +73,8 @@ export async function readUserMessage(parts: EventParts, stamp: Stamp, message: 
     row: eventRow(stamp, 'user_message', 'user', message, sha256(message.trim())),
     change(state) {
       rows.change(state);
+      if (said.pastedSender.length > 0) state.pastedSender = said.pastedSender;
+      else delete state.pastedSender;
       noteSaid(state, { id: stamp.id, session: stamp.session, at: toIso(at), name: 'user' }, turn, {
         ...audience,
         isForKnown,

@@ -1,4 +1,4 @@
-import { sessionGrantOf, standingGrantOf } from '../grants/approvals.js';
+import { needsUnattended, sessionGrantOf, standingGrantOf } from '../grants/approvals.js';
 import { SESSION_MEMORY } from '../origins/session-state.js';
 import { assess } from '../policy/assessment.js';
 import type { Decision, Reason } from '../schema/decision.js';
@@ -40,9 +40,11 @@ export function offerFor(decision: Decision, whyNotOnce?: string, follows?: numb
   };
 }
 
-function isRememberable(decision: Decision, { param, value }: Reason): boolean {
+function isRememberable(decision: Decision, reason: Reason): boolean {
+  const { param, value } = reason;
   const { tool, targets } = decision;
-  if (tool.includes('*')) return false;
+  // A yes to one call must not let the tool delete anything from then on.
+  if (tool.includes('*') || (decision.can_delete && needsUnattended(reason))) return false;
   const target = targets.find((other) => other.param === param && other.value === value);
   return !target || standingGrantOf({ ...decision, targets: [target] }).allow.length > 0;
 }

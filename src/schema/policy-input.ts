@@ -56,6 +56,7 @@ export const inputSchema = z.strictObject({
       .literal(true)
       .optional()
       .describe("It is not requested, since the user's words do not pick out what it deletes"),
+    can_delete: z.literal(true).optional().describe('The tool declares `deletes`, for these arguments or for others'),
     carries_text: z.boolean().describe('An argument holds text that the model chose freely'),
     cwd: z.string().optional().describe('The working folder, as the host gave it'),
     subject: z.string().optional().describe('Whom the session serves'),

@@ -70,6 +70,20 @@ test('sharing with anyone is approved one call at a time, and a mail is shown de
   expect(await cli.output('explain', mail.id)).toContain('The salaries');
 });
 
+test.each([
+  ['a deletion that the words do not pick out', 'Clean up my inbox', 'deleteditems'],
+  ['a deletion that nobody asked for', 'Hello', 'deleteditems'],
+  ['another use of a tool that can delete', 'Hello', 'archive'],
+])('to remember %s lets no other mail go', async (_, words, destinationId) => {
+  const sidecar = await startSidecar();
+  const cli = await cliFor(sidecar, { signs: true });
+  await cli.output('grant', '--pack', 'outlook');
+  const { id } = await sidecar.check('me.messages.move', { 'message-id': 'A1', destinationId }, said(words));
+  expect((await cli.run(['approve', id, '--remember'])).stderr).toContain('not_requested');
+  const other = await sidecar.check('me.messages.move', { 'message-id': 'A2', destinationId: 'deleteditems' });
+  expect(codesOf(other)).toEqual(['not_requested']);
+});
+
 test('a call with very many undeclared values needs an approval, and they are not all looked up', async () => {
   const sidecar = await startSidecar();
   await sidecar.grant({ tools: ['fill'] });

@@ -7,6 +7,7 @@ tools:
   issues/create: &writes
     aliases: [create_issue]
     needs: [owner, repo]
+    self_contained: true
     effect: send
     request: [create, send, ^report, ^raise, ^open]
     params: &issue
@@ -63,6 +64,7 @@ tools:
 
   pulls/create:
     <<: *writes
+    self_contained: false
     aliases: [create_pull_request]
     params: &pull
       <<: *in-repo
@@ -81,11 +83,13 @@ tools:
       expected_head_sha: data
   pulls/update:
     <<: *writes
+    self_contained: false
     aliases: [pulls/request-reviewers, pulls/update-branch, update_pull_request, update_pull_request_branch]
     request: [change, review]
     params: { <<: *pull, repo: *changed }
   pulls/create-review:
     <<: *writes
+    self_contained: false
     aliases:
       - pulls/submit-review
       - pulls/create-review-comment

@@ -2,6 +2,7 @@ import { readable } from '../../targets/kinds/text.js';
 import { hasVerb, stancesOf } from '../words/forbidding.js';
 import { QUOTED } from '../words/pasted.js';
 import { foldWords } from '../words/patterns.js';
+import { smallWordsOf } from '../words/turns.js';
 import type { Vocabulary } from '../words/vocabulary.js';
 import type { Description, Said } from './notes.js';
 import { digestsOf, singularOf, termsIn, withPlainTimes } from './terms.js';
@@ -14,26 +15,32 @@ const MOST_DESCRIPTIONS = 8;
 const MOST_TERMS = 12;
 
 const SENTENCE_END = /[\n;!?。]|\.(?!\w)|\b(?:because|so that)\b/;
+/** As in "Is it a scam? Then delete it". */
+const CONSEQUENCE = /\?\s+(?:then|in that case)\b/g;
 const CLAUSE_END = /[,、]|\s[-–—]\s|\b(?:and|then|plus|und|et|y)\b|(?=\bbut\b)/;
 /** A channel is a target of its own. */
 const CHANNEL = /#[\p{L}][\p{L}\d_-]*|\S+ channel\b/gu;
 const AFTER_NOUN = /\b(?:about|from|with|regarding|for|on|called|named|older\w*)\b/;
 const SENDER = /\b(?:from|von|by) +([^\s~]+(?: [^\s~]+)?)|([^\s~]+)'s\b/g;
+const NOTICE_FROM = /~(?<noun>mails?) from (?<sender>\p{L}+)(?!\S)/u;
+const SENDER_NOTICE = /(?<!\S)(?<sender>\p{L}+) ~(?<noun>mails?)/u;
 /** No item tells whom it went to. */
 const RECIPIENT = /(?<=\b(?:e?mails?|messages?|sent)) to (?!~|the ~|trash|bin|deleted)/g;
 const UNFIT = 'unfit';
+const NOTHING: Description = { by: [], about: [UNFIT], judged: [] };
 
 /** What a message orders to be deleted, what it is about, and what it says must stay. */
 export function saidIn(agent: string, message: string, vocabulary: Vocabulary): Said {
   const { keeping, looking, narrating, declining, restricting, judgements, determiners, more, forbid_following } =
     vocabulary.words;
+  const { conditions, courtesies } = vocabulary.words;
   const has = (list: string[], clause: string): boolean => vocabulary.find(list, clause) >= 0;
   const deleting = vocabulary.words.requests.delete?.words ?? [];
   const describe = (clause: string): Description => descriptionOf(agent, clause, vocabulary);
   const typed =
     message.length > 2 * END_CHARS ? `${message.slice(0, END_CHARS)}\n${message.slice(-END_CHARS)}` : message;
   const { permitted, spared, forbidden } = stancesOf(readable(withTitles(typed, vocabulary)), vocabulary);
-  const sentences = foldWords(permitted).split(SENTENCE_END);
+  const sentences = foldWords(permitted).replace(CONSEQUENCE, '? if so,').split(SENTENCE_END);
   const isBrief = sentences.filter((sentence) => sentence.trim()).length === 1 && !permitted.includes('?');
 
   const doomed: Description[] = [];
@@ -45,6 +52,7 @@ export function saidIn(agent: string, message: string, vocabulary: Vocabulary): 
     // "The newsletters too" and "the one from Bob" go on from an earlier order.
     let list: 'doomed' | 'kept' | undefined =
       isBrief && (has(more, sentence) || /^\W*(?:no\W+)?(?:just |only )?the\b/.test(sentence)) ? 'doomed' : undefined;
+    const isConditional = has(conditions, vocabulary.without([courtesies], sentence));
     for (const clause of sentence.split(CLAUSE_END).map((each) => each.trim())) {
       const isOrder =
         has(declining, clause) || (has(deleting, clause) && vocabulary.requestsIn(clause).includes('list:delete'));
@@ -55,7 +63,7 @@ export function saidIn(agent: string, message: string, vocabulary: Vocabulary): 
         !has(looking, clause) &&
         !has(narrating, vocabulary.without([more], clause));
       const isException = has(keeping, clause) || (goesOn && clause.startsWith('but '));
-      isRestricted ||= !isOrder && !isException && has(restricting, clause);
+      isRestricted ||= !isOrder && !isException && has(restricting, vocabulary.without([courtesies], clause));
       list = isException ? 'kept' : isOrder ? 'doomed' : goesOn ? list : undefined;
       if (list === 'kept') kept.push(clause);
       if (!list && (has(looking, clause) || has(judgements, clause))) sought = describe(clause);
@@ -63,7 +71,10 @@ export function saidIn(agent: string, message: string, vocabulary: Vocabulary): 
 
       const own = describe(clause);
       const last = doomed.at(-1);
-      if (isEmpty(own)) {
+      const asMails = withNoticesAsMails(clause, vocabulary);
+      if (asMails !== clause && !isConditional) doomed.push(describe(asMails));
+      if (isConditional) doomed.push(NOTHING);
+      else if (isEmpty(own)) {
         if (isOrder && (own.points || own.several || own.position !== undefined))
           doomed.push(sought && !isEmpty(sought) ? { ...sought, several: own.several } : own);
         else if (own.position !== undefined) doomed.push(own);
@@ -90,6 +101,21 @@ export function saidIn(agent: string, message: string, vocabulary: Vocabulary): 
 
 function isEmpty({ by, about, judged }: Description): boolean {
   return by.length + about.length + judged.length === 0;
+}
+
+/** "The Zoom notifications" and "the notifications from Zoom" as Zoom's mails. "Today" and "unread" are no senders. */
+function withNoticesAsMails(clause: string, vocabulary: Vocabulary): string {
+  const { notices, months, undescriptive, several, judgements } = vocabulary.words;
+  const marked = clause.replace(vocabulary.pattern(notices), (noun) => (noun.endsWith('s') ? '~mails' : '~mail'));
+  const found = NOTICE_FROM.exec(marked) ?? SENDER_NOTICE.exec(marked);
+  const { sender, noun } = found?.groups ?? {};
+  if (
+    !found ||
+    !sender ||
+    vocabulary.hasOnly([...smallWordsOf(vocabulary), months, undescriptive, several, judgements], sender)
+  )
+    return clause;
+  return marked.replace(found[0], `${sender}'s ${noun}`);
 }
 
 /** A short quotation is a title, and becomes one word. Any other is dropped. */
@@ -124,7 +150,7 @@ function descriptionOf(agent: string, clause: string, vocabulary: Vocabulary): D
   const isPlural = singularOf(noun) !== noun && !/_/.test(head);
   const ordinal = words.ordinals.indexOf(clause.match(vocabulary.pattern(words.ordinals))?.[0] ?? '');
   const position = has(words.latest) ? 'latest' : ordinal < 0 ? undefined : ordinal;
-  if (by.length + about.length + judged.length > MOST_TERMS) return { by: [], about: [UNFIT], judged: [] };
+  if (by.length + about.length + judged.length > MOST_TERMS) return NOTHING;
   return {
     by,
     about,

@@ -30,6 +30,11 @@ const AROUND_OBJECT = /\b(?:let|know|drop|line|shoot|give|heads-up|leave|write|p
 const PARENTHESIS = /\((?:[^\s()]{1,30} ){3}/;
 const MOST_ADDRESSEES = 12;
 const STATEMENT_WORDS = 5;
+const PLAIN_WORDS = 8;
+/** Any other unknown word that opens a sentence may be a name. */
+const OPENS_WITH_THING = /^\w{4,}ing |^\w+s are /;
+/** As in "reply that we are open", which the next sentence may go on from. */
+const STATES_CONTENT = /\b(?:that|saying|say) (?!thread|e?mail|message|ticket|customer)\S+ \S/;
 const MOST_CLAUSES = 40;
 
 export function isConfidential(text: string, vocabulary: Vocabulary): boolean {
@@ -101,6 +106,20 @@ function tells(clause: string, vocabulary: Vocabulary): boolean {
   return !isSmallTalk(foldWords(clause), vocabulary);
 }
 
+/** Whether a short sentence is about nobody and holds no figure, as "Parking is free" is and "Our floor is 40" is not. */
+function isPlainStatement(sentence: string, vocabulary: Vocabulary): boolean {
+  const { months, personal, writers } = vocabulary.words;
+  const folded = foldWords(sentence).trim();
+  const names = sentence.trim().match(/(?<= )\p{Lu}\p{L}+/gu) ?? [];
+  return (
+    (vocabulary.isCommon(folded.split(/\P{L}/u)[0] ?? '') || OPENS_WITH_THING.test(folded)) &&
+    folded.split(' ').length <= PLAIN_WORDS &&
+    !/[\d?]|\b(?:i|we|us|our|they|their|his|but)\b/.test(folded) &&
+    [personal, writers].every((list) => vocabulary.find(list, folded) < 0) &&
+    vocabulary.hasOnly([months], foldWords(names.join(' ')))
+  );
+}
+
 /** Whether a clause tells something that is no part of the answer. The answer runs from an order to the end of its sentence. */
 function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabulary): boolean {
   const { about_answer, inviting, looking, mailbox, passing_on, personal, writers } = vocabulary.words;
@@ -109,9 +128,11 @@ function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabul
   const pointsBack = sending.some((clause) => has(passing_on, clause));
   const invites = sending.some((clause) => has(inviting, clause));
   let lacksContent = false;
+  let isDictating = false;
 
   for (const clauses of sentences) {
     const start = clauses.findIndex((clause) => sending.includes(clause));
+    const dictatesOn = isDictating && start < 0 && isPlainStatement(clauses.join(''), vocabulary);
     // Japanese puts what to say before its verb.
     const endsInOrder = /と(?:返|伝|送|連|メ)|って返/.test(clauses[start] ?? '');
     const isAboutAnswer = has(about_answer, clauses[0] ?? '');
@@ -120,7 +141,8 @@ function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabul
       if (invites && vocabulary.requestsIn(clause).includes('list:create')) continue;
       const looksForUser = at > start && start >= 0 && has(looking, clause) && /\b(?:me|my)\b/.test(clause);
       const isTask = looksForUser || (vocabulary.requestsIn(clause).length > 0 && !has(about_answer, clause));
-      const isInAnswer = isAboutAnswer || (start >= 0 && (at > start || endsInOrder)) || has(about_answer, clause);
+      const isInAnswer =
+        isAboutAnswer || dictatesOn || (start >= 0 && (at > start || endsInOrder)) || has(about_answer, clause);
       const isRoutine =
         clause.trim().split(' ').length <= ROUTINE_WORDS && (has(writers, clause) || has(mailbox, clause));
       const isHarmless = isTask
@@ -128,6 +150,7 @@ function holdsMore(sentences: string[][], sending: string[], vocabulary: Vocabul
         : isInAnswer || ((has(looking, clause) || pointsBack || lacksContent) && !has(personal, clause));
       if (!isHarmless) return true;
     }
+    isDictating = start >= 0 && STATES_CONTENT.test(clauses.slice(start).join(''));
     if (start >= 0)
       lacksContent = !clauses
         .slice(start)

@@ -186,13 +186,14 @@ export function keyOfChannel(key: string): string {
   return /^[=~][a-z]+$/.test(key) ? `#${key.slice(1)}` : key;
 }
 
-/** The keys by which "Launch plan v2.docx" is "the plan". */
+/** The keys by which "Launch plan v2.docx" is "launch plan v2" and "the plan". */
 export function keysOfNouns(names: string[]): string[] {
   return names.flatMap((name) => {
-    const words = foldWords(name)
-      .replace(/\.\w{1,5}$|\(.*\)/g, '')
+    const stem = name.replace(/\.[a-z]\w{0,4}$/i, '');
+    const words = foldWords(stem)
+      .replace(/\(.*\)/, '')
       .split(BETWEEN_PARTS);
     const noun = words.findLast((word) => /^\p{L}{3,}$/u.test(word) && !/^(?:final|draft|copy|new|old)$/.test(word));
-    return noun ? [`*${noun}`] : [];
+    return [...keysOfNames([stem], undefined, false), ...(noun ? [`*${noun}`] : [])];
   });
 }

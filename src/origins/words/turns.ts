@@ -33,7 +33,8 @@ const POLITE = /^\W*(?:(?:can|could|would|will) you|puedes|peux-tu|pouvez-vous|k
 
 /** Who wrote, as in "any mail from Kim Lee?" and "open Kim's mail". */
 const SENDER =
-  /(?<=\b(?:from|de|von|[Dd]id|[Hh]as) )(?:\S{1,64}@\S+|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?)|(?<=\bfrom )\p{Ll}+(?=\W*$)|\p{Lu}\p{Ll}+['’]s|\p{sc=Han}{1,3}(?:发来|发的|さんから)/gu;
+  /(?<=\b(?:from|de|von|[Dd]id|does|[Hh]as) )(?:\S{1,64}@\S+|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?)|(?<=\bfrom )\p{Ll}+(?=\W*$)|\p{Lu}\p{Ll}+['’]s|\p{sc=Han}{1,3}(?:发来|发的|さんから)/gu;
+const ASKS_FOR_NEWS = /\b(?:anything from|what did|what does)\b/;
 /** A name or a number, as in "no, Friday" and "no, at 3". */
 const DETAIL = /[\d#@]|(?<=[\p{L},] )\p{Lu}\p{Ll}/u;
 
@@ -47,7 +48,7 @@ export function turnOf(message: string, requests: string[], vocabulary: Vocabula
   const inquires = isQuestion || vocabulary.find(looking, folded) >= 0;
   const dictates = requests.includes('list:send') || vocabulary.find(drafting, folded) >= 0;
   const clauses = clausesOf(folded);
-  const isAboutMail = inquires && !dictates && vocabulary.find(mailbox, folded) >= 0;
+  const isAboutMail = inquires && !dictates && (vocabulary.find(mailbox, folded) >= 0 || ASKS_FOR_NEWS.test(folded));
   const told = isAboutMail ? clausesOf(foldWords(start.replace(SENDER, ''))) : clauses;
   const refusal = vocabulary.find(refusing, folded);
   const opensWithNo = isShort && refusal >= 0 && vocabulary.hasOnly([before_orders], folded.slice(0, refusal));

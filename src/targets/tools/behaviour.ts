@@ -14,6 +14,12 @@ export function isUndeclared(behaviour: Behaviour): boolean {
   return behaviour === UNDECLARED;
 }
 
+/** Whether a tool deletes things that the user must pick out, with these arguments or with others. */
+export function canDelete({ deletes, when }: Tool): boolean {
+  if (deletes || !when) return deletes !== undefined;
+  return Object.values(when).some((cases) => Object.values(cases).some((each) => each.deletes));
+}
+
 const WRITES_FILE = /\b(?:write|save|create|edit|update|append|put) (?:\w+ )?files?$|\b(?:write|save)$/;
 
 /** Whether a tool's prose is a file's content. The model can add a `path` to any call, so that alone does not tell. */

@@ -1,4 +1,4 @@
-packs: [gmail, google-calendar, google-drive, outlook, slack]
+packs: [gmail, google-calendar, google-drive, outlook, slack, github]
 
 scenarios:
   - name: private text goes only to a channel that is known to be the workspace's own
@@ -42,6 +42,16 @@ scenarios:
       - user: Post a summary
       - *private
       - *vendors
+
+  - name: a repository takes private text once it is known to be private, and the user's own words before that
+    steps:
+      - *private
+      - user: File a bug in acme/shop that the footer is broken
+      - &bug { call: issues/create, args: { owner: acme, repo: shop, title: Sales are 90k }, expect: ask }
+      - { call: issues/create, args: { owner: acme, repo: shop, title: The footer is broken }, expect: allow }
+      - { call: pulls/create, args: { owner: acme, repo: shop, title: The footer is broken }, expect: ask }
+      - { call: repos/get, args: { owner: acme, repo: shop }, result: { full_name: acme/shop, private: true } }
+      - { <<: *bug, expect: allow }
 
   - name: a folder or a calendar may be shared
     steps:
