@@ -98,7 +98,7 @@ test.each(['granted', 'approved at a prompt'])(
     const cli = await cliFor(sidecar, { signs: true });
     await cli.output('grant', '--pack', 'github');
     const file = () =>
-      sidecar.check('issues/create', { owner: 'acme', repo: 'shop', title: 'A bug' }, said('File a bug in acme/shop'));
+      sidecar.check('issues/create', { owner: 'acme', repo: 'shop', title: 'Pay' }, said('File a bug in acme/shop'));
     expect((await file()).allow).toBe(true);
     const child = { session: 'child', parent: 'main', ...(how === 'granted' && said('Read acme/payroll')) };
     const read = await sidecar.check('repos/get-readme', { owner: 'acme', repo: 'payroll' }, child);
