@@ -30,6 +30,7 @@ interface Remedies extends Pick<Case, 'pack' | 'isConfinable'> {
 }
 
 const LACKS_GRANT = ['not_granted', 'untrusted_origin'];
+const BEYOND_GRANTS = ['protected', 'beyond_limits', 'limit_spent'];
 
 type Wording = (refusal: Case) => [message: string, fix: string];
 
@@ -200,6 +201,9 @@ export function reasonsFor(
         }
       : reason;
   });
+  // No approval or grant for another reason would let the call run.
+  const final = worded.find(({ code, rule }) => !rule && BEYOND_GRANTS.includes(code));
+  if (final) for (const reason of worded) if (!BEYOND_GRANTS.includes(reason.code)) reason.fix = final.fix;
   // One value can be found in two ways.
   const distinct = [...new Map(worded.map((reason) => [JSON.stringify(reason), reason])).values()];
   return [
