@@ -135,3 +135,18 @@ test.each([
   write(join(folder, 'project', file), settingsWith('make other'));
   expect(start('env', `ZONEGATE_ACCEPT=${code}`, PROGRAMS[host]).status).toBe(126);
 });
+
+test('help and the list of servers need no acceptance, and the order of keys does not undo one', async () => {
+  const servers = { a: { command: 'a', args: [] }, b: { command: 'b' } };
+  const { cli, folder, setup, start } = userWithAgents({ 'project/.mcp.json': { mcpServers: servers } });
+  await setup('claude-code');
+  openTerminal(cli.env);
+  const status = (words) => start('claude', ...words).status;
+  expect([['-v'], ['update', '--help'], ['mcp', 'remove', 'a']].map(status)).toEqual([3, 3, 3]);
+  const sessions = [['fix --help'], ['--name', '--help'], ['--', '-h'], ['mcp', 'list'], ['mcp remove']];
+  expect(sessions.map(status)).toEqual(sessions.map(() => 126));
+
+  start('env', /ZONEGATE_ACCEPT=\w+/.exec(start('claude').stderr)[0], 'claude');
+  write(join(folder, 'project/.mcp.json'), { mcpServers: { b: servers.b, a: { args: [], command: 'a' } } });
+  expect(status([])).toBe(3);
+});

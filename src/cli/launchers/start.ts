@@ -21,8 +21,7 @@ async function commandFor([connection = '', ...given]: string[]): Promise<string
   const launcher = HOSTS[basename(connection, '.json')]?.launcher as Launcher;
   const args = launcher.argumentsFor(given, connection);
   const confines = readChoices(connection).confine === true;
-  const onlyAsks = /^(?:--version|--help|-h)$/.test(given.join(' '));
-  const programs = onlyAsks ? [] : launcher.projectPrograms(given, confines);
+  const programs = startsNoSession(given) ? [] : launcher.projectPrograms(given, confines);
   requireAccepted(programs, launcher.program, connection);
   // With no sandbox, the host runs the agent's commands itself, and they need every folder.
   const paths = confines ? await withoutWritableFolders(connection, programs) : {};
@@ -31,6 +30,14 @@ async function commandFor([connection = '', ...given]: string[]): Promise<string
   const variables = { ...paths, [TYPED_ARGUMENTS]: JSON.stringify((isPiped && launcher.promptsIn?.(given)) || []) };
   const settings = Object.entries(variables).map(([name, value]) => `${name}=${quoted(value)}`);
   return `export ${settings.join(' ')}; exec ${words.map(quoted).join(' ')}`;
+}
+
+/** After an option, `--help` may be its value. `mcp list` and `mcp get` start the servers. */
+function startsNoSession(given: string[]): boolean {
+  const [verb, action = ''] = given;
+  if (verb === 'mcp' && /^(?:add|remove)$/.test(action)) return true;
+  const firstOption = given.find((word) => word.startsWith('-')) ?? '';
+  return /^(?:--help|-h)$/.test(firstOption) || (given.length === 1 && /^(?:--version|-v|-V)$/.test(firstOption));
 }
 
 /** The host starts git, a shell and more outside the sandbox, and must not take them from where a command can write. */
