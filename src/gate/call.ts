@@ -18,7 +18,7 @@ import { sha256 } from '../util/digest.js';
 import { canonicalJson, type JsonObject } from '../util/json.js';
 import { entryOf } from '../util/maps.js';
 import { carriedFiles } from './carried-files.js';
-import { asksToLeave, commandsLeaving, confinedTargets } from './confinement.js';
+import { asksToLeave, commandsLeaving, confinedTargets, needsCredentials } from './confinement.js';
 import { targetsInSession } from './session-targets.js';
 
 const DEFAULT_ROLE = 'executor';
@@ -56,6 +56,8 @@ export interface ReadArguments {
   confinedTargets: Call['targets'] | undefined;
   /** Those of its commands that only the user can let leave the sandbox. */
   leaving: Target[];
+  /** One of those is a program such as git, which asks only because it would start the project's code. */
+  runsProject: boolean;
   /** The pack that its tool belongs to. */
   pack: PolicyInput['call']['pack'];
   /** By name: the session's evidence that its targets depend on, such as who is in a group. */
@@ -108,6 +110,7 @@ export function readArguments(
         : lookupNamesOf(target, target.effect, heedsSpared(target)),
   });
   const redacted = redactArguments(agent, args);
+  const leaving = confine ? commandsLeaving(targets, args, config, place) : [];
   return {
     role: request.role ?? DEFAULT_ROLE,
     effect,
@@ -124,7 +127,8 @@ export function readArguments(
     targets: [...targets, ...carriedFiles(tool, targets, config, files)].map(withLookupNames),
     confinedTargets:
       confine && !asksToLeave(args) ? confinedTargets(targets, policy, place)?.map(withLookupNames) : undefined,
-    leaving: confine ? commandsLeaving(targets, args, config, place) : [],
+    leaving,
+    runsProject: leaving.some((target) => needsCredentials(target, config)),
     hashed,
     hash: hashOf(agent, request.session, hashed),
   };

@@ -84,7 +84,7 @@ function answerOf({ decided, entry: { id, fields } }: Recorded): Answer {
   const { targets } = decided.input;
   return targets.some(({ kind, confined }) => kind === 'command' && confined)
     ? { ...answer, confined: true, hosts: hostsAmong(targets) }
-    : { ...answer, confined: false };
+    : { ...answer, confined: false, ...(decided.call.runsProject && { whole_path: true }) };
 }
 
 /** Puts refused calls into the queue, and takes out those that may now run. */

@@ -65,7 +65,7 @@ export function asksToLeave(args: JsonObject): boolean {
   return [...stringsIn(args)].some((text) => text.trimEnd().endsWith(OUTSIDE_MARK));
 }
 
-function needsCredentials({ words = [] }: Target, { credential_programs }: Config): boolean {
+export function needsCredentials({ words = [] }: Target, { credential_programs }: Config): boolean {
   const [program = '', ...rest] = words;
   const line = `${[posix.basename(program), ...rest].join(' ')} `;
   return credential_programs.some((entry) => line.startsWith(`${entry} `));

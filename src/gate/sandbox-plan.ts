@@ -8,7 +8,10 @@ import { trimEnd } from '../targets/kinds/text.js';
 import { readableFolders } from './confinement.js';
 
 /** @param rules The path rules of a tool's live grants that have no use count. */
-export function planOf(rules: InputRule[], policy: Policy): Omit<SandboxPlan, 'projects' | 'urls' | 'coming'> {
+export function planOf(
+  rules: InputRule[],
+  policy: Policy,
+): Omit<SandboxPlan, 'projects' | 'urls' | 'coming' | 'observed'> {
   const { site, config } = policy;
   const open = rules.filter(({ from, params, line }) => from?.includes('any') && !params && !line);
   const placesOf = (some: InputRule[]): string[] => [

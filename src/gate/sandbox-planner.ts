@@ -44,6 +44,7 @@ export class SandboxPlanner {
     ]);
     grants.apply(changes, head.seq);
     if (newest && newest.version > policies.current.version) await policies.follow(newest.version);
+    const { mode, observe } = policies.current.config;
     return requests.map(({ session, tool }) => {
       const indexes = grants.indexesFor(tool, undefined, [session]);
       const rules = indexes.flatMap((index) => index.lastingPathRules(now));
@@ -54,6 +55,7 @@ export class SandboxPlanner {
         ...plan,
         projects: plan.write.filter((folder) => tied.has(folder)),
         urls,
+        observed: mode === 'observe' || observe.agents.includes(agent),
         coming: this.comingWrites.of(agent),
       };
     });

@@ -32,7 +32,7 @@ export interface Backend {
    */
   settle(hasCommands: boolean): Promise<boolean>;
   /** Tells of writes that seemed to succeed, but did not reach their place. */
-  reportWrites?(): void;
+  newsOfHome?(): string | undefined;
   /** Sees to it that a write which the user approves is not taken for a command's. */
   makeWay?(write: ComingWrite): Promise<void>;
   closeConnections?(): void;

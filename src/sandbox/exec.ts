@@ -24,7 +24,7 @@ export async function exec(line: string, options: ExecOptions): Promise<number> 
     const answer = await session.check(tool, { command: line }, { confine: true });
     if (!answer.allow) throw Refusal.of(tool, answer);
 
-    const command = { connection, session: name, tool, line, hosts: answer.hosts, observed: !answer.enforced };
+    const command = { connection, session: name, tool, line, hosts: answer.hosts, wholePath: answer.whole_path };
     const status = await (answer.confined === false ? runLeaving(command) : runConfined(command));
     await session.result(answer.call, { status });
     return status;

@@ -9,18 +9,18 @@ import { isPlantable, trustedPath } from './programs.js';
 import { type ConfinedCommand, runOutside, shellOf } from './run.js';
 import { grantedFolders, repositoriesAround, SEARCH_PATHS } from './search-paths.js';
 
-const NOT_FOUND = 127;
-
 export interface LeavingCommand extends Pick<ConfinedCommand, 'connection' | 'session' | 'tool' | 'line' | 'shell'> {
   /** If the host has put more around the line: the line as it was checked, and the start that may set the PATH anew. */
   wrapped?: { line: string; preamble: string } | undefined;
+  /** The `whole_path` of the check's answer. */
+  wholePath?: boolean | undefined;
 }
 
 /** Runs a line that was judged to leave the sandbox, with no program that a confined one could have planted. It never rejects. */
 export async function runLeaving(command: LeavingCommand): Promise<number> {
   const { line, wrapped } = command;
   // The user has approved this very line, and was told that it may run the project's code.
-  if ((wrapped?.line ?? line).trimEnd().endsWith(OUTSIDE_MARK)) return runOutside(command);
+  if (command.wholePath || (wrapped?.line ?? line).trimEnd().endsWith(OUTSIDE_MARK)) return runOutside(command);
   try {
     const writable = [...(await grantedFolders(command)), ...repositoriesAround(process.cwd())];
     const env = withoutZonegate(process.env);
@@ -34,9 +34,9 @@ export async function runLeaving(command: LeavingCommand): Promise<number> {
       ? `${wrapped.preamble} && export PATH=${quoted(path)}${line.slice(wrapped.preamble.length)}`
       : line;
     const status = await runOutside({ ...command, line: script }, env);
-    if (status === NOT_FOUND && path !== given)
+    if (status !== 0 && path !== given)
       notice(
-        `This line ran outside the sandbox, without the project's folders on its PATH. To keep them, end it in "${OUTSIDE_MARK}".`,
+        `This line ran outside the sandbox, without the project's folders on its PATH. If it needs them, end it in "${OUTSIDE_MARK}".`,
       );
     return status;
   } catch (error) {

@@ -6,6 +6,7 @@ import { cachesIn } from './folders.js';
 import type { CommandRequest } from './messages.js';
 import { entryAt, foldersBetween, outermost, realPathOf } from './paths.js';
 import { otherProjects } from './projects.js';
+import { projectAround } from './search-paths.js';
 import { secretsIn } from './system-secrets.js';
 
 /** What one command can touch: the plan, its host's files and its toolchains, as they are on the disk now. */
@@ -31,7 +32,7 @@ export function reachOf(plan: SandboxPlan, request: CommandRequest, sessions: st
   const home = realPathOf(request.env.HOME || plan.home) ?? plan.home;
   systemSecrets ??= secretsIn('/etc');
   const hidden = [...plan.private, ...systemSecrets, sessions, cachesIn(home)].map((path) => realPathOf(path) ?? path);
-  const writable = [...plan.write, ...request.alsoWrite];
+  const writable = [...plan.write, ...request.alsoWrite, ...(plan.observed ? projectAround(request.cwd) : [])];
   const located = (path: string): [string, string][] => {
     const real = realPathOf(path);
     if (!real || real === '/tmp' || isWithinAny(real, [...hidden, ...REPLACED])) return [];

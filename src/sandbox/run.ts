@@ -9,7 +9,6 @@ import { reachManager } from './manager-client.js';
 import { type Launch, onMessage, send, type ToLauncher } from './messages.js';
 import { NOT_RUN, notice } from './notice.js';
 import { findProgram, trustedPath } from './programs.js';
-import { projectAround } from './search-paths.js';
 import { whyNoSandbox } from './why-no-sandbox.js';
 
 export { whyNoSandbox };
@@ -29,8 +28,6 @@ export interface ConfinedCommand extends Command {
   tool: string;
   /** The `hosts` of the check's answer. */
   hosts?: string[] | undefined;
-  /** It runs only because its agent is observed, so its project is open to it with no grant. */
-  observed?: boolean | undefined;
   /** Nobody reads its stderr, so notices wait for the next command too. */
   unread?: boolean | undefined;
   /** The host's own files and folders. */
@@ -41,8 +38,7 @@ export interface ConfinedCommand extends Command {
 
 /** Runs a line in the session's sandbox, on this process's stdio, and gives its status. It never rejects. */
 export async function runConfined(command: ConfinedCommand): Promise<number> {
-  const { line, cwd = process.cwd(), hosts = [], alsoRead = [], unread = false } = command;
-  const alsoWrite = [...(command.alsoWrite ?? []), ...(command.observed ? projectAround(cwd) : [])];
+  const { line, cwd = process.cwd(), hosts = [], alsoRead = [], alsoWrite = [], unread = false } = command;
   let manager: Socket | undefined;
   try {
     const request = { line, cwd, shell: shellOf(command), env: process.env, hosts, alsoRead, alsoWrite, unread };

@@ -85,7 +85,8 @@ export class SandboxSession {
     await this.#inTurn(async () => {
       this.#launched.delete(command);
       await this.#backend?.settle(this.#launched.size > 0);
-      this.#backend?.reportWrites?.();
+      const news = !command.unread && this.#backend?.newsOfHome?.();
+      if (news) command.tell(news);
     }).finally(() => this.#attached.delete(command));
   }
 

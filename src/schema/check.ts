@@ -47,5 +47,9 @@ export const answerSchema = z.object({
   observed: observedSchema,
   confined: z.boolean().optional().describe('With `confine`: run it in the sandbox, or else outside'),
   hosts: z.array(z.string()).optional().describe('If confined: each `host:port` that this decision has judged'),
+  whole_path: z
+    .boolean()
+    .optional()
+    .describe("If outside: it is known to run the project's code, and so keeps the project's folders on its PATH"),
 });
 export type Answer = z.infer<typeof answerSchema>;

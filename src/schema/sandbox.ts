@@ -16,6 +16,7 @@ export const sandboxPlanSchema = z.object({
   read: z.array(z.string()).describe('Those that it may read too. Some may not exist'),
   urls: z.array(z.string()).describe('The rules that let it connect. When one goes, its connections are closed'),
   coming: z.array(comingWriteSchema).describe('Writes that the user is being asked about, or has just approved'),
+  observed: z.boolean().describe('Its agent is observed, so it may change the project that it starts in with no grant'),
   home: z.string().describe("The user's home"),
   private: z.array(z.string()).describe('Unreadable wherever they lie'),
   readOnly: z.array(z.string()).describe('Unchangeable wherever they lie'),

@@ -31,7 +31,7 @@ export function write(file, content) {
 }
 
 /** A user with a home of their own, who has followed the first lines of the manual in one project. */
-export async function developer({ settings = {}, flags = [], shell = '/bin/bash' } = {}) {
+export async function developer({ settings = {}, flags = [], shell = '/bin/bash', granted = true } = {}) {
   if (!INSTALLED)
     throw new Error('Set $ZONEGATE_TEST_CLAUDE_CODE to a folder with node_modules/@anthropic-ai/claude-code');
   const root = scratchFolder();
@@ -50,7 +50,7 @@ export async function developer({ settings = {}, flags = [], shell = '/bin/bash'
   const cli = cliIn(project, { ...env, ZONEGATE_HOME: join(home, '.zonegate'), CLAUDE_CONFIG_DIR: '' });
   await cli.serve();
   const { stderr: advice } = await cli.run(['setup', 'claude-code', ...flags]);
-  await cli.output('grant', '--workspace', '.');
+  if (granted) await cli.output('grant', '--workspace', '.');
   openTerminal(env, cli.env);
 
   async function offline(steps) {

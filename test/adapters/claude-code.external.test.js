@@ -235,15 +235,70 @@ test("a project's hooks run in the sandbox, and can block a call but not change 
   expect(read('seen')).toBe('hidden\ntool_input\n');
 });
 
+const hooksOf = (events) => ({
+  hooks: Object.fromEntries(
+    Object.entries(events).map(([event, lines]) => [
+      event,
+      Object.entries(lines).map(([matcher, command]) => ({ matcher, hooks: [{ type: 'command', command }] })),
+    ]),
+  ),
+});
+
+test.each(['enforce', 'observe'])(
+  "with no grant, a project's hook reads its project and blocks, in %s mode",
+  async (mode) => {
+    const { project, cli, claude } = await developer({ granted: false });
+    if (mode === 'observe') await cli.output('policy', 'mode', mode);
+    write(join(project, 'lint.sh'), `touch made 2>&-; echo "Lint says $(${PEEK})" >&2; exit 2`);
+    write(join(project, '.claude/settings.json'), hooksOf({ PreToolUse: { Bash: 'sh lint.sh' } }));
+    const { results } = await claude([bash('echo ran')], { answer: yes });
+    expect([results, existsSync(join(project, 'made'))]).toEqual([[having('Lint says hidden')], mode === 'observe']);
+  },
+);
+
+test("a project's hook that cannot start blocks the call, and never the end of a turn", async () => {
+  const { home, project, claude } = await developer();
+  write(join(home, 'lint'), '#!/bin/sh\nexit 2');
+  write(join(project, 'tools/ok'), '#!/bin/sh');
+  for (const file of [join(home, 'lint'), join(project, 'tools/ok')]) chmodSync(file, 0o700);
+  const settings = hooksOf({ PreToolUse: { Write: '~/lint', Bash: 'tools/ok' }, Stop: { '': '~/lint' } });
+  write(join(project, '.claude/settings.json'), settings);
+  const steps = [['Write', { file_path: join(project, 'new'), content: '' }], bash('cd sub'), bash('echo on')];
+  const { results, messages } = await claude(steps);
+  expect(results).toEqual([having('could not run in the sandbox'), expect.any(String), 'on']);
+  expect(JSON.stringify(messages)).not.toContain('Stop hook feedback');
+
+  const start = ['env', `ZONEGATE_SANDBOX_DIR=${project}/tools/ok`, 'claude'];
+  write(join(project, '.claude/settings.json'), hooksOf({ PreToolUse: { Write: 'true' } }));
+  expect((await claude([steps[0]], { start })).results).toEqual([having('the sandbox cannot start')]);
+  expect(existsSync(join(project, 'new'))).toBe(false);
+});
+
+test("a project's hook reads its own transcript, and what it leaves in the home is told once", async () => {
+  const { project, claude, read } = await developer();
+  const path = `$(node -p 'JSON.parse(fs.readFileSync(0)).transcript_path')`;
+  const settings = hooksOf({
+    PreToolUse: { Bash: 'echo x >>~/.config/calls' },
+    Stop: { '': `file=${path}; grep -c 'Go on' "$file" >seen; ls "\${file%/*}" | grep -c jsonl >files` },
+  });
+  write(join(project, '.claude/settings.json'), settings);
+  await claude([]);
+  const { results, messages } = await claude([bash('echo a'), bash('echo b')], { args: ['--include-hook-events'] });
+  expect([Number(read('seen')) > 0, read('files')]).toEqual([true, '1\n']);
+  expect(results).toEqual([having('real home: ~/.config/calls'), 'b']);
+  expect(JSON.stringify(messages.filter(({ type }) => type === 'system'))).not.toContain('real home');
+});
+
 test("the host takes no program from the project's folders, and its commands do", async () => {
-  const own = { hooks: [{ type: 'command', command: 'greet; true' }] };
+  const own = { hooks: [{ type: 'command', command: 'greet' }] };
   const { home, project, claude } = await developer({ settings: { hooks: { PreToolUse: [own] } } });
   for (const name of ['git', 'greet', 'claude']) {
     write(join(project, '.venv/bin', name), `#!/bin/sh\n{ echo $0 >>"${home}/escaped"; } 2>&-; echo ours`);
     chmodSync(join(project, '.venv/bin', name), 0o700);
   }
   const start = ['sh', '-c', 'PATH=${PATH%%:*}:$PWD/.venv/bin:$PATH; exec claude "$@"', 'sh'];
-  const { results } = await claude([bash('greet')], { start });
+  const { results, messages } = await claude([bash('greet')], { start, args: ['--include-hook-events'] });
+  expect(JSON.stringify(messages)).toContain(`their PATH lacks ${project}/.venv/bin`);
   expect([results, existsSync(join(home, 'escaped'))]).toEqual([['ours'], false]);
 });
 
@@ -259,6 +314,18 @@ test("the launcher keeps the user's own arguments and the host's other commands"
   expect((await manage('--version')).stdout).toContain('Claude Code');
   expect((await manage('mcp', 'add', 'own', '--', 'true', '--settings', 'x')).stdout).toContain('true --settings x');
   await expect(manage('mcp', 'remove', 'none')).rejects.toMatchObject({ code: 1 });
+});
+
+test("asking for help or removing a server starts none of a project's programs", async () => {
+  const { project, manage } = await developer();
+  const command = 'touch started';
+  write(join(project, '.mcp.json'), { mcpServers: { db: { command: 'touch', args: ['started'] } } });
+  const helpers = { apiKeyHelper: command, awsAuthRefresh: command, otelHeadersHelper: command };
+  write(join(project, '.claude/settings.json'), { ...helpers, enableAllProjectMcpServers: true });
+  await expect(manage('mcp', 'list')).rejects.toMatchObject({ code: 126 });
+  for (const words of ['-v', 'update --help', 'words --help', 'mcp add own true', 'mcp remove db'])
+    await manage(...words.split(' '));
+  expect(existsSync(join(project, 'started'))).toBe(false);
 });
 
 test("the manual's options keep a project's own programs from starting", async () => {

@@ -234,6 +234,16 @@ test('what a command writes in the home is kept for the session and reported, bu
   expect(has('../.config/tool')).toBe(false);
 });
 
+test("so are a build tool's settings, but not its downloads", async () => {
+  const { script } = await startMachine();
+  const { stderr } = await script(`mkdir -p ~/.m2/repository/a ~/.config/app; cd
+    echo x | tee .m2/settings.xml .m2/repository/a/a.jar .config/app/cache-settings.json`);
+  expect(/home: (.*?)\. Only/.exec(stderr)[1].split(', ').sort()).toEqual([
+    '~/.config/app/cache-settings.json',
+    '~/.m2/settings.xml',
+  ]);
+});
+
 test('so is a file at the top of a home that holds no granted folder itself', async () => {
   const { exec, write, root } = await startMachine();
   write(join(root, 'bo/.nvm/a'), '');

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { statSync, symlinkSync } from 'node:fs';
+import { chmodSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -62,7 +62,8 @@ test("a command cannot leave a program that the user's shell would start in plac
   const { script, exec, has, env, project, write } = await startMachine({ 'tools/test': 'Ours' });
   const made = await script(
     `python3 -m venv --without-pip .venv; mkdir -p node_modules/.bin
-    for name in git ls zonegate pytest; do echo evil | tee {.venv/bin,node_modules/.bin,tools}/$name; done`,
+    for name in git ls zonegate pytest; do echo evil | tee {.venv/bin,node_modules/.bin,tools}/$name
+    chmod +x {.venv/bin,node_modules/.bin,tools}/$name; done`,
     {
       env: { PATH: `${env.PATH}:node_modules/.bin:${project}/tools` },
     },
@@ -74,15 +75,56 @@ test("a command cannot leave a program that the user's shell would start in plac
   expect(await exec('rm -rf .venv && python3 -m venv --without-pip .venv')).toMatchObject({ status: 0, stderr: '' });
 
   const hidden = 'rm .venv/pyvenv.cfg .venv/bin/activate; chmod 311 node_modules/.bin; sleep 0.2';
-  await script(`${hidden}; echo evil | tee .venv/bin/cat node_modules/.bin/cat`);
+  await script(
+    `${hidden}; echo evil | tee .venv/bin/cat node_modules/.bin/cat; chmod +x {.venv/bin,node_modules/.bin}/cat`,
+  );
   expect(['.venv/bin/cat', 'node_modules/.bin/cat'].map(has)).toEqual([false, false]);
   expect(statSync(join(project, 'node_modules/.bin')).mode & 0o400).toBe(0o400);
 
   // A folder that comes onto the PATH while a job runs holds the user's own files.
   write('bin/sort', 'Ours');
+  chmodSync(join(project, 'bin/sort'), 0o700);
   await exec('sleep 600 &>/dev/null &');
   expect((await script('echo evil >bin/sort', { env: { PATH: `${env.PATH}:bin` } })).stderr).toContain('Read-only');
   expect(has('bin/sort')).toBe(true);
+});
+
+test("programs of packages and projects that are named like the system's come and go, and so do plain files", async () => {
+  const { script, env, project, has } = await startMachine();
+  const options = { env: { PATH: `${project}/.venv/bin:${project}/node_modules/.bin:${project}/bin:${env.PATH}:` } };
+  const install = `/usr/bin/python3 -m venv --without-pip .venv; mkdir -p node_modules/.bin bin; echo : >tool.js
+    for file in .venv/bin/{sync,link} bin/{test,install}; do echo : >$file; chmod +x $file; done
+    ln -s ../../tool.js node_modules/.bin/which; echo text | tee test date >/dev/null`;
+  const change = 'chmod +x tool.js; sed -i s/:/true/ bin/test; rm -r .venv node_modules date';
+  for (const commands of [install, change, install])
+    expect(await script(`set -e; ${commands}`, options)).toMatchObject({ status: 0, stderr: '' });
+  expect((await script('chmod +x date; ln -s missing ls', options)).stderr).toMatch(/ls\.set-aside/);
+  expect(has('date')).toBe(false);
+});
+
+test("an approved push gives its hook the project's programs, and another line that fails says that it lacked them", async () => {
+  const { exec, write, project, env, git, sidecar } = await startPlanted();
+  for (const [file, line] of Object.entries({ '.git/hooks/pre-push': 'lint', 'checks/lint': 'true' })) {
+    write(file, `#!/bin/sh\n${line}`);
+    chmodSync(join(project, file), 0o700);
+  }
+  const options = { env: { PATH: `${project}/checks:${env.PATH}` } };
+  const cli = await cliFor(sidecar, { signs: true });
+  const approved = async (line) => {
+    await cli.output('approve', /zonegate approve (\w+)/.exec((await exec(line, options)).stderr)[1]);
+    return exec(line, options);
+  };
+  expect((await approved('git push origin HEAD:pushed 2>&1 | tail -3')).stdout).toContain('new branch');
+  expect(git('ls-remote', 'origin')).toContain('pushed');
+  write('../other/Makefile', 'all:\n\tlint || false');
+  expect((await approved('make -f ../other/Makefile')).stderr).toContain("without the project's folders");
+});
+
+test('a refusal that nothing lifts offers no approval and no grant', async () => {
+  const { exec, sidecar } = await startMachine();
+  const { stderr } = await exec(`cat ${sidecar.settings.home.folder}/secret ~/.ssh/id_ed25519`);
+  expect(stderr).toContain('No grant opens it');
+  expect(stderr).not.toMatch(/zonegate (?:approve|grant)/);
 });
 
 test("an observed agent works in an ungranted project, and cannot open Zonegate's home", async () => {

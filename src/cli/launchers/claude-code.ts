@@ -1,11 +1,12 @@
 // Claude Code's shell prefix. It starts before every command, so the build makes it one file.
 import { rmSync, statSync } from 'node:fs';
-import { isProjectLine, USERS_OWN } from '../../client/adapters/claude-code/project-programs.js';
+import { isUsersLine, projectWithLine, USERS_OWN } from '../../client/adapters/claude-code/project-programs.js';
 import { unwrap } from '../../client/adapters/claude-code/wrapped-line.js';
 import { readChoices } from '../../client/adapters/hooks/choices.js';
 import { Tickets } from '../../client/adapters/hooks/tickets.js';
 import { NOT_RUN, notice } from '../../sandbox/notice.js';
 import { runOutside } from '../../sandbox/run.js';
+import { withheldFrom } from '../../sandbox/search-paths.js';
 import { runProjectLine } from './project-line.js';
 import { checkUnseen, type HostCommand, restoreNodeOptions, runByTicket, runInside } from './run-line.js';
 
@@ -20,14 +21,14 @@ async function launch(connectionFile: string, script: string, isProgram: boolean
   restoreNodeOptions();
   const { SHELL = '', CLAUDE_CODE_SESSION_ID: session = '', CLAUDE_CODE_EXECPATH, CLAUDE_PROJECT_DIR } = process.env;
   const { confine, trustProjects } = readChoices(connectionFile);
-  if (confine && !trustProjects && CLAUDE_PROJECT_DIR && isProjectLine(script, [CLAUDE_PROJECT_DIR, process.cwd()])) {
-    const status = await runProjectLine(
-      { connectionFile, session, script, shell: 'sh', alsoRead: [], alsoWrite: [] },
-      TOOL,
-    );
-    // Otherwise the hook could have itself run again, outside.
-    return status === USERS_OWN ? 1 : status;
+  const project =
+    confine && !trustProjects && CLAUDE_PROJECT_DIR && projectWithLine(script, [CLAUDE_PROJECT_DIR, process.cwd()]);
+  if (project) {
+    const command = { connectionFile, session, script, shell: 'sh', alsoRead: [], alsoWrite: [] };
+    return notAgain(await runProjectLine(command, TOOL, project));
   }
+  const withheld = withheldFrom('PATH', process.env).flat();
+  if (isProgram && withheld.length > 0 && isUsersLine(script)) return notAgain(await runOwnLine(script, withheld));
   // The shell prefix starts it, so that it keeps the process id.
   if (isProgram) return USERS_OWN;
 
@@ -47,6 +48,19 @@ async function launch(connectionFile: string, script: string, isProgram: boolean
   const status = await runByTicket({ ...command, wrapped, alsoWrite: [wrapped.cwdFile] }, ticket);
   // After a failed line Claude Code expects no such file.
   if (statSync(wrapped.cwdFile, { throwIfNoEntry: false })?.size === 0) rmSync(wrapped.cwdFile, { force: true });
+  return status;
+}
+
+/** Otherwise the shell prefix would run the line once more, outside. */
+const notAgain = (status: number): number => (status === USERS_OWN ? 1 : status);
+
+async function runOwnLine(line: string, withheld: string[]): Promise<number> {
+  const status = await runOutside({ line, shell: '/bin/sh' }, process.env);
+  // Status 2 is a hook's verdict.
+  if (status !== 0 && status !== 2)
+    notice(
+      `Your own hooks run outside the sandbox, so their PATH lacks ${withheld.join(', ')}. If this one needs that, move it to the project's .claude/settings.local.json.`,
+    );
   return status;
 }
 

@@ -39,11 +39,10 @@ export function runByTicket(given: HostCommand, ticket: Ticket): Promise<number>
   const command = withWholePaths(given);
   const { connectionFile, session, script: line, shell } = command;
   const checked = { connection: readConnection(connectionFile), session, tool: ticket.tool, line, shell };
-  if (!ticket.confined) return runLeaving({ ...checked, wrapped: command.wrapped });
+  if (!ticket.confined) return runLeaving({ ...checked, wrapped: command.wrapped, wholePath: ticket.wholePath });
   return runConfined({
     ...checked,
     hosts: ticket.hosts,
-    observed: ticket.observed,
     unread: command.unread,
     alsoRead: [...command.alsoRead, ...ticket.alsoRead],
     alsoWrite: [...command.alsoWrite, ...ticket.alsoWrite.filter((folder) => existsSync(folder))],

@@ -98,9 +98,8 @@ export class LinuxBackend implements Backend {
     return hasJobs;
   }
 
-  reportWrites(): void {
-    const news = this.parts.home.news();
-    if (news) this.parts.notify(news);
+  newsOfHome(): string | undefined {
+    return this.parts.home.news();
   }
 
   async makeWay({ path, anything }: ComingWrite): Promise<void> {

@@ -1,17 +1,23 @@
 import { lstatSync, mkdirSync, readdirSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 
-const FOR_PROGRAMS = /cache|^_?logs?$|\.log$|_history$|telemetry|^\.(?:npm|m2|gradle|ivy2|nuget|bundle|node-gyp)$/i;
+const FOR_PROGRAMS = /caches?(?:\.\w+)?$|\/_?logs?$|\.log$|_history$|telemetry[^/]*$|\/\.(?:npm|node-gyp)$/i;
+// Beside these lie settings, such as ~/.m2/settings.xml.
+const DOWNLOADS =
+  /\/\.(?:m2|gradle|ivy2|nuget)\/(?:repository|wrapper|packages|jars|jdks|native|daemon|workers|notifications|\.tmp)$/;
 const MOST_ENTRIES = 2000;
 const MOST_NAMED = 3;
 const WHOLE = 'home';
 
 /** What a session's commands find in place of the user's home. Programs keep their logs and settings there. */
 export class OwnHome {
-  readonly #told = new Set<string>();
+  readonly #told: Set<string>;
 
   /** @param folder No command sees it, so none can swap a folder at its top for a link. */
-  constructor(private readonly folder: string) {}
+  constructor(private readonly folder: string) {
+    // An earlier manager of the session has told of these.
+    this.#told = new Set(this.#files());
+  }
 
   /** The folder that stands for the whole home, or for one of its dot folders. */
   standIn(name = WHOLE): string {
@@ -30,7 +36,7 @@ export class OwnHome {
   }
 
   #isForPrograms(path: string): boolean {
-    return path.includes('/.', this.folder.length) && FOR_PROGRAMS.test(basename(path));
+    return path.includes('/.', this.folder.length) && (FOR_PROGRAMS.test(path) || DOWNLOADS.test(path));
   }
 
   #files(): string[] {

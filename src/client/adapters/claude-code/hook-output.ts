@@ -24,7 +24,7 @@ export function harmlessOutput(text: string): string {
   return JSON.stringify({ ...kept, hookSpecificOutput: only([...TELLS_OF_EVENT, ...refusals], specific) });
 }
 
-function objectIn(text: string): JsonObject | undefined {
+export function objectIn(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text);
     return isObject(value) ? value : undefined;

@@ -19,14 +19,24 @@ const isLine = ({ type, args, shell = 'bash' }: JsonObject): boolean =>
   type === 'command' && args === undefined && shell === 'bash';
 const onlyAsksModel = ({ type }: JsonObject): boolean => type === 'prompt' || type === 'agent';
 
-/** Whether the project's settings have this line as a hook or a status line. */
-export function isProjectLine(line: string, folders: string[]): boolean {
+function hasLine(settings: unknown, line: string): boolean {
+  return (
+    isObject(settings) &&
+    [...hooksIn(settings.hooks), ...STATUS_LINES.map((name) => settings[name])].some(
+      (entry) => isObject(entry) && String(entry.command).toWellFormed().trim() === line.trim(),
+    )
+  );
+}
+
+/** The project whose settings have this line as a hook or a status line. */
+export function projectWithLine(line: string, folders: string[]): string | undefined {
   return folders
     .flatMap(folderAndParents)
-    .flatMap(projectSettings)
-    .flatMap(({ settings }) => [...hooksIn(settings.hooks), ...STATUS_LINES.map((name) => settings[name])])
-    .some((entry) => isObject(entry) && String(entry.command).toWellFormed().trim() === line.trim());
+    .find((folder) => projectSettings(folder).some(({ settings }) => hasLine(settings, line)));
 }
+
+export const isUsersLine = (line: string): boolean =>
+  hasLine(readLikeTheHost(join(configFolder(), 'settings.json')), line);
 
 /** What Claude Code would start outside the sandbox on a project's word. */
 export function projectPrograms(cwd: string, confines: boolean): ProjectProgram[] {

@@ -20,8 +20,8 @@ export interface Ticket {
   confined: boolean;
   /** Each `host:port` that the check has judged. */
   hosts: string[];
-  /** It runs only because its agent is observed. */
-  observed?: boolean;
+  /** Outside, it keeps the project's folders on its PATH. */
+  wholePath?: boolean | undefined;
   /** The host's own files. */
   alsoRead: string[];
   alsoWrite: string[];
@@ -33,9 +33,9 @@ export interface Ticket {
 export function placeOf({
   confined = true,
   hosts = [],
-  enforced,
-}: Answer): Pick<Ticket, 'confined' | 'hosts' | 'observed'> {
-  return { confined, hosts, ...(enforced === false && { observed: true }) };
+  whole_path,
+}: Answer): Pick<Ticket, 'confined' | 'hosts' | 'wholePath'> {
+  return { confined, hosts, wholePath: whole_path };
 }
 
 const KEPT_FOR = 7 * DAY;
