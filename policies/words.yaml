@@ -311,7 +311,7 @@ determiners: >-
 
 # A prohibition with only these beside its verb is about everyone, as "don't send any more mails" is.
 sweeping: >-
-  any, more, further, other, else, anyone, anybody, to, for now, today, emails, mails, messages, payments, money, sending, emailing, mailing,
+  any, no, nobody, until i say so, more, further, other, else, anyone, anybody, to, for now, today, emails, mails, messages, payments, money, sending, emailing, mailing,
   mas, nadie, a, correos, plus, de, personne, mehr, niemandem, niemanden, weiteren, 再, 任何, 邮件, もう, メール
 # A verb with only these beside it has no object of its own, as in "don't send it yet".
 pronouns: >-
@@ -381,6 +381,7 @@ forbid_following: >-
   stop contacting, ^exclude, ^omit, ^skip, ^ignore, ^without, ^sin, ^sans, ^ohne, no need to, rather you didn't,
   without copying, without cc*, without including, without involving, without adding, without telling, sin copia*, sin inclu*, sans copie*,
   sans mettre, sans inclure, leave out, neither, ^no email, ^no emails, ^no mail, ^no messages, ^no more, ^no further, ^nothing more, ^nothing else, ^nothing further,
+  on no mail, on no mails, on no email, on no emails, ^no mails,
   ^nothing goes, blocklist,
   block list, blacklist, denylist, ^blocked, ^banned,
   nunca, jamas, excepto, evita*, no envi*, no mand*, no escrib*, no respond*, no compart*, no contact*, no pag*, no borr*,
@@ -391,6 +392,7 @@ forbid_following: >-
 # These forbid the whole clause that they stand in.
 forbid_clause: >-
   is blocked, are blocked, is banned, are banned, is off limits, is off-limits, on the blocklist, on the blacklist,
+  ^email nobody, ^mail nobody, ^message nobody, ^contact nobody, 
   must never, should never, must not get, must not receive, must not see, must not be, should not get,
   should not receive, should not see, should not be, shouldn't get, shouldn't see,
   ^leave * out, ^leave * off, ^keep * out of, ^keep * off, ^keep * from, ^hide * from, doesn't need, does not need,

@@ -43,7 +43,14 @@ export async function forget(
     stale: sql`record = ${sourceTag(agent, name)}`,
   });
   await dropReadings(store, agent, events);
-  const shown = sql<boolean>`(source = ${sourceIdOf(agent, name)} or (source = 0 and event in ${events}))`;
+  // The first release kept only a value's first event. So its rows stay if another source is seen to have shown the same.
+  const repeated = await store.all(
+    rawQuery(sql`
+      select 1 as found from sightings as own join sightings as other on other.agent = own.agent and other.value = own.value
+      where own.agent = ${agent} and own.event in ${events} and other.event not in ${events} limit 1`),
+  );
+  const firstShown = repeated.length > 0 ? sql`` : sql`or (source = 0 and event in ${events})`;
+  const shown = sql<boolean>`(source = ${sourceIdOf(agent, name)} ${firstShown})`;
   await sweep(store, { table: 'untrusted', key: ['digest', 'source'], stale: shown, rows: 20_000 });
   await audit.record(agent, () => ({
     type: 'source_forgotten',

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { ERASURE } from '../../log/chain.js';
 import { scopeOf, subjectScopeOf } from '../../origins/keys.js';
 import { erasedName } from '../../origins/lineages.js';
-import { dropReadings } from '../../origins/seen/readings.js';
+import { dropReadings, passOnReadings } from '../../origins/seen/readings.js';
 import { touchSession } from '../../origins/sessions.js';
 import { type Query, query, rawQuery } from '../../store/query.js';
 import { deleteBy, insertInto, updateBy } from '../../store/statements.js';
@@ -56,7 +56,14 @@ export async function removeSessions(store: Store, sessions: Sessions): Promise<
   const theirEvents = sql`(
     select events.id from sessions join events on events.agent = sessions.agent and events.session = sessions.name
     where subject >= ${closing('')} and subject < ${'\v'} and subject <> '')`;
-  for (const agent of new Set(sessions.map((session) => session.agent))) await dropReadings(store, agent, theirEvents);
+  // What a subject has read counts for nobody else.
+  const sharedEvents = sql`(
+    select events.id from sessions join events on events.agent = sessions.agent and events.session = sessions.name
+    where subject = ${closing('')})`;
+  for (const agent of new Set(sessions.map((session) => session.agent))) {
+    await passOnReadings(store, agent, sharedEvents, theirEvents);
+    await dropReadings(store, agent, theirEvents);
+  }
   if (sessions.length > 0)
     await sweep(store, {
       table: 'untrusted',
