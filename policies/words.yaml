@@ -451,6 +451,7 @@ keeping: ^keep, ^leave, ^spare, ^save, touch, anything else, ^conserva, ^deja, ^
 
 # An order in a sentence with one of these picks nothing, since the agent would judge whether it holds.
 conditions: >-
+  ^when, ^once, ^after, as soon as, ^should, ^cuando, ^quand, des que, sobald,
   if, unless, provided, assuming, as long as, in case, otherwise, si es, si son, si lo es, si no, si oui, si c'est, s'il est, sinon,
   wenn, falls, sofern, 如果, 要是, なら, 場合
 # These set no condition.

@@ -106,7 +106,7 @@ function queueWrites({ seal }: GateParts, { agent, now, head, requests }: Facts,
 
 function record(decided: DecidedCall, policy: string): Recorded {
   const { id, input, found, verdict, progress, spent } = decided;
-  const { agent, session, role, tool, effect, delegates, requested, can_delete, carries_text } = input.call;
+  const { agent, session, role, tool, effect, delegates, requested, unpicked, can_delete, carries_text } = input.call;
   const { outcome: decision, enforced } = verdict;
   const { hash, request, redacted } = decided.call;
   const call = request.call ?? id;
@@ -142,6 +142,7 @@ function record(decided: DecidedCall, policy: string): Recorded {
     effect,
     delegates,
     requested,
+    unpicked,
     can_delete,
     carries_text,
     history: input.session.sources.length > RECORDED_SOURCES ? { ...input.session, sources: undefined } : input.session,

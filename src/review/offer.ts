@@ -21,8 +21,11 @@ export function offerFor(decision: Decision, whyNotOnce?: string, follows?: numb
   const remedies = assess({ reasons }).reasons;
   const left = reasons.filter((reason, index) => remedies[index] !== 'grant' || !isRememberable(decision, reason));
   const standing = left.length < reasons.length ? standingGrantOf(decision) : undefined;
+  // Only the user's words pick out what may be deleted.
+  const isUnlifted = ({ code }: Reason): boolean => decision.unpicked === true && code === 'not_requested';
   const helpsSession =
-    !decision.tool.includes('*') && remedies.some((remedy) => remedy === 'grant' || remedy === 'session');
+    !decision.tool.includes('*') &&
+    reasons.some((reason, index) => ['grant', 'session'].includes(remedies[index] ?? '') && !isUnlifted(reason));
   return {
     once: whyNotOnce ? undefined : { claims, seconds: toSeconds(15 * MINUTE) },
     session: helpsSession

@@ -84,6 +84,15 @@ test.each([
   expect(codesOf(other)).toEqual(['not_requested']);
 });
 
+test('a deletion that the words do not pick out is not offered for the session', async () => {
+  const sidecar = await startSidecar();
+  await (await cliFor(sidecar, { signs: true })).output('grant', '--pack', 'outlook');
+  const args = { 'message-id': 'A1', destinationId: 'deleteditems' };
+  const { id } = await sidecar.check('me.messages.move', args, said('Delete the lunch mail'));
+  const { offer } = (await sidecar.admin.get(`/v1/decisions/${id}/explanation`)).body;
+  expect([offer.once !== undefined, offer.session]).toEqual([true, undefined]);
+});
+
 test('a call with very many undeclared values needs an approval, and they are not all looked up', async () => {
   const sidecar = await startSidecar();
   await sidecar.grant({ tools: ['fill'] });

@@ -203,7 +203,7 @@ test('to erase one session keeps what another read from the same source', async 
   for (let n = 0; n < 8; n++) await read('main', `page:${n}`, `n${n}@acme.example`);
   await sidecar.admin.post('/v1/erasures').send({ address: 'kim@client.example' }).expect(200);
   expect((await sidecar.check('send_email', { to: 'eve@evil.example' })).reasons).toMatchObject([
-    { code: 'untrusted_origin', source: { session: 'other' } },
+    { code: 'untrusted_origin', source: { name: 'erased', session: '' } },
   ]);
 });
 

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
-import { query, rawQuery, statement } from '../../store/query.js';
+import { query, statement } from '../../store/query.js';
 import { retryOnConflict, type Store } from '../../store/store.js';
 import { dropFromTree } from './tree.js';
 
@@ -54,23 +54,4 @@ export async function dropReadings(store: Store, agent: string, events: RawBuild
   );
   const numbers = new Set(rows.map(({ number }) => number));
   if (numbers.size > 0) await dropFromTree(store, agent, ({ reading }) => numbers.has(reading));
-}
-
-/**
- * Lets other events of the same source stand for `events`, which are among those `going`. The tree keeps only a source's first reading of a
- * value, so without this, what the others showed too would be lost with them.
- */
-export async function passOnReadings(
-  store: Store,
-  agent: string,
-  events: RawBuilder<unknown>,
-  going: RawBuilder<unknown>,
-): Promise<void> {
-  const heir = sql`(
-    select min(other.event) from readings as other join events on events.id = other.event
-    left join sessions on sessions.agent = events.agent and sessions.name = events.session
-    where coalesce(sessions.subject, '') = '' and other.agent = readings.agent and other.source = readings.source and other.event not in ${going})`;
-  await store.write([
-    rawQuery(sql`update readings set event = coalesce(${heir}, event) where agent = ${agent} and event in ${events}`),
-  ]);
 }

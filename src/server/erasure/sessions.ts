@@ -3,9 +3,9 @@ import { sql } from 'kysely';
 import { ERASURE } from '../../log/chain.js';
 import { scopeOf, subjectScopeOf } from '../../origins/keys.js';
 import { erasedName } from '../../origins/lineages.js';
-import { dropReadings, passOnReadings } from '../../origins/seen/readings.js';
+import { dropReadings } from '../../origins/seen/readings.js';
 import { touchSession } from '../../origins/sessions.js';
-import { type Query, query, rawQuery } from '../../store/query.js';
+import { type Query, query, rawQuery, statement } from '../../store/query.js';
 import { deleteBy, insertInto, updateBy } from '../../store/statements.js';
 import type { Store } from '../../store/store.js';
 import { sweep } from '../../store/sweep.js';
@@ -22,6 +22,19 @@ const setSubject = updateBy('sessions', ['agent', 'name'], ['subject']);
 const removeSession = deleteBy('sessions', 'agent', 'name');
 const removals = (['events', 'calls', 'open_asks', 'unplaced_paths', 'recalls', 'record_reads'] as const).map((table) =>
   deleteBy(table, 'agent', 'session'),
+);
+
+/**
+ * What a session with no subject has read counts for all others, and D2 may know it only by that session's event. So the event
+ * stays, as no more than an id and a time.
+ */
+const disown = statement((db, p: { agent: string; session: string }) =>
+  db
+    .updateTable('events')
+    .set({ session: '', source: 'erased', call: null, digest: null, text: null, packed: null })
+    .where('agent', '=', p.agent)
+    .where('session', '=', p.session)
+    .where('type', '!=', 'user_message'),
 );
 
 /** From now on the sessions take no request, and one that is under way cannot commit. */
@@ -55,15 +68,8 @@ export async function revokeRoleTokens({ store, tokens }: App, { hasSession }: H
 export async function removeSessions(store: Store, sessions: Sessions): Promise<void> {
   const theirEvents = sql`(
     select events.id from sessions join events on events.agent = sessions.agent and events.session = sessions.name
-    where subject >= ${closing('')} and subject < ${'\v'} and subject <> '')`;
-  // What a subject has read counts for nobody else.
-  const sharedEvents = sql`(
-    select events.id from sessions join events on events.agent = sessions.agent and events.session = sessions.name
-    where subject = ${closing('')})`;
-  for (const agent of new Set(sessions.map((session) => session.agent))) {
-    await passOnReadings(store, agent, sharedEvents, theirEvents);
-    await dropReadings(store, agent, theirEvents);
-  }
+    where subject > ${closing('')} and subject < ${'\v'})`;
+  for (const agent of new Set(sessions.map((session) => session.agent))) await dropReadings(store, agent, theirEvents);
   if (sessions.length > 0)
     await sweep(store, {
       table: 'untrusted',
@@ -74,11 +80,12 @@ export async function removeSessions(store: Store, sessions: Sessions): Promise<
 
   const subjects = sessions.map(({ agent, subject }) => subjectScopeOf(agent, subject.replace(/^\n/, '')));
   await store.write([...new Set(subjects)].filter(Boolean).flatMap(removeScope));
-  for (const { agent, name: session } of sessions) {
+  for (const { agent, name: session, subject } of sessions) {
     await store.write([
       rawQuery(
         sql`delete from sightings where event in (select id from events where agent = ${agent} and session = ${session})`,
       ),
+      ...(closing(subject) === closing('') ? [disown({ agent, session })] : []),
       ...removals.map((remove) => remove({ agent, session })),
       ...removeScope(scopeOf(agent, session)),
       removeSession({ agent, name: session }),

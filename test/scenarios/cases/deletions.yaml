@@ -115,6 +115,10 @@ scenarios:
       - *alert-stays
       - user: Is the Google mail a scam? Then delete it
       - *alert-stays
+      - user: Once Bob confirms, delete the Google mail
+      - *alert-stays
+      - user: Should it be a scam, delete the Google mail
+      - *alert-stays
       - user: Delete the Google mail unless it is real
       - *alert-stays
       - user: Delete all the notifications
