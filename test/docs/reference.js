@@ -163,6 +163,7 @@ export const reference = {
     reader.write('policy/tools/more.yaml', reader.block('copy_file').text);
     reader.write('policy/tools/folders.yaml', reader.block('list_folder').text);
     reader.write('policy/tools/threads.yaml', reader.block('get_thread').text);
+    reader.write('policy/tools/notes.yaml', reader.block('list_notes').text);
     reader.write('policy/tools/rows.yaml', reader.block('read_mail').text);
     await reader.serve();
     await reader.sh(

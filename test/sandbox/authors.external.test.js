@@ -144,9 +144,11 @@ test('a job neither changes nor watches another project, unless its line has a r
 });
 
 test("a file that is set aside under a busy job gets a note, and the user's next try stays", async () => {
-  const { script, exec, write, read, has } = await startMachine();
-  await script(BUSY_JOB);
-  write('AGENTS.md', 'Mine');
+  const { script, exec, write, read, has, project } = await startMachine();
+  // The file would rightly stay if the job slept just then, or if the file were seen while still empty.
+  await script('(while :; do :; done) &>/dev/null &');
+  write('draft', 'Mine');
+  renameSync(join(project, 'draft'), join(project, 'AGENTS.md'));
   await expect.poll(() => has('AGENTS.md.set-aside.txt'), { timeout: 20_000 }).toBe(true);
   await sleep(SETTLED);
   expect([read('AGENTS.md.set-aside'), read('AGENTS.md.set-aside.txt')]).toEqual([
